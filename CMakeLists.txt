@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(tactus VERSION 0.1.0 DESCRIPTION "Tick server and client SDK for multiplayer games" LANGUAGES CXX)
+
+option(TACTUS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TACTUS_WERROR "Treat warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(TactusTargets)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Asio REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+# The CMake package would also demand civetweb and curl, for parts that Tactus does not use.
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+
+add_subdirectory(core)
+add_subdirectory(proto)
+add_subdirectory(server)
+add_subdirectory(client-sdk)
+add_subdirectory(harness)
+add_subdirectory(cli)
+add_subdirectory(examples)
+
+if(TACTUS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

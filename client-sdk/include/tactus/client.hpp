@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <tactus/frame.hpp>
+#include <tactus/input.hpp>
+#include <tactus/reason.hpp>
+
+namespace tactus {
+
+class Transport;
+
+struct ClientOptions {
+  // HOST:PORT. Every address of the name is tried at once, and the first to answer is kept.
+  std::string server = "127.0.0.1:7777";
+  // From the game's backend. Leave it empty for an open server, which takes the two names below instead.
+  std::string token;
+  std::string name = "player";
+  std::string room;  // empty for the first with space
+
+  // If given, a server that runs another game or version refuses the join.
+  std::string game;
+  std::string game_version;
+
+  Duration connect_timeout = std::chrono::seconds{5};
+  // How long the server may be silent.
+  Duration timeout = std::chrono::seconds{15};
+};
+
+enum class ClientState : std::uint8_t { connecting, playing, closed };
+
+// What the server said at the join.
+struct Match {
+  std::string room;
+  PlayerId player = 0;
+  Rate tick_rate{60};
+  Schema schema;
+};
+
+struct Ending {
+  Reason reason = Reason::none;
+  // The result for match_over, the game's text for a kick or its refusal, and otherwise detail or nothing.
+  std::string text;
+};
+
+struct ClientStats {
+  Duration round_trip{};
+  // What the room has lost, and what its game has forgiven, since this client joined.
+  Duration server_lost{};
+  Duration server_paused{};
+  std::uint64_t bytes_sent = 0;  // UDP payload
+  std::uint64_t bytes_received = 0;
+  std::uint64_t datagrams_dropped = 0;
+  std::uint64_t commands_sent = 0;
+  std::uint64_t commands_confirmed = 0;  // given to the game's step
+};
+
+enum class SendResult : std::uint8_t {
+  queued,
+  not_playing,
+  too_large,   // over max_message_bytes
+  queue_full,  // 1,024 commands or 256 KiB are waiting to be confirmed
+};
+
+// One player's connection to a server. It starts no thread, and works only inside its calls: call `frame` or `poll`
+// regularly, from one thread at a time. Only the constructor can block, while it resolves a name.
+class Client {
+ public:
+  // Begins to connect. Throws std::invalid_argument for a malformed address, token or name.
+  explicit Client(const ClientOptions& options);
+  Client(Client&& other) noexcept;
+  Client& operator=(Client&& other) noexcept;
+  // Leaves.
+  ~Client();
+
+  // Holds until the next call. Every press is counted, even one that is released before the next frame.
+  void set_input(const Input& input) noexcept;
+  [[nodiscard]] SendResult send_command(std::string_view data);
+
+  // Receives and sends, then interpolates for the moment at which the frame will be on the screen.
+  const Frame& frame(TimePoint present_time);
+  // Receives and sends without drawing. Events wait for the next frame.
+  void poll();
+
+  // Tells the server, and closes. A command that is not yet confirmed may be lost.
+  void leave() noexcept;
+
+  [[nodiscard]] ClientState state() const noexcept;
+  // Null until the server has seated the player.
+  [[nodiscard]] const Match* match() const noexcept;
+  // Its reason is none until the client closes.
+  [[nodiscard]] const Ending& ending() const noexcept;
+  [[nodiscard]] ClientStats stats() const noexcept;
+
+ private:
+  friend Client make_client(const ClientOptions& options, std::unique_ptr<Transport> transport);
+  struct State;
+  explicit Client(std::unique_ptr<State> state) noexcept;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tactus

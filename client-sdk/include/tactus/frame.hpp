@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <tactus/scene.hpp>
+#include <tactus/time.hpp>
+
+namespace tactus {
+
+struct Event {
+  std::int64_t tick = 0;
+  std::string_view data;
+};
+
+// What to draw for one present time. It and all that it refers to last until the client's next `frame`.
+// Until the client is playing, the scene has no entities, players or fields.
+class Frame {
+ public:
+  [[nodiscard]] const Scene& scene() const noexcept { return *scene_; }
+  // In order of index.
+  [[nodiscard]] std::span<const Entity> entities() const noexcept { return scene_->entities(); }
+  [[nodiscard]] const Record& room() const noexcept { return scene_->room(); }
+  [[nodiscard]] std::span<const Player> players() const noexcept { return scene_->players(); }
+  // The first entity that this client's player owns, or null.
+  [[nodiscard]] const Entity* own_entity() const noexcept { return own_entity_; }
+
+  // Those whose tick the render time has reached. Each is in one frame only; when the client closes, all that are left.
+  [[nodiscard]] std::span<const Event> events() const noexcept { return events_; }
+
+  // The game time that is shown. It never goes back.
+  [[nodiscard]] double render_tick() const noexcept { return render_tick_; }
+  [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_tick_; }
+  // The render time has reached the newest state, so motion is held until more arrives.
+  [[nodiscard]] bool starved() const noexcept { return render_tick_ >= static_cast<double>(newest_tick_); }
+  // How far the render time is behind the server at the call, besides the mean one-way latency.
+  [[nodiscard]] Duration delay() const noexcept { return delay_; }
+
+ private:
+  friend class View;
+  explicit Frame(const Scene& scene) noexcept : scene_{&scene} {}
+
+  const Scene* scene_;
+  const Entity* own_entity_ = nullptr;
+  std::span<const Event> events_;
+  double render_tick_ = 0;
+  std::int64_t newest_tick_ = 0;
+  Duration delay_{};
+};
+
+}  // namespace tactus

@@ -1,0 +1,91 @@
+#include "input_sender.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tactus {
+namespace {
+
+// About two seconds. A late input costs one tick, so the slowest twentieth is not worth waiting for.
+constexpr std::size_t lead_samples = 128;
+constexpr std::size_t max_remembered_packets = 4096;
+
+}  // namespace
+
+InputSender::InputSender(const Schema& schema, Rate rate, double reachable_slot, TimePoint now)
+    : format_{schema}, hertz_{rate.hertz()}, epoch_{now}, lead_{reachable_slot}, state_{format_.quantise({}, {})} {}
+
+bool InputSender::is_due(TimePoint now) noexcept {
+  const auto slot = local_slot(now);
+  poll_gap_ += (std::min(slot - std::exchange(last_poll_, slot), 1.0) - poll_gap_) / 8;
+  const auto reached = std::floor(slot + lead_ + poll_gap_);
+  // The second test keeps a display at the tick rate from skipping a tick when its phase is on the boundary.
+  if (std::exchange(last_reached_, reached) >= reached && slot - last_send_ < 0.9) return false;
+  last_send_ = slot;
+  return true;
+}
+
+void InputSender::write(BitWriter& out, PacketNumber packet, TimePoint now, std::int64_t skipped, const Input& input,
+                        const PressCounters& presses) {
+  const auto stamp = std::llround(std::ceil(local_slot(now) + lead_)) - skipped;
+  const auto state = format_.quantise(input, presses);
+  for (std::size_t button = 0; button < max_buttons; ++button) {
+    if (state.presses[button] == state_.presses[button]) continue;
+    block_.counted.set(button);
+    pressed_in_[button] = packet;
+  }
+  // After the server has lost time, the stamp goes back. The present state then replaces what was said of the future.
+  if (state != state_ || stamp < block_.stamp) note_change({stamp, state}, packet);
+  state_ = state;
+  block_.stamp = stamp;
+
+  const bool settled = block_.changes.empty();
+  if (settled) block_.changes.push_back({stamp, state});
+  format_.write(out, block_);
+  if (settled) block_.changes.clear();
+
+  if (sent_.size() == max_remembered_packets) sent_.pop_front();
+  sent_.push_back({packet, local_slot(now), stamp});
+}
+
+void InputSender::note_change(const InputChange& change, PacketNumber packet) {
+  while (!block_.changes.empty() && block_.changes.back().tick >= change.tick) {
+    block_.changes.pop_back();
+    first_packets_.pop_back();
+  }
+  if (block_.changes.size() == max_changes_per_packet) {
+    block_.changes.pop_front();
+    first_packets_.pop_front();
+  }
+  block_.changes.push_back(change);
+  first_packets_.push_back(packet);
+}
+
+void InputSender::on_acked(PacketNumber packet) noexcept {
+  const auto index = sent_.partition_point([&](const Sent& sent) { return sent.packet < packet; });
+  if (index == sent_.size() || sent_[index].packet != packet) return;  // it carried no input
+
+  for (; !first_packets_.empty() && first_packets_.front() <= packet; first_packets_.pop_front())
+    block_.changes.pop_front();
+  for (std::size_t button = 0; button < max_buttons; ++button) {
+    if (pressed_in_[button] <= packet) block_.counted.reset(button);
+  }
+}
+
+// The margin says when the packet arrived, whatever it was stamped with. So steering has no feedback loop to tune.
+void InputSender::on_margin(PacketNumber packet, double margin_ticks, std::int64_t skipped) {
+  while (!sent_.empty() && sent_.front().packet < packet) sent_.pop_front();
+  if (sent_.empty() || sent_.front().packet != packet) return;
+  if (leads_.size() == lead_samples) leads_.pop_front();
+  leads_.push_back(static_cast<double>(sent_.front().stamp + skipped) - margin_ticks - sent_.front().local_slot);
+  sent_.pop_front();
+
+  sorted_leads_.clear();
+  for (std::size_t index = 0; index < leads_.size(); ++index) sorted_leads_.push_back(leads_[index]);
+  const auto high = sorted_leads_.end() - 1 - static_cast<std::ptrdiff_t>(sorted_leads_.size() / 20);
+  std::ranges::nth_element(sorted_leads_, high);
+  // A server's margin is peer data. Far beyond any real tick, it must still not overflow a stamp.
+  lead_ = std::clamp(*high, -0x1p56, 0x1p56);
+}
+
+}  // namespace tactus

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include <tactus/time.hpp>
+
+#include "input_codec.hpp"
+#include "packet.hpp"
+
+namespace tactus {
+
+// Stamps each change of the controls with the first tick that it can reach in time, and repeats it until acknowledged.
+class InputSender {
+ public:
+  // `reachable_slot` is a first guess at where on the room's grid a packet sent now would arrive.
+  InputSender(const Schema& schema, Rate rate, double reachable_slot, TimePoint now);
+
+  // Call it once a poll. It is true about once a tick: at the last poll that can still make that tick.
+  [[nodiscard]] bool is_due(TimePoint now) noexcept;
+  // `skipped` is the room's lost and paused slots.
+  void write(BitWriter& out, PacketNumber packet, TimePoint now, std::int64_t skipped, const Input& input,
+             const PressCounters& presses);
+
+  void on_acked(PacketNumber packet) noexcept;
+  // The server's report of how many ticks early this packet's input came.
+  void on_margin(PacketNumber packet, double margin_ticks, std::int64_t skipped);
+
+ private:
+  struct Sent {
+    PacketNumber packet = 0;
+    double local_slot = 0;
+    std::int64_t stamp = 0;
+  };
+
+  [[nodiscard]] double local_slot(TimePoint time) const noexcept { return to_seconds(time - epoch_) * hertz_; }
+  void note_change(const InputChange& change, PacketNumber packet);
+
+  InputFormat format_;
+  double hertz_;
+  TimePoint epoch_;
+
+  // The slot at which a packet arrives, less the local slot at which it left: nearly the largest of the recent ones.
+  double lead_;
+  Ring<double> leads_;
+  std::vector<double> sorted_leads_;
+  Ring<Sent> sent_;
+
+  double last_poll_ = 0;
+  double poll_gap_ = 1;
+  double last_send_ = -1;
+  double last_reached_ = 0;
+
+  InputBlock block_;
+  Ring<PacketNumber> first_packets_;  // of each change in the block
+  InputState state_;
+  std::array<PacketNumber, max_buttons> pressed_in_{};  // the first packet with each counter's present value
+};
+
+}  // namespace tactus

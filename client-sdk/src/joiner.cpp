@@ -1,0 +1,82 @@
+#include "joiner.hpp"
+
+#include <stdexcept>
+
+#include <tactus/token.hpp>
+
+#include "control.hpp"
+#include "text.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration resend_interval = 150ms;
+constexpr Duration hint_patience = 400ms;
+
+SplitToken token_of(const ClientOptions& options) {
+  if (options.game.size() > max_name_bytes || options.game_version.size() > max_name_bytes) {
+    throw std::invalid_argument{"the game's name and version hold at most 64 bytes each"};
+  }
+  // An open server ignores the expiry.
+  const auto token = options.token.empty()
+                         ? mint_token(open_key, {.player = options.name, .room = options.room, .expires = {}})
+                         : std::string{trim(options.token)};
+  auto split = split_token(token);
+  if (const auto* fault = std::get_if<std::string>(&split)) throw std::invalid_argument{*fault};
+  return std::get<SplitToken>(std::move(split));
+}
+
+}  // namespace
+
+Joiner::Joiner(const ClientOptions& options, const Entropy& entropy) : Joiner{options, token_of(options), entropy} {}
+
+Joiner::Joiner(const ClientOptions& options, const SplitToken& token, const Entropy& entropy)
+    : noise_{make_prologue(token.unsigned_token), token.signature},
+      hello_{.unsigned_token = token.unsigned_token,
+             .noise = noise_.write_first(draw<Key>(entropy), encode(JoinRequest{options.game, options.game_version}))} {
+}
+
+bool Joiner::receive(Bytes datagram, TimePoint arrival) {
+  const auto message = decode_handshake(datagram);
+  if (!message || outcome_) return false;
+  if (const auto* welcome = std::get_if<Welcome>(&*message)) return read_welcome(*welcome);
+
+  if (const auto* retry = std::get_if<Retry>(&*message);
+      retry != nullptr && retry->ephemeral == hello_.noise.ephemeral) {
+    // The answers to repeated hellos bring further cookies. Those can wait for the next hello that is due anyway.
+    if (hello_.cookie == Cookie{}) next_send_ = TimePoint::min();
+    hello_.cookie = retry->cookie;
+    return true;
+  }
+  const auto* hint = std::get_if<Hint>(&*message);
+  if (hint == nullptr || hint->ephemeral != hello_.noise.ephemeral) return false;
+  if (hint->reason != Reason::wrong_key && hint->reason != Reason::wrong_protocol) return false;
+  if (!hinted_) hinted_at_ = arrival;
+  hinted_ = hint->reason;
+  return true;
+}
+
+bool Joiner::read_welcome(const Welcome& welcome) {
+  const auto payload = noise_.read_second(welcome.noise);
+  if (!payload) return false;
+  const auto reply = decode_join_reply(*payload);
+  if (!reply) {
+    outcome_ = Ending{Reason::protocol_error};
+  } else if (reply->refusal) {
+    outcome_ = Ending{reply->refusal->reason, reply->refusal->text};
+  } else {
+    outcome_ = SessionSetup{reply->session, noise_.split(), reply->first_sequence, reply->max_datagram_bytes};
+  }
+  return true;
+}
+
+std::optional<Buffer> Joiner::update(TimePoint now) {
+  if (!outcome_ && hinted_ && now - hinted_at_ >= hint_patience) outcome_ = Ending{*hinted_};
+  if (outcome_ || now < next_send_) return std::nullopt;
+  next_send_ = now + resend_interval;
+  return encode_handshake(hello_);
+}
+
+}  // namespace tactus

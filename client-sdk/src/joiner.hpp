@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include <tactus/client.hpp>
+
+#include "connection.hpp"
+#include "handshake.hpp"
+#include "jwt.hpp"
+
+namespace tactus {
+
+// The client's side of the handshake. Owns no clock or socket.
+class Joiner {
+ public:
+  using Outcome = std::variant<SessionSetup, Ending>;
+
+  // Throws std::invalid_argument for a malformed token or name.
+  Joiner(const ClientOptions& options, const Entropy& entropy);
+
+  // False if the datagram was of no use.
+  bool receive(Bytes datagram, TimePoint arrival);
+  // The hello, when it is time to send it.
+  [[nodiscard]] std::optional<Buffer> update(TimePoint now);
+
+  [[nodiscard]] const std::optional<Outcome>& outcome() const noexcept { return outcome_; }
+
+ private:
+  Joiner(const ClientOptions& options, const SplitToken& token, const Entropy& entropy);
+  bool read_welcome(const Welcome& welcome);
+
+  Noise noise_;
+  Hello hello_;
+  TimePoint next_send_ = TimePoint::min();
+  // Anybody on the path can forge a hint, so it stands only if no welcome follows.
+  std::optional<Reason> hinted_;
+  TimePoint hinted_at_;
+  std::optional<Outcome> outcome_;
+};
+
+}  // namespace tactus

@@ -1,0 +1,189 @@
+#include "session.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Until it is seated, a client has no inputs to send, and sends empty packets to ask.
+constexpr Duration knock_interval = 50ms;
+constexpr Duration report_interval = 1s;
+// With these, an honest client stays inside the server's packet budget and its buffer for unread messages.
+constexpr int max_datagrams_per_update = 4;
+constexpr std::size_t max_unconfirmed_commands = 1024;
+constexpr std::size_t max_unconfirmed_bytes = std::size_t{256} << 10U;
+// Nobody acknowledges a leave. If all are lost, the server times the player out.
+constexpr int leave_repeats = 3;
+
+}  // namespace
+
+Session::Seated::Seated(Seating given, double reachable_slot, TimePoint now)
+    : seating{std::move(given)},
+      match{seating.room, seating.player, seating.tick_rate, seating.schema},
+      inputs{seating.schema, seating.tick_rate, reachable_slot, now} {}
+
+Session::Session(const SessionSetup& setup)
+    : connection_{setup}, outbox_{setup.first_sequence}, inbox_{setup.first_sequence} {}
+
+bool Session::receive(Bytes datagram, TimePoint arrival) {
+  DatagramBuffer plain;
+  auto opened = connection_.open(datagram, plain, arrival);
+  auto* packet = std::get_if<Incoming>(&opened);
+  if (packet == nullptr) return false;
+
+  for (const auto acked : connection_.sent().just_acked()) {
+    outbox_.on_acked(acked);
+    if (seated_) seated_->inputs.on_acked(acked);
+  }
+  if (!read(*packet, arrival)) return false;
+  connection_.accept(packet->number, arrival);
+
+  while (!ending_) {
+    const auto message = inbox_.next();
+    if (!message) break;
+    if (!read_message(*message, arrival)) ending_ = Ending{Reason::protocol_error};
+  }
+  return true;
+}
+
+bool Session::read(Incoming& packet, TimePoint arrival) {
+  auto& in = packet.body;
+  if (in.flag()) in.bytes(echo_.emplace());
+  std::optional<TickHeader> header;
+  if (in.flag()) header = read_tick_header(in, tick_);
+  owed_ack_ |= inbox_.read(in);
+  const bool has_snapshot = in.flag();
+  if (!in.ok() || (has_snapshot && !(header && seated_))) return false;
+
+  if (header) read_header(*header, packet);
+  if (has_snapshot) seated_->view.read_snapshot(in, {header->tick, skipped_.total(), header->late, arrival});
+  return in.ok();
+}
+
+// Every figure only grows, so a packet that was overtaken changes none.
+void Session::read_header(const TickHeader& header, const Incoming& packet) {
+  tick_ = std::max(tick_, header.tick);
+  if (header.skipped) {
+    skipped_ = {std::max(skipped_.lost, header.skipped->lost), std::max(skipped_.paused, header.skipped->paused)};
+  }
+  if (seated_ && packet.newest && header.input_margin) {
+    seated_->inputs.on_margin(connection_.sent().newest_acked(),
+                              static_cast<double>(*header.input_margin) / margin_units_per_tick, skipped_.total());
+  }
+}
+
+bool Session::read_message(const Message& message, TimePoint arrival) {
+  switch (message.type) {
+    case MessageType::seating: return read_seating(message.body, arrival);
+    case MessageType::confirmation: return read_confirmation(message.body);
+    case MessageType::goodbye: {
+      auto goodbye = decode_goodbye(message.body);
+      if (goodbye) ending_ = Ending{goodbye->reason, std::move(goodbye->text)};
+      return goodbye.has_value();
+    }
+    case MessageType::event: {
+      BitReader in{message.body};
+      const auto tick = read_counter(in, tick_);
+      if (!in.ok() || !seated_) return false;
+      if (!seated_->view.add_event(tick, as_text(in.rest()))) ending_ = Ending{Reason::too_slow};
+      return true;
+    }
+    default: return false;
+  }
+}
+
+bool Session::read_seating(Bytes body, TimePoint arrival) {
+  auto seating = decode_seating(body);
+  if (!seating || seated_) return false;
+  tick_ = std::max(tick_, seating->tick);
+  skipped_at_join_ = skipped_;
+  const auto round_trip = to_seconds(connection_.sent().round_trip().smoothed().value_or(Duration{}));
+  const auto reachable_slot = static_cast<double>(tick_ + skipped_.total()) + round_trip * seating->tick_rate.hertz();
+  seated_.emplace(std::move(*seating), reachable_slot, arrival);
+  return true;
+}
+
+bool Session::read_confirmation(Bytes body) {
+  BitReader in{body};
+  const auto confirmed = read_counter(in, commands_confirmed_);
+  for (; commands_confirmed_ < confirmed && !unconfirmed_sizes_.empty(); ++commands_confirmed_) {
+    unconfirmed_bytes_ -= unconfirmed_sizes_.front();
+    unconfirmed_sizes_.pop_front();
+  }
+  return in.ok() && commands_confirmed_ == confirmed;
+}
+
+SendResult Session::send_command(std::string_view data) {
+  if (unconfirmed_sizes_.size() == max_unconfirmed_commands ||
+      unconfirmed_bytes_ + data.size() > max_unconfirmed_bytes) {
+    return SendResult::queue_full;
+  }
+  outbox_.push(MessageType::command, {as_bytes(data)});
+  unconfirmed_sizes_.push_back(data.size());
+  unconfirmed_bytes_ += data.size();
+  return SendResult::queued;
+}
+
+void Session::update(TimePoint now, const Controls& controls, const Send& send) {
+  if (report_.frames > 0 && now >= next_report_) {
+    outbox_.push(MessageType::report, {encode(std::exchange(report_, {}))});
+    next_report_ = now + report_interval;
+  }
+
+  const bool inputs_due = seated_ && seated_->inputs.is_due(now);
+  const bool knock_due = !seated_ && (owed_ack_ || now >= next_knock_);
+  // Once seated, a client sends every tick, and all else rides along.
+  if (!inputs_due && !knock_due) return;
+  next_knock_ = now + knock_interval;
+  transmit(now, inputs_due ? &controls : nullptr, false, send);
+  for (int count = 1; count < max_datagrams_per_update && outbox_.has_due(overdue(now)); ++count) {
+    transmit(now, nullptr, false, send);
+  }
+}
+
+void Session::send_leave(TimePoint now, const Send& send) {
+  for (int count = 0; count < leave_repeats; ++count) transmit(now, nullptr, true, send);
+}
+
+void Session::transmit(TimePoint now, const Controls* controls, bool leaving, const Send& send) {
+  if (!connection_.sent().has_room()) return;
+  const auto packet = connection_.sent().next();
+  DatagramBuffer buffer;
+  auto out = connection_.begin(buffer, now);
+  if (out.flag(echo_.has_value())) out.bytes(*std::exchange(echo_, std::nullopt));
+  out.flag(leaving);
+  if (out.flag(controls != nullptr)) {
+    seated_->inputs.write(out, packet, now, skipped_.total(), controls->input, controls->presses);
+  }
+  outbox_.write(out, packet, now, leaving ? TimePoint::max() : overdue(now), 0);
+  owed_ack_ = false;
+  send(connection_.seal(buffer, out, now));
+}
+
+TimePoint Session::overdue(TimePoint now) const noexcept {
+  return now - connection_.sent().round_trip().resend_timeout();
+}
+
+const Frame* Session::frame(TimePoint now, TimePoint present, bool last) {
+  if (!seated_) return nullptr;
+  const auto& frame = seated_->view.frame(now, present, last);
+  if (playing()) {
+    ++report_.frames;
+    if (frame.starved()) ++report_.starved_frames;
+  }
+  return &frame;
+}
+
+void Session::fill(ClientStats& stats) const noexcept {
+  stats.round_trip = connection_.sent().round_trip().smoothed().value_or(Duration{});
+  stats.commands_confirmed = static_cast<std::uint64_t>(commands_confirmed_);
+  stats.commands_sent = stats.commands_confirmed + unconfirmed_sizes_.size();
+  if (!seated_) return;
+  const auto span_of = [&](std::int64_t slots) {
+    return seated_->seating.tick_rate.span_of(std::min<std::int64_t>(slots, UINT32_MAX));
+  };
+  stats.server_lost = span_of(skipped_.lost - skipped_at_join_.lost);
+  stats.server_paused = span_of(skipped_.paused - skipped_at_join_.paused);
+}
+
+}  // namespace tactus

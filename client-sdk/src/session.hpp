@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include <tactus/client.hpp>
+
+#include "connection.hpp"
+#include "input_sender.hpp"
+#include "reliable_channel.hpp"
+#include "tick_header.hpp"
+#include "view.hpp"
+
+namespace tactus {
+
+// The controls as the game last set them, with every press so far.
+struct Controls {
+  Input input;
+  PressCounters presses{};
+};
+
+// The client's side of a session, from the end of the handshake. Owns no clock or socket.
+class Session {
+ public:
+  using Send = std::function<void(Bytes)>;
+
+  explicit Session(const SessionSetup& setup);
+
+  // False if the datagram was dropped.
+  bool receive(Bytes datagram, TimePoint arrival);
+  // Sends whatever is due.
+  void update(TimePoint now, const Controls& controls, const Send& send);
+  // Sends what it can of the last commands, and says that the player has gone.
+  void send_leave(TimePoint now, const Send& send);
+
+  [[nodiscard]] SendResult send_command(std::string_view data);
+  // Null before the seating.
+  [[nodiscard]] const Frame* frame(TimePoint now, TimePoint present, bool last);
+
+  [[nodiscard]] bool playing() const noexcept { return seated_ && seated_->view.has_begun(); }
+  [[nodiscard]] const Match* match() const noexcept { return seated_ ? &seated_->match : nullptr; }
+  // Set once the server has ended the session, or has made it impossible to go on.
+  [[nodiscard]] const std::optional<Ending>& ending() const noexcept { return ending_; }
+  void fill(ClientStats& stats) const noexcept;
+
+ private:
+  // All that needs the schema.
+  struct Seated {
+    Seated(Seating given, double reachable_slot, TimePoint now);
+
+    Seating seating;
+    Match match;
+    InputSender inputs;
+    View view{seating};
+  };
+
+  [[nodiscard]] bool read(Incoming& packet, TimePoint arrival);
+  void read_header(const TickHeader& header, const Incoming& packet);
+  [[nodiscard]] bool read_message(const Message& message, TimePoint arrival);
+  [[nodiscard]] bool read_seating(Bytes body, TimePoint arrival);
+  [[nodiscard]] bool read_confirmation(Bytes body);
+  void transmit(TimePoint now, const Controls* controls, bool leaving, const Send& send);
+  [[nodiscard]] TimePoint overdue(TimePoint now) const noexcept;
+
+  Connection connection_;
+  ReliableSender outbox_;
+  ReliableReceiver inbox_;
+  std::optional<Seated> seated_;
+  std::optional<Ending> ending_;
+
+  std::int64_t tick_ = 0;  // the newest that the server has named
+  SkippedTime skipped_;
+  SkippedTime skipped_at_join_;
+  std::optional<Challenge> echo_;
+  bool owed_ack_ = false;
+  TimePoint next_knock_ = TimePoint::min();
+
+  Ring<std::size_t> unconfirmed_sizes_;
+  std::size_t unconfirmed_bytes_ = 0;
+  std::int64_t commands_confirmed_ = 0;
+
+  Report report_;
+  TimePoint next_report_ = TimePoint::min();
+};
+
+}  // namespace tactus

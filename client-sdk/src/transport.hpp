@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <tactus/client.hpp>
+
+#include "crypto.hpp"
+
+namespace tactus {
+
+// All that a client needs from outside: a clock, random bytes, and a way to its server. No call may block.
+class Transport {
+ public:
+  struct Received {
+    Bytes bytes;  // until the next call
+    TimePoint arrival;
+  };
+
+  Transport() = default;
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  virtual ~Transport() = default;
+
+  [[nodiscard]] virtual TimePoint now() = 0;
+  [[nodiscard]] virtual Entropy entropy() = 0;
+  virtual void send(Bytes datagram) = 0;
+  [[nodiscard]] virtual std::optional<Received> receive() = 0;
+  // Why nothing can be sent at all, or empty.
+  [[nodiscard]] virtual std::string fault() const { return {}; }
+};
+
+// The real clock and UDP. Throws std::invalid_argument if the address is not HOST:PORT.
+[[nodiscard]] std::unique_ptr<Transport> open_udp_transport(const std::string& server);
+
+[[nodiscard]] Client make_client(const ClientOptions& options, std::unique_ptr<Transport> transport);
+
+}  // namespace tactus

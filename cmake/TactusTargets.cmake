@@ -1,0 +1,28 @@
+# Gives a target of this project its language level and warnings.
+function(tactus_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${TACTUS_WERROR})
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast -Wnon-virtual-dtor
+    # Option structs are meant to be filled in part.
+    -Wno-missing-field-initializers)
+endfunction()
+
+# Declares the library of one folder, as tactus::NAME. Users see only its include/. Its src/ is visible to the
+# folders that name it under USES, so an include against the direction of the layout does not compile.
+function(tactus_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  list(TRANSFORM arg_SOURCES PREPEND src/)
+  add_library(tactus_${name} STATIC ${arg_SOURCES})
+  add_library(tactus::${name} ALIAS tactus_${name})
+  tactus_configure(tactus_${name})
+  target_include_directories(tactus_${name} PUBLIC include PRIVATE src)
+
+  add_library(tactus_${name}_internal INTERFACE)
+  target_include_directories(tactus_${name}_internal INTERFACE src)
+  target_link_libraries(tactus_${name}_internal INTERFACE tactus_${name})
+
+  foreach(used IN LISTS arg_USES)
+    target_link_libraries(tactus_${name} PUBLIC tactus_${used} PRIVATE tactus_${used}_internal)
+  endforeach()
+endfunction()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+namespace tactus {
+
+inline constexpr std::size_t max_axes = 16;
+inline constexpr std::size_t max_buttons = 32;
+inline constexpr std::size_t max_kinds = 256;
+// The fields of one kind, of the room or of a player. A rotation counts as 4, and a text as 1 for every 4 bytes.
+inline constexpr std::size_t max_fields = 64;
+inline constexpr std::size_t max_entities = 262'144;
+inline constexpr std::size_t max_room_size = 1000;
+// The name of a player, a room, a kind or a field; also the longest text field.
+inline constexpr std::size_t max_name_bytes = 64;
+// A command, an event or a match result.
+inline constexpr std::size_t max_message_bytes = 16'384;
+
+}  // namespace tactus

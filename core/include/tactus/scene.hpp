@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tactus/input.hpp>
+#include <tactus/schema.hpp>
+
+namespace tactus {
+
+class Scene;
+
+// Chosen by the game. An index is unique within a scene; raise the generation when you give it to something new.
+struct EntityId {
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;
+
+  bool operator==(const EntityId&) const = default;
+};
+
+struct Rotation {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+  double w = 1;
+};
+
+// The fields of the room, a player or an entity, by position in the schema. A field never set is 0, empty or unrotated.
+// Asking for a field that does not exist, or as the wrong type, throws std::logic_error.
+class Record {
+ public:
+  // A scalar, an angle or an integer.
+  [[nodiscard]] double number(std::size_t field) const;
+  [[nodiscard]] std::int64_t integer(std::size_t field) const;
+  [[nodiscard]] Rotation rotation(std::size_t field) const;
+  [[nodiscard]] std::string_view text(std::size_t field) const;
+
+ private:
+  friend class Scene;
+  friend class RecordWriter;
+
+  [[nodiscard]] std::size_t cell(std::size_t field, Field::Type type) const;
+
+  const Scene* scene_ = nullptr;
+  std::span<const Field> fields_;
+  std::size_t first_cell_ = 0;
+};
+
+struct Entity : Record {
+  EntityId id;
+  std::size_t kind = 0;
+  std::optional<PlayerId> owner;
+  std::uint8_t teleports = 0;
+};
+
+struct Player : Record {
+  PlayerId id = 0;
+  std::string_view name;  // as the player or their token gave it: treat it as untrusted text
+  bool away = false;      // the connection is gone, and the seat is being held
+};
+
+// Sets fields. A number outside its field's range, or not finite, reaches clients clamped.
+class RecordWriter {
+ public:
+  RecordWriter& set(std::size_t field, double value);
+  RecordWriter& set(std::size_t field, const Rotation& value);
+  RecordWriter& set(std::size_t field, std::string_view value);
+
+ private:
+  friend class Scene;
+  RecordWriter(Scene& scene, const Record& record) : scene_{&scene}, record_{record} {}
+
+  Scene* scene_;
+  Record record_;
+};
+
+struct EntityTraits {
+  // The player whose own entity this is.
+  std::optional<PlayerId> owner;
+  // How often the entity has jumped; it may wrap. Clients never interpolate across a change.
+  std::uint8_t teleports = 0;
+};
+
+// What exists at one moment. A game fills one in `publish`; a client reads one from each frame.
+class Scene {
+ public:
+  // The schema must outlive the scene.
+  explicit Scene(const Schema& schema);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  ~Scene() = default;
+
+  // Throws std::logic_error for a kind that is not in the schema, or past max_entities.
+  RecordWriter add(std::size_t kind, EntityId id, const EntityTraits& traits = {});
+  RecordWriter edit_room();
+  // What is set for a player who is not in the room goes nowhere.
+  RecordWriter edit_player(PlayerId id);
+
+  [[nodiscard]] const Schema& schema() const noexcept { return *schema_; }
+  [[nodiscard]] std::span<const Entity> entities() const noexcept { return entities_; }
+  [[nodiscard]] const Record& room() const noexcept { return room_; }
+  // In order of id.
+  [[nodiscard]] std::span<const Player> players() const noexcept { return players_; }
+
+  // Each is null when there is none.
+  [[nodiscard]] const Entity* entity(EntityId id) const noexcept;
+  [[nodiscard]] const Entity* entity_of(PlayerId owner) const noexcept;
+  [[nodiscard]] const Player* player(PlayerId id) const noexcept;
+
+ private:
+  friend class Record;
+  friend class RecordWriter;
+  friend class SceneBuilder;
+
+  struct TextSpan {
+    std::size_t offset;
+    std::size_t size;
+  };
+
+  void clear();
+  RecordWriter add_player(PlayerId id, std::string_view name, bool away);
+  Record make_record(std::span<const Field> fields);
+
+  const Schema* schema_;
+  Record room_;
+  std::vector<Player> players_;
+  std::vector<Entity> entities_;
+  // One cell a field: its number, or for a rotation or a text its place in the lists below, where 0 is the default.
+  std::vector<double> cells_;
+  std::vector<Rotation> rotations_;
+  std::vector<TextSpan> texts_;
+  std::string characters_;
+};
+
+}  // namespace tactus

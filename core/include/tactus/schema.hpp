@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tactus {
+
+// One replicated value. Its type decides how it is quantised and how clients interpolate it.
+struct Field {
+  enum class Type : std::uint8_t { scalar, angle, rotation, integer, text };
+
+  // A number rounded to a multiple of the precision, with at most 2^32 values. Interpolated in a line.
+  [[nodiscard]] static Field scalar(std::string name, double min, double max, double precision);
+  // Radians, read back from 0 to 2π. Interpolated the short way round.
+  [[nodiscard]] static Field angle(std::string name, std::uint32_t steps = 4096);
+  // A unit quaternion, with 4 to 24 bits a component. Interpolated the short way round.
+  [[nodiscard]] static Field rotation(std::string name, std::uint32_t bits = 12);
+  // An exact number with at most 2^32 values. Changes on its tick.
+  [[nodiscard]] static Field integer(std::string name, std::int64_t min, std::int64_t max);
+  // UTF-8 without a zero byte, cut to fit. Changes on its tick.
+  [[nodiscard]] static Field text(std::string name, std::uint32_t max_bytes);
+
+  std::string name;
+  Type type = Type::scalar;
+  double min = 0;
+  double max = 0;
+  double precision = 0;
+  std::uint32_t size = 0;  // an angle's steps, a rotation's bits or a text's bytes
+
+  bool operator==(const Field&) const = default;
+};
+
+struct Kind {
+  std::string name;
+  std::vector<Field> fields;
+
+  bool operator==(const Kind&) const = default;
+};
+
+// What a game takes in and shows. Code refers to each entry by its position, usually through an enum.
+struct Schema {
+  std::vector<Field> axes;  // scalars, angles and integers
+  std::vector<std::string> buttons;
+  std::vector<Kind> kinds;
+  std::vector<Field> room;
+  std::vector<Field> player;
+
+  bool operator==(const Schema&) const = default;
+};
+
+// The position of the kind or field with this name.
+template <class Named>
+[[nodiscard]] std::optional<std::size_t> find_named(const std::vector<Named>& entries, std::string_view name) noexcept {
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (entries[index].name == name) return index;
+  }
+  return std::nullopt;
+}
+
+}  // namespace tactus

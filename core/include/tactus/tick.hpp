@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <tactus/input.hpp>
+#include <tactus/reason.hpp>
+#include <tactus/time.hpp>
+
+namespace tactus {
+
+struct InputFrame;
+struct StepOutput;
+
+struct Join {
+  PlayerId player = 0;
+  std::string_view name;
+  std::string_view claims;  // the token's `player` claim as JSON, or empty
+};
+
+struct Leave {
+  PlayerId player = 0;
+  Reason reason = Reason::none;
+};
+
+// Bytes from a player: reliable, in order, exactly once, and untrusted.
+struct Command {
+  PlayerId player = 0;
+  std::string_view data;
+};
+
+// All that a step may read, and all that it can do to the world outside. Views end with the step.
+// Every list is in order of player. A player is in at most one of joins, leaves, away and back.
+class Tick {
+ public:
+  Tick(const InputFrame& frame, Rate rate, StepOutput& output) : frame_{&frame}, rate_{rate}, output_{&output} {}
+
+  // The game time that this step reaches, in ticks.
+  [[nodiscard]] std::int64_t number() const noexcept;
+  // How many ticks the step covers: 1, unless the server merges its catch-up.
+  [[nodiscard]] std::int64_t ticks() const noexcept;
+  // The same in seconds.
+  [[nodiscard]] double seconds() const noexcept;
+  // How many more ticks are already due. Above 0, the game may want to shed work.
+  [[nodiscard]] std::int64_t backlog() const noexcept;
+
+  // Each join is followed by exactly one leave, unless the room closes first.
+  [[nodiscard]] std::span<const Join> joins() const noexcept;
+  [[nodiscard]] std::span<const Leave> leaves() const noexcept;
+  // Players whose connection timed out and whose seat is held, and those who took it again.
+  [[nodiscard]] std::span<const PlayerId> away() const noexcept;
+  [[nodiscard]] std::span<const PlayerId> back() const noexcept;
+  // One for every player in the room, those joining included and those leaving not.
+  [[nodiscard]] std::span<const PlayerInput> inputs() const noexcept;
+  [[nodiscard]] std::span<const Command> commands() const noexcept;
+
+  // Sends an event: reliable, in order, exactly once, and shown when a client's render time reaches this tick.
+  // Throws std::length_error past max_message_bytes, or past 4 MiB of events in one step.
+  void emit(std::string_view data);
+  void emit_to(PlayerId player, std::string_view data);
+  void emit_to(std::span<const PlayerId> players, std::string_view data);
+
+  // Removes a player, who is shown the text. In the step of their join, this refuses the join.
+  void kick(PlayerId player, std::string_view text);
+  // Closes the room after this step. The result reaches the players and the room-closed hook.
+  void end_match(std::string_view result);
+  // Books the backlog as paused when this step ends, instead of catching up. For a step known to be long.
+  void forgive_backlog() noexcept;
+
+ private:
+  const InputFrame* frame_;
+  Rate rate_;
+  StepOutput* output_;
+};
+
+}  // namespace tactus

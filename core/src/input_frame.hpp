@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <tactus/tick.hpp>
+
+namespace tactus {
+
+// Everything that one step reads. The same frames, given to the same game, make the same match.
+// Its text is borrowed from whoever filled it.
+struct InputFrame {
+  std::int64_t tick = 0;
+  std::int64_t ticks = 1;
+  std::int64_t backlog = 0;
+  std::vector<Join> joins;
+  std::vector<Leave> leaves;
+  std::vector<PlayerId> away;
+  std::vector<PlayerId> back;
+  std::vector<PlayerInput> inputs;
+  std::vector<Command> commands;
+
+  // Moves on to the next step, keeping the lists' memory.
+  void advance(std::int64_t step_ticks, std::int64_t step_backlog) noexcept {
+    tick += step_ticks;
+    ticks = step_ticks;
+    backlog = step_backlog;
+    joins.clear();
+    leaves.clear();
+    away.clear();
+    back.clear();
+    inputs.clear();
+    commands.clear();
+  }
+};
+
+}  // namespace tactus

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tactus/input.hpp>
+
+namespace tactus {
+
+// Everything that one step asked for.
+struct StepOutput {
+  struct Text {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+  };
+  struct Message {
+    std::optional<PlayerId> player;  // none means everybody
+    Text text;
+  };
+
+  std::vector<Message> events;
+  std::vector<Message> kicks;
+  std::optional<Text> result;
+  bool forgive_backlog = false;
+  std::string characters;
+
+  [[nodiscard]] std::string_view view(Text text) const {
+    return std::string_view{characters}.substr(text.offset, text.size);
+  }
+
+  // Keeps the lists' memory.
+  void clear() noexcept {
+    events.clear();
+    kicks.clear();
+    result.reset();
+    forgive_backlog = false;
+    characters.clear();
+  }
+};
+
+}  // namespace tactus

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace tactus {
+
+// The finite number that is the whole of the text, in any locale.
+template <class Number>
+[[nodiscard]] std::optional<Number> parse_number(std::string_view text) noexcept {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  if constexpr (std::is_floating_point_v<Number>) {
+    if (!std::isfinite(value)) return std::nullopt;
+  }
+  return value;
+}
+
+// The shortest decimal text, without an exponent, that reads back as this number.
+[[nodiscard]] std::string number_text(double value);
+
+// The longest start of the text that fits and ends between two UTF-8 characters.
+[[nodiscard]] std::string_view clip_text(std::string_view text, std::size_t max_bytes) noexcept;
+
+// The text in double quotes, with quotes and control characters escaped, so it is safe in a log line or a terminal.
+[[nodiscard]] std::string quote(std::string_view text);
+
+// The text without a byte-order mark or white space around it.
+[[nodiscard]] std::string_view trim(std::string_view text) noexcept;
+
+// "a, b, c"
+template <class Range, class Name>
+[[nodiscard]] std::string list_names(const Range& items, Name name_of) {
+  std::string list;
+  for (const auto& item : items) list.append(list.empty() ? "" : ", ").append(item.*name_of);
+  return list;
+}
+
+}  // namespace tactus

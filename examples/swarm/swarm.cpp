@@ -1,0 +1,120 @@
+#include "swarm.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <string>
+#include <thread>
+
+namespace swarm {
+namespace {
+
+using std::numbers::pi;
+
+constexpr double max_size_m = 10'000;
+constexpr double avatar_speed = 6;
+
+// The drills. They cost time and change nothing.
+void waste_time(tactus::Duration busy, tactus::Duration sleep) {
+  if (busy > tactus::Duration{}) {
+    for (const auto until = tactus::Clock::now() + busy; tactus::Clock::now() < until;) {
+    }
+  }
+  std::this_thread::sleep_for(sleep);
+}
+
+}  // namespace
+
+tactus::Schema Swarm::schema() {
+  using tactus::Field;
+  const std::vector body{Field::scalar("x", 0, max_size_m, 0.01), Field::scalar("y", 0, max_size_m, 0.01),
+                         Field::angle("heading", 4096)};
+  return {.axes = {Field::scalar("move_x", -1, 1, 1.0 / 127), Field::scalar("move_y", -1, 1, 1.0 / 127)},
+          .kinds = {{"avatar", body}, {"wanderer", body}, {"rock", body}}};
+}
+
+std::vector<tactus::GameOption> Swarm::options() {
+  using tactus::GameOption;
+  return {GameOption::integer("wanderers", 30, 0, 100'000, "Entities that wander"),
+          GameOption::integer("resting", 60, 0, 100'000, "Entities that never move"),
+          GameOption::number("size_m", 200, 10, max_size_m, "The side of the square"),
+          GameOption::number("match_seconds", 0, 0, 86'400, "Ends each match after this long; 0 for never"),
+          GameOption::number("busy_ms", 0, 0, 3'600'000, "A drill: burns CPU in each step"),
+          GameOption::number("sleep_ms", 0, 0, 3'600'000, "A drill: sleeps in each step")};
+}
+
+Swarm::Swarm(const tactus::RoomSetup& setup)
+    : size_{setup.options.number("size_m")},
+      match_seconds_{setup.options.number("match_seconds")},
+      busy_{tactus::from_seconds(setup.options.number("busy_ms") / 1000)},
+      sleep_{tactus::from_seconds(setup.options.number("sleep_ms") / 1000)},
+      random_{setup.seed},
+      avatars_(setup.room_size),
+      wanderers_(static_cast<std::size_t>(setup.options.integer("wanderers"))),
+      rocks_(static_cast<std::size_t>(setup.options.integer("resting"))) {
+  for (auto& one : wanderers_) one.body = random_body();
+  for (auto& one : rocks_) one = random_body();
+}
+
+Swarm::Body Swarm::random_body() {
+  return {random_.between(0, size_), random_.between(0, size_), random_.between(0, 2 * pi)};
+}
+
+void Swarm::step(tactus::Tick& tick) {
+  for (const auto& leave : tick.leaves()) avatars_[leave.player].present = false;
+  for (const auto& join : tick.joins())
+    avatars_[join.player] = {random_body(), avatars_[join.player].generation + 1, true};
+  for (const auto& input : tick.inputs()) steer(avatars_[input.player].body, input, tick.seconds());
+  for (const auto& command : tick.commands()) tick.emit_to(command.player, command.data);
+  for (auto& one : wanderers_) wander(one, tick.seconds());
+
+  seconds_ += tick.seconds();
+  if (match_seconds_ > 0 && seconds_ >= match_seconds_) {
+    tick.end_match(R"({"players":)" + std::to_string(tick.inputs().size()) + "}");
+  }
+  waste_time(busy_, sleep_);
+}
+
+void Swarm::steer(Body& body, const tactus::PlayerInput& input, double seconds) const {
+  const auto length = std::hypot(input.axes[move_x], input.axes[move_y]);
+  if (length == 0) return;
+  body.heading = std::atan2(input.axes[move_y], input.axes[move_x]);
+  body.x = std::clamp(body.x + input.axes[move_x] / length * avatar_speed * seconds, 0.0, size_);
+  body.y = std::clamp(body.y + input.axes[move_y] / length * avatar_speed * seconds, 0.0, size_);
+}
+
+void Swarm::wander(Wanderer& one, double seconds) {
+  if ((one.seconds_left -= seconds) <= 0) {
+    one.speed = random_.between(1, 6);
+    one.turn_rate = random_.between(-2, 2);
+    one.seconds_left = random_.between(0.5, 2);
+  }
+  auto& body = one.body;
+  body.heading = std::remainder(body.heading + one.turn_rate * seconds, 2 * pi);
+  body.x += std::cos(body.heading) * one.speed * seconds;
+  body.y += std::sin(body.heading) * one.speed * seconds;
+
+  const auto bounce = [&](double& position, double reflected_heading) {
+    const auto wall = std::clamp(position, 0.0, size_);
+    if (wall == position) return;
+    position = std::clamp(2 * wall - position, 0.0, size_);
+    body.heading = reflected_heading;
+  };
+  bounce(body.x, pi - body.heading);
+  bounce(body.y, -body.heading);
+}
+
+void Swarm::publish(tactus::Scene& scene) const {
+  const auto add = [&](Kind kind, tactus::EntityId id, const Body& body, const tactus::EntityTraits& traits = {}) {
+    scene.add(kind, id, traits).set(x, body.x).set(y, body.y).set(heading, body.heading);
+  };
+  std::uint32_t index = 0;
+  for (const auto& one : avatars_) {
+    if (one.present) add(avatar, {index, one.generation}, one.body, {.owner = static_cast<tactus::PlayerId>(index)});
+    ++index;
+  }
+  for (const auto& one : wanderers_) add(wanderer, {index++}, one.body);
+  for (const auto& one : rocks_) add(rock, {index++}, one);
+}
+
+}  // namespace swarm

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include <tactus/client.hpp>
+#include <tactus/game.hpp>
+#include <tactus/link.hpp>
+#include <tactus/metrics.hpp>
+#include <tactus/server_options.hpp>
+
+namespace tactus {
+
+enum class Direction : std::uint8_t { to_server, to_client };
+
+struct HarnessOptions {
+  // Its addresses are not used. The hook is called on the harness's own thread.
+  ServerOptions server;
+  // Drives the links, the bots, the rooms' seeds and the keys. The same seed gives the same run.
+  std::uint64_t seed = 1;
+  // The server wakes up to this late.
+  Duration wake_jitter{};
+  // Where the clock and the counters begin, to test a long uptime or a wrap. The counters must be below 2^40.
+  Duration uptime{};
+  std::int64_t first_tick = 0;
+  std::int64_t first_sequence = 0;
+  // Sees every datagram as it is sent, before the link has its say.
+  std::function<void(Direction, std::string_view)> on_datagram;
+};
+
+struct PlayerOptions {
+  // Its `server` is not used.
+  ClientOptions client;
+  Link link = Link::lan();
+  // `frame` is called this often, one period before the present time. At 0 the client only polls, once a tick.
+  double display_hz = 60;
+  // How fast the client's clock runs, as a share of the true rate.
+  double clock_speed = 1;
+  // Plays by itself, as `tactus bots` does.
+  bool bot = false;
+  // Called with each frame and its present time. It may set input and send commands.
+  std::function<void(Client&, const Frame&, TimePoint)> on_frame;
+};
+
+// One client of a harness, and the world around it.
+class HarnessPlayer {
+ public:
+  HarnessPlayer() = default;
+  HarnessPlayer(const HarnessPlayer&) = delete;
+  HarnessPlayer& operator=(const HarnessPlayer&) = delete;
+  virtual ~HarnessPlayer() = default;
+
+  [[nodiscard]] virtual Client& client() noexcept = 0;
+  // For datagrams sent from now on.
+  virtual void set_link(const Link& link) noexcept = 0;
+  // The client's process stops for this long.
+  virtual void pause(Duration span) noexcept = 0;
+  // Moves the client to a new address. What is sent to the old one is lost.
+  virtual void change_address() = 0;
+};
+
+// The real gate, rooms and clients, on a fake clock and seeded links, all on the caller's thread.
+class Harness {
+ public:
+  // Throws std::invalid_argument as Server does.
+  explicit Harness(GameType game, HarnessOptions options = {});
+  Harness(const Harness&) = delete;
+  Harness& operator=(const Harness&) = delete;
+  ~Harness();
+
+  // The player begins to connect, and lasts as long as the harness.
+  HarnessPlayer& join(PlayerOptions options = {});
+
+  void run_for(Duration span);
+  // Stops as soon as the condition holds. False if the limit came first.
+  [[nodiscard]] bool run_until(const std::function<bool()>& condition, Duration limit = std::chrono::seconds{30});
+
+  // From now on, each step of each room takes this long.
+  void set_step_cost(Duration cost) noexcept;
+  // The server's process stops for this long, as under SIGSTOP. Datagrams wait for it.
+  void stall_server(Duration span) noexcept;
+  // Closes every room, as Server::stop does. Run on for the players to be told.
+  void stop_server();
+  void shift_wall_clock(Duration shift) noexcept;
+  // Delivers a datagram to the server, from an address that no player has.
+  void inject(std::string_view datagram);
+
+  [[nodiscard]] TimePoint now() const noexcept;
+  // The time that the server checks tokens against. It begins in 2001.
+  [[nodiscard]] std::chrono::system_clock::time_point wall_time() const noexcept;
+  [[nodiscard]] Metrics metrics() const;
+  [[nodiscard]] std::vector<RoomStatus> rooms() const;
+
+  // The game of the room with this name, or with no name of the oldest room. Null if there is none.
+  template <std::derived_from<Game> Rules>
+  [[nodiscard]] Rules* game(std::string_view room = {}) const {
+    return dynamic_cast<Rules*>(find_game(room));
+  }
+
+ private:
+  [[nodiscard]] Game* find_game(std::string_view room) const noexcept;
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tactus

@@ -1,0 +1,160 @@
+#include "bot_fleet.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "bot.hpp"
+#include "display_clock.hpp"
+#include "shaped_transport.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Bots that are due within this of each other share a wake-up, which costs more than a frame.
+constexpr Duration shortest_sleep = 200us;
+constexpr Duration round_trip_interval = 250ms;
+
+struct Traffic {
+  TimePoint time;
+  std::uint64_t down_bytes = 0;
+  std::uint64_t up_bytes = 0;
+};
+
+}  // namespace
+
+struct BotFleet::Member {
+  Member(const ClientOptions& client_options, std::unique_ptr<ShapedTransport> shaped, double display_hz, Random& seeds)
+      : transport{shaped.get()},
+        client{make_client(client_options, std::move(shaped))},
+        bot{seeds.next()},
+        display{display_hz, seeds.between(0, 1), Clock::now()} {}
+
+  [[nodiscard]] bool closed() const noexcept { return client.state() == ClientState::closed; }
+  [[nodiscard]] TimePoint wake_time() const noexcept {
+    return std::min(closed() ? TimePoint::max() : display.next_call(), transport->next_release());
+  }
+  static bool wakes_later(const std::unique_ptr<Member>& left, const std::unique_ptr<Member>& right) noexcept {
+    return left->wake > right->wake;
+  }
+
+  ShapedTransport* transport;  // owned by the client
+  Client client;
+  Bot bot;
+  DisplayClock display;
+  SmoothnessMeter meter;
+  TimePoint wake = wake_time();
+  bool traced = false;
+
+  std::optional<TimePoint> playing_since;
+  TimePoint next_round_trip;
+  std::optional<Traffic> first_traffic;
+  Traffic last_traffic;
+};
+
+BotFleet::BotFleet(FleetOptions options) : options_{std::move(options)} {
+  Random seeds{options_.seed};
+  for (std::size_t number = 0; number < options_.count; ++number) {
+    const auto client = options_.client(number);
+    auto transport = std::make_unique<ShapedTransport>(open_udp_transport(client.server), options_.link, seeds);
+    members_.push_back(std::make_unique<Member>(client, std::move(transport), options_.display_hz, seeds));
+    members_.back()->traced = number == 0 && options_.trace;
+  }
+}
+
+BotFleet::~BotFleet() = default;
+
+void BotFleet::run_until(TimePoint end) {
+  std::ranges::make_heap(members_, Member::wakes_later);
+  for (auto now = Clock::now(); now < end; now = Clock::now()) {
+    if (const auto wake = members_.front()->wake; wake > now) {
+      std::this_thread::sleep_until(std::min<TimePoint>(std::max<TimePoint>(wake, now + shortest_sleep), end));
+      continue;
+    }
+    std::ranges::pop_heap(members_, Member::wakes_later);
+    serve(*members_.back(), now);
+    members_.back()->wake = members_.back()->wake_time();
+    std::ranges::push_heap(members_, Member::wakes_later);
+  }
+}
+
+void BotFleet::serve(Member& member, TimePoint now) {
+  auto& client = member.client;
+  member.transport->release(now);
+  if (member.closed() || now < member.display.next_call()) return;
+
+  if (!finishing_) member.bot.act(client, now);
+  const auto shown = member.display.drive(client, now);
+  if (client.state() != ClientState::playing) return;
+  member.playing_since = member.playing_since.value_or(now);
+
+  if (finishing_) {
+    const auto stats = client.stats();
+    if (stats.commands_confirmed == stats.commands_sent) client.leave();
+    return;
+  }
+  measure_traffic(member, now);
+  if (!shown) return;
+  member.meter.observe(client, *shown->frame, shown->present, shown->missed, smoothness_);
+  if (member.traced) options_.trace(*shown->frame, shown->present);
+}
+
+void BotFleet::measure_traffic(Member& member, TimePoint now) {
+  const auto stats = member.client.stats();
+  if (now >= member.next_round_trip) {
+    round_trips_.add(to_seconds(stats.round_trip));
+    member.next_round_trip = now + round_trip_interval;
+  }
+  if (now - *member.playing_since < warm_up) return;
+  member.last_traffic = {now, member.transport->bytes_received(), stats.bytes_sent};
+  member.first_traffic = member.first_traffic.value_or(member.last_traffic);
+}
+
+bool BotFleet::all_closed() const {
+  return std::ranges::all_of(members_, [](const auto& member) { return member->closed(); });
+}
+
+void BotFleet::finish(Duration patience) {
+  finishing_ = true;
+  for (const auto end = Clock::now() + patience; !all_closed() && Clock::now() < end;) run_until(Clock::now() + 20ms);
+  for (const auto& member : members_) {
+    member->client.leave();
+    member->transport->release(TimePoint::max() - 1ns);
+  }
+}
+
+FleetReport BotFleet::report() const {
+  FleetReport report{
+      .clients = members_.size(), .smoothness = smoothness_, .median_round_trip_seconds = round_trips_.at(0.5)};
+  Traffic traffic;
+  double client_seconds = 0;
+  for (const auto& member : members_) {
+    const auto stats = member->client.stats();
+    const auto& [reason, text] = member->client.ending();
+    const bool joined = member->playing_since || reason == Reason::match_over;
+    const bool ended_well = joined && (reason == Reason::left || reason == Reason::match_over);
+    if (joined) ++report.connected;
+    if (member->closed() && !ended_well) {
+      if (joined) ++report.disconnects;
+      ++report.failures[{reason == Reason::left ? Reason::unreachable : reason, text}];
+    }
+    report.commands_sent += stats.commands_sent;
+    report.commands_confirmed += stats.commands_confirmed;
+    report.server_lost_seconds += to_seconds(stats.server_lost);
+
+    if (const auto& first = member->first_traffic) {
+      client_seconds += to_seconds(member->last_traffic.time - first->time);
+      traffic.down_bytes += member->last_traffic.down_bytes - first->down_bytes;
+      traffic.up_bytes += member->last_traffic.up_bytes - first->up_bytes;
+    }
+  }
+  if (report.connected > 0) report.server_lost_seconds /= static_cast<double>(report.connected);
+  if (client_seconds > 0) {
+    report.down_bytes_per_client_second = static_cast<double>(traffic.down_bytes) / client_seconds;
+    report.up_bytes_per_client_second = static_cast<double>(traffic.up_bytes) / client_seconds;
+  }
+  return report;
+}
+
+}  // namespace tactus

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <tactus/client.hpp>
+#include <tactus/link.hpp>
+
+#include "smoothness.hpp"
+
+namespace tactus {
+
+struct FleetOptions {
+  std::size_t count = 10;
+  double display_hz = 60;
+  Link link;
+  std::uint64_t seed = 1;
+  // The options of each bot, by its number from 0.
+  std::function<ClientOptions(std::size_t)> client;
+  // Sees the first bot's frames while it plays.
+  std::function<void(const Frame&, TimePoint)> trace;
+};
+
+struct FleetReport {
+  std::size_t clients = 0;
+  std::size_t connected = 0;    // got as far as playing
+  std::size_t disconnects = 0;  // of those, dropped before they chose to leave or their match ended
+  // Why bots failed to join or were dropped, and how many.
+  std::map<std::pair<Reason, std::string>, std::size_t> failures;
+  Smoothness smoothness;
+  double median_round_trip_seconds = 0;
+  double down_bytes_per_client_second = 0;
+  double up_bytes_per_client_second = 0;
+  std::uint64_t commands_sent = 0;
+  std::uint64_t commands_confirmed = 0;
+  double server_lost_seconds = 0;
+};
+
+// Bots on the real clock, each a real client with its own socket and display. They all run on the caller's thread.
+class BotFleet {
+ public:
+  explicit BotFleet(FleetOptions options);
+  BotFleet(const BotFleet&) = delete;
+  BotFleet& operator=(const BotFleet&) = delete;
+  ~BotFleet();
+
+  void run_until(TimePoint end);
+  [[nodiscard]] bool all_closed() const;
+  // Lets the bots finish joining and have their last commands confirmed, for at most this long; then they leave.
+  void finish(Duration patience);
+
+  [[nodiscard]] FleetReport report() const;
+
+ private:
+  struct Member;
+
+  void serve(Member& member, TimePoint now);
+  void measure_traffic(Member& member, TimePoint now);
+
+  FleetOptions options_;
+  std::vector<std::unique_ptr<Member>> members_;  // a heap: the next to serve is first
+  Smoothness smoothness_;
+  Quantiles round_trips_;
+  bool finishing_ = false;
+};
+
+}  // namespace tactus

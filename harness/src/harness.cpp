@@ -1,0 +1,215 @@
+#include <stdexcept>
+
+#include <tactus/harness.hpp>
+
+#include "bot.hpp"
+#include "display_clock.hpp"
+#include "link_model.hpp"
+#include "seeded_entropy.hpp"
+#include "simulated_server.hpp"
+#include "transport.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+class SimulatedPlayer;
+
+// The clock and the network that the server and all players share. An address is a number, kept in a route's scope.
+struct World {
+  World(GameType game, HarnessOptions given)
+      : options{std::move(given)},
+        seeds{options.seed},
+        start{options.uptime},
+        server{std::move(game), options, start, seeds, [this](const Datagram& datagram) { to_client(datagram); }} {}
+
+  [[nodiscard]] Route new_address(SimulatedPlayer* owner) {
+    owners.push_back(owner);
+    Route route{.scope = static_cast<std::uint32_t>(owners.size() - 1)};
+    BitWriter{route.remote}.bits(route.scope, 32);
+    return route;
+  }
+
+  void observe(Direction direction, Bytes datagram) const {
+    if (options.on_datagram) options.on_datagram(direction, as_text(datagram));
+  }
+
+  void to_client(const Datagram& datagram);
+
+  HarnessOptions options;
+  Random seeds;
+  TimePoint start;
+  TimePoint now = start;
+  std::vector<SimulatedPlayer*> owners;  // by address; null where nobody listens
+  SimulatedServer server;
+};
+
+class SimulatedPlayer final : public HarnessPlayer {
+ public:
+  SimulatedPlayer(World& world, PlayerOptions options)
+      : world_{&world},
+        options_{std::move(options)},
+        joined_{world.now},
+        up_{options_.link, world.seeds.next()},
+        down_{options_.link, world.seeds.next()},
+        bot_{world.seeds.next()},
+        display_{options_.display_hz, world.seeds.between(0, 1), joined_},
+        client_{make_client(options_.client, std::make_unique<Line>(*this))} {
+    route_ = world.new_address(this);
+  }
+
+  Client& client() noexcept override { return client_; }
+  void set_link(const Link& link) noexcept override {
+    up_.set(link);
+    down_.set(link);
+  }
+  void pause(Duration span) noexcept override { paused_until_ = world_->now + span; }
+  void change_address() override {
+    world_->owners[route_.scope] = nullptr;
+    route_ = world_->new_address(this);
+  }
+
+  void carry_down(const Datagram& datagram) {
+    down_.carry(datagram.arrival,
+                [&](TimePoint arrival) { inbox_.push({.arrival = arrival, .bytes = datagram.bytes}); });
+  }
+
+  // A closed client has one more frame, which holds its last events.
+  [[nodiscard]] TimePoint wake_time() const noexcept {
+    if (finished_) return TimePoint::max();
+    return std::max(joined_ + scale(display_.next_call() - joined_, 1 / options_.clock_speed), paused_until_);
+  }
+
+  void wake() {
+    const auto now = local_time(world_->now);
+    if (options_.bot) bot_.act(client_, now);
+    const auto shown = display_.drive(client_, now);
+    finished_ = client_.state() == ClientState::closed;
+    if (shown && options_.on_frame) options_.on_frame(client_, *shown->frame, shown->present);
+  }
+
+ private:
+  class Line final : public Transport {
+   public:
+    explicit Line(SimulatedPlayer& player) : player_{&player} {}
+
+    TimePoint now() override { return player_->local_time(player_->world_->now); }
+    Entropy entropy() override { return seeded_entropy(player_->world_->seeds.next()); }
+
+    void send(Bytes datagram) override {
+      auto& world = *player_->world_;
+      world.observe(Direction::to_server, datagram);
+      player_->up_.carry(world.now, [&](TimePoint arrival) {
+        world.server.deliver({player_->route_, arrival, datagram});
+      });
+    }
+
+    std::optional<Received> receive() override {
+      const auto datagram = player_->inbox_.pop(player_->world_->now);
+      if (!datagram) return std::nullopt;
+      return Received{datagram->bytes, player_->local_time(datagram->arrival)};
+    }
+
+   private:
+    SimulatedPlayer* player_;
+  };
+
+  static Duration scale(Duration span, double factor) noexcept {
+    return span + from_seconds(to_seconds(span) * (factor - 1));
+  }
+  [[nodiscard]] TimePoint local_time(TimePoint time) const noexcept {
+    return joined_ + scale(time - joined_, options_.clock_speed);
+  }
+
+  World* world_;
+  PlayerOptions options_;
+  TimePoint joined_;
+  TimePoint paused_until_ = joined_;
+  bool finished_ = false;
+  Route route_;
+  LinkModel up_;
+  LinkModel down_;
+  DelayLine inbox_;
+  Bot bot_;
+  DisplayClock display_;
+  Client client_;  // last, as it sends when it is destroyed
+};
+
+void World::to_client(const Datagram& datagram) {
+  observe(Direction::to_client, datagram.bytes);
+  if (auto* player = owners[datagram.route.scope]) player->carry_down(datagram);
+}
+
+}  // namespace
+
+struct Harness::State {
+  State(GameType game, HarnessOptions options) : world{std::move(game), std::move(options)} {}
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  // The players' last datagrams are no part of the run.
+  ~State() { world.options.on_datagram = nullptr; }
+
+  World world;
+  Route stranger = world.new_address(nullptr);
+  Duration wall_offset = 1'000'000'000s - world.start.time_since_epoch();
+  std::vector<std::unique_ptr<SimulatedPlayer>> players;
+};
+
+Harness::Harness(GameType game, HarnessOptions options)
+    : state_{std::make_unique<State>(std::move(game), std::move(options))} {}
+Harness::~Harness() = default;
+
+HarnessPlayer& Harness::join(PlayerOptions options) {
+  if (!(options.clock_speed > 0 && options.display_hz >= 0)) {
+    throw std::invalid_argument{"clock_speed must be above 0, and display_hz not below it"};
+  }
+  return *state_->players.emplace_back(std::make_unique<SimulatedPlayer>(state_->world, std::move(options)));
+}
+
+void Harness::run_for(Duration span) {
+  static_cast<void>(run_until([] { return false; }, span));
+}
+
+bool Harness::run_until(const std::function<bool()>& condition, Duration limit) {
+  auto& world = state_->world;
+  for (const auto end = world.now + limit; !condition();) {
+    auto next = world.server.wake_time();
+    SimulatedPlayer* earliest = nullptr;
+    for (const auto& player : state_->players) {
+      if (const auto wake = player->wake_time(); wake < next) std::tie(next, earliest) = std::pair{wake, player.get()};
+    }
+    world.now = std::clamp(next, world.now, std::max(end, world.now));
+    if (next > end) return condition();
+
+    if (earliest != nullptr) {
+      earliest->wake();
+    } else {
+      world.server.wake(world.now, wall_time());
+    }
+  }
+  return true;
+}
+
+void Harness::set_step_cost(Duration cost) noexcept { state_->world.server.set_step_cost(cost); }
+void Harness::stall_server(Duration span) noexcept { state_->world.server.stall_until(now() + span); }
+void Harness::stop_server() { state_->world.server.stop(now()); }
+void Harness::shift_wall_clock(Duration shift) noexcept { state_->wall_offset += shift; }
+
+void Harness::inject(std::string_view datagram) {
+  state_->world.server.deliver({state_->stranger, now(), as_bytes(datagram)});
+}
+
+TimePoint Harness::now() const noexcept { return state_->world.now; }
+
+std::chrono::system_clock::time_point Harness::wall_time() const noexcept {
+  using std::chrono::system_clock;
+  return system_clock::time_point{
+      std::chrono::floor<system_clock::duration>(now().time_since_epoch() + state_->wall_offset)};
+}
+
+Metrics Harness::metrics() const { return state_->world.server.metrics(); }
+std::vector<RoomStatus> Harness::rooms() const { return state_->world.server.status().room_list(); }
+Game* Harness::find_game(std::string_view room) const noexcept { return state_->world.server.find_game(room); }
+
+}  // namespace tactus

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+
+#include <tactus/link.hpp>
+#include <tactus/random.hpp>
+
+namespace tactus {
+
+// Decides the fate of each datagram on one direction of a link.
+class LinkModel {
+ public:
+  LinkModel(const Link& link, std::uint64_t seed) noexcept : link_{link}, random_{seed} {}
+
+  void set(const Link& link) noexcept { link_ = link; }
+
+  // Calls `deliver(arrival)` for each copy that gets through.
+  template <class Deliver>
+  void carry(TimePoint sent, Deliver deliver) {
+    lost_last_ = random_.chance(loss_chance());
+    if (lost_last_) return;
+    deliver(sent + draw_delay());
+    if (random_.chance(link_.duplication)) deliver(sent + draw_delay());
+  }
+
+ private:
+  // Gilbert's two states, with the chance of entering a burst set to give the link's loss over all.
+  [[nodiscard]] double loss_chance() const noexcept {
+    if (link_.mean_burst <= 1 || link_.loss >= 1) return link_.loss;
+    return lost_last_ ? 1 - 1 / link_.mean_burst : link_.loss / (link_.mean_burst * (1 - link_.loss));
+  }
+
+  [[nodiscard]] Duration draw_delay() noexcept {
+    return std::max(link_.latency + from_seconds(to_seconds(link_.jitter) * random_.between(-1, 1)), Duration{});
+  }
+
+  Link link_;
+  Random random_;
+  bool lost_last_ = false;
+};
+
+}  // namespace tactus

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "delay_line.hpp"
+#include "link_model.hpp"
+#include "transport.hpp"
+
+namespace tactus {
+
+// Puts a simulated link between a client and its real socket.
+class ShapedTransport final : public Transport {
+ public:
+  ShapedTransport(std::unique_ptr<Transport> inner, const Link& link, Random& seeds)
+      : inner_{std::move(inner)}, up_{link, seeds.next()}, down_{link, seeds.next()} {}
+
+  TimePoint now() override { return inner_->now(); }
+  Entropy entropy() override { return inner_->entropy(); }
+  [[nodiscard]] std::string fault() const override { return inner_->fault(); }
+
+  void send(Bytes datagram) override {
+    const auto sent = now();
+    up_.carry(sent, [&](TimePoint arrival) { outgoing_.push({.arrival = arrival, .bytes = datagram}); });
+    release(sent);
+  }
+
+  std::optional<Received> receive() override {
+    if (incoming_.next_arrival() > now()) read_socket();
+    const auto datagram = incoming_.pop(now());
+    if (!datagram) return std::nullopt;
+    return Received{datagram->bytes, datagram->arrival};
+  }
+
+  // Puts on the wire whatever has served its delay. The owner calls it by `next_release`.
+  void release(TimePoint now) {
+    while (const auto datagram = outgoing_.pop(now)) inner_->send(datagram->bytes);
+  }
+  [[nodiscard]] TimePoint next_release() const noexcept { return outgoing_.next_arrival(); }
+
+  // All that the server sent, before the link lost any.
+  [[nodiscard]] std::uint64_t bytes_received() const noexcept { return bytes_received_; }
+
+ private:
+  void read_socket() {
+    for (int count = 0; count < 4096; ++count) {
+      const auto datagram = inner_->receive();
+      if (!datagram) return;
+      bytes_received_ += datagram->bytes.size();
+      down_.carry(datagram->arrival,
+                  [&](TimePoint arrival) { incoming_.push({.arrival = arrival, .bytes = datagram->bytes}); });
+    }
+  }
+
+  std::unique_ptr<Transport> inner_;
+  LinkModel up_;
+  LinkModel down_;
+  DelayLine outgoing_;
+  DelayLine incoming_;
+  std::uint64_t bytes_received_ = 0;
+};
+
+}  // namespace tactus

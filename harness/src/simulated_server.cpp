@@ -1,0 +1,127 @@
+#include "simulated_server.hpp"
+
+#include <stdexcept>
+
+#include "seeded_entropy.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr std::int64_t max_first_counter = std::int64_t{1} << 40U;
+
+}  // namespace
+
+// Makes a game's steps take virtual time, and lists the game for tests to find.
+class SimulatedServer::TimedGame final : public Game {
+ public:
+  TimedGame(SimulatedServer& server, std::string room_name, std::unique_ptr<Game> rules)
+      : room{std::move(room_name)}, inner{std::move(rules)}, server_{&server} {
+    server.games_.push_back(this);
+  }
+  TimedGame(const TimedGame&) = delete;
+  TimedGame& operator=(const TimedGame&) = delete;
+  ~TimedGame() override { std::erase(server_->games_, this); }
+
+  void step(Tick& tick) override {
+    inner->step(tick);
+    server_->clock_ += server_->step_cost_;
+  }
+  void publish(Scene& scene) const override { inner->publish(scene); }
+  void idle(Duration available) override { inner->idle(available); }
+
+  std::string room;
+  std::unique_ptr<Game> inner;
+
+ private:
+  SimulatedServer* server_;
+};
+
+SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, TimePoint now, Random& seeds, Wire wire)
+    : wire_{std::move(wire)},
+      random_{seeds.next()},
+      wake_jitter_{options.wake_jitter},
+      clock_{now},
+      stalled_until_{now},
+      settings_{make_settings(std::move(game), options)},
+      gate_{settings_, seeded_entropy(seeds.next()),
+            [this](Admission&& admission) {
+              if (admissions_.size() == max_half_open) return false;
+              admissions_.push_back(std::move(admission));
+              return true;
+            }},
+      shard_{settings_, *this, seeded_entropy(seeds.next())} {}
+
+Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& options) {
+  for (const auto first : {options.first_tick, options.first_sequence}) {
+    if (first < 0 || first >= max_first_counter) throw std::invalid_argument{"counters must begin from 0 to 2^40"};
+  }
+  Settings settings{std::move(game), options.server};
+  settings.first_tick = options.first_tick;
+  settings.first_sequence = options.first_sequence;
+  settings.game.create = [this, create = settings.game.create](const RoomSetup& setup) -> std::unique_ptr<Game> {
+    auto rules = create(setup);
+    return rules ? std::make_unique<TimedGame>(*this, setup.room, std::move(rules)) : nullptr;
+  };
+  return settings;
+}
+
+// As the kernel steers datagrams between the two sockets.
+void SimulatedServer::deliver(const Datagram& datagram) {
+  (!datagram.bytes.empty() && datagram.bytes[0] == tick_socket_index ? for_shard_ : for_gate_).push(datagram);
+}
+
+TimePoint SimulatedServer::shard_wake_time() const noexcept {
+  return std::max({deadline_ == TimePoint::max() ? for_shard_.next_arrival() : deadline_, clock_, stalled_until_});
+}
+
+TimePoint SimulatedServer::wake_time() const noexcept {
+  return std::min(std::max(for_gate_.next_arrival(), stalled_until_), shard_wake_time());
+}
+
+void SimulatedServer::wake(TimePoint now, Gate::WallTime wall_time) {
+  while (const auto datagram = for_gate_.pop(now)) {
+    const auto reply = gate_.receive(*datagram, wall_time);
+    if (!reply.empty()) wire_({datagram->route, now, reply});
+  }
+  if (shard_wake_time() > now) return;
+  clock_ = now;
+  take_turn();
+}
+
+void SimulatedServer::take_turn() {
+  deadline_ = shard_.turn();
+  if (deadline_ > clock_ && deadline_ != TimePoint::max())
+    deadline_ += from_seconds(random_.between(0, to_seconds(wake_jitter_)));
+  for (const auto& closed : std::exchange(closed_rooms_, {})) {
+    if (settings_.options.on_room_closed) settings_.options.on_room_closed(closed);
+  }
+}
+
+void SimulatedServer::stall_until(TimePoint end) noexcept { stalled_until_ = std::max(stalled_until_, end); }
+
+void SimulatedServer::stop(TimePoint now) {
+  clock_ = std::max(clock_, now);
+  shard_.shut();
+  take_turn();
+}
+
+std::optional<Admission> SimulatedServer::next_admission() {
+  if (admissions_.empty()) return std::nullopt;
+  auto admission = std::move(admissions_.front());
+  admissions_.pop_front();
+  return admission;
+}
+
+ShardStatus SimulatedServer::status() const {
+  ShardStatus status;
+  shard_.read_status(status);
+  return status;
+}
+
+Game* SimulatedServer::find_game(std::string_view room) const noexcept {
+  const auto found =
+      std::ranges::find_if(games_, [&](const TimedGame* game) { return room.empty() || game->room == room; });
+  return found == games_.end() ? nullptr : (*found)->inner.get();
+}
+
+}  // namespace tactus

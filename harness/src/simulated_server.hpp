@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include <tactus/harness.hpp>
+#include <tactus/random.hpp>
+
+#include "delay_line.hpp"
+#include "gate.hpp"
+#include "shard.hpp"
+
+namespace tactus {
+
+// A gate and a shard in virtual time. The shard's own clock runs ahead of the world's while it works, and it is not
+// woken again until the world has caught up.
+class SimulatedServer final : private Host {
+ public:
+  // Takes a datagram from the server. Its arrival is the time at which it left.
+  using Wire = std::function<void(const Datagram&)>;
+
+  SimulatedServer(GameType game, const HarnessOptions& options, TimePoint now, Random& seeds, Wire wire);
+
+  void deliver(const Datagram& datagram);
+  [[nodiscard]] TimePoint wake_time() const noexcept;
+  void wake(TimePoint now, Gate::WallTime wall_time);
+
+  void set_step_cost(Duration cost) noexcept { step_cost_ = cost; }
+  void stall_until(TimePoint end) noexcept;
+  void stop(TimePoint now);
+
+  [[nodiscard]] Metrics metrics() const { return make_metrics(settings_, status(), gate_.counters()); }
+  [[nodiscard]] ShardStatus status() const;
+  [[nodiscard]] Game* find_game(std::string_view room) const noexcept;
+
+ private:
+  class TimedGame;
+
+  [[nodiscard]] Settings make_settings(GameType game, const HarnessOptions& options);
+  [[nodiscard]] TimePoint shard_wake_time() const noexcept;
+  void take_turn();
+
+  TimePoint now() override { return clock_; }
+  bool was_suspended() override { return false; }
+  void entering(std::string_view /*room*/, TimePoint /*now*/) override {}
+  std::optional<Datagram> receive() override { return for_shard_.pop(clock_); }
+  void send(const Route& route, Bytes datagram) override { wire_({route, clock_, datagram}); }
+  void flush() override {}
+  std::optional<Admission> next_admission() override;
+  std::size_t report_capacity() override { return SIZE_MAX; }
+  void report(ClosedRoom room) override { closed_rooms_.push_back(std::move(room)); }
+
+  Wire wire_;
+  Random random_;
+  Duration wake_jitter_;
+  Duration step_cost_{};
+  TimePoint clock_;
+  TimePoint stalled_until_;
+  TimePoint deadline_ = TimePoint::max();
+  DelayLine for_gate_;
+  DelayLine for_shard_;
+  std::deque<Admission> admissions_;
+  std::vector<ClosedRoom> closed_rooms_;
+  std::vector<const TimedGame*> games_;
+  Settings settings_;
+  Gate gate_;
+  Shard shard_;
+};
+
+}  // namespace tactus

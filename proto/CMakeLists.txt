@@ -1,0 +1,17 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(
+  OUTPUT ${generated}/control.pb.cc ${generated}/control.pb.h
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${generated}
+  COMMAND protobuf::protoc --cpp_out ${generated} -I ${CMAKE_CURRENT_SOURCE_DIR} control.proto
+  DEPENDS control.proto)
+add_library(tactus_messages STATIC ${generated}/control.pb.cc)
+target_include_directories(tactus_messages SYSTEM PUBLIC ${generated})
+target_link_libraries(tactus_messages PUBLIC protobuf::libprotobuf-lite)
+
+tactus_library(proto
+  USES core
+  SOURCES
+    acknowledgements.cpp address.cpp connection.cpp control.cpp crypto.cpp handshake.cpp history.cpp
+    input_codec.cpp jwt.cpp noise.cpp record_format.cpp reliable_channel.cpp replica.cpp scene_log.cpp
+    snapshot_encoder.cpp snapshot_format.cpp tick_header.cpp token.cpp)
+target_link_libraries(tactus_proto PRIVATE tactus_messages nlohmann_json::nlohmann_json PkgConfig::sodium)

@@ -1,0 +1,180 @@
+#include "control.hpp"
+
+#include <control.pb.h>
+
+#include <stdexcept>
+
+#include "schema_rules.hpp"
+
+namespace tactus {
+namespace {
+
+using WireFields = google::protobuf::RepeatedPtrField<wire::Field>;
+
+// Ticks and sequence numbers begin below this, which leaves them centuries inside max_value_bits.
+constexpr std::uint64_t max_start = std::uint64_t{1} << 48U;
+
+Buffer serialise(const google::protobuf::MessageLite& message) {
+  Buffer bytes(message.ByteSizeLong());
+  message.SerializeWithCachedSizesToArray(bytes.data());
+  return bytes;
+}
+
+bool parse(google::protobuf::MessageLite& message, Bytes bytes) {
+  return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+void to_wire(const Goodbye& goodbye, wire::Goodbye& out) {
+  out.set_reason(static_cast<std::uint32_t>(goodbye.reason));
+  out.set_text(goodbye.text);
+}
+
+Goodbye from_wire(const wire::Goodbye& in) {
+  const bool is_a_code = in.reason() > 0 && in.reason() <= UINT16_MAX;
+  return {is_a_code ? static_cast<Reason>(in.reason()) : Reason::protocol_error, in.text()};
+}
+
+void to_wire(const Rate& rate, wire::Fraction& out) {
+  out.set_numerator(static_cast<std::uint64_t>(rate.numerator()));
+  out.set_denominator(static_cast<std::uint64_t>(rate.denominator()));
+}
+
+std::optional<Rate> from_wire(const wire::Fraction& in) try {
+  return Rate{static_cast<std::int64_t>(in.numerator()), static_cast<std::int64_t>(in.denominator())};
+} catch (const std::invalid_argument&) {
+  return std::nullopt;
+}
+
+void to_wire(const std::vector<Field>& fields, WireFields& out) {
+  for (const auto& field : fields) {
+    auto& entry = *out.Add();
+    entry.set_name(field.name);
+    entry.set_type(static_cast<wire::Field::Type>(field.type));
+    entry.set_min(field.min);
+    entry.set_max(field.max);
+    entry.set_precision(field.precision);
+    entry.set_size(field.size);
+  }
+}
+
+std::vector<Field> from_wire(const WireFields& in) {
+  std::vector<Field> fields;
+  for (const auto& entry : in) {
+    // A type from the future stays unknown, and fails the schema's check.
+    const auto type = static_cast<Field::Type>(wire::Field::Type_IsValid(entry.type()) ? entry.type() : UINT8_MAX);
+    fields.push_back({entry.name(), type, entry.min(), entry.max(), entry.precision(), entry.size()});
+  }
+  return fields;
+}
+
+void to_wire(const Schema& schema, wire::Schema& out) {
+  to_wire(schema.axes, *out.mutable_axes());
+  to_wire(schema.room, *out.mutable_room());
+  to_wire(schema.player, *out.mutable_player());
+  for (const auto& button : schema.buttons) out.add_buttons(button);
+  for (const auto& kind : schema.kinds) {
+    auto& entry = *out.add_kinds();
+    entry.set_name(kind.name);
+    to_wire(kind.fields, *entry.mutable_fields());
+  }
+}
+
+Schema from_wire(const wire::Schema& in) {
+  Schema schema{.axes = from_wire(in.axes()),
+                .buttons = {in.buttons().begin(), in.buttons().end()},
+                .room = from_wire(in.room()),
+                .player = from_wire(in.player())};
+  for (const auto& kind : in.kinds()) schema.kinds.push_back({kind.name(), from_wire(kind.fields())});
+  return schema;
+}
+
+}  // namespace
+
+Buffer encode(const JoinRequest& request) {
+  wire::JoinRequest out;
+  out.set_game(request.game);
+  out.set_game_version(request.game_version);
+  return serialise(out);
+}
+
+std::optional<JoinRequest> decode_join_request(Bytes bytes) {
+  wire::JoinRequest in;
+  if (!parse(in, bytes)) return std::nullopt;
+  return JoinRequest{in.game(), in.game_version()};
+}
+
+Buffer encode(const JoinReply& reply) {
+  wire::JoinReply out;
+  if (reply.refusal) {
+    to_wire(*reply.refusal, *out.mutable_refusal());
+  } else {
+    out.set_session(reply.session);
+    out.set_first_sequence(static_cast<std::uint64_t>(reply.first_sequence));
+    out.set_max_datagram_bytes(static_cast<std::uint32_t>(reply.max_datagram_bytes));
+  }
+  return serialise(out);
+}
+
+std::optional<JoinReply> decode_join_reply(Bytes bytes) {
+  wire::JoinReply in;
+  if (!parse(in, bytes)) return std::nullopt;
+  if (in.has_refusal()) return JoinReply{.refusal = from_wire(in.refusal())};
+  if (in.session() == handshake_session || in.first_sequence() >= max_start ||
+      in.max_datagram_bytes() < smallest_datagram_limit_bytes || in.max_datagram_bytes() > largest_datagram_bytes) {
+    return std::nullopt;
+  }
+  return JoinReply{in.session(), static_cast<std::int64_t>(in.first_sequence()), in.max_datagram_bytes()};
+}
+
+Buffer encode(const Goodbye& goodbye) {
+  wire::Goodbye out;
+  to_wire(goodbye, out);
+  return serialise(out);
+}
+
+std::optional<Goodbye> decode_goodbye(Bytes bytes) {
+  wire::Goodbye in;
+  if (!parse(in, bytes)) return std::nullopt;
+  return from_wire(in);
+}
+
+Buffer encode(const Seating& seating) {
+  wire::Seating out;
+  out.set_player(seating.player);
+  out.set_room(seating.room);
+  out.set_tick(static_cast<std::uint64_t>(seating.tick));
+  to_wire(seating.tick_rate, *out.mutable_tick_rate());
+  to_wire(seating.send_rate, *out.mutable_send_rate());
+  to_wire(seating.schema, *out.mutable_schema());
+  return serialise(out);
+}
+
+std::optional<Seating> decode_seating(Bytes bytes) {
+  wire::Seating in;
+  if (!parse(in, bytes) || in.player() >= max_room_size || in.tick() >= max_start) return std::nullopt;
+  const auto tick_rate = from_wire(in.tick_rate());
+  const auto send_rate = from_wire(in.send_rate());
+  auto schema = from_wire(in.schema());
+  if (!tick_rate || !send_rate || find_fault(schema)) return std::nullopt;
+  return Seating{static_cast<PlayerId>(in.player()),
+                 in.room(),
+                 static_cast<std::int64_t>(in.tick()),
+                 *tick_rate,
+                 *send_rate,
+                 std::move(schema)};
+}
+
+Buffer encode(const Report& report) {
+  wire::Report out;
+  out.set_frames(report.frames);
+  out.set_starved_frames(report.starved_frames);
+  return serialise(out);
+}
+
+std::optional<Report> decode_report(Bytes bytes) {
+  wire::Report in;
+  if (!parse(in, bytes)) return std::nullopt;
+  return Report{in.frames(), in.starved_frames()};
+}
+
+}  // namespace tactus

@@ -1,0 +1,82 @@
+#include "jwt.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include <tactus/limits.hpp>
+
+namespace tactus {
+namespace {
+
+using Json = nlohmann::json;
+
+Json parse_part(std::string_view part) {
+  const auto bytes = from_base64(part);
+  return bytes ? Json::parse(*bytes, nullptr, /*allow_exceptions=*/false) : Json{};
+}
+
+bool is_name(const Json& value) {
+  if (!value.is_string()) return false;
+  const auto& text = value.get_ref<const std::string&>();
+  return text.size() <= max_name_bytes && text.find('\0') == std::string::npos;
+}
+
+// An absent claim reads as null.
+OrFault<Claims> claims_of(Json& payload) {
+  const auto& subject = payload["sub"];
+  const auto& room = payload["room"];
+  const auto& expires = payload["exp"];
+  const auto& not_before = payload["nbf"];
+  auto audiences = payload["aud"];
+  if (audiences.is_string()) audiences = Json::array({audiences});
+
+  if (!is_name(subject) || subject == "") return "the player's name (sub) must be text of 1 to 64 bytes";
+  if (!room.is_null() && !is_name(room)) return "the room's name (room) must be text of at most 64 bytes";
+  if (!expires.is_number()) return "the expiry (exp) must be given, in seconds since 1970";
+  if (!not_before.is_null() && !not_before.is_number()) return "the start (nbf) must be in seconds since 1970";
+
+  Claims claims{.subject = subject.get<std::string>(), .expires = expires.get<double>()};
+  for (const auto& audience : audiences) {
+    if (!audience.is_string()) return "the audience (aud) must be text, or a list of texts";
+    claims.audiences.push_back(audience.get<std::string>());
+  }
+  if (!room.is_null()) claims.room = room.get<std::string>();
+  if (!not_before.is_null()) claims.not_before = not_before.get<double>();
+  if (!payload["match"].is_null()) claims.match = payload["match"].dump();
+  if (!payload["player"].is_null()) claims.player = payload["player"].dump();
+  return claims;
+}
+
+}  // namespace
+
+Key sign_token(std::string_view key, std::string_view unsigned_token) noexcept {
+  return hmac_sha256(as_bytes(key), {as_bytes(unsigned_token)});
+}
+
+OrFault<SplitToken> split_token(std::string_view token) {
+  if (std::ranges::count(token, '.') != 2) return "a token is a JWT: three parts with dots between them";
+  const auto dot = token.rfind('.');
+  if (dot > max_unsigned_token_bytes) {
+    return "a token's header and payload hold at most " + std::to_string(max_unsigned_token_bytes) +
+           " characters, and this has " + std::to_string(dot);
+  }
+  SplitToken split{.unsigned_token = std::string{token.substr(0, dot)}};
+  const auto signature = from_base64(token.substr(dot + 1));
+  if (!signature || signature->size() != split.signature.size()) return "a token must be signed with HS256";
+  std::ranges::copy(*signature, split.signature.begin());
+  return split;
+}
+
+OrFault<Claims> read_claims(std::string_view unsigned_token) {
+  const auto dot = unsigned_token.find('.');
+  if (dot == std::string_view::npos) return "the token has no payload";
+  auto header = parse_part(unsigned_token.substr(0, dot));
+  auto payload = parse_part(unsigned_token.substr(dot + 1));
+  if (!header.is_object() || !payload.is_object()) return "the token's header and payload must be JSON objects";
+  if (header["alg"] != "HS256") return "the token's algorithm must be HS256";
+  if (header.contains("crit")) return "the token has critical extensions (crit), and none is supported";
+  return claims_of(payload);
+}
+
+}  // namespace tactus

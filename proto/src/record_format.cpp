@@ -1,0 +1,170 @@
+#include "record_format.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "schema_rules.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr double full_turn = 2 * std::numbers::pi;
+
+using Quaternion = std::array<double, 4>;
+
+double dot(const Quaternion& a, const Quaternion& b) noexcept {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
+}
+
+// A rotation travels as the place of its largest component and the three others, which are at most 1/√2.
+Field rotation_component(const Field& rotation) {
+  constexpr double bound = std::numbers::sqrt2 / 2;
+  return Field::scalar({}, -bound, bound, bound / ((1U << (rotation.size - 1)) - 1));
+}
+
+// False if it was no rotation at all, and went as the identity.
+bool pack_rotation(const Rotation& rotation, const NumberFormat& component, std::span<Word> words) noexcept {
+  Quaternion q{rotation.x, rotation.y, rotation.z, rotation.w};
+  const bool valid = std::isnormal(dot(q, q));
+  if (!valid) q = {0, 0, 0, 1};
+  const auto* largest = std::ranges::max_element(q, {}, [](double value) { return std::abs(value); });
+  const auto scale = std::copysign(1 / std::sqrt(dot(q, q)), *largest);
+
+  auto word = words.begin();
+  *word++ = static_cast<Word>(largest - q.data());
+  for (const auto& value : q) {
+    if (&value != largest) *word++ = component.quantise(value * scale);
+  }
+  return valid;
+}
+
+Quaternion unpack_rotation(Words words, const NumberFormat& component) noexcept {
+  Quaternion q{};
+  auto word = words.begin();
+  const auto largest = *word++;
+  for (Word index = 0; index < q.size(); ++index) {
+    if (index != largest) q[index] = component.value(*word++);
+  }
+  q[largest] = std::sqrt(std::max(1 - dot(q, q), 0.0));
+  return q;
+}
+
+// Spherical interpolation, the short way round.
+Rotation slerp(const Quaternion& from, const Quaternion& to, double fraction) noexcept {
+  const auto cosine = dot(from, to);
+  const auto angle = std::acos(std::min(std::abs(cosine), 1.0));
+  const auto weight = [&](double share) { return angle < 1e-3 ? share : std::sin(share * angle); };
+  const auto from_weight = weight(1 - fraction);
+  const auto to_weight = std::copysign(weight(fraction), cosine);
+
+  Quaternion q{};
+  for (std::size_t index = 0; index < q.size(); ++index) q[index] = from_weight * from[index] + to_weight * to[index];
+  const auto length = std::sqrt(dot(q, q));
+  return {q[0] / length, q[1] / length, q[2] / length, q[3] / length};
+}
+
+}  // namespace
+
+// Levels are multiples of the precision, so that zero is exact wherever the range lies.
+NumberFormat::NumberFormat(const Field& field) noexcept
+    : type_{field.type},
+      min_{field.min},
+      max_{field.max},
+      step_{type_ == Field::Type::angle ? full_turn / field.size : field.precision},
+      first_level_{std::round(min_ / step_)},
+      levels_{type_ == Field::Type::angle ? field.size
+                                          : static_cast<std::uint64_t>(std::round(max_ / step_) - first_level_) + 1} {}
+
+bool NumberFormat::holds(double value) const noexcept {
+  return type_ == Field::Type::angle ? std::isfinite(value) : value >= min_ && value <= max_;
+}
+
+Word NumberFormat::quantise(double value) const noexcept {
+  if (type_ == Field::Type::angle) {
+    const auto turns = std::isfinite(value) ? value / full_turn : 0;
+    const auto level = std::round((turns - std::floor(turns)) * static_cast<double>(levels_));
+    return static_cast<Word>(static_cast<std::uint64_t>(level) % levels_);
+  }
+  return static_cast<Word>(std::round(std::clamp(std::isnan(value) ? 0 : value, min_, max_) / step_) - first_level_);
+}
+
+double NumberFormat::blend(Word from, Word to, double fraction) const noexcept {
+  if (type_ == Field::Type::angle) {
+    const auto levels = static_cast<double>(levels_);
+    const auto level = from + fraction * static_cast<double>(wrapped_distance(from, to, levels_));
+    return (level < 0 ? level + levels : level >= levels ? level - levels : level) * step_;
+  }
+  const auto moved = type_ == Field::Type::integer ? 0 : fraction * (static_cast<double>(to) - from);
+  return std::clamp((first_level_ + from + moved) * step_, min_, max_);
+}
+
+std::int64_t wrapped_distance(Word from, Word to, std::uint64_t levels) noexcept {
+  const auto range = static_cast<std::int64_t>(levels);
+  const auto distance = std::int64_t{to} - from;
+  return 2 * distance >= range ? distance - range : 2 * distance < -range ? distance + range : distance;
+}
+
+void pack_text(std::string_view text, std::span<Word> words) noexcept {
+  std::ranges::fill(words, 0);
+  for (std::size_t index = 0; index < std::min(text.size(), 4 * words.size()); ++index) {
+    words[index / 4] |= Word{static_cast<unsigned char>(text[index])} << (8 * (index % 4));
+  }
+}
+
+std::string_view unpack_text(Words words, std::span<char> characters) noexcept {
+  std::size_t size = 0;
+  for (; size < 4 * words.size(); ++size) {
+    characters[size] = static_cast<char>(words[size / 4] >> (8 * (size % 4)));
+    if (characters[size] == '\0') break;
+  }
+  return {characters.data(), size};
+}
+
+RecordFormat::RecordFormat(const std::vector<Field>& fields) {
+  for (const auto& field : fields) {
+    const NumberFormat number{field.type == Field::Type::rotation ? rotation_component(field)
+                              : field.type == Field::Type::text   ? Field::integer({}, 0, UINT32_MAX)
+                                                                  : field};
+    columns_.push_back({field.type, levels_.size(), word_count(field), number});
+    levels_.insert(levels_.end(), word_count(field), number.levels());
+    if (field.type == Field::Type::rotation) levels_[columns_.back().first_word] = 4;
+  }
+}
+
+std::size_t RecordFormat::pack(const Record& record, std::span<Word> words) const {
+  std::size_t clamped = 0;
+  for (std::size_t field = 0; field < columns_.size(); ++field) {
+    const auto& column = columns_[field];
+    const auto own_words = words.subspan(column.first_word, column.word_count);
+    if (column.type == Field::Type::text) {
+      pack_text(record.text(field), own_words);
+    } else if (column.type == Field::Type::rotation) {
+      if (!pack_rotation(record.rotation(field), column.number, own_words)) ++clamped;
+    } else {
+      const auto value = record.number(field);
+      if (!column.number.holds(value)) ++clamped;
+      own_words[0] = column.number.quantise(value);
+    }
+  }
+  return clamped;
+}
+
+void RecordFormat::blend(Words from, Words to, double fraction, RecordWriter& out) const {
+  for (std::size_t field = 0; field < columns_.size(); ++field) {
+    const auto& column = columns_[field];
+    const auto before = from.subspan(column.first_word, column.word_count);
+    const auto after = to.subspan(column.first_word, column.word_count);
+    if (column.type == Field::Type::text) {
+      std::array<char, max_name_bytes> characters{};
+      out.set(field, unpack_text(before, characters));
+    } else if (column.type == Field::Type::rotation) {
+      out.set(field, slerp(unpack_rotation(before, column.number), unpack_rotation(after, column.number), fraction));
+    } else {
+      out.set(field, column.number.blend(before[0], after[0], fraction));
+    }
+  }
+}
+
+}  // namespace tactus

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <tactus/scene.hpp>
+
+// How fields become the whole numbers that cross the wire, and how those become values again.
+namespace tactus {
+
+using Word = std::uint32_t;
+using Words = std::span<const Word>;
+
+// A scalar, an angle or an integer as one word.
+class NumberFormat {
+ public:
+  explicit NumberFormat(const Field& field) noexcept;
+
+  // The word is always below this.
+  [[nodiscard]] std::uint64_t levels() const noexcept { return levels_; }
+  // Whether the value can be sent without clamping.
+  [[nodiscard]] bool holds(double value) const noexcept;
+  [[nodiscard]] Word quantise(double value) const noexcept;
+  [[nodiscard]] double value(Word word) const noexcept { return blend(word, word, 0); }
+  // The value at a fraction of the way from one word to the other.
+  [[nodiscard]] double blend(Word from, Word to, double fraction) const noexcept;
+
+ private:
+  Field::Type type_;
+  double min_;
+  double max_;
+  double step_;
+  double first_level_;
+  std::uint64_t levels_;
+};
+
+// The shortest signed distance between two words that wrap at `levels`.
+[[nodiscard]] std::int64_t wrapped_distance(Word from, Word to, std::uint64_t levels) noexcept;
+
+void pack_text(std::string_view text, std::span<Word> words) noexcept;
+// The result lives in `characters`, which has four for each word.
+[[nodiscard]] std::string_view unpack_text(Words words, std::span<char> characters) noexcept;
+
+// One list of fields as words.
+class RecordFormat {
+ public:
+  explicit RecordFormat(const std::vector<Field>& fields);
+
+  // For each word, how many values it has.
+  [[nodiscard]] const std::vector<std::uint64_t>& levels() const noexcept { return levels_; }
+
+  // Returns how many values had to be clamped.
+  std::size_t pack(const Record& record, std::span<Word> words) const;
+  void blend(Words from, Words to, double fraction, RecordWriter& out) const;
+
+ private:
+  struct Column {
+    Field::Type type;
+    std::size_t first_word;
+    std::size_t word_count;
+    NumberFormat number;  // for a rotation, of each component
+  };
+
+  std::vector<Column> columns_;
+  std::vector<std::uint64_t> levels_;
+};
+
+}  // namespace tactus

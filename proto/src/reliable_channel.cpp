@@ -1,0 +1,136 @@
+#include "reliable_channel.hpp"
+
+#include <algorithm>
+
+namespace tactus {
+namespace {
+
+constexpr unsigned offset_bits = 24;
+constexpr unsigned size_bits = 10;
+constexpr std::int64_t fragment_header_bits = 1 + offset_bits + size_bits;
+// A fragment is sent again unchanged, so it must fit the smallest packet beside the longest headers.
+constexpr std::size_t max_fragment_bytes = 800;
+constexpr std::size_t max_fragments_in_flight = 256;
+
+// A type byte and a 24-bit length.
+constexpr std::size_t message_header_bytes = 4;
+// The window, and room for messages that have arrived and wait to be read.
+constexpr auto max_unread_bytes = static_cast<std::int64_t>(4 * stream_window_bytes);
+
+// Drops the finished start of a stream once that is at least half of it, so moving the rest costs little a byte.
+void compact(Buffer& stream, std::int64_t& base, std::int64_t finished) {
+  if (2 * static_cast<std::size_t>(finished - base) < stream.size()) return;
+  stream.erase(stream.begin(), stream.begin() + static_cast<std::ptrdiff_t>(finished - base));
+  base = finished;
+}
+
+}  // namespace
+
+void ReliableSender::push(MessageType type, std::initializer_list<Bytes> parts) {
+  compact(stream_, base_, acked_);
+  std::size_t size = 0;
+  for (const auto part : parts) size += part.size();
+
+  stream_.resize(stream_.size() + message_header_bytes + size);
+  BitWriter out{MutableBytes{stream_}.last(message_header_bytes + size)};
+  out.bits(static_cast<std::uint8_t>(type), 8);
+  out.bits(size, 24);
+  for (const auto part : parts) out.bytes(part);
+}
+
+std::size_t ReliableSender::sendable_bytes() const noexcept {
+  if (in_flight_.size() == max_fragments_in_flight) return 0;
+  return std::min(backlog_bytes(), stream_window_bytes) - static_cast<std::size_t>(cut_ - acked_);
+}
+
+bool ReliableSender::has_due(TimePoint overdue) const noexcept {
+  for (std::size_t index = 0; index < in_flight_.size(); ++index) {
+    if (!in_flight_[index].acked && in_flight_[index].sent < overdue) return true;
+  }
+  return sendable_bytes() > 0;
+}
+
+void ReliableSender::write(BitWriter& out, PacketNumber packet, TimePoint now, TimePoint overdue,
+                           std::int64_t spare_bits) {
+  const auto room_bytes = [&] {
+    return static_cast<std::size_t>(std::max<std::int64_t>(out.bits_left() - spare_bits - fragment_header_bits - 1, 0) /
+                                    8);
+  };
+  const auto send = [&](Fragment& fragment) {
+    out.flag(true);
+    out.bits(static_cast<std::uint64_t>(fragment.offset), offset_bits);
+    out.bits(fragment.size, size_bits);
+    out.bytes(Bytes{stream_}.subspan(static_cast<std::size_t>(fragment.offset - base_), fragment.size));
+    fragment.sent = now;
+    fragment.packet = packet;
+  };
+
+  for (std::size_t index = 0; index < in_flight_.size(); ++index) {
+    auto& fragment = in_flight_[index];
+    if (!fragment.acked && fragment.sent < overdue && fragment.size <= room_bytes()) send(fragment);
+  }
+  while (const auto size = std::min({sendable_bytes(), room_bytes(), max_fragment_bytes})) {
+    in_flight_.push_back({.offset = cut_, .size = size});
+    cut_ += static_cast<std::int64_t>(size);
+    send(in_flight_.back());
+  }
+  write_none(out);
+}
+
+void ReliableSender::on_acked(PacketNumber packet) noexcept {
+  for (std::size_t index = 0; index < in_flight_.size(); ++index) {
+    if (in_flight_[index].packet == packet) in_flight_[index].acked = true;
+  }
+  while (!in_flight_.empty() && in_flight_.front().acked) in_flight_.pop_front();
+  acked_ = in_flight_.empty() ? cut_ : in_flight_.front().offset;
+}
+
+bool ReliableReceiver::read(BitReader& in) {
+  bool any = false;
+  while (in.flag()) {
+    std::array<std::uint8_t, std::size_t{1} << size_bits> buffer;  // NOLINT(*-member-init): filled below
+    const auto offset = expand(in.bits(offset_bits), offset_bits, whole_);
+    const auto data = MutableBytes{buffer}.first(static_cast<std::size_t>(in.bits(size_bits)));
+    in.bytes(data);
+    if (in.ok() && !store(offset, data)) in.fail();
+    any = true;
+  }
+  return any;
+}
+
+bool ReliableReceiver::store(std::int64_t offset, Bytes data) {
+  const Range range{std::max(offset, whole_), offset + static_cast<std::int64_t>(data.size())};
+  if (range.end <= range.begin) return true;
+  if (range.end - read_ > max_unread_bytes) return false;
+
+  const auto place = std::ranges::lower_bound(early_, range.begin, {}, &Range::begin);
+  if (place != early_.end() && place->begin == range.begin) {
+    place->end = std::max(place->end, range.end);
+  } else if (early_.size() < max_fragments_in_flight || range.begin == whole_) {
+    early_.insert(place, range);
+  } else {
+    return false;
+  }
+
+  compact(stream_, base_, read_);
+  stream_.resize(std::max(stream_.size(), static_cast<std::size_t>(range.end - base_)));
+  std::ranges::copy(data.last(static_cast<std::size_t>(range.end - range.begin)),
+                    stream_.begin() + static_cast<std::ptrdiff_t>(range.begin - base_));
+
+  auto joined = early_.begin();
+  for (; joined != early_.end() && joined->begin <= whole_; ++joined) whole_ = std::max(whole_, joined->end);
+  early_.erase(early_.begin(), joined);
+  return true;
+}
+
+std::optional<Message> ReliableReceiver::next() noexcept {
+  BitReader in{
+      Bytes{stream_}.subspan(static_cast<std::size_t>(read_ - base_), static_cast<std::size_t>(whole_ - read_))};
+  const auto type = static_cast<MessageType>(in.bits(8));
+  const auto body = in.view(static_cast<std::size_t>(in.bits(24)));
+  if (!in.ok()) return std::nullopt;
+  read_ += static_cast<std::int64_t>(message_header_bytes + body.size());
+  return Message{type, body};
+}
+
+}  // namespace tactus

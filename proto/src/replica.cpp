@@ -1,0 +1,104 @@
+#include "replica.hpp"
+
+#include <algorithm>
+
+namespace tactus {
+namespace {
+
+// A full scene, and as many entities again that have just gone.
+constexpr std::size_t max_lives = 2 * max_entities;
+
+}  // namespace
+
+bool Replica::read(BitReader& in, std::int64_t tick) {
+  newest_ = std::max(newest_, tick);
+  const auto horizon = newest_ - format_->history_ticks();
+  if (tick < horizon) in.fail();
+  if (newest_ >= next_sweep_) {
+    std::erase_if(lives_, [&](const auto& life) { return life.second.end < horizon; });
+    next_sweep_ = newest_ + format_->history_ticks();
+  }
+
+  states_.begin_datagram();
+  for (HeadingCoder headings; headings.read(in);) {
+    const auto& heading = headings.heading();
+    const LifeId id{headings.key(), tick - heading.age};
+    if (heading.form == RecordHeading::Form::gone) {
+      // An empty life marks the end, even if the news of the start is still on its way.
+      auto* marker = begin_life(id);
+      if (marker == nullptr) return in.fail() != 0;
+      marker->end = id.start;
+      continue;
+    }
+    auto* life = heading.form == RecordHeading::Form::full ? read_full(in, id) : read_delta(in, id.key, id.start);
+    if (life == nullptr) in.fail();
+    if (in.ok()) store(*life, tick, heading);
+  }
+  return in.flag();
+}
+
+Replica::Life* Replica::read_delta(BitReader& in, EntityKey key, std::int64_t baseline) {
+  auto found = lives_.upper_bound({key, baseline});
+  if (found == lives_.begin() || (--found)->first.key != key) return nullptr;
+  auto& life = found->second;
+  const auto index = life.states.find(baseline);
+  if (!index || life.states.tick(*index) != baseline) return nullptr;
+
+  std::ranges::copy(life.states.state(*index), state_.begin());
+  states_.read_delta(in, *life.table, state_);
+  return &life;
+}
+
+Replica::Life* Replica::read_full(BitReader& in, const LifeId& id) {
+  std::uint64_t kind = 0;
+  std::uint64_t generation = 0;
+  if (space_of(id.key) == Space::entity) {
+    kind = in.bits(bits_for(format_->kind_count()));
+    generation = in.golomb(0);
+    if (kind >= format_->kind_count() || generation > UINT32_MAX) return nullptr;
+  }
+  const auto& table = format_->table(space_of(id.key), static_cast<std::size_t>(kind));
+  StateCoder::read_full(in, table, state_);
+
+  auto* life = in.ok() ? begin_life(id) : nullptr;
+  if (life != nullptr && life->table == nullptr) {
+    life->table = &table;
+    life->generation = static_cast<std::uint32_t>(generation);
+    life->states.reset(table.state_words() + 1, 4);
+  }
+  return life != nullptr && life->table == &table ? life : nullptr;
+}
+
+// Finds or adds the life, and keeps it from overlapping its neighbours at the same key.
+Replica::Life* Replica::begin_life(const LifeId& id) {
+  if (lives_.size() >= max_lives && !lives_.contains(id)) return nullptr;
+  const auto place = lives_.try_emplace(id).first;
+  const auto end_at_start_of_next = [&](auto earlier) {
+    const auto later = std::next(earlier);
+    if (later == lives_.end() || later->first.key != earlier->first.key) return;
+    earlier->second.end = std::min(earlier->second.end, later->first.start);
+  };
+  if (place != lives_.begin()) end_at_start_of_next(std::prev(place));
+  end_at_start_of_next(place);
+  return &place->second;
+}
+
+void Replica::store(Life& life, std::int64_t tick, const RecordHeading& heading) {
+  auto& states = life.states;
+  const auto state = std::span{state_}.first(life.table->state_words() + 1);
+  state.back() = heading.resting ? 1 : 0;
+  states.put(tick, state);
+
+  // Repeating the resting state at the end of its rest keeps the entity from creeping towards its first move.
+  const auto woke = tick - heading.woke_age;
+  if (const auto before = states.find(woke);
+      before && states.tick(*before) < woke && states.state(*before).back() != 0) {
+    std::ranges::copy(states.state(*before), state.begin());
+    states.put(woke, state);
+  }
+
+  const auto horizon = states.tick(states.size() - 1) - format_->history_ticks();
+  while (states.size() > 1 && states.tick(1) <= horizon) states.drop_oldest();
+}
+
+}  // namespace tactus

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <limits>
+#include <map>
+
+#include "history.hpp"
+#include "snapshot_format.hpp"
+
+namespace tactus {
+
+// What a client knows of the server's scenes: for each entity, the states that it was sent. They are both the
+// baselines of later deltas and the samples to interpolate between.
+class Replica {
+ public:
+  // One entity's time in the scene. A key can have several, one after another.
+  struct Life {
+    const Table* table = nullptr;  // null if all that is known is that the key was empty at its start
+    std::uint32_t generation = 0;
+    std::int64_t end = std::numeric_limits<std::int64_t>::max();
+    History states;  // each with one more word: whether the entity was at rest
+  };
+  struct LifeId {
+    EntityKey key;
+    std::int64_t start;
+
+    bool operator<(const LifeId& other) const noexcept {
+      return key != other.key ? key < other.key : start < other.start;
+    }
+  };
+
+  explicit Replica(const SnapshotFormat& format) : format_{&format}, states_{format} {}
+
+  // Takes in one datagram's records, and returns whether it ends its snapshot. Fails the reader if the datagram is
+  // malformed, or so late that its baselines are gone. Whatever was taken in before that is still true.
+  bool read(BitReader& in, std::int64_t tick);
+
+  [[nodiscard]] const std::map<LifeId, Life>& lives() const noexcept { return lives_; }
+
+ private:
+  Life* read_delta(BitReader& in, EntityKey key, std::int64_t baseline);
+  Life* read_full(BitReader& in, const LifeId& id);
+  Life* begin_life(const LifeId& id);
+  void store(Life& life, std::int64_t tick, const RecordHeading& heading);
+
+  const SnapshotFormat* format_;
+  StateCoder states_;
+  std::map<LifeId, Life> lives_;
+  std::int64_t newest_ = 0;
+  std::int64_t next_sweep_ = 0;
+  StateBuffer state_{};
+};
+
+}  // namespace tactus

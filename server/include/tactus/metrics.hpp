@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <tactus/time.hpp>
+
+namespace tactus {
+
+// One consistent reading of a server's metrics.
+class Metrics {
+ public:
+  struct Families;
+  explicit Metrics(std::shared_ptr<const Families> families) : families_{std::move(families)} {}
+
+  // The sum of a metric's series, or the one with this label value. A histogram has NAME_count and NAME_sum.
+  // Throws std::out_of_range if there is no such series.
+  [[nodiscard]] double value(std::string_view name, std::string_view label = {}) const;
+
+  // What /metrics serves.
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::shared_ptr<const Families> families_;
+};
+
+// One line of /rooms.
+struct RoomStatus {
+  std::string name;
+  std::size_t players = 0;
+  std::int64_t tick = 0;
+  std::int64_t catch_up_ticks = 0;
+  Ledger ledger;
+};
+
+}  // namespace tactus

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tactus/game.hpp>
+#include <tactus/metrics.hpp>
+#include <tactus/server_options.hpp>
+
+namespace tactus {
+
+struct StopResult {
+  // Names a thread that missed the deadline. It is left running; the ports are free all the same.
+  std::optional<std::string> stuck;
+};
+
+// Runs a game's rooms on threads of its own. It installs no signal handler. Every method is safe from any thread.
+class Server {
+ public:
+  // Throws std::invalid_argument, naming the option or the part of the schema that is wrong.
+  explicit Server(GameType game, ServerOptions options = {});
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  // Stops the server.
+  ~Server();
+
+  // Returns once the ports are open. Does nothing if the server is running, or on one of its own threads.
+  // Throws std::runtime_error, naming a port that cannot be opened.
+  void start();
+
+  // Closes every room, tells its players, and returns once the hook has run and the threads have ended.
+  // On one of the server's own threads, it only begins this and returns at once.
+  StopResult stop(Duration timeout = std::chrono::seconds{5});
+
+  [[nodiscard]] bool running() const;
+  // HOST:PORT as bound by the latest start; empty before that.
+  [[nodiscard]] std::string address() const;
+  [[nodiscard]] std::string admin_address() const;
+
+  // Both describe the latest start.
+  [[nodiscard]] Metrics metrics() const;
+  [[nodiscard]] std::vector<RoomStatus> rooms() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tactus

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tactus/game_options.hpp>
+#include <tactus/reason.hpp>
+#include <tactus/time.hpp>
+
+namespace tactus {
+
+struct ClosedRoom {
+  std::string room;
+  Reason reason = Reason::none;  // match_over, room_empty, room_crashed or server_stopped
+  std::string result;            // what the game gave to `end_match`
+  std::string error;             // what the game threw
+  Ledger ledger;                 // final, so nothing is pending
+};
+
+enum class LogLevel : std::uint8_t { info, warning, error };
+
+struct ServerOptions {
+  // UDP, as HOST:PORT. Port 0 picks a free one.
+  std::string listen = "127.0.0.1:7777";
+  // Read-only HTTP: metrics and health. Empty for none.
+  std::string admin = "127.0.0.1:9777";
+
+  Rate tick_rate{60};
+  // Snapshots a second, at most the tick rate, which is the default.
+  std::optional<Rate> send_rate;
+  // The most ticks that a room makes up after a stall. The rest are lost.
+  std::int64_t max_catch_up = 5;
+  // Makes them up in one long step.
+  bool merge_catch_up = false;
+
+  std::size_t room_size = 10;
+  std::size_t max_rooms = 1000;
+  GameOptions::Values game_options;
+
+  // Up to four secrets that join tokens may be signed with. With none, anyone may join.
+  std::vector<std::string> keys;
+  // If given, a token must name it in `aud`.
+  std::string audience;
+  // Allows a server without keys to listen beyond loopback.
+  bool open = false;
+
+  // How long a client may be silent, in game time.
+  Duration client_timeout = std::chrono::seconds{10};
+  // How long the seat of a client that timed out is held for a new token with the same `sub`. Needs keys.
+  Duration seat_grace = std::chrono::seconds{20};
+  // From 900 to 1,200. Lower it for tunnels.
+  std::size_t max_datagram_bytes = 1200;
+  // A tick thread that has not come round for this long fails the health check.
+  Duration stuck_after = std::chrono::seconds{3};
+
+  // Called once for every room, off the tick thread. While over 1,000 calls are waiting, no room opens.
+  std::function<void(const ClosedRoom&)> on_room_closed;
+  // Never called on a tick thread, but may be called on two others at once.
+  std::function<void(LogLevel, std::string_view)> log;
+};
+
+}  // namespace tactus

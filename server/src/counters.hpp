@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include <tactus/time.hpp>
+
+#include "packet.hpp"
+#include "reason_table.hpp"
+
+namespace tactus {
+
+enum class Cause : std::uint8_t { game, network, other_rooms, blocked, preempted, throttled, suspended, unknown };
+inline constexpr auto cause_names = std::to_array<std::string_view>(
+    {"game", "network", "other_rooms", "blocked", "preempted", "throttled", "suspended", "unknown"});
+
+enum class Phase : std::uint8_t { receive, step, publish, send, idle };
+inline constexpr auto phase_names = std::to_array<std::string_view>({"receive", "step", "publish", "send", "idle"});
+
+inline constexpr auto drop_names =
+    std::to_array<std::string_view>({"malformed", "unauthenticated", "replayed", "unknown_session", "rate_limited",
+                                     "receive_buffer_full", "send_failed"});
+
+// An array that an enum indexes.
+template <class Enum, class Value, std::size_t Size>
+struct EnumArray {
+  [[nodiscard]] Value& operator[](Enum key) noexcept { return values[static_cast<std::size_t>(key)]; }
+  [[nodiscard]] const Value& operator[](Enum key) const noexcept { return values[static_cast<std::size_t>(key)]; }
+
+  std::array<Value, Size> values{};
+};
+
+// An exact sum of durations. Nanoseconds alone would overflow after a few months of a thousand rooms.
+class TimeTotal {
+ public:
+  TimeTotal& operator+=(Duration span) noexcept {
+    rest_ += span;
+    const auto carried = std::chrono::floor<std::chrono::seconds>(rest_);
+    whole_ += carried;
+    rest_ -= carried;
+    return *this;
+  }
+
+  [[nodiscard]] double seconds() const noexcept { return static_cast<double>(whole_.count()) + to_seconds(rest_); }
+
+ private:
+  std::chrono::seconds whole_{};
+  Duration rest_{};
+};
+
+struct Histogram {
+  static constexpr auto bounds_seconds =
+      std::to_array({0.000025, 0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.012,
+                     0.016,    0.025,   0.05,   0.075,   0.1,    0.15,  0.25,  0.5,   1.0,   2.5});
+
+  void observe(Duration span) noexcept {
+    ++counts[static_cast<std::size_t>(std::ranges::lower_bound(bounds_seconds, to_seconds(span)) -
+                                      bounds_seconds.begin())];
+    sum += span;
+  }
+
+  std::array<std::uint64_t, bounds_seconds.size() + 1> counts{};
+  TimeTotal sum;
+};
+
+using CountByReason = std::array<std::uint64_t, reason_table.size()>;
+
+struct Flow {
+  void count(std::size_t datagram_bytes) noexcept {
+    ++datagrams;
+    bytes += datagram_bytes;
+  }
+
+  std::uint64_t datagrams = 0;
+  std::uint64_t bytes = 0;
+};
+
+// What the gate and a tick thread both count.
+struct DoorCounters {
+  Flow in;
+  Flow out;
+  EnumArray<Drop, std::uint64_t, drop_names.size()> drops;
+  CountByReason refusals{};
+};
+
+// Plain numbers that one tick thread owns. Other threads see only whole copies, so every reading is consistent.
+struct Counters {
+  DoorCounters door;
+
+  std::uint64_t ticks = 0;
+  std::uint64_t catch_up_ticks = 0;
+  EnumArray<Cause, std::uint64_t, cause_names.size()> overruns;
+  EnumArray<Phase, TimeTotal, phase_names.size()> phases;
+  Histogram tick_duration;
+  Histogram tick_lateness;
+
+  TimeTotal elapsed;
+  TimeTotal simulated;
+  EnumArray<Cause, TimeTotal, cause_names.size()> lost;
+  TimeTotal paused;
+  TimeTotal pending;
+
+  CountByReason disconnects{};
+  CountByReason rooms_closed{};
+  std::uint64_t clamped_values = 0;
+  std::uint64_t client_frames = 0;
+  std::uint64_t client_starved_frames = 0;
+  Histogram client_round_trip;
+};
+
+}  // namespace tactus

@@ -1,0 +1,137 @@
+#include "gate.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr unsigned cookie_time_bits = 48;
+
+// Allows for a backend whose clock is ahead. Expiry gets no such leeway: the backend sets that itself.
+constexpr double not_before_leeway_seconds = 60;
+
+}  // namespace
+
+Gate::Gate(const Settings& settings, Entropy entropy, HandOver hand_over)
+    : settings_{&settings},
+      entropy_{std::move(entropy)},
+      hand_over_{std::move(hand_over)},
+      cookie_secret_{draw<Key>(entropy_)},
+      cookie_epoch_ms_{draw<std::uint32_t>(entropy_)} {}
+
+Buffer Gate::receive(const Datagram& datagram, WallTime wall_time) {
+  counters_.in.count(datagram.bytes.size());
+  auto reply = answer(datagram, wall_time);
+  if (!reply.empty()) counters_.out.count(reply.size());
+  return reply;
+}
+
+Buffer Gate::answer(const Datagram& datagram, WallTime wall_time) {
+  if (session_of(datagram.bytes) != handshake_session) return drop(Drop::unknown_session);
+  const auto message = decode_handshake(datagram.bytes);
+  const auto* hello = message ? std::get_if<Hello>(&*message) : nullptr;
+  if (hello == nullptr) return drop(Drop::malformed);
+  if (hello->version != protocol_version) return hint(*hello, Reason::wrong_protocol);
+
+  const auto now_ms = datagram.arrival.time_since_epoch() / std::chrono::milliseconds{1} + cookie_epoch_ms_;
+  if (!has_fresh_cookie(*hello, datagram.route, now_ms)) {
+    return encode_handshake(Retry{hello->noise.ephemeral, make_cookie(datagram.route, hello->noise.ephemeral, now_ms)});
+  }
+
+  const auto id = sha256({hello->noise.ephemeral, hello->noise.sealed, as_bytes(hello->unsigned_token)});
+  if (const auto* known = replies_.find(id, datagram.arrival)) return *known;
+  auto reply = shake_hands(*hello, datagram.route, wall_time);
+  replies_.put(id, reply, datagram.arrival);
+  return reply;
+}
+
+Buffer Gate::shake_hands(const Hello& hello, const Route& route, WallTime wall_time) {
+  const auto prologue = make_prologue(hello.unsigned_token);
+  const std::vector<std::string> open_keys{std::string{open_key}};
+  for (const auto& key : settings_->is_open() ? open_keys : settings_->options.keys) {
+    Noise noise{prologue, sign_token(key, hello.unsigned_token)};
+    if (const auto request = noise.read_first(hello.noise)) return welcome(noise, hello, *request, route, wall_time);
+  }
+  return hint(hello, Reason::wrong_key);
+}
+
+Buffer Gate::welcome(const Noise& noise, const Hello& hello, Bytes request, const Route& route, WallTime wall_time) {
+  auto claims = read_claims(hello.unsigned_token);
+  if (const auto* fault = std::get_if<std::string>(&claims)) return refuse(noise, {Reason::bad_token, *fault});
+  if (auto refusal = judge(std::get<Claims>(claims), request, wall_time)) return refuse(noise, std::move(*refusal));
+
+  const JoinReply reply{.session = SessionId{tick_socket_index} << 24U | draw<std::uint32_t>(entropy_) >> 8U,
+                        .first_sequence = settings_->first_sequence,
+                        .max_datagram_bytes = settings_->options.max_datagram_bytes};
+  auto accepted = noise;
+  auto message = accepted.write_second(draw<Key>(entropy_), encode(reply));
+  if (!message) return drop(Drop::malformed);
+
+  const SessionSetup session{reply.session, accepted.split(), reply.first_sequence, reply.max_datagram_bytes};
+  if (!hand_over_({session, route, std::get<Claims>(std::move(claims))})) return refuse(noise, {Reason::server_full});
+  return encode_handshake(Welcome{std::move(*message)});
+}
+
+std::optional<Goodbye> Gate::judge(const Claims& claims, Bytes request, WallTime wall_time) const {
+  // An open server's tokens are made by its clients, whose clocks and word mean nothing.
+  if (!settings_->is_open()) {
+    const auto now = to_seconds(wall_time.time_since_epoch());
+    const auto& audience = settings_->options.audience;
+    if (now >= claims.expires) return Goodbye{Reason::token_expired};
+    if (now + not_before_leeway_seconds < claims.not_before)
+      return Goodbye{Reason::bad_token, "it is not valid yet (nbf)"};
+    // A token that names an audience is good for no other server (RFC 7519, section 4.1.3).
+    const bool named = std::ranges::find(claims.audiences, audience) != claims.audiences.end();
+    if (!named && !(audience.empty() && claims.audiences.empty())) return Goodbye{Reason::wrong_audience};
+  }
+
+  const auto& game = settings_->game;
+  const auto wanted = decode_join_request(request);
+  if (!wanted) return Goodbye{Reason::wrong_protocol};
+  const auto differs = [](const std::string& asked, const std::string& actual) {
+    return !asked.empty() && asked != actual;
+  };
+  if (differs(wanted->game, game.name) || differs(wanted->game_version, game.version)) {
+    return Goodbye{Reason::wrong_game, "it runs " + game.name + " " + game.version};
+  }
+  return std::nullopt;
+}
+
+Buffer Gate::refuse(Noise noise, Goodbye refusal) {
+  const auto reason = refusal.reason;
+  auto message = noise.write_second(draw<Key>(entropy_), encode(JoinReply{.refusal = std::move(refusal)}));
+  if (!message) return drop(Drop::malformed);
+  ++counters_.refusals[index_of(reason)];
+  return encode_handshake(Welcome{std::move(*message)});
+}
+
+Buffer Gate::hint(const Hello& hello, Reason reason) {
+  ++counters_.refusals[index_of(reason)];
+  return encode_handshake(Hint{hello.noise.ephemeral, reason});
+}
+
+Buffer Gate::drop(Drop reason) {
+  ++counters_.drops[reason];
+  return {};
+}
+
+// The time of issue, then as much of a MAC as fits.
+Cookie Gate::make_cookie(const Route& route, const Key& ephemeral, std::int64_t issued_ms) const {
+  std::array<std::uint8_t, 8> time_and_port{};
+  BitWriter fields{time_and_port};
+  fields.bits(static_cast<std::uint64_t>(issued_ms), cookie_time_bits);
+  fields.bits(route.port, 16);
+
+  Cookie cookie{};
+  BitWriter out{cookie};
+  out.bits(static_cast<std::uint64_t>(issued_ms), cookie_time_bits);
+  out.bytes(hmac_sha256(cookie_secret_, {time_and_port, route.remote, ephemeral}));
+  return cookie;
+}
+
+bool Gate::has_fresh_cookie(const Hello& hello, const Route& route, std::int64_t now_ms) const {
+  const auto issued_ms = static_cast<std::int64_t>(BitReader{hello.cookie}.bits(cookie_time_bits));
+  return std::chrono::milliseconds{now_ms - issued_ms} <=
+             std::chrono::floor<std::chrono::milliseconds>(handshake_lifetime) &&
+         equal_in_constant_time(hello.cookie, make_cookie(route, hello.noise.ephemeral, issued_ms));
+}
+
+}  // namespace tactus

@@ -1,0 +1,47 @@
+#include "input_queue.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_waiting = 256;
+
+}  // namespace
+
+InputQueue::InputQueue(const InputFormat& format, Rate rate)
+    : format_{&format},
+      hold_ticks_{rate.slots_in(250ms)},
+      max_lead_ticks_{rate.slots_in(1s)},
+      current_{format.quantise({}, {})} {}
+
+void InputQueue::add(const InputBlock& block, std::int64_t tick) {
+  const auto latest = tick + max_lead_ticks_;
+  const auto first = std::min(block.changes.front().tick, latest);
+  while (!waiting_.empty() && waiting_.back().tick >= first) waiting_.pop_back();
+
+  for (std::size_t index = 0; index < block.changes.size(); ++index) {
+    const auto& change = block.changes[index];
+    if (change.state == (waiting_.empty() ? current_ : waiting_.back().state)) continue;
+    if (waiting_.size() == max_waiting) waiting_.pop_back();
+    waiting_.push_back({std::min(change.tick, latest), change.state});
+  }
+  known_presses_ = block.changes.back().state.presses;
+  // A late input still gets its turn, on the next tick.
+  held_through_ = std::clamp(block.stamp, tick + 1, latest) + hold_ticks_;
+}
+
+PlayerInput InputQueue::take(PlayerId player, std::int64_t tick) noexcept {
+  for (; !waiting_.empty() && waiting_.front().tick <= tick; waiting_.pop_front()) current_ = waiting_.front().state;
+
+  const auto state = tick <= held_through_ ? current_ : format_->released(current_);
+  PlayerInput input{.player = player, .axes = format_->axis_values(state), .held = state.held};
+  for (std::size_t button = 0; button < format_->button_count(); ++button) {
+    const auto owed = static_cast<std::int16_t>(state.presses[button] - given_presses_[button]);
+    input.presses[button] = static_cast<std::uint8_t>(std::clamp<int>(owed, 0, UINT8_MAX));
+    given_presses_[button] = static_cast<std::uint16_t>(given_presses_[button] + input.presses[button]);
+  }
+  return input;
+}
+
+}  // namespace tactus

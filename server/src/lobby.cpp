@@ -1,0 +1,146 @@
+#include "lobby.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace tactus {
+namespace {
+
+// Rooms tick in this many groups, spread across the step. Fewer would queue more datagrams between wake-ups, and more
+// would cost more wake-ups.
+constexpr std::size_t group_count = 4;
+
+std::uint64_t name_hash(std::string_view name) noexcept {
+  return BitReader{sha256({as_bytes(name)})}.bits(max_value_bits);
+}
+
+}  // namespace
+
+std::string current_error() try { throw; } catch (const std::exception& error) {
+  return error.what();
+} catch (...) {
+  return "an exception that is not a std::exception";
+}
+
+void Lobby::place(std::unique_ptr<Seat> seat, const Claims& claims) {
+  auto* existing = claims.room.empty() ? find_automatic(claims.subject) : find_named(claims.room);
+  const auto target = existing != nullptr ? existing : open(claims);
+  if (const auto* refusal = std::get_if<Reason>(&target)) return departures_->add(std::move(seat), {*refusal});
+
+  auto& room = std::get<HostedRoom*>(target)->room;
+  if (!room.roster().has_space() && !room.roster().holds_seat_for(claims.subject)) {
+    return departures_->add(std::move(seat), {Reason::room_full});
+  }
+  room.admit(std::move(seat), claims);
+}
+
+HostedRoom* Lobby::find_named(std::string_view name) const noexcept {
+  const auto found =
+      std::ranges::find_if(rooms_, [&](const auto& hosted) { return !hosted->closed && hosted->room.name() == name; });
+  return found == rooms_.end() ? nullptr : found->get();
+}
+
+// The room that holds this player's seat, or else the first with space.
+HostedRoom* Lobby::find_automatic(std::string_view subject) const noexcept {
+  HostedRoom* with_space = nullptr;
+  for (const auto& hosted : rooms_) {
+    if (!hosted->automatic || hosted->closed) continue;
+    if (hosted->room.roster().holds_seat_for(subject)) return hosted.get();
+    if (with_space == nullptr && hosted->room.roster().has_space()) with_space = hosted.get();
+  }
+  return with_space;
+}
+
+std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
+  const auto& settings = context_->settings;
+  const auto& options = settings.options;
+  auto& host = context_->host;
+  if (shut_) return Reason::draining;
+  const auto hash = name_hash(claims.room);
+  for (std::size_t index = 0; index < ended_matches_.size(); ++index) {
+    if (ended_matches_[index] == hash) return Reason::already_ended;
+  }
+  // Every open room has a place kept for its report, so that none can be lost.
+  if (rooms_.size() >= std::min(options.max_rooms, host.report_capacity())) return Reason::server_full;
+
+  const RoomSetup setup{.room = claims.room.empty() ? unused_name() : claims.room,
+                        .seed = draw<std::uint64_t>(context_->entropy),
+                        .rate = options.tick_rate,
+                        .room_size = options.room_size,
+                        .options = settings.game_options,
+                        .match = claims.match};
+  std::unique_ptr<Game> game;
+  stopwatch_->lap(Phase::receive);
+  host.entering(setup.room, stopwatch_->now());
+  try {
+    game = settings.game.create(setup);
+    if (!game) throw std::logic_error{"the game's factory returned null"};
+  } catch (...) {
+    report({.room = setup.room, .reason = Reason::room_crashed, .error = current_error()});
+  }
+  stopwatch_->lap(Phase::step);
+  if (!game) return Reason::room_crashed;
+
+  // The room's time begins at the latest boundary of its group.
+  const auto slot = options.tick_rate.span_of(1);
+  const auto group = emptiest_group();
+  const auto grid = epoch_ - slot * static_cast<std::int64_t>(group) / std::int64_t{group_count};
+  const auto origin = grid + options.tick_rate.span_of(options.tick_rate.slots_in(stopwatch_->now() - grid));
+  // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate whose member does not move
+  rooms_.emplace_back(new HostedRoom{.room = {*context_, *departures_, setup.room, std::move(game), origin},
+                                     .blame = {stopwatch_->total(), slot},
+                                     .group = group,
+                                     .automatic = claims.room.empty()});
+  return rooms_.back().get();
+}
+
+std::string Lobby::unused_name() {
+  for (;;) {
+    auto name = "auto-" + std::to_string(++automatic_rooms_);
+    if (find_named(name) == nullptr) return name;
+  }
+}
+
+std::size_t Lobby::emptiest_group() const noexcept {
+  std::array<std::size_t, group_count> sizes{};
+  for (const auto& hosted : rooms_) ++sizes[hosted->group];
+  return static_cast<std::size_t>(std::ranges::min_element(sizes) - sizes.begin());
+}
+
+void Lobby::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error) {
+  auto& room = hosted.room;
+  hosted.closed = true;
+  room.dismiss_players(goodbye);
+
+  const auto now = stopwatch_->now();
+  context_->counters.elapsed += now - room.loop().origin();
+  context_->counters.paused += now - room.loop().settled_until();
+  auto ledger = room.loop().ledger(now);
+  ledger.paused += std::exchange(ledger.pending, 0);
+
+  // On an open server anybody may name any room, so a name that ended is simply used again.
+  const bool ended = goodbye.reason == Reason::match_over || goodbye.reason == Reason::room_crashed;
+  if (ended && !hosted.automatic && !context_->settings.is_open()) {
+    if (ended_matches_.size() == max_ended_matches) ended_matches_.pop_front();
+    ended_matches_.push_back(name_hash(room.name()));
+  }
+  report({room.name(), goodbye.reason, goodbye.text, std::move(error), ledger});
+}
+
+void Lobby::report(ClosedRoom closed) {
+  ++context_->counters.rooms_closed[index_of(closed.reason)];
+  context_->host.report(std::move(closed));
+}
+
+void Lobby::sweep() {
+  const auto is_closed = [](const auto& hosted) { return hosted->closed; };
+  if (std::erase_if(rooms_, is_closed) > 0) stopwatch_->lap(Phase::step);  // the games' destructors
+}
+
+void Lobby::shut() {
+  shut_ = true;
+  for (const auto& hosted : rooms_) close(*hosted, {Reason::server_stopped});
+  sweep();
+}
+
+}  // namespace tactus

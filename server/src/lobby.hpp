@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "room.hpp"
+#include "stopwatch.hpp"
+
+namespace tactus {
+
+// A room, with what its shard keeps about it.
+struct HostedRoom {
+  Room room;
+  Blame blame;
+  std::size_t group = 0;
+  bool automatic = false;  // opened for players who named no room
+  bool idle_owed = false;
+  bool closed = false;
+  std::int64_t catch_up_ticks = 0;
+};
+
+// Opens and closes a shard's rooms, and decides who goes where.
+class Lobby {
+ public:
+  Lobby(ShardContext& context, Departures& departures, Stopwatch& stopwatch)
+      : context_{&context}, departures_{&departures}, stopwatch_{&stopwatch}, epoch_{stopwatch.now()} {}
+
+  // Puts the seat in the room that the claims lead to, opening it if need be; or refuses it.
+  void place(std::unique_ptr<Seat> seat, const Claims& claims);
+
+  // Tells the players and the hook, and settles the room's ledger. The room stays in the list until `sweep`.
+  void close(HostedRoom& hosted, const Goodbye& goodbye, std::string error = {});
+  void sweep();
+  // Closes every room, and opens no more.
+  void shut();
+
+  // Oldest first. `place` adds to the end.
+  [[nodiscard]] const std::vector<std::unique_ptr<HostedRoom>>& rooms() const noexcept { return rooms_; }
+
+ private:
+  [[nodiscard]] HostedRoom* find_named(std::string_view name) const noexcept;
+  [[nodiscard]] HostedRoom* find_automatic(std::string_view subject) const noexcept;
+  [[nodiscard]] std::variant<HostedRoom*, Reason> open(const Claims& claims);
+  [[nodiscard]] std::string unused_name();
+  [[nodiscard]] std::size_t emptiest_group() const noexcept;
+  void report(ClosedRoom closed);
+
+  static constexpr std::size_t max_ended_matches = 16'384;
+
+  ShardContext* context_;
+  Departures* departures_;
+  Stopwatch* stopwatch_;
+  TimePoint epoch_;
+  std::vector<std::unique_ptr<HostedRoom>> rooms_;
+  // Hashes of the latest names. Allocated whole at the start, so that memory does not grow with matches played.
+  Ring<std::uint64_t> ended_matches_{max_ended_matches};
+  std::uint64_t automatic_rooms_ = 0;
+  bool shut_ = false;
+};
+
+// What was thrown, in words. Call it while handling an exception.
+[[nodiscard]] std::string current_error();
+
+}  // namespace tactus

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include <tactus/time.hpp>
+
+#include "ring.hpp"
+
+namespace tactus {
+
+// A map that forgets an entry when it is old, or when it is the oldest of too many.
+template <class Id, class Value>
+class RecentTable {
+ public:
+  RecentTable(std::size_t capacity, Duration lifetime) : capacity_{capacity}, lifetime_{lifetime} {}
+
+  void put(const Id& id, Value value, TimePoint now) {
+    if (order_.size() == capacity_) forget_oldest();
+    order_.push_back({id, now});
+    entries_.insert_or_assign(id, std::move(value));
+  }
+
+  // Null if there is none.
+  [[nodiscard]] Value* find(const Id& id, TimePoint now) {
+    while (!order_.empty() && now - order_.front().time > lifetime_) forget_oldest();
+    const auto found = entries_.find(id);
+    return found == entries_.end() ? nullptr : &found->second;
+  }
+
+  void erase(const Id& id) { entries_.erase(id); }
+
+ private:
+  struct Stamp {
+    Id id;
+    TimePoint time;
+  };
+
+  void forget_oldest() {
+    entries_.erase(order_.front().id);
+    order_.pop_front();
+  }
+
+  std::size_t capacity_;
+  Duration lifetime_;
+  // A tree, because peers choose some ids and could aim them at one bucket of a hash table.
+  std::map<Id, Value> entries_;
+  Ring<Stamp> order_;
+};
+
+}  // namespace tactus

@@ -1,0 +1,228 @@
+#include "seat.hpp"
+
+#include <cmath>
+
+namespace tactus {
+namespace {
+
+constexpr std::size_t max_messages_per_step = 32;
+constexpr std::size_t max_backlog_bytes = std::size_t{1} << 20U;
+// What one player can be sent after one step.
+constexpr int max_datagrams_per_step = 64;
+constexpr int max_reliable_datagrams_per_step = 8;
+// A client that has been out of touch for this long might misread a truncated tick.
+constexpr std::int64_t tick_doubt = 1 << 14;
+constexpr double max_frames_per_second = 1000;
+
+}  // namespace
+
+Seat::Seat(ShardContext& context, const Admission& admission, SessionTable& sessions)
+    : context_{&context},
+      inputs_{context.settings.input_format, context.settings.options.tick_rate},
+      outbox_{admission.session.first_sequence},
+      inbox_{admission.session.first_sequence} {
+  peer_.emplace(context.settings, admission, sessions, *this);
+}
+
+std::optional<Drop> Seat::receive(const Datagram& datagram) {
+  auto& peer = *peer_;
+  if (!peer.packet_budget.has_token(datagram.arrival)) return Drop::rate_limited;
+  DatagramBuffer plain;
+  auto opened = peer.connection.open(datagram.bytes, plain, datagram.arrival);
+  if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
+  // Only the client's own packets cost it, or anybody who saw its session id could use up its share.
+  peer.packet_budget.take(datagram.arrival);
+
+  for (const auto packet : peer.connection.sent().just_acked()) {
+    outbox_.on_acked(packet);
+    peer.snapshots.on_acked(packet);
+  }
+  auto& packet = std::get<Incoming>(opened);
+  if (!read(packet, datagram)) return Drop::malformed;
+  peer.connection.accept(packet.number, datagram.arrival);
+  peer.newest_packet = std::max(peer.newest_packet, packet.number);
+  peer.heard_at_tick = tick_;
+  return std::nullopt;
+}
+
+bool Seat::read(Incoming& packet, const Datagram& datagram) {
+  auto& peer = *peer_;
+  auto& in = packet.body;
+  auto& inputs = context_->scratch_inputs;
+
+  std::optional<Challenge> echo;
+  if (in.flag()) in.bytes(echo.emplace());
+  const bool leaving = in.flag();
+  const bool has_inputs = in.flag();
+  if (has_inputs) context_->settings.input_format.read(in, tick_, inputs_.known_presses(), inputs);
+  peer.owed_ack |= inbox_.read(in);
+  if (!in.ok()) return false;
+
+  peer.path.observe(datagram, packet.newest, echo, context_->entropy);
+  // A newer packet has already repeated or replaced whatever an older one says.
+  if (has_inputs && (!peer.newest_input || packet.number > peer.newest_input->packet)) {
+    inputs_.add(inputs, tick_);
+    peer.newest_input = {packet.number, inputs.stamp, datagram.arrival};
+  }
+  if (leaving) {
+    client_left_ = true;
+    fail(Reason::left);
+  }
+  return true;
+}
+
+void Seat::enter(std::int64_t tick) noexcept { tick_ = reported_at_tick_ = peer_->heard_at_tick = tick; }
+
+void Seat::take_commands(PlayerId player, InputFrame& frame) {
+  tick_ = frame.tick;
+  // Silence is counted in ticks that ran, so the server's own stalls are no part of it.
+  const auto& options = context_->settings.options;
+  if (peer_ && options.tick_rate.span_of(tick_ - peer_->heard_at_tick) > options.client_timeout)
+    fail(Reason::timed_out);
+
+  for (std::size_t taken = 0; taken < max_messages_per_step && failure_ != Reason::protocol_error; ++taken) {
+    const auto message = inbox_.next();
+    if (!message) break;
+    if (message->type == MessageType::command && message->body.size() <= max_message_bytes) {
+      frame.commands.push_back({player, as_text(message->body)});
+      ++commands_taken_;
+    } else if (message->type == MessageType::report) {
+      count_report(message->body);
+    } else {
+      fail(Reason::protocol_error);
+    }
+  }
+}
+
+// A report is the client's word, so it counts for no more than a display could have shown since the last.
+void Seat::count_report(Bytes body) {
+  const auto report = decode_report(body);
+  if (!report) return fail(Reason::protocol_error);
+  const auto ticks = tick_ - std::exchange(reported_at_tick_, tick_);
+  const auto most = max_frames_per_second * to_seconds(context_->settings.options.tick_rate.span_of(ticks));
+  const auto frames = std::min<std::uint64_t>(report->frames, static_cast<std::uint64_t>(most));
+  context_->counters.client_frames += frames;
+  context_->counters.client_starved_frames += std::min<std::uint64_t>(report->starved_frames, frames);
+}
+
+PlayerInput Seat::take_input(PlayerId player, std::int64_t tick) noexcept { return inputs_.take(player, tick); }
+
+void Seat::fail(Reason reason) noexcept {
+  if (failure_ == Reason::none) failure_ = reason;
+}
+
+void Seat::send_seating(const Seating& seating) {
+  outbox_.push(MessageType::seating, {encode(seating)});
+  seated_ = true;
+}
+
+void Seat::send_event(std::int64_t tick, std::string_view data) {
+  if (outbox_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);
+  if (seated_ && peer_ && failure_ == Reason::none)
+    outbox_.push(MessageType::event, {encode_counter(tick), as_bytes(data)});
+}
+
+void Seat::send(const Broadcast& broadcast, TimePoint now) {
+  if (!peer_ || client_left_) return;
+  if (commands_confirmed_ != commands_taken_) {
+    commands_confirmed_ = commands_taken_;
+    outbox_.push(MessageType::confirmation, {encode_counter(commands_taken_)});
+    if (outbox_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);
+  }
+  const auto round_trip = peer_->connection.sent().round_trip().smoothed();
+  if (round_trip && broadcast.tick % std::llround(context_->settings.options.tick_rate.hertz()) == 0) {
+    context_->counters.client_round_trip.observe(*round_trip);
+  }
+
+  // A client's first input shows that it has the schema.
+  const bool snapshot = broadcast.scenes != nullptr && peer_->newest_input;
+  if (snapshot) peer_->snapshots.begin(*broadcast.scenes);
+  transmit(header_for(broadcast), snapshot, now);
+  challenge_new_address(now);
+}
+
+TickHeader Seat::header_for(const Broadcast& broadcast) noexcept {
+  auto& peer = *peer_;
+  const auto& sent = peer.connection.sent();
+  TickHeader header{.tick = broadcast.tick, .late = broadcast.late};
+
+  if (peer.announced != broadcast.skipped || broadcast.tick - peer.heard_at_tick > tick_doubt) {
+    peer.announced = broadcast.skipped;
+    peer.announced_in = sent.next();
+  }
+  if (sent.newest_acked() < peer.announced_in) header.skipped = broadcast.skipped;
+
+  if (peer.newest_input && peer.newest_input->packet == peer.newest_packet) {
+    const auto hertz = context_->settings.options.tick_rate.hertz();
+    const auto margin = static_cast<double>(peer.newest_input->stamp - broadcast.tick) -
+                        to_seconds(peer.newest_input->arrival - broadcast.due) * hertz;
+    header.input_margin = std::llround(std::floor(margin * margin_units_per_tick));
+  }
+  return header;
+}
+
+void Seat::transmit(const std::optional<TickHeader>& header, bool snapshot, TimePoint now) {
+  auto& connection = peer_->connection;
+  const auto overdue = now - connection.sent().round_trip().resend_timeout();
+
+  for (int count = 0; connection.sent().has_room(); ++count) {
+    const bool reliable = count < max_reliable_datagrams_per_step && outbox_.has_due(overdue);
+    if (!std::exchange(peer_->owed_ack, false) && !snapshot && !reliable) return;
+
+    const auto packet = connection.sent().next();
+    DatagramBuffer buffer;
+    auto out = connection.begin(buffer, now);
+    out.flag(false);  // no challenge
+    if (out.flag(header.has_value())) write_tick_header(out, *header);
+    if (reliable) {
+      outbox_.write(out, packet, now, overdue, 1 + SnapshotEncoder::min_bits);
+    } else {
+      ReliableSender::write_none(out);
+    }
+    if (out.flag(snapshot)) snapshot = !peer_->snapshots.write(out, packet, count + 1 == max_datagrams_per_step);
+    emit(peer_->path.route(), connection.seal(buffer, out, now));
+  }
+}
+
+void Seat::challenge_new_address(TimePoint now) {
+  auto& connection = peer_->connection;
+  auto& probe = peer_->path.probe();
+  if (!probe || !connection.sent().has_room()) return;
+
+  DatagramBuffer buffer;
+  auto out = connection.begin(buffer, now);
+  out.flag(true);
+  out.bytes(probe->challenge);
+  out.bits(0, 3);  // no tick header, fragment or snapshot
+  const auto size = out.finish().size() + tag_bytes;
+  if (size > probe->credit_bytes) return;
+  probe->credit_bytes -= size;
+  // This packet does not carry the announcement, so its acknowledgement must not end it.
+  if (connection.sent().newest_acked() < peer_->announced_in) peer_->announced_in = connection.sent().next() + 1;
+  emit(probe->route, connection.seal(buffer, out, now));
+}
+
+void Seat::emit(const Route& route, Bytes datagram) {
+  context_->counters.door.out.count(datagram.size());
+  context_->host.send(route, datagram);
+}
+
+void Seat::disconnect() noexcept {
+  ++context_->counters.disconnects[index_of(std::exchange(failure_, Reason::none))];
+  peer_.reset();
+}
+
+void Seat::dismiss(const Goodbye& goodbye) {
+  if (!peer_) return;
+  const bool refused = is_refusal(goodbye.reason) || (goodbye.reason == Reason::room_crashed && !seated_);
+  auto& counts = refused ? context_->counters.door.refusals : context_->counters.disconnects;
+  ++counts[index_of(goodbye.reason)];
+  fail(goodbye.reason);
+  outbox_.push(MessageType::goodbye, {encode(goodbye)});
+}
+
+void Seat::linger(TimePoint now) {
+  if (has_undelivered()) transmit(std::nullopt, false, now);
+}
+
+}  // namespace tactus

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "control.hpp"
+#include "input_frame.hpp"
+#include "input_queue.hpp"
+#include "peer.hpp"
+#include "reliable_channel.hpp"
+
+namespace tactus {
+
+// What a room says to all its seats after a step.
+struct Broadcast {
+  std::int64_t tick = 0;
+  TimePoint due;  // when that tick was due, with all skipped time counted
+  SkippedTime skipped;
+  bool late = false;
+  const SceneLog* scenes = nullptr;  // null between snapshots
+};
+
+// One player's side of a room: their inputs and their reliable streams. It outlives its connection.
+class Seat {
+ public:
+  Seat(ShardContext& context, const Admission& admission, SessionTable& sessions);
+
+  // Returns why the datagram was not used, if it was not.
+  [[nodiscard]] std::optional<Drop> receive(const Datagram& datagram);
+
+  // Starts the count of silence, as of the room's latest tick.
+  void enter(std::int64_t tick) noexcept;
+  // Adds the commands that are waiting, up to a share a step. They borrow from the seat until the next `receive`.
+  void take_commands(PlayerId player, InputFrame& frame);
+  [[nodiscard]] PlayerInput take_input(PlayerId player, std::int64_t tick) noexcept;
+  // Why this session can no longer go on, if it cannot.
+  [[nodiscard]] Reason failure() const noexcept { return failure_; }
+
+  void send_seating(const Seating& seating);
+  void send_event(std::int64_t tick, std::string_view data);
+  void send(const Broadcast& broadcast, TimePoint now);
+
+  // Gives up the connection that failed, and counts that. The seat goes on without one.
+  void disconnect() noexcept;
+  // Ends the session, and counts that. The goodbye follows whatever was queued, and `linger` delivers it.
+  void dismiss(const Goodbye& goodbye);
+  void linger(TimePoint now);
+
+  [[nodiscard]] bool seated() const noexcept { return seated_; }
+  [[nodiscard]] bool connected() const noexcept { return peer_.has_value(); }
+  // Whether the client is still owed something that it may yet acknowledge.
+  [[nodiscard]] bool has_undelivered() const noexcept { return peer_ && !client_left_ && outbox_.backlog_bytes() > 0; }
+
+ private:
+  [[nodiscard]] bool read(Incoming& packet, const Datagram& datagram);
+  void count_report(Bytes body);
+  void fail(Reason reason) noexcept;
+
+  [[nodiscard]] TickHeader header_for(const Broadcast& broadcast) noexcept;
+  void transmit(const std::optional<TickHeader>& header, bool snapshot, TimePoint now);
+  void challenge_new_address(TimePoint now);
+  void emit(const Route& route, Bytes datagram);
+
+  ShardContext* context_;
+  std::optional<Peer> peer_;
+  InputQueue inputs_;
+  ReliableSender outbox_;
+  ReliableReceiver inbox_;
+  std::int64_t tick_ = 0;
+  std::int64_t commands_taken_ = 0;
+  std::int64_t commands_confirmed_ = 0;
+  std::int64_t reported_at_tick_ = 0;
+  Reason failure_ = Reason::none;
+  bool seated_ = false;
+  bool client_left_ = false;
+};
+
+}  // namespace tactus

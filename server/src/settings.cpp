@@ -1,0 +1,68 @@
+#include "settings.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "address.hpp"
+#include "control.hpp"
+#include "jwt.hpp"
+#include "schema_rules.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+void require(bool holds, const char* rule) {
+  if (!holds) throw std::invalid_argument{rule};
+}
+
+GameType checked(GameType game) {
+  require(game.create != nullptr, "the game type needs a factory");
+  require(!game.name.empty() && game.name.size() <= max_name_bytes, "the game's name must have 1 to 64 bytes");
+  require(game.version.size() <= max_name_bytes, "the game's version must have at most 64 bytes");
+  if (const auto fault = find_fault(game.schema)) throw std::invalid_argument{"the game's schema is wrong: " + *fault};
+  require(encode(Seating{.schema = game.schema}).size() + 2 * max_name_bytes <= max_seating_bytes,
+          "the game's schema is larger than 256 KiB");
+  return game;
+}
+
+ServerOptions checked(ServerOptions options) {
+  const auto within = [](auto value, decltype(value) low, decltype(value) high) {
+    return low <= value && value <= high;
+  };
+  require(parse_address(options.listen).has_value(), "listen must be HOST:PORT");
+  require(options.admin.empty() || parse_address(options.admin).has_value(), "admin must be HOST:PORT, or empty");
+  require(options.send_rate.value_or(options.tick_rate).hertz() <= options.tick_rate.hertz(),
+          "send_rate must not be above tick_rate");
+  require(within(options.max_catch_up, 1, 1000), "max_catch_up must be from 1 to 1000");
+  require(within(options.room_size, 1, max_room_size), "room_size must be from 1 to 1000");
+  require(within(options.max_rooms, 1, 100'000), "max_rooms must be from 1 to 100000");
+  require(within(options.client_timeout, 2s, 1h), "client_timeout must be from 2 s to an hour");
+  require(within(options.seat_grace, 0s, 1h), "seat_grace must be from 0 to an hour");
+  require(within(options.stuck_after, 200ms, 1h), "stuck_after must be from 0.2 s to an hour");
+  require(within(options.max_datagram_bytes, smallest_datagram_limit_bytes, largest_datagram_bytes),
+          "max_datagram_bytes must be from 900 to 1200");
+  require(options.keys.size() <= max_keys, "keys must hold at most four secrets");
+  require(std::ranges::all_of(options.keys, [](const auto& key) { return key.size() >= min_key_bytes; }),
+          "each key needs at least 32 characters");
+  require(options.keys.empty() || !options.open, "an open server has no keys: give one or the other");
+  require(options.audience.empty() || !options.keys.empty(), "an audience needs keys");
+  return options;
+}
+
+}  // namespace
+
+Settings::Settings(GameType game_type, ServerOptions server_options)
+    : game{checked(std::move(game_type))},
+      options{checked(std::move(server_options))},
+      game_options{game.options, options.game_options},
+      send_rate{options.send_rate.value_or(options.tick_rate)},
+      snapshot_format{game.schema, options.tick_rate, send_rate},
+      input_format{game.schema} {}
+
+void Settings::log(LogLevel level, std::string_view line) const {
+  if (options.log) options.log(level, line);
+}
+
+}  // namespace tactus

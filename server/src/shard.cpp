@@ -1,0 +1,183 @@
+#include "shard.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A flood gets this much of the thread before the rooms have their turn.
+constexpr int max_datagrams_per_visit = 512;
+// The socket is read when rooms are due, not for each datagram. These bound the wait, in a long turn and in a sleep.
+constexpr Duration max_work_between_visits = 2ms;
+constexpr Duration max_sleep = 20ms;
+// Kept back from idle work, which may run a little over.
+constexpr Duration idle_margin = 1ms;
+
+}  // namespace
+
+Shard::Shard(const Settings& settings, Host& host, Entropy entropy)
+    : context_{.settings = settings, .host = host, .entropy = std::move(entropy)} {}
+
+TimePoint Shard::turn() {
+  stopwatch_.wake(deadline_);
+  serve_socket();
+  // NOLINTNEXTLINE(modernize-loop-convert): serving the socket can add a room
+  for (std::size_t index = 0; index < lobby_.rooms().size(); ++index) {
+    tick(*lobby_.rooms()[index]);
+    if (stopwatch_.now() - socket_served_ > max_work_between_visits) serve_socket();
+  }
+  if (!departures_.empty()) {
+    departures_.serve(stopwatch_.now());
+    context_.host.flush();
+    stopwatch_.lap(Phase::send);
+  }
+  offer_idle_time();
+  lobby_.sweep();
+  context_.host.entering({}, stopwatch_.now());
+  return deadline_ = next_deadline();
+}
+
+TimePoint Shard::next_deadline() const noexcept {
+  if (socket_has_more_) return stopwatch_.now();
+  if (lobby_.rooms().empty() && departures_.empty()) return TimePoint::max();
+  auto deadline = stopwatch_.now() + max_sleep;
+  for (const auto& hosted : lobby_.rooms()) deadline = std::min(deadline, hosted->room.loop().next_deadline());
+  return deadline;
+}
+
+void Shard::serve_socket() {
+  auto& door = context_.counters.door;
+  take_admissions();
+  for (int count = 0; count < max_datagrams_per_visit; ++count) {
+    const auto datagram = context_.host.receive();
+    socket_has_more_ = datagram.has_value();
+    if (!datagram) break;
+    door.in.count(datagram->bytes.size());
+    if (const auto drop = dispatch(*datagram)) ++door.drops[*drop];
+  }
+  stopwatch_.lap(Phase::receive);
+  socket_served_ = stopwatch_.now();
+}
+
+std::optional<Drop> Shard::dispatch(const Datagram& datagram) {
+  std::optional<Drop> drop = Drop::unknown_session;
+  const auto [first, last] = sessions_.equal_range(session_of(datagram.bytes));
+  for (auto session = first; session != last; ++session) {
+    drop = session->second->receive(datagram);
+    if (drop != Drop::unauthenticated) return drop;
+  }
+  return begin_session(datagram, drop);
+}
+
+std::optional<Drop> Shard::begin_session(const Datagram& datagram, std::optional<Drop> so_far) {
+  take_admissions();
+  const auto id = session_of(datagram.bytes);
+  const auto* admission = admissions_.find(id, stopwatch_.now());
+  if (admission == nullptr) return so_far;
+
+  auto seat = std::make_unique<Seat>(context_, *admission, sessions_);
+  if (const auto drop = seat->receive(datagram)) return drop;
+  lobby_.place(std::move(seat), admission->claims);
+  admissions_.erase(id);
+  return std::nullopt;
+}
+
+void Shard::take_admissions() {
+  for (std::size_t count = 0; count < max_half_open; ++count) {
+    auto admission = context_.host.next_admission();
+    if (!admission) break;
+    const auto id = admission->session.id;
+    admissions_.put(id, std::move(*admission), stopwatch_.now());
+  }
+}
+
+template <class Work>
+void Shard::guard(HostedRoom& hosted, Work work) {
+  context_.host.entering(hosted.room.name(), stopwatch_.now());
+  try {
+    work();
+  } catch (...) {
+    stopwatch_.lap(Phase::step, &hosted.blame);
+    lobby_.close(hosted, {Reason::room_crashed}, current_error());
+  }
+}
+
+void Shard::tick(HostedRoom& hosted) {
+  auto& room = hosted.room;
+  auto& counters = context_.counters;
+  const auto began = stopwatch_.now();
+  const auto settled_before = room.loop().settled_until();
+  const auto claim = room.claim(began);
+  if (!claim) return;
+  book_claim(hosted, *claim, settled_before);
+
+  const auto settled_by_claim = room.loop().settled_until();
+  guard(hosted, [&] {
+    room.step(*claim);
+    stopwatch_.lap(Phase::step, &hosted.blame);
+    room.publish(stopwatch_.now());
+    stopwatch_.lap(Phase::publish, &hosted.blame);
+  });
+  counters.paused += room.loop().settled_until() - settled_by_claim;
+  if (hosted.closed) return;
+
+  room.send(stopwatch_.now());
+  context_.host.flush();
+  stopwatch_.lap(Phase::send);
+
+  counters.tick_duration.observe(stopwatch_.now() - began);
+  const bool overran = stopwatch_.now() >= room.loop().next_deadline();
+  if (const auto cause = hosted.blame.for_end(stopwatch_.total(), overran)) ++counters.overruns[*cause];
+  hosted.idle_owed = true;
+  if (const auto goodbye = room.ending()) lobby_.close(hosted, *goodbye);
+}
+
+// Books differences of one grid, not products of a rounded period, so the totals add up to the nanosecond.
+void Shard::book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before) {
+  auto& counters = context_.counters;
+  const auto lost = context_.settings.options.tick_rate.span_of(claim.lost);
+  counters.lost[hosted.blame.for_claim(stopwatch_.total())] += lost;
+  counters.simulated += hosted.room.loop().settled_until() - settled_before - lost;
+  counters.ticks += static_cast<std::uint64_t>(claim.slots);
+  counters.tick_lateness.observe(stopwatch_.now() - claim.due);
+
+  const auto catching_up = claim.slots - (claim.backlog == 0 ? 1 : 0);
+  hosted.catch_up_ticks += catching_up;
+  counters.catch_up_ticks += static_cast<std::uint64_t>(catching_up);
+}
+
+// Shares the time until the next deadline among the rooms that have ticked since their last offer.
+void Shard::offer_idle_time() {
+  const auto is_owed = [](const auto& hosted) { return hosted->idle_owed && !hosted->closed; };
+  auto waiting = std::ranges::count_if(lobby_.rooms(), is_owed);
+  if (waiting == 0) return;
+  const auto until = next_deadline() - idle_margin;
+  for (const auto& hosted : lobby_.rooms()) {
+    if (stopwatch_.now() >= until) return;
+    if (!is_owed(hosted)) continue;
+    hosted->idle_owed = false;
+    guard(*hosted, [&] { hosted->room.idle((until - stopwatch_.now()) / waiting--); });
+    stopwatch_.lap(Phase::idle, &hosted->blame);
+  }
+}
+
+void Shard::shut() {
+  stopwatch_.wake(deadline_);
+  lobby_.shut();
+}
+
+// Closed rooms are in the counters already. Open ones are added here, all against one reading of the clock.
+void Shard::read_status(ShardStatus& status) const {
+  const auto now = stopwatch_.now();
+  status.counters = context_.counters;
+  status.rooms.clear();
+  for (const auto& hosted : lobby_.rooms()) {
+    const auto& room = hosted->room;
+    status.counters.elapsed += now - room.loop().origin();
+    status.counters.pending += now - room.loop().settled_until();
+    status.rooms.push_back({FixedName{room.name()}, room.roster().connected(), room.tick(), hosted->catch_up_ticks,
+                            room.loop().ledger(now)});
+  }
+}
+
+}  // namespace tactus

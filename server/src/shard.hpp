@@ -1,0 +1,50 @@
+#pragma once
+
+#include "lobby.hpp"
+#include "recent_table.hpp"
+#include "status.hpp"
+
+namespace tactus {
+
+// The rooms and sessions of one tick thread, and the order in which they are served. Owns no clock, socket or thread.
+class Shard {
+ public:
+  Shard(const Settings& settings, Host& host, Entropy entropy);
+
+  // Reads what has arrived, and runs at most one step of each room that is due. Returns when to call it again, which
+  // is TimePoint::max() if there is nothing to do until a datagram comes.
+  TimePoint turn();
+
+  // Closes every room and refuses further joins. Later turns tell the players.
+  void shut();
+  [[nodiscard]] bool has_told_everybody() const noexcept { return departures_.all_delivered(); }
+
+  // As of the end of the last turn. It reuses the status's memory.
+  void read_status(ShardStatus& status) const;
+
+ private:
+  void serve_socket();
+  [[nodiscard]] std::optional<Drop> dispatch(const Datagram& datagram);
+  [[nodiscard]] std::optional<Drop> begin_session(const Datagram& datagram, std::optional<Drop> so_far);
+  void take_admissions();
+
+  void tick(HostedRoom& hosted);
+  void book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before);
+  void offer_idle_time();
+  // Runs a game's code, and closes its room if that throws.
+  template <class Work>
+  void guard(HostedRoom& hosted, Work work);
+  [[nodiscard]] TimePoint next_deadline() const noexcept;
+
+  ShardContext context_;
+  Stopwatch stopwatch_{context_};
+  SessionTable sessions_;
+  RecentTable<SessionId, Admission> admissions_{max_half_open, handshake_lifetime};
+  Departures departures_;
+  Lobby lobby_{context_, departures_, stopwatch_};
+  TimePoint deadline_ = TimePoint::max();
+  TimePoint socket_served_;
+  bool socket_has_more_ = false;
+};
+
+}  // namespace tactus

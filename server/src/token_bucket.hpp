@@ -1,0 +1,22 @@
+#pragma once
+
+#include <algorithm>
+
+#include <tactus/time.hpp>
+
+namespace tactus {
+
+// Allows a steady rate, and a burst of one second's worth.
+class TokenBucket {
+ public:
+  explicit TokenBucket(double per_second) noexcept : cost_{from_seconds(1 / per_second)} {}
+
+  [[nodiscard]] bool has_token(TimePoint now) const noexcept { return full_at_ <= now + std::chrono::seconds{1}; }
+  void take(TimePoint now) noexcept { full_at_ = std::max(full_at_, now) + cost_; }
+
+ private:
+  Duration cost_;
+  TimePoint full_at_ = TimePoint::min();
+};
+
+}  // namespace tactus

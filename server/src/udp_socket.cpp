@@ -1,0 +1,184 @@
+#include "udp_socket.hpp"
+
+#include <asio/io_context.hpp>
+#include <asio/ip/udp.hpp>
+#include <asio/ip/v6_only.hpp>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <unistd.h>
+
+#include <stdexcept>
+
+#include "address.hpp"
+#include "message_batch.hpp"
+#include "text.hpp"
+
+namespace tactus {
+
+using asio::ip::udp;
+
+struct UdpSocket::State {
+  explicit State(const udp::endpoint& endpoint)
+      : socket{io, endpoint.protocol()}, in{endpoint.address().is_v6()}, out{endpoint.address().is_v6()} {}
+
+  template <class Value>
+  void set(int level, int name, const Value& value) {
+    if (setsockopt(socket.native_handle(), level, name, &value, sizeof value) != 0) {
+      throw std::system_error{errno, std::generic_category()};
+    }
+  }
+
+  void configure(const asio::ip::address& address) {
+    socket.non_blocking(true);
+    socket.set_option(udp::socket::receive_buffer_size{wanted_receive_buffer_bytes});
+    socket.set_option(udp::socket::send_buffer_size{wanted_receive_buffer_bytes});
+    set(SOL_SOCKET, SO_TIMESTAMPNS, 1);
+    set(SOL_SOCKET, SO_RXQ_OVFL, 1);
+    fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+    if (!address.is_unspecified()) return;
+    if (address.is_v4()) return set(IPPROTO_IP, IP_PKTINFO, 1);
+    socket.set_option(asio::ip::v6_only{false});
+    set(IPPROTO_IPV6, IPV6_RECVPKTINFO, 1);
+  }
+
+  void steer_by_first_byte(std::size_t sockets) {
+    std::array<sock_filter, 4> code{{
+        {BPF_LD | BPF_B | BPF_ABS, 0, 0, 0},
+        {BPF_JMP | BPF_JGE | BPF_K, 1, 0, static_cast<std::uint32_t>(sockets)},
+        {BPF_RET | BPF_A, 0, 0, 0},
+        {BPF_RET | BPF_K, 0, 0, 0},
+    }};
+    set(SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, sock_fprog{code.size(), code.data()});
+  }
+
+  void refill() {
+    for (unsigned index = 0; index < received; ++index) in.reset(index);
+    const auto before = Clock::now();
+    const int count = recvmmsg(socket.native_handle(), in.headers(), MessageBatch::capacity, MSG_DONTWAIT, nullptr);
+    received = static_cast<unsigned>(std::max(count, 0));
+    next = 0;
+    emptied_at = received < MessageBatch::capacity ? std::optional{before} : std::nullopt;
+    wall_now = std::chrono::system_clock::now();
+    now = Clock::now();
+  }
+
+  asio::io_context io{1};
+  udp::socket socket;
+
+  MessageBatch in;
+  unsigned received = MessageBatch::capacity;
+  unsigned next = MessageBatch::capacity;
+  std::optional<TimePoint> emptied_at;  // set if this batch took all there was
+  ArrivalClock::WallTime wall_now;
+  TimePoint now;
+  ArrivalClock arrivals{Clock::now()};
+
+  MessageBatch out;
+  unsigned queued = 0;
+
+  std::uint32_t last_kernel_drops = 0;
+  std::uint64_t receive_drops = 0;
+  std::uint64_t send_drops = 0;
+};
+
+BindHost resolve_bind_host(const std::string& host) {
+  asio::io_context io{1};
+  asio::error_code error;
+  const auto results = udp::resolver{io}.resolve(host, "0", udp::resolver::numeric_service, error);
+  if (error || results.empty()) throw std::runtime_error{"cannot resolve " + quote(host) + ": " + error.message()};
+  const auto is_ipv4 = [](const auto& entry) { return entry.endpoint().address().is_v4(); };
+  const auto ipv4 = std::find_if(results.begin(), results.end(), is_ipv4);
+  const auto address = (ipv4 != results.end() ? ipv4 : results.begin())->endpoint().address();
+  return {address.to_string(), address.is_loopback()};
+}
+
+std::vector<UdpSocket> UdpSocket::open_port(const std::string& address, std::size_t count) try {
+  const auto wanted = parse_address(address).value();
+  udp::endpoint endpoint{asio::ip::make_address(resolve_bind_host(wanted.host).address), wanted.port};
+  std::vector<UdpSocket> sockets;
+  while (sockets.size() < count) {
+    auto state = std::make_unique<State>(endpoint);
+    state->configure(endpoint.address());
+    // The first socket shares the port only after binding it. Otherwise a second server would silently share it too.
+    if (!sockets.empty()) state->set(SOL_SOCKET, SO_REUSEPORT, 1);
+    state->socket.bind(endpoint);
+    state->set(SOL_SOCKET, SO_REUSEPORT, 1);
+    endpoint = state->socket.local_endpoint();
+    sockets.push_back(UdpSocket{std::move(state)});
+  }
+  sockets.front().state_->steer_by_first_byte(count);
+  return sockets;
+} catch (const std::system_error& error) {
+  throw std::runtime_error{"cannot open the game port " + address + " (UDP): " + error.code().message()};
+}
+
+UdpSocket::UdpSocket(std::unique_ptr<State> state) : state_{std::move(state)} {}
+UdpSocket::UdpSocket(UdpSocket&& other) noexcept = default;
+UdpSocket& UdpSocket::operator=(UdpSocket&& other) noexcept = default;
+UdpSocket::~UdpSocket() = default;
+
+std::optional<Datagram> UdpSocket::receive() {
+  auto& state = *state_;
+  if (state.next == state.received && !state.emptied_at) state.refill();
+  if (state.next == state.received) {
+    // A batch that was not full saves the call that would find nothing.
+    state.arrivals.found_empty(*std::exchange(state.emptied_at, std::nullopt));
+    return std::nullopt;
+  }
+  const auto message = state.in.read(state.next++);
+  if (const auto drops = message.kernel_drops)
+    state.receive_drops += *drops - std::exchange(state.last_kernel_drops, *drops);
+  return Datagram{message.route, state.arrivals.arrival(message.stamp, state.wall_now, state.now), message.bytes};
+}
+
+void UdpSocket::wait_readable(Duration timeout) {
+  auto& state = *state_;
+  state.socket.async_wait(udp::socket::wait_read, [](const asio::error_code&) {});
+  state.io.restart();
+  if (state.io.run_one_for(timeout) > 0) return;
+  state.socket.cancel();
+  state.io.run();
+}
+
+void UdpSocket::send(const Route& route, Bytes datagram) {
+  state_->out.write(state_->queued++, route, datagram);
+  if (state_->queued == MessageBatch::capacity) flush();
+}
+
+// A datagram that the kernel refuses is one more lost on the way, which every session already survives.
+void UdpSocket::flush() {
+  auto& state = *state_;
+  for (unsigned done = 0; done < state.queued;) {
+    const int sent =
+        sendmmsg(state.socket.native_handle(), state.out.headers() + done, state.queued - done, MSG_DONTWAIT);
+    if (sent <= 0) ++state.send_drops;
+    done += static_cast<unsigned>(std::max(sent, 1));
+  }
+  state.queued = 0;
+}
+
+void UdpSocket::add_drops(DoorCounters& counters) const noexcept {
+  counters.drops[Drop::receive_buffer_full] += state_->receive_drops;
+  counters.drops[Drop::send_failed] += state_->send_drops;
+}
+
+// Closing the descriptor would let its number be reused under the other thread. Replacing what it refers to does not.
+void UdpSocket::abandon() noexcept {
+  const int inert = ::socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (inert < 0) return;
+  dup3(inert, state_->socket.native_handle(), O_CLOEXEC);
+  close(inert);
+}
+
+std::string UdpSocket::address() const {
+  const auto endpoint = state_->socket.local_endpoint();
+  return address_text({endpoint.address().to_string(), endpoint.port()});
+}
+
+std::size_t UdpSocket::receive_buffer_bytes() const {
+  udp::socket::receive_buffer_size size;
+  state_->socket.get_option(size);
+  return static_cast<std::size_t>(size.value());
+}
+
+}  // namespace tactus

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "counters.hpp"
+#include "datagram.hpp"
+
+namespace tactus {
+
+// A server socket that never blocks, and receives and sends in batches. One thread uses it.
+class UdpSocket {
+ public:
+  // Opens sockets that share one port. The kernel hands each datagram to the one that its first byte names, or else to
+  // the first. Throws std::runtime_error, naming the address.
+  [[nodiscard]] static std::vector<UdpSocket> open_port(const std::string& address, std::size_t count);
+
+  UdpSocket(UdpSocket&& other) noexcept;
+  UdpSocket& operator=(UdpSocket&& other) noexcept;
+  ~UdpSocket();
+
+  // The bytes last until the next call. A datagram over the limit comes cut to one byte more than that.
+  [[nodiscard]] std::optional<Datagram> receive();
+  void wait_readable(Duration timeout);
+  void send(const Route& route, Bytes datagram);
+  void flush();
+
+  // Adds the datagrams that were lost in the kernel, either way.
+  void add_drops(DoorCounters& counters) const noexcept;
+
+  // Frees the port. Safe while another thread still uses the socket, which from then on receives nothing.
+  void abandon() noexcept;
+
+  [[nodiscard]] std::string address() const;
+  [[nodiscard]] std::size_t receive_buffer_bytes() const;
+  static constexpr std::size_t wanted_receive_buffer_bytes = std::size_t{4} << 20U;
+
+ private:
+  struct State;
+  explicit UdpSocket(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+// The numeric address that a server would bind for this host. Throws std::runtime_error if there is none.
+struct BindHost {
+  std::string address;
+  bool loopback = false;
+};
+[[nodiscard]] BindHost resolve_bind_host(const std::string& host);
+
+}  // namespace tactus
