@@ -6,8 +6,11 @@
 namespace tactus {
 namespace {
 
-// About two seconds. A late input costs one tick, so the slowest twentieth is not worth waiting for.
+// About two seconds. A late input costs one tick, so the slowest two are not worth waiting for.
 constexpr std::size_t lead_samples = 128;
+// In ticks. A lead that followed every sample would keep crossing a tick's boundary, and skip or repeat an input each
+// time.
+constexpr double lead_slack = 0.25;
 constexpr std::size_t max_remembered_packets = 4096;
 
 }  // namespace
@@ -82,8 +85,9 @@ void InputSender::on_margin(PacketNumber packet, double margin_ticks, std::int64
 
   sorted_leads_.clear();
   for (std::size_t index = 0; index < leads_.size(); ++index) sorted_leads_.push_back(leads_[index]);
-  const auto high = sorted_leads_.end() - 1 - static_cast<std::ptrdiff_t>(sorted_leads_.size() / 20);
+  const auto high = sorted_leads_.end() - 1 - static_cast<std::ptrdiff_t>(sorted_leads_.size() / 64);
   std::ranges::nth_element(sorted_leads_, high);
+  if (*high <= lead_ && *high > lead_ - lead_slack) return;
   // A server's margin is peer data. Far beyond any real tick, it must still not overflow a stamp.
   lead_ = std::clamp(*high, -0x1p56, 0x1p56);
 }

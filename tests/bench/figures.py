@@ -1,0 +1,74 @@
+"""Prints the tables of docs/performance.md."""
+import signal
+import time
+
+from support import Bots, Server, eventually
+
+
+def watch(server, seconds):
+    """Scrapes throughout, which checks the balance, and returns the growth of any metric."""
+    before = server.scrape()
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        time.sleep(0.25)
+        after = server.scrape()
+    return lambda *series: after(*series) - before(*series)
+
+
+def wait_for_players(server, count):
+    eventually(lambda: server.scrape()("tactus_clients") == count)
+
+
+def load():
+    with Server() as server, Bots(server, "--count", "100", "--seconds", "30") as bots:
+        wait_for_players(server, 100)
+        gain = watch(server, 28)
+        memory = server.last("process_resident_memory_bytes")
+        report = bots.report()
+    print(f"100 bots: {gain('tactus_ticks_total') / gain('tactus_elapsed_seconds_total'):.2f} ticks/s a room, "
+          f"{gain('tactus_tick_overruns_total'):.0f} overruns, {report['disconnects']} disconnects, "
+          f"{report['commands_confirmed']} of {report['commands_sent']} commands confirmed, "
+          f"{1e6 * gain('process_cpu_seconds_total') / (10 * gain('tactus_ticks_total')):.1f} us of CPU a client-tick, "
+          f"{memory / 2**20:.0f} MiB")
+
+
+def stall():
+    with Server() as server, Bots(server, "--count", "100", "--seconds", "8") as bots:
+        wait_for_players(server, 100)
+        watch(server, 3)
+        server.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.5)
+        server.process.send_signal(signal.SIGCONT)
+        watch(server, 2)
+        rooms = server.rooms()
+        report = bots.report()
+        lost = server.scrape()("tactus_lost_seconds_total", "suspended") / len(rooms)
+    print(f"SIGSTOP for 500 ms: ticks back to back {sorted({room['catch_up_ticks'] + 1 for room in rooms})}, "
+          f"lost {sorted({room['lost'] for room in rooms})}, {lost:.4f} s a room as suspended, "
+          f"{report['server_lost_seconds']:.4f} s by the bots, {report['disconnects']} disconnects")
+
+
+def overload():
+    with Server("--set", "busy_ms=25") as server, Bots(server):
+        wait_for_players(server, 10)
+        watch(server, 1)
+        gain = watch(server, 10)
+    elapsed = gain("tactus_elapsed_seconds_total")
+    print(f"25 ms steps: {gain('tactus_ticks_total') / elapsed:.1f} ticks/s, "
+          f"{gain('tactus_lost_seconds_total') / elapsed:.1%} lost, "
+          f"{gain('tactus_tick_overruns_total', 'game'):.0f} of {gain('tactus_tick_overruns_total'):.0f} overruns as game")
+
+
+def links():
+    print("\n| Link | Judder p99 | Starved | Backward | Delay | Down | Up |\n|---|---|---|---|---|---|---|")
+    for link in ("lan", "broadband", "wifi", "bad"):
+        with Server() as server, Bots(server, "--link", link, "--display-hz", "144", "--seconds", "30") as bots:
+            report = bots.report()
+        print(f"| {link} | {report['judder_p99']:.2%} | {report['starved_frames'] / report['frames']:.2%} "
+              f"| {report['backward_frames']} | {report['delay_ms_mean']:.0f} ms "
+              f"| {report['down_bytes_per_client_second'] / 1000:.1f} kB/s "
+              f"| {report['up_bytes_per_client_second'] / 1000:.1f} kB/s |", flush=True)
+
+
+for run in (load, stall, overload, links):
+    run()

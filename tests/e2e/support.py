@@ -1,0 +1,101 @@
+"""Runs the tactus binary as a user would."""
+import json
+import os
+import re
+import subprocess
+import time
+import urllib.request
+
+BINARY = os.environ["TACTUS_BINARY"]
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TACTUS_")}
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def tactus(*arguments, **environment):
+    return subprocess.run([BINARY, *arguments], capture_output=True, text=True, timeout=120,
+                          env=ENVIRONMENT | environment)
+
+
+def fetch(url):
+    with DIRECT.open(url, timeout=30) as response:
+        return response.read().decode()
+
+
+def eventually(condition, seconds=60):
+    give_up = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+class Scrape:
+    def __init__(self, text):
+        self.text = text
+        rows = (line.rsplit(" ", 1) for line in text.splitlines() if not line.startswith("#"))
+        self.series = {name: float(value) for name, value in rows}
+
+    def __call__(self, name, label=""):
+        values = [value for series, value in self.series.items() if series.split("{")[0] == name and label in series]
+        assert values, f"no series {name} {label}"
+        return sum(values)
+
+    def imbalance(self):
+        parts = ("simulated_seconds_total", "lost_seconds_total", "paused_seconds_total", "pending_seconds")
+        return abs(self("tactus_elapsed_seconds_total") - sum(self("tactus_" + part) for part in parts))
+
+
+class Process:
+    def __init__(self, *arguments, **environment):
+        self.process = subprocess.Popen([BINARY, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+                                        env=ENVIRONMENT | environment)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()
+
+
+class Server(Process):
+    """Checks in every scrape that the ledger balances and that no counter fell."""
+
+    def __init__(self, *arguments, **environment):
+        super().__init__("serve", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", *arguments, **environment)
+        self.last = None
+        log = ""
+        for line in self.process.stderr:
+            log += line
+            if found := re.search(r"udp://(\S+),.*http://(\S+)", line):
+                self.address, self.admin = found.groups()
+                return
+        raise AssertionError("the server did not start: " + log)
+
+    def scrape(self):
+        now = Scrape(fetch(f"http://{self.admin}/metrics"))
+        assert now.imbalance() < 1e-6, now.text
+        for series, value in (self.last.series if self.last else {}).items():
+            assert "_total" not in series or now.series[series] >= value, f"{series} fell"
+        self.last = now
+        return now
+
+    def rooms(self):
+        return json.loads(fetch(f"http://{self.admin}/rooms"))["rooms"]
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(timeout=60)
+
+
+class Bots(Process):
+    def __init__(self, server, *arguments):
+        super().__init__("bots", "--json", "--server", server.address, *arguments)
+
+    def report(self):
+        output, self.errors = self.process.communicate(timeout=180)
+        return json.loads(output)
+
+    def stop(self):
+        self.process.terminate()
+        return self.report()

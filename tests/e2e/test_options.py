@@ -1,0 +1,82 @@
+import base64
+import hashlib
+import hmac
+import json
+import pathlib
+import tempfile
+import time
+import unittest
+
+from support import Server, tactus
+
+
+class Options(unittest.TestCase):
+    def write(self, content):
+        path = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory())) / "file"
+        path.write_bytes(content.encode())
+        return str(path)
+
+    def assert_misuse(self, result, *phrases):
+        self.assertEqual(result.returncode, 2, result.stderr)
+        for phrase in phrases:
+            self.assertIn(phrase, result.stderr)
+
+    def test_a_wrong_option_exits_2_naming_it_and_what_is_allowed(self):
+        for arguments, *phrases in [
+            ("serve --tick-rate 0", "--tick-rate", "from 1 to 1000"),
+            ("serve --send-rate 61", "--send-rate", "60"),
+            ("serve --room-size many", "--room-size", "whole number from 1 to 1000"),
+            ("serve --game chess", "--game", "swarm"),
+            ("serve --listen 7777", "--listen", "HOST:PORT"),
+            ("serve --tickrate 30", "--tickrate", "did you mean --tick-rate"),
+            ("serve --set busy_ms", "--set", "KEY=VALUE"),
+            ("serve --set busy=1", "busy", "busy_ms"),
+            ("serve --set wanderers=-1", "wanderers", "from 0 to 100000"),
+            ("serve --key-file /no/such/file", "--key-file", "No such file"),
+            ("serve --tick-rate", "--tick-rate"),
+            ("bots --link modem", "--link", "lan, broadband, wifi, bad"),
+            ("bots --count 0", "--count", "from 1 to 10000"),
+            ("bots --token nonsense", "token", "JWT"),
+            ("token --player ada", "--key-file"),
+            ("play", "play", "serve, bots"),
+            ("", "serve, bots"),
+        ]:
+            with self.subTest(arguments):
+                self.assert_misuse(tactus(*arguments.split()), *phrases)
+
+    def test_a_public_address_needs_a_key_or_open(self):
+        self.assert_misuse(tactus("serve", TACTUS_LISTEN="0.0.0.0:7777"), "--key-file", "--open")
+
+    def test_flags_win_over_the_environment_and_that_over_the_file(self):
+        config = self.write("\ufefftick_rate = 10\r\ncount = 3\r\n[set]\r\nwanderers = 5\r\n")
+        for flags, environment, rate in [([], {}, 10), ([], {"TACTUS_TICK_RATE": "20"}, 20),
+                                         (["--tick-rate=40"], {"TACTUS_TICK_RATE": "20"}, 40)]:
+            with Server("--config", config, *flags, **environment) as server:
+                self.assertAlmostEqual(server.scrape()("tactus_tick_budget_seconds"), 1 / rate)
+
+    def test_a_wrong_value_names_where_it_came_from(self):
+        self.assert_misuse(tactus("serve", TACTUS_OPEN="maybe"), "TACTUS_OPEN", "true or false")
+        self.assert_misuse(tactus("serve", "--config", self.write("\nroom-size = 0")), "line 2", "room-size")
+        self.assert_misuse(tactus("serve", "--config", self.write("\n\nroom-sise = 2")), "line 3", "room-size?")
+        self.assert_misuse(tactus("serve", "--config", self.write("room-size: 2")), "line 1", "TOML")
+
+    def test_a_token_is_a_standard_hs256_jwt_under_the_key_as_written(self):
+        key = tactus("keygen").stdout
+        self.assertNotEqual(key, tactus("keygen").stdout)
+        token = tactus("token", "--key-file", self.write(key), "--player", "ada", "--room", "final", "--ttl", "10m",
+                       "--claims", '{"match": {"map": "dune"}}').stdout.strip()
+        header, payload, signature = (base64.urlsafe_b64decode(part + "==") for part in token.split("."))
+        self.assertEqual(signature, hmac.digest(key.strip().encode(), token.rsplit(".", 1)[0].encode(), hashlib.sha256))
+        self.assertEqual(json.loads(header)["alg"], "HS256")
+        claims = json.loads(payload)
+        self.assertAlmostEqual(claims.pop("exp"), time.time() + 600, delta=60)
+        self.assertEqual(claims, {"sub": "ada", "room": "final", "match": {"map": "dune"}})
+
+    def test_every_option_is_in_the_manual(self):
+        manual = (pathlib.Path(__file__).parents[2] / "docs" / "options.md").read_text()
+        for command in ("serve", "bots", "demo", "token", "health"):
+            help_text = tactus(command, "--help")
+            self.assertEqual(help_text.returncode, 0)
+            for line in help_text.stdout.splitlines():
+                if line.startswith("  --"):
+                    self.assertIn("`" + line.split()[0], manual)

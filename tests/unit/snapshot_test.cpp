@@ -1,0 +1,205 @@
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include <tactus/random.hpp>
+
+#include "replica.hpp"
+#include "scene_builder.hpp"
+#include "script.hpp"
+#include "snapshot_encoder.hpp"
+
+namespace tactus::testing {
+namespace {
+
+// An entity's generation, then its state.
+using Truth = std::map<EntityKey, std::vector<Word>>;
+
+std::vector<Word> describe(std::uint32_t generation, Words state) {
+  std::vector<Word> words{generation};
+  std::ranges::copy(state, std::back_inserter(words));
+  return words;
+}
+
+// A server and a client with nothing between them but the snapshot codec.
+struct Codec {
+  struct Packet {
+    PacketNumber number;
+    std::int64_t tick;
+    Buffer bytes;
+  };
+
+  template <class Fill>
+  std::vector<Packet> publish(Fill fill, int max_datagrams = 64) {
+    SceneBuilder::clear(scene);
+    fill(scene);
+    log.record(++tick, scene);
+    auto& truth = truths[tick];
+    for (const auto& entry : log.entries()) truth[entry.key] = describe(entry.generation, entry.changes.newest());
+
+    encoder.begin(log);
+    std::vector<Packet> packets;
+    for (bool done = false; !done;) {
+      Buffer bytes(700);
+      BitWriter out{bytes};
+      done = encoder.write(out, next_packet, std::ssize(packets) + 1 == max_datagrams);
+      bytes.resize(out.finish().size());
+      packets.push_back({next_packet++, tick, bytes});
+    }
+    return packets;
+  }
+
+  bool decode(const Packet& packet) {
+    BitReader in{packet.bytes};
+    replica.read(in, packet.tick);
+    return in.ok();
+  }
+
+  void deliver(const std::vector<Packet>& packets) {
+    for (const auto& packet : packets) {
+      ASSERT_TRUE(decode(packet));
+      encoder.on_acked(packet.number);
+    }
+  }
+
+  // What the client believes now; with `only_news`, just what it was sent for that tick.
+  [[nodiscard]] Truth belief(std::int64_t at, bool only_news = false) const {
+    Truth believed;
+    for (const auto& [id, life] : replica.lives()) {
+      const auto index = life.states.find(at);
+      if (!index || at >= life.end || (only_news && life.states.tick(*index) != at)) continue;
+      believed[id.key] = describe(life.generation, life.states.state(*index).first(life.table->state_words()));
+    }
+    return believed;
+  }
+
+  Schema schema = Script::schema();
+  SnapshotFormat format{schema, Rate{60}, Rate{60}};
+  Scene scene{schema};
+  SceneLog log{format, Rate{60}};
+  SnapshotEncoder encoder{format};
+  Replica replica{format};
+  std::int64_t tick = 0;
+  PacketNumber next_packet = 0;
+  std::map<std::int64_t, Truth> truths;
+};
+
+// Entities that come, go, move, rest, jump and are replaced at random.
+struct Crowd {
+  struct Thing {
+    bool present = false;
+    bool moving = false;
+    std::uint32_t generation = 0;
+    std::uint8_t teleports = 0;
+    double place = 0;
+  };
+
+  void change() {
+    for (auto& thing : things) {
+      if (random.chance(0.03)) thing.present = !thing.present;
+      if (random.chance(0.01)) ++thing.generation;
+      if (random.chance(0.01)) ++thing.teleports;
+      if (random.chance(0.05)) thing.moving = !thing.moving;
+      if (thing.moving) thing.place += random.between(-1, 1);
+    }
+  }
+
+  void operator()(Scene& scene) const {
+    for (auto index = static_cast<std::uint32_t>(things.size()); index-- > 0;) {
+      const auto& thing = things[index];
+      if (!thing.present) continue;
+      scene.add(0, {index < 40 ? index : index * 40'000'000U, thing.generation}, {.teleports = thing.teleports})
+          .set(position, thing.place)
+          .set(heading, thing.place)
+          .set(label, std::to_string(static_cast<int>(thing.place)));
+    }
+  }
+
+  Random random;
+  std::vector<Thing> things = std::vector<Thing>(100);
+};
+
+TEST(Snapshots, DecodeToTheServersStateWhateverIsLostOrReordered) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    Codec codec;
+    Crowd crowd{Random{seed}};
+    Random network{seed + 100};
+    const auto max_delay = 1 + network.below(25);
+    std::multimap<std::int64_t, Codec::Packet> packets;
+    std::multimap<std::int64_t, PacketNumber> acks;
+
+    for (int step = 0; step < 500; ++step) {
+      if (step < 350) crowd.change();
+      const bool outage = seed % 2 == 1 && step >= 100 && step < 200;
+      for (const auto& packet : codec.publish(crowd)) {
+        if (!outage && !network.chance(0.25)) packets.emplace(codec.tick + network.below(max_delay), packet);
+      }
+      for (; !packets.empty() && packets.begin()->first <= codec.tick; packets.erase(packets.begin())) {
+        const auto& packet = packets.begin()->second;
+        if (!codec.decode(packet)) continue;
+        if (!network.chance(0.25)) acks.emplace(codec.tick + network.below(max_delay), packet.number);
+      }
+      for (; !acks.empty() && acks.begin()->first <= codec.tick; acks.erase(acks.begin()))
+        codec.encoder.on_acked(acks.begin()->second);
+
+      for (const auto& [key, state] : codec.belief(codec.tick, /*only_news=*/true)) {
+        ASSERT_EQ(state, codec.truths[codec.tick][key]) << "seed " << seed << ", tick " << codec.tick;
+      }
+    }
+    ASSERT_EQ(codec.belief(codec.tick), codec.truths[codec.tick]) << "seed " << seed;
+    EXPECT_LE(codec.replica.lives().size(), codec.truths[codec.tick].size() + 10) << "what went is forgotten";
+  }
+}
+
+TEST(Snapshots, CostOneByteOnceAllIsAtRestAndAcknowledged) {
+  Codec codec;
+  Crowd crowd{Random{1}};
+  for (int step = 0; step < 50; ++step) crowd.change();
+  for (int step = 0; step < 5; ++step) codec.deliver(codec.publish(crowd));
+  const auto packets = codec.publish(crowd);
+  ASSERT_EQ(packets.size(), 1U);
+  EXPECT_EQ(packets[0].bytes.size(), 1U);
+}
+
+TEST(Snapshots, TakeTurnsWhenTheSceneIsLargerThanAStepMaySend) {
+  Codec codec;
+  const auto all_moving = [&](Scene& scene) {
+    for (std::uint32_t index = 0; index < 2000; ++index)
+      scene.add(0, {index}).set(position, static_cast<double>(codec.tick));
+  };
+  for (int step = 0; step < 60; ++step) codec.deliver(codec.publish(all_moving, /*max_datagrams=*/2));
+
+  const auto belief = codec.belief(codec.tick);
+  ASSERT_EQ(belief.size(), 2001U);
+  for (const auto& [id, life] : codec.replica.lives()) {
+    if (space_of(id.key) != Space::entity) continue;
+    ASSERT_GT(life.states.tick(life.states.size() - 1), codec.tick - 10) << "entity " << id.key << " is starved";
+  }
+}
+
+TEST(Snapshots, AreRefusedOrTakenButNeverTrustedWhenDamaged) {
+  Codec codec;
+  Crowd crowd{Random{1}};
+  Random damage{2};
+  int refused = 0;
+  for (int step = 0; step < 300; ++step) {
+    crowd.change();
+    for (auto packet : codec.publish(crowd)) {
+      if (codec.decode(packet)) codec.encoder.on_acked(packet.number);
+      packet.bytes[damage.below(static_cast<std::uint32_t>(packet.bytes.size()))] ^=
+          static_cast<std::uint8_t>(1 + damage.below(255));
+      refused += codec.decode(packet) ? 0 : 1;
+    }
+  }
+  EXPECT_GT(refused, 50);
+  for (const auto& [id, life] : codec.replica.lives()) {
+    for (std::size_t index = 0; index < life.states.size(); ++index) {
+      for (std::size_t word = 0; word < life.table->levels.size(); ++word) {
+        ASSERT_LT(life.states.state(index)[first_field_word + word], life.table->levels[word]);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tactus::testing
