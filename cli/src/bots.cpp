@@ -64,7 +64,7 @@ void print_json(const FleetReport& report) {
 int run_bots(BotsFlags& flags) {
   auto& shared = flags.shared;
   const bool has_token = !flags.client.token.empty();
-  if (has_token && !flags.keys.empty()) throw std::invalid_argument{"--token and --key-file exclude each other"};
+  if (has_token) flags.keys.clear();
   if (has_token && !flags.client.room.empty())
     throw std::invalid_argument{"--room is of no use with --token, which names its room"};
   if (has_token && shared.count.value_or(1) > 1) {

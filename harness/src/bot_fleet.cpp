@@ -133,11 +133,12 @@ FleetReport BotFleet::report() const {
     const auto stats = member->client.stats();
     const auto& [reason, text] = member->client.ending();
     const bool joined = member->playing_since || reason == Reason::match_over;
-    const bool ended_well = joined && (reason == Reason::left || reason == Reason::match_over);
+    const bool gave_up = reason == Reason::left && (!joined || stats.commands_confirmed < stats.commands_sent);
+    const bool ended_well = (reason == Reason::left && !gave_up) || reason == Reason::match_over;
     if (joined) ++report.connected;
     if (member->closed() && !ended_well) {
       if (joined) ++report.disconnects;
-      ++report.failures[{reason == Reason::left ? Reason::unreachable : reason, text}];
+      ++report.failures[{gave_up ? (joined ? Reason::timed_out : Reason::unreachable) : reason, text}];
     }
     report.commands_sent += stats.commands_sent;
     report.commands_confirmed += stats.commands_confirmed;

@@ -64,7 +64,8 @@ class SendLog {
   explicit SendLog(PacketNumber first) : next_{first}, newest_acked_{first - 1} { just_acked_.reserve(32); }
 
   // False while the peer could no longer tell a truncated number from another.
-  [[nodiscard]] bool has_room() const noexcept { return next_ - newest_acked_ < (PacketNumber{1} << 15U); }
+  [[nodiscard]] bool has_room() const noexcept { return unanswered() < (PacketNumber{1} << 15U); }
+  [[nodiscard]] PacketNumber unanswered() const noexcept { return next_ - newest_acked_; }
   [[nodiscard]] PacketNumber next() const noexcept { return next_; }
   void record(TimePoint now, const ReceiveLog& received);
 

@@ -31,7 +31,8 @@ OrFault<Claims> claims_of(Json& payload) {
   auto audiences = payload["aud"];
   if (audiences.is_string()) audiences = Json::array({audiences});
 
-  if (!is_name(subject) || subject == "") return "the player's name (sub) must be text of 1 to 64 bytes";
+  if (!is_name(subject) || subject.get_ref<const std::string&>().empty())
+    return "the player's name (sub) must be text of 1 to 64 bytes";
   if (!room.is_null() && !is_name(room)) return "the room's name (room) must be text of at most 64 bytes";
   if (!expires.is_number()) return "the expiry (exp) must be given, in seconds since 1970";
   if (!not_before.is_null() && !not_before.is_number()) return "the start (nbf) must be in seconds since 1970";

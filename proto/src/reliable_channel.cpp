@@ -11,6 +11,7 @@ constexpr std::int64_t fragment_header_bits = 1 + offset_bits + size_bits;
 // A fragment is sent again unchanged, so it must fit the smallest packet beside the longest headers.
 constexpr std::size_t max_fragment_bytes = 800;
 constexpr std::size_t max_fragments_in_flight = 256;
+constexpr std::size_t max_copies = 16 * max_fragments_in_flight;
 
 // A type byte and a 24-bit length.
 constexpr std::size_t message_header_bytes = 4;
@@ -62,7 +63,8 @@ void ReliableSender::write(BitWriter& out, PacketNumber packet, TimePoint now, T
     out.bits(fragment.size, size_bits);
     out.bytes(Bytes{stream_}.subspan(static_cast<std::size_t>(fragment.offset - base_), fragment.size));
     fragment.sent = now;
-    fragment.packet = packet;
+    if (copies_.size() == max_copies) copies_.pop_front();
+    copies_.push_back({packet, fragment.offset});
   };
 
   for (std::size_t index = 0; index < in_flight_.size(); ++index) {
@@ -78,11 +80,15 @@ void ReliableSender::write(BitWriter& out, PacketNumber packet, TimePoint now, T
 }
 
 void ReliableSender::on_acked(PacketNumber packet) noexcept {
-  for (std::size_t index = 0; index < in_flight_.size(); ++index) {
-    if (in_flight_[index].packet == packet) in_flight_[index].acked = true;
+  auto copy = copies_.partition_point([&](const Copy& sent) { return sent.packet < packet; });
+  for (; copy < copies_.size() && copies_[copy].packet == packet; ++copy) {
+    const auto offset = copies_[copy].offset;
+    const auto index = in_flight_.partition_point([&](const Fragment& fragment) { return fragment.offset < offset; });
+    if (offset >= acked_) in_flight_[index].acked = true;
   }
   while (!in_flight_.empty() && in_flight_.front().acked) in_flight_.pop_front();
   acked_ = in_flight_.empty() ? cut_ : in_flight_.front().offset;
+  while (!copies_.empty() && copies_.front().offset < acked_) copies_.pop_front();
 }
 
 bool ReliableReceiver::read(BitReader& in) {
@@ -92,7 +98,8 @@ bool ReliableReceiver::read(BitReader& in) {
     const auto offset = expand(in.bits(offset_bits), offset_bits, whole_);
     const auto data = MutableBytes{buffer}.first(static_cast<std::size_t>(in.bits(size_bits)));
     in.bytes(data);
-    if (in.ok() && !store(offset, data)) in.fail();
+    const bool in_window = offset + std::ssize(data) - whole_ <= static_cast<std::int64_t>(stream_window_bytes);
+    if (in.ok() && !(in_window && store(offset, data))) in.fail();
     any = true;
   }
   return any;

@@ -43,8 +43,13 @@ class ReliableSender {
     std::int64_t offset = 0;
     std::size_t size = 0;
     TimePoint sent;
-    PacketNumber packet = 0;
     bool acked = false;
+  };
+
+  // One sending of a fragment. An acknowledgement of any will do: with a slow peer, it may never be of the latest.
+  struct Copy {
+    PacketNumber packet = 0;
+    std::int64_t offset = 0;
   };
 
   [[nodiscard]] std::int64_t end() const noexcept { return base_ + static_cast<std::int64_t>(stream_.size()); }
@@ -55,6 +60,7 @@ class ReliableSender {
   std::int64_t acked_;  // all before it has arrived
   std::int64_t cut_;    // all before it has been sent
   Ring<Fragment> in_flight_;
+  Ring<Copy> copies_;
 };
 
 class ReliableReceiver {

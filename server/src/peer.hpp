@@ -50,6 +50,7 @@ struct Peer {
   PacketNumber newest_packet = -1;
   std::optional<NewestInput> newest_input;
   std::int64_t heard_at_tick = 0;
+  Duration silence{};
   bool owed_ack = false;
 
   // The skipped time goes in every packet from this one on, until one of them is acknowledged.

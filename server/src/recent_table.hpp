@@ -31,7 +31,7 @@ class RecentTable {
 
  private:
   struct Stamp {
-    Id id;
+    Id id{};
     TimePoint time;
   };
 

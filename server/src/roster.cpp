@@ -57,6 +57,7 @@ void Roster::follow_connection(Member& member, PlayerId player, InputFrame& fram
   if (member.told == Told::nothing) {
     frame.joins.push_back({player, member.name, member.claims});
     member.told = Told::present;
+    member.joined_at = frame.tick;
   } else if (member.told == Told::away) {
     if (seat.connected()) {
       frame.back.push_back(player);
@@ -101,7 +102,7 @@ void Roster::deliver(const StepOutput& output, std::string_view room, std::int64
   for (const auto& kick : output.kicks) {
     auto* member = staying(*kick.player);
     if (member == nullptr) continue;
-    const auto reason = member->seat->seated() ? Reason::kicked : Reason::refused_by_game;
+    const auto reason = member->joined_at == tick ? Reason::refused_by_game : Reason::kicked;
     remove(*member, {reason, std::string{output.view(kick.text)}});
   }
 }

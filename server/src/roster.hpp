@@ -42,6 +42,7 @@ class Roster {
     std::unique_ptr<Seat> seat;     // null once they are on their way out
     Reason leaving = Reason::none;  // why, then
     Told told = Told::nothing;
+    std::int64_t joined_at = 0;
     std::int64_t away_since = 0;
   };
 

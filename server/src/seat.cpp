@@ -10,6 +10,8 @@ constexpr std::size_t max_backlog_bytes = std::size_t{1} << 20U;
 // What one player can be sent after one step.
 constexpr int max_datagrams_per_step = 64;
 constexpr int max_reliable_datagrams_per_step = 8;
+// Past this, the link is taken to be down. Small packets go on, so that the client has something to answer.
+constexpr PacketNumber max_unanswered_packets = 4096;
 // A client that has been out of touch for this long might misread a truncated tick.
 constexpr std::int64_t tick_doubt = 1 << 14;
 constexpr double max_frames_per_second = 1000;
@@ -18,35 +20,33 @@ constexpr double max_frames_per_second = 1000;
 
 Seat::Seat(ShardContext& context, const Admission& admission, SessionTable& sessions)
     : context_{&context},
+      peer_{context.settings, admission, sessions, *this},
       inputs_{context.settings.input_format, context.settings.options.tick_rate},
       outbox_{admission.session.first_sequence},
-      inbox_{admission.session.first_sequence} {
-  peer_.emplace(context.settings, admission, sessions, *this);
-}
+      inbox_{admission.session.first_sequence} {}
 
 std::optional<Drop> Seat::receive(const Datagram& datagram) {
-  auto& peer = *peer_;
-  if (!peer.packet_budget.has_token(datagram.arrival)) return Drop::rate_limited;
+  if (!peer_.packet_budget.has_token(datagram.arrival)) return Drop::rate_limited;
   DatagramBuffer plain;
-  auto opened = peer.connection.open(datagram.bytes, plain, datagram.arrival);
+  auto opened = peer_.connection.open(datagram.bytes, plain, datagram.arrival);
   if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
   // Only the client's own packets cost it, or anybody who saw its session id could use up its share.
-  peer.packet_budget.take(datagram.arrival);
+  peer_.packet_budget.take(datagram.arrival);
 
-  for (const auto packet : peer.connection.sent().just_acked()) {
+  for (const auto packet : peer_.connection.sent().just_acked()) {
     outbox_.on_acked(packet);
-    peer.snapshots.on_acked(packet);
+    peer_.snapshots.on_acked(packet);
   }
   auto& packet = std::get<Incoming>(opened);
   if (!read(packet, datagram)) return Drop::malformed;
-  peer.connection.accept(packet.number, datagram.arrival);
-  peer.newest_packet = std::max(peer.newest_packet, packet.number);
-  peer.heard_at_tick = tick_;
+  peer_.connection.accept(packet.number, datagram.arrival);
+  peer_.newest_packet = std::max(peer_.newest_packet, packet.number);
+  peer_.heard_at_tick = tick_;
+  peer_.silence = {};
   return std::nullopt;
 }
 
 bool Seat::read(Incoming& packet, const Datagram& datagram) {
-  auto& peer = *peer_;
   auto& in = packet.body;
   auto& inputs = context_->scratch_inputs;
 
@@ -55,14 +55,14 @@ bool Seat::read(Incoming& packet, const Datagram& datagram) {
   const bool leaving = in.flag();
   const bool has_inputs = in.flag();
   if (has_inputs) context_->settings.input_format.read(in, tick_, inputs_.known_presses(), inputs);
-  peer.owed_ack |= inbox_.read(in);
+  peer_.owed_ack |= cut_off_ || inbox_.read(in);
   if (!in.ok()) return false;
 
-  peer.path.observe(datagram, packet.newest, echo, context_->entropy);
+  peer_.path.observe(datagram, packet.newest, echo, context_->entropy);
   // A newer packet has already repeated or replaced whatever an older one says.
-  if (has_inputs && (!peer.newest_input || packet.number > peer.newest_input->packet)) {
+  if (has_inputs && !cut_off_ && (!peer_.newest_input || packet.number > peer_.newest_input->packet)) {
     inputs_.add(inputs, tick_);
-    peer.newest_input = {packet.number, inputs.stamp, datagram.arrival};
+    peer_.newest_input = {packet.number, inputs.stamp, datagram.arrival};
   }
   if (leaving) {
     client_left_ = true;
@@ -71,15 +71,11 @@ bool Seat::read(Incoming& packet, const Datagram& datagram) {
   return true;
 }
 
-void Seat::enter(std::int64_t tick) noexcept { tick_ = reported_at_tick_ = peer_->heard_at_tick = tick; }
+void Seat::enter(std::int64_t tick) noexcept { tick_ = reported_at_tick_ = peer_.heard_at_tick = tick; }
 
 void Seat::take_commands(PlayerId player, InputFrame& frame) {
   tick_ = frame.tick;
-  // Silence is counted in ticks that ran, so the server's own stalls are no part of it.
-  const auto& options = context_->settings.options;
-  if (peer_ && options.tick_rate.span_of(tick_ - peer_->heard_at_tick) > options.client_timeout)
-    fail(Reason::timed_out);
-
+  if (cut_off_) return;
   for (std::size_t taken = 0; taken < max_messages_per_step && failure_ != Reason::protocol_error; ++taken) {
     const auto message = inbox_.next();
     if (!message) break;
@@ -107,6 +103,13 @@ void Seat::count_report(Bytes body) {
 
 PlayerInput Seat::take_input(PlayerId player, std::int64_t tick) noexcept { return inputs_.take(player, tick); }
 
+// No gap between steps counts for more than two slots, so neither a stall nor its catch-up times anybody out.
+void Seat::count_silence(TimePoint now) noexcept {
+  const auto& options = context_->settings.options;
+  peer_.silence += std::min(now - std::exchange(last_step_, now).value_or(now), options.tick_rate.span_of(2));
+  if (peer_.silence > options.client_timeout || !peer_.connection.sent().has_room()) fail(Reason::timed_out);
+}
+
 void Seat::fail(Reason reason) noexcept {
   if (failure_ == Reason::none) failure_ = reason;
 }
@@ -118,56 +121,58 @@ void Seat::send_seating(const Seating& seating) {
 
 void Seat::send_event(std::int64_t tick, std::string_view data) {
   if (outbox_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);
-  if (seated_ && peer_ && failure_ == Reason::none)
-    outbox_.push(MessageType::event, {encode_counter(tick), as_bytes(data)});
+  if (seated_ && failure_ == Reason::none) outbox_.push(MessageType::event, {encode_counter(tick), as_bytes(data)});
 }
 
 void Seat::send(const Broadcast& broadcast, TimePoint now) {
-  if (!peer_ || client_left_) return;
+  if (cut_off_ && peer_.owed_ack) linger(now);
+  if (cut_off_ || client_left_) return;
+  count_silence(now);
   if (commands_confirmed_ != commands_taken_) {
     commands_confirmed_ = commands_taken_;
     outbox_.push(MessageType::confirmation, {encode_counter(commands_taken_)});
     if (outbox_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);
   }
-  const auto round_trip = peer_->connection.sent().round_trip().smoothed();
+  const auto round_trip = peer_.connection.sent().round_trip().smoothed();
   if (round_trip && broadcast.tick % std::llround(context_->settings.options.tick_rate.hertz()) == 0) {
     context_->counters.client_round_trip.observe(*round_trip);
   }
 
   // A client's first input shows that it has the schema.
-  const bool snapshot = broadcast.scenes != nullptr && peer_->newest_input;
-  if (snapshot) peer_->snapshots.begin(*broadcast.scenes);
+  const bool due = broadcast.scenes != nullptr && peer_.newest_input;
+  const bool snapshot = due && peer_.connection.sent().unanswered() < max_unanswered_packets;
+  peer_.owed_ack |= due;
+  if (snapshot) peer_.snapshots.begin(*broadcast.scenes);
   transmit(header_for(broadcast), snapshot, now);
   challenge_new_address(now);
 }
 
 TickHeader Seat::header_for(const Broadcast& broadcast) noexcept {
-  auto& peer = *peer_;
-  const auto& sent = peer.connection.sent();
+  const auto& sent = peer_.connection.sent();
   TickHeader header{.tick = broadcast.tick, .late = broadcast.late};
 
-  if (peer.announced != broadcast.skipped || broadcast.tick - peer.heard_at_tick > tick_doubt) {
-    peer.announced = broadcast.skipped;
-    peer.announced_in = sent.next();
+  if (peer_.announced != broadcast.skipped || broadcast.tick - peer_.heard_at_tick > tick_doubt) {
+    peer_.announced = broadcast.skipped;
+    peer_.announced_in = sent.next();
   }
-  if (sent.newest_acked() < peer.announced_in) header.skipped = broadcast.skipped;
+  if (sent.newest_acked() < peer_.announced_in) header.skipped = broadcast.skipped;
 
-  if (peer.newest_input && peer.newest_input->packet == peer.newest_packet) {
+  if (peer_.newest_input && peer_.newest_input->packet == peer_.newest_packet) {
     const auto hertz = context_->settings.options.tick_rate.hertz();
-    const auto margin = static_cast<double>(peer.newest_input->stamp - broadcast.tick) -
-                        to_seconds(peer.newest_input->arrival - broadcast.due) * hertz;
+    const auto margin = static_cast<double>(peer_.newest_input->stamp - broadcast.tick) -
+                        to_seconds(peer_.newest_input->arrival - broadcast.due) * hertz;
     header.input_margin = std::llround(std::floor(margin * margin_units_per_tick));
   }
   return header;
 }
 
 void Seat::transmit(const std::optional<TickHeader>& header, bool snapshot, TimePoint now) {
-  auto& connection = peer_->connection;
+  auto& connection = peer_.connection;
   const auto overdue = now - connection.sent().round_trip().resend_timeout();
 
   for (int count = 0; connection.sent().has_room(); ++count) {
     const bool reliable = count < max_reliable_datagrams_per_step && outbox_.has_due(overdue);
-    if (!std::exchange(peer_->owed_ack, false) && !snapshot && !reliable) return;
+    if (!std::exchange(peer_.owed_ack, false) && !snapshot && !reliable) return;
 
     const auto packet = connection.sent().next();
     DatagramBuffer buffer;
@@ -179,14 +184,14 @@ void Seat::transmit(const std::optional<TickHeader>& header, bool snapshot, Time
     } else {
       ReliableSender::write_none(out);
     }
-    if (out.flag(snapshot)) snapshot = !peer_->snapshots.write(out, packet, count + 1 == max_datagrams_per_step);
-    emit(peer_->path.route(), connection.seal(buffer, out, now));
+    if (out.flag(snapshot)) snapshot = !peer_.snapshots.write(out, packet, count + 1 == max_datagrams_per_step);
+    emit(peer_.path.route(), connection.seal(buffer, out, now));
   }
 }
 
 void Seat::challenge_new_address(TimePoint now) {
-  auto& connection = peer_->connection;
-  auto& probe = peer_->path.probe();
+  auto& connection = peer_.connection;
+  auto& probe = peer_.path.probe();
   if (!probe || !connection.sent().has_room()) return;
 
   DatagramBuffer buffer;
@@ -198,7 +203,7 @@ void Seat::challenge_new_address(TimePoint now) {
   if (size > probe->credit_bytes) return;
   probe->credit_bytes -= size;
   // This packet does not carry the announcement, so its acknowledgement must not end it.
-  if (connection.sent().newest_acked() < peer_->announced_in) peer_->announced_in = connection.sent().next() + 1;
+  if (connection.sent().newest_acked() < peer_.announced_in) peer_.announced_in = connection.sent().next() + 1;
   emit(probe->route, connection.seal(buffer, out, now));
 }
 
@@ -207,13 +212,13 @@ void Seat::emit(const Route& route, Bytes datagram) {
   context_->host.send(route, datagram);
 }
 
-void Seat::disconnect() noexcept {
-  ++context_->counters.disconnects[index_of(std::exchange(failure_, Reason::none))];
-  peer_.reset();
+void Seat::disconnect() {
+  dismiss({Reason::timed_out});
+  cut_off_ = true;
 }
 
 void Seat::dismiss(const Goodbye& goodbye) {
-  if (!peer_) return;
+  if (cut_off_) return;
   const bool refused = is_refusal(goodbye.reason) || (goodbye.reason == Reason::room_crashed && !seated_);
   auto& counts = refused ? context_->counters.door.refusals : context_->counters.disconnects;
   ++counts[index_of(goodbye.reason)];

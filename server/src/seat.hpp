@@ -28,7 +28,7 @@ class Seat {
   // Returns why the datagram was not used, if it was not.
   [[nodiscard]] std::optional<Drop> receive(const Datagram& datagram);
 
-  // Starts the count of silence, as of the room's latest tick.
+  // Takes the room's latest tick.
   void enter(std::int64_t tick) noexcept;
   // Adds the commands that are waiting, up to a share a step. They borrow from the seat until the next `receive`.
   void take_commands(PlayerId player, InputFrame& frame);
@@ -40,20 +40,21 @@ class Seat {
   void send_event(std::int64_t tick, std::string_view data);
   void send(const Broadcast& broadcast, TimePoint now);
 
-  // Gives up the connection that failed, and counts that. The seat goes on without one.
-  void disconnect() noexcept;
+  // Ends the connection that timed out. The seat goes on, and tells the client if it is ever heard from again.
+  void disconnect();
   // Ends the session, and counts that. The goodbye follows whatever was queued, and `linger` delivers it.
   void dismiss(const Goodbye& goodbye);
   void linger(TimePoint now);
 
   [[nodiscard]] bool seated() const noexcept { return seated_; }
-  [[nodiscard]] bool connected() const noexcept { return peer_.has_value(); }
+  [[nodiscard]] bool connected() const noexcept { return !cut_off_; }
   // Whether the client is still owed something that it may yet acknowledge.
-  [[nodiscard]] bool has_undelivered() const noexcept { return peer_ && !client_left_ && outbox_.backlog_bytes() > 0; }
+  [[nodiscard]] bool has_undelivered() const noexcept { return !client_left_ && outbox_.backlog_bytes() > 0; }
 
  private:
   [[nodiscard]] bool read(Incoming& packet, const Datagram& datagram);
   void count_report(Bytes body);
+  void count_silence(TimePoint now) noexcept;
   void fail(Reason reason) noexcept;
 
   [[nodiscard]] TickHeader header_for(const Broadcast& broadcast) noexcept;
@@ -62,17 +63,19 @@ class Seat {
   void emit(const Route& route, Bytes datagram);
 
   ShardContext* context_;
-  std::optional<Peer> peer_;
+  Peer peer_;
   InputQueue inputs_;
   ReliableSender outbox_;
   ReliableReceiver inbox_;
   std::int64_t tick_ = 0;
+  std::optional<TimePoint> last_step_;
   std::int64_t commands_taken_ = 0;
   std::int64_t commands_confirmed_ = 0;
   std::int64_t reported_at_tick_ = 0;
   Reason failure_ = Reason::none;
   bool seated_ = false;
   bool client_left_ = false;
+  bool cut_off_ = false;
 };
 
 }  // namespace tactus

@@ -1,3 +1,5 @@
+#include <tactus/random.hpp>
+
 #include "play.hpp"
 
 namespace tactus::testing {
@@ -125,6 +127,48 @@ TEST_F(Connections, TimeOutAtBothEnds) {
   harness.run_for(200ms);
   EXPECT_EQ(harness.metrics().value("tactus_clients"), 0);
   EXPECT_EQ(run_until_closed(harness, player).reason, Reason::timed_out);
+}
+
+TEST_F(Connections, TellAClientThatWakesUpThatItsSeatIsBeingHeld) {
+  auto& player = join_and_play(harness, with_token(ada));
+  player.pause(12s);
+  harness.run_for(12s + 100ms);
+  EXPECT_EQ(player.client().ending().reason, Reason::timed_out);
+  EXPECT_EQ(harness.metrics().value("tactus_rooms"), 1);
+}
+
+TEST(Connection, CarriesEventsToAClientThatPollsSlowlyWhateverTheLatency) {
+  Script script;
+  script.step = [](Tick& tick) { tick.emit("tick"); };
+  for (auto latency = 5ms; latency < 100ms; latency += 5ms) {
+    Harness harness{script.type()};
+    std::size_t events = 0;
+    harness.join({.link = {.latency = latency, .jitter = 1ms},
+                  .display_hz = 10,
+                  .on_frame = [&](Client&, const Frame& frame, TimePoint) { events += frame.events().size(); }});
+    harness.run_for(20s);
+    EXPECT_GT(events, 1100U) << latency.count() << " ms";
+  }
+}
+
+TEST(Connection, RecoversFromAnOutageThatWouldUseUpItsPacketNumbers) {
+  Script script;
+  script.publish = [](Scene& scene, std::int64_t tick) {
+    Random random{static_cast<std::uint64_t>(tick)};
+    for (std::uint32_t index = 0; index < 1000; ++index) scene.add(0, {index}).set(position, random.between(-999, 999));
+  };
+  std::size_t packets = 0;
+  Harness harness{script.type(),
+                  {.server = {.tick_rate = Rate{500}}, .on_datagram = [&](Direction direction, std::string_view) {
+                     packets += direction == Direction::to_client ? 1 : 0;
+                   }}};
+  auto& player = join_and_play(harness, {.display_hz = 30});
+  player.set_link(dead_link());
+  harness.run_for(9s);
+  EXPECT_LT(packets, 10'000U);
+  player.set_link(Link::lan());
+  harness.run_for(200ms);
+  EXPECT_GT(player.client().frame(harness.now()).newest_tick(), harness.rooms().at(0).tick - 5);
 }
 
 TEST_F(Connections, SpendAtMostEighteenBytesBesidesTheTag) {

@@ -122,7 +122,7 @@ TEST_F(Loop, MergesTheCatchUpIntoOneStepThatAdvancesTheTickNumberAsFar) {
 }
 
 TEST_F(Loop, TimesNobodyOutForItsOwnStall) {
-  auto& player = start({.server = {.client_timeout = 2s}}, {.client = {.timeout = 60s}});
+  auto& player = start({.server = {.max_catch_up = 1000, .client_timeout = 2s}}, {.client = {.timeout = 60s}});
   // Even if all that the client sent meanwhile is gone, as it is when the socket overflows.
   player.set_link(dead_link());
   harness->stall_server(30s);

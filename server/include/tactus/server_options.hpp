@@ -47,7 +47,7 @@ struct ServerOptions {
   // Allows a server without keys to listen beyond loopback.
   bool open = false;
 
-  // How long a client may be silent, in game time.
+  // How long a client may be silent. The server's own stalls do not count.
   Duration client_timeout = std::chrono::seconds{10};
   // How long the seat of a client that timed out is held for a new token with the same `sub`. Needs keys.
   Duration seat_grace = std::chrono::seconds{20};
