@@ -19,7 +19,7 @@ inline constexpr auto reason_table = std::to_array<ReasonEntry>({
     {Reason::unreachable, "unreachable", "no server answered"},
     {Reason::timed_out, "timed_out", "the other end went silent"},
     {Reason::protocol_error, "protocol_error", "the other end broke the protocol"},
-    {Reason::too_slow, "too_slow", "the client fell too far behind the game's events"},
+    {Reason::too_slow, "too_slow", "the client fell too far behind the game"},
     {Reason::wrong_key, "wrong_key", "the server needs a token signed with its key, or none if it is open"},
     {Reason::wrong_protocol, "wrong_protocol", "the server speaks another version of the protocol"},
     {Reason::bad_token, "bad_token", "the token is not valid"},
@@ -31,12 +31,14 @@ inline constexpr auto reason_table = std::to_array<ReasonEntry>({
     {Reason::already_ended, "already_ended", "the match has already ended"},
     {Reason::draining, "draining", "the server is shutting down"},
     {Reason::refused_by_game, "refused_by_game", "the game refused the player"},
+    {Reason::needs_game, "needs_game", "the server runs in lockstep, and the client does not have its game"},
     {Reason::match_over, "match_over", "the match is over"},
     {Reason::kicked, "kicked", "the game removed the player"},
     {Reason::replaced, "replaced", "the same player joined from elsewhere"},
     {Reason::server_stopped, "server_stopped", "the server stopped"},
     {Reason::room_crashed, "room_crashed", "the game failed on the server"},
     {Reason::room_empty, "room_empty", "every player left"},
+    {Reason::desynced, "desynced", "the client's simulation keeps differing from the server's"},
 });
 
 // The reason's place in the table, or the table's size for an unknown code.

@@ -14,13 +14,16 @@ Field::Type storage_of(Field::Type type) noexcept {
   return type == Field::Type::angle || type == Field::Type::integer ? Field::Type::scalar : type;
 }
 
+// Apart, so that the check around it stays small enough to inline.
+[[noreturn]] [[gnu::noinline]] void refuse_field(std::span<const Field> fields, std::size_t field) {
+  if (field >= fields.size()) throw std::out_of_range{"the schema has no field " + std::to_string(field) + " here"};
+  throw std::invalid_argument{"the field " + quote(fields[field].name) + " has another type"};
+}
+
 }  // namespace
 
 std::size_t Record::cell(std::size_t field, Field::Type type) const {
-  if (field >= fields_.size()) throw std::out_of_range{"the schema has no field " + std::to_string(field) + " here"};
-  if (storage_of(fields_[field].type) != type) {
-    throw std::invalid_argument{"the field " + quote(fields_[field].name) + " has another type"};
-  }
+  if (field >= fields_.size() || storage_of(fields_[field].type) != type) refuse_field(fields_, field);
   return first_cell_ + field;
 }
 

@@ -7,13 +7,21 @@
 #include <string>
 #include <vector>
 
+#include <tactus/bot_turn.hpp>
 #include <tactus/game_options.hpp>
+#include <tactus/saved_state.hpp>
 #include <tactus/scene.hpp>
 #include <tactus/schema.hpp>
 #include <tactus/tick.hpp>
 #include <tactus/time.hpp>
 
 namespace tactus {
+
+// How a room reaches its players.
+enum class Mode : std::uint8_t {
+  snapshot,  // the server sends what the game publishes
+  lockstep,  // the server sends the inputs, and every client runs the game
+};
 
 // What a match begins with.
 struct RoomSetup {
@@ -25,7 +33,8 @@ struct RoomSetup {
   std::string match;  // the first token's `match` claim as JSON, or empty
 };
 
-// The rules of one match. Every call comes from the room's tick thread; an exception closes that room alone.
+// The rules of one match. On a server, every call comes from the room's tick thread, and an exception closes that room
+// alone.
 class Game {
  public:
   Game() = default;
@@ -41,11 +50,16 @@ class Game {
 
   // Offers spare time before the next deadline, at most once a step. Work done here must not change the simulation.
   virtual void idle(Duration /*available*/) {}
+
+  // Only for lockstep and recordings: all that a later step or publish can depend on. `save` runs after every step.
+  // `load` is called on a game just made from the same setup.
+  virtual void save(Writer& /*out*/) const {}
+  virtual void load(Reader& /*in*/) {}
 };
 
 // All that Tactus needs to know of a game class.
 struct GameType {
-  // Reads the class's static members: `schema()`, and if it has them `name`, `version` and `options()`.
+  // Reads the class's static members: `schema()`, and if it has them `name`, `version`, `options()` and `bot(turn)`.
   template <std::derived_from<Game> Rules>
   [[nodiscard]] static GameType of() {
     GameType type;
@@ -54,6 +68,9 @@ struct GameType {
     if constexpr (requires { Rules::name; }) type.name = Rules::name;
     if constexpr (requires { Rules::version; }) type.version = Rules::version;
     if constexpr (requires { Rules::options(); }) type.options = Rules::options();
+    if constexpr (requires { &Rules::bot; }) type.bot = &Rules::bot;
+    type.saves = !std::is_same_v<decltype(&Rules::save), decltype(&Game::save)> &&
+                 !std::is_same_v<decltype(&Rules::load), decltype(&Game::load)>;
     return type;
   }
 
@@ -62,6 +79,9 @@ struct GameType {
   Schema schema;
   std::vector<GameOption> options;
   std::function<std::unique_ptr<Game>(const RoomSetup&)> create;
+  bool saves = false;  // the game has both `save` and `load`
+  // Without one, bots work the controls at random.
+  std::function<void(BotTurn&)> bot;
 };
 
 }  // namespace tactus

@@ -15,5 +15,8 @@ inline constexpr std::size_t max_room_size = 1000;
 inline constexpr std::size_t max_name_bytes = 64;
 // A command, an event or a match result.
 inline constexpr std::size_t max_message_bytes = 16'384;
+// What a game's `save` may write.
+inline constexpr std::size_t max_state_parts = 15;
+inline constexpr std::size_t max_state_bytes = std::size_t{64} << 20U;
 
 }  // namespace tactus

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 
 namespace tactus {
 
@@ -28,6 +29,9 @@ class Random {
 
   // True with the given probability.
   constexpr bool chance(double probability) noexcept { return between(0, 1) < probability; }
+
+  // So that it can be saved and loaded.
+  static auto members(auto& self) { return std::tie(self.state_); }
 
  private:
   std::uint64_t state_;

@@ -28,6 +28,7 @@ enum class Reason : std::uint16_t {
   already_ended = 208,
   draining = 209,
   refused_by_game = 210,
+  needs_game = 211,
 
   // 3xx: the server ended a session or a room.
   match_over = 300,
@@ -36,6 +37,7 @@ enum class Reason : std::uint16_t {
   server_stopped = 303,
   room_crashed = 304,
   room_empty = 305,
+  desynced = 306,
 };
 
 // The name as spelt above, which is also its metric label; "unknown" for any other code.
