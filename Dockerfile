@@ -9,7 +9,7 @@ FROM debian:bookworm-slim
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       libcpp-httplib0.11 libfmt9 libprometheus-cpp-core1.0 libprotobuf-lite32 libsodium23 libspdlog1.10 \
-      libtomlplusplus3 \
+      libtomlplusplus3 libzstd1 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/build/bin/tactus /usr/local/bin/tactus
 

@@ -39,26 +39,31 @@ void print_json(const FleetReport& report) {
     failures[name] = failures.value(name, std::size_t{0}) + count;
   }
   const auto& seen = report.smoothness;
-  const nlohmann::ordered_json object{{"clients", report.clients},
-                                      {"connected", report.connected},
-                                      {"disconnects", report.disconnects},
-                                      {"frames", seen.frames},
-                                      {"starved_frames", seen.starved_frames},
-                                      {"dropped_frames", seen.dropped_frames},
-                                      {"backward_frames", seen.backward_frames},
-                                      {"judder_p99", seen.judder.at(0.99)},
-                                      {"delay_ms_mean", 1000 * seen.mean_delay_seconds()},
-                                      {"rtt_ms_p50", 1000 * report.median_round_trip_seconds},
-                                      {"down_bytes_per_client_second", report.down_bytes_per_client_second},
-                                      {"up_bytes_per_client_second", report.up_bytes_per_client_second},
-                                      {"commands_sent", report.commands_sent},
-                                      {"commands_confirmed", report.commands_confirmed},
-                                      // Snapshot clients do not simulate, so they have nothing to diverge.
-                                      {"desyncs", 0},
-                                      {"repairs", 0},
-                                      {"server_lost_seconds", report.server_lost_seconds},
-                                      {"failures", failures}};
-  fmt::print("{}\n", object.dump());
+  nlohmann::ordered_json object{{"clients", report.clients},
+                                {"connected", report.connected},
+                                {"disconnects", report.disconnects},
+                                {"frames", seen.frames},
+                                {"starved_frames", seen.starved_frames},
+                                {"dropped_frames", seen.dropped_frames},
+                                {"backward_frames", seen.backward_frames},
+                                {"judder_p99", seen.judder.at(0.99)},
+                                {"delay_ms_mean", 1000 * seen.mean_delay_seconds()},
+                                {"rtt_ms_p50", 1000 * report.median_round_trip_seconds},
+                                {"down_bytes_per_client_second", report.down_bytes_per_client_second},
+                                {"up_bytes_per_client_second", report.up_bytes_per_client_second},
+                                {"commands_sent", report.commands_sent},
+                                {"commands_confirmed", report.commands_confirmed},
+                                {"desyncs", report.desyncs},
+                                {"repairs", report.repairs},
+                                {"server_lost_seconds", report.server_lost_seconds},
+                                {"failures", failures}};
+  if (const auto& drill = report.drill) {
+    auto& out = object["desync_drill"] = {{"changed_tick", drill->tick}};
+    if (drill->reported)
+      out.update({{"reported_tick", drill->reported->tick}, {"reported_part", drill->reported->part}});
+    if (drill->repaired_after) out["repair_seconds"] = to_seconds(*drill->repaired_after);
+  }
+  fmt::print("{}\n", object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 int run_bots(BotsFlags& flags) {
@@ -109,8 +114,9 @@ std::vector<Option> FleetFlags::options(const char* default_count) {
        take(fleet.display_hz, "0, or a rate from 1 to 1000", parse_display)},
       {"link", "NAME", "", "Adds a simulated network: lan, broadband, wifi or bad",
        take(fleet.link, "one of lan, broadband, wifi, bad", Link::named)},
-      {"seed", "N", "1", "Seeds the bots and their links",
-       take(fleet.seed, "a whole number that is not negative", parse_number<std::uint64_t>)},
+      {"seed", "N", "1", "Seeds the bots and their links", take_seed(fleet.seed)},
+      {"desync-at", "SECONDS", "", "A lockstep drill: change one bit of the first bot's state",
+       take_seconds(fleet.desync_at, 0, 1e7)},
   };
 }
 
@@ -142,7 +148,11 @@ FleetReport play(const FleetFlags& flags, StopSignal& stop, const std::function<
     while (next_second <= Clock::now()) next_second += 1s;
   }
   fleet.finish(6s);
-  return fleet.report();
+  auto report = fleet.report();
+  if (flags.fleet.desync_at && !report.drill) {
+    fmt::print(stderr, "--desync-at did nothing: it needs a lockstep server, and a bot that is playing by then\n");
+  }
+  return report;
 }
 
 void print_summary(const FleetReport& report) {
@@ -152,6 +162,11 @@ void print_summary(const FleetReport& report) {
   fmt::print("commands     {} sent, {} confirmed\n", report.commands_sent, report.commands_confirmed);
   fmt::print("round trip   {:.1f} ms at the median\n", 1000 * report.median_round_trip_seconds);
   fmt::print("server lost  {:.3f} s\n", report.server_lost_seconds);
+  if (report.desyncs > 0) fmt::print("desyncs      {}, of which {} repaired\n", report.desyncs, report.repairs);
+  if (const auto& drill = report.drill; drill && drill->reported) {
+    fmt::print("drill        changed tick {}; the server named tick {} and the part {}; repaired in {:.3f} s\n",
+               drill->tick, drill->reported->tick, quote(drill->reported->part), to_seconds(*drill->repaired_after));
+  }
   if (report.down_bytes_per_client_second > 0) {
     fmt::print("traffic      {:.1f} kB/s down and {:.1f} kB/s up, a client\n",
                report.down_bytes_per_client_second / 1000, report.up_bytes_per_client_second / 1000);
@@ -172,8 +187,9 @@ int judge(const FleetReport& report) {
   return report.failures.empty() ? exit_done : exit_failed;
 }
 
-Subcommand bots_command() {
+Subcommand bots_command(const std::vector<GameType>& games) {
   const auto flags = std::make_shared<BotsFlags>();
+  flags->shared.fleet.games = games;
   auto options = flags->shared.options("");
   options.insert(options.begin(),
                  {"server", "HOST:PORT", "127.0.0.1:7777", "The server", take_address(flags->client.server)});

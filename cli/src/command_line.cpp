@@ -41,14 +41,18 @@ std::string environment(const std::string& variable) {
   return value != nullptr ? value : "";
 }
 
+std::string spelling_of(const Option& option) {
+  return (option.arity == Option::Arity::positional ? "" : "--") + option.name;
+}
+
 void declare(CLI::App& app, const Subcommand& command) {
   auto& parser = *app.add_subcommand(command.name, command.summary)->footer(command.footer)->allow_extras();
   for (const auto& option : command.options) {
     auto* declared = option.arity == Option::Arity::flag
-                         ? parser.add_flag("--" + option.name)
-                         : parser.add_option("--" + option.name)->type_name(option.placeholder);
+                         ? parser.add_flag(spelling_of(option))
+                         : parser.add_option(spelling_of(option))->type_name(option.placeholder);
     declared->description(option.help + (option.fallback.empty() ? "" : " (" + option.fallback + ")"));
-    declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (option.arity != Option::Arity::positional) declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
   if (!command.options.empty()) {
     parser.add_option("--config")->type_name("FILE")->description("A TOML file of these options");
@@ -63,7 +67,7 @@ void refuse_extras(const CLI::App& parser, const Subcommand& command) {
   if (command.options.empty()) throw std::invalid_argument{message + "; it takes none"};
   if (given.starts_with('-')) message += "; did you mean --" + nearest(command.options, given) + "?";
   message += "\nIts options are --config";
-  for (const auto& option : command.options) message += ", --" + option.name;
+  for (const auto& option : command.options) message += ", " + spelling_of(option);
   throw std::invalid_argument{message};
 }
 
@@ -93,7 +97,7 @@ void resolve(const Option& option, const CLI::App& parser, const std::vector<Con
   };
   const bool many = option.arity == Option::Arity::many;
   std::vector<Value> values;
-  if (!option.fallback.empty()) values.push_back({"--" + option.name, option.fallback});
+  if (!option.fallback.empty()) values.push_back({spelling_of(option), option.fallback});
 
   if (const auto entry = std::ranges::find(config, option.name, &ConfigEntry::key); entry != config.end()) {
     const auto source = entry->place + ": " + option.name;
@@ -105,8 +109,8 @@ void resolve(const Option& option, const CLI::App& parser, const std::vector<Con
     for (const auto& part : many ? CLI::detail::split(text, ',') : std::vector{text})
       values.push_back({variable, part});
   }
-  for (const auto& text : parser.get_option("--" + option.name)->results())
-    values.push_back({"--" + option.name, text});
+  for (const auto& text : parser.get_option(spelling_of(option))->results())
+    values.push_back({spelling_of(option), text});
 
   if (!many && !values.empty()) values = {values.back()};
   for (const auto& [source, text] : values) {

@@ -53,9 +53,10 @@ int run_demo(DemoFlags& flags) {
   const auto server = flags.server.make_server(LogLevel::warning);
   server->start();
   const auto& options = flags.server.server();
+  flags.bots.fleet.games = {flags.server.game().type()};
   flags.bots.fleet.client = bot_clients({.server = server->address()}, options.keys, options.audience);
   fmt::print("{} bots are playing {} on udp://{}. Metrics: http://{}/metrics. Ctrl-C ends it.\n",
-             flags.bots.count.value(), flags.server.game(), server->address(), server->admin_address());
+             flags.bots.count.value(), flags.server.game().type().name, server->address(), server->admin_address());
 
   Table table{*server};
   const auto report = play(flags.bots, stop, [&](const BotFleet& fleet) { table.print_row(fleet); });
@@ -73,7 +74,7 @@ Subcommand demo_command(const std::vector<GameType>& games) {
   // Free ports, so that a demo runs beside a server.
   auto options = flags->bots.options("20");
   for (auto& option : flags->server.options("127.0.0.1:0", "127.0.0.1:0")) options.push_back(std::move(option));
-  return {"demo", "Run a server and bots in one process, with a live table", flags->server.game_help(),
+  return {"demo", "Run a server and bots in one process, with a live table", flags->server.game().help(),
           std::move(options), [flags] { return run_demo(*flags); }};
 }
 

@@ -21,6 +21,10 @@ std::optional<Duration> parse_seconds(std::string_view text) {
   return from_seconds(std::clamp(*number * (suffix == std::string_view::npos ? 1 : units[suffix]), -1e9, 1e9));
 }
 
+Take take_seed(std::uint64_t& target) {
+  return take(target, "a whole number that is not negative", parse_number<std::uint64_t>);
+}
+
 Take take_text(std::string& target) {
   return [&target](const std::string& text) { target = text; };
 }

@@ -15,7 +15,7 @@ namespace tactus {
 
 // One option of a subcommand, wherever its value comes from: a flag, the environment or the config file.
 struct Option {
-  enum class Arity : std::uint8_t { flag, one, many };
+  enum class Arity : std::uint8_t { flag, one, many, positional };
 
   std::string name;  // without dashes
   std::string placeholder;
@@ -65,6 +65,7 @@ template <class Target>
   return take(target, "a rate from 1 to 1000, such as 60, 59.94 or 60000/1001", Rate::parse);
 }
 
+[[nodiscard]] Take take_seed(std::uint64_t& target);
 [[nodiscard]] Take take_text(std::string& target);
 [[nodiscard]] Take take_address(std::string& target);
 [[nodiscard]] Take take_choice(std::string& target, std::vector<std::string> choices);

@@ -15,8 +15,8 @@ int run(const std::vector<GameType>& games, int argc, const char* const* argv) {
   };
   try {
     if (games.empty()) throw std::invalid_argument{"tactus::run needs at least one game"};
-    const std::vector commands{serve_command(games), bots_command(),   demo_command(games),
-                               token_command(),      keygen_command(), health_command()};
+    const std::vector commands{serve_command(games), bots_command(games), demo_command(games), replay_command(games),
+                               check_command(games), token_command(),     keygen_command(),    health_command()};
     const auto* command = read_command_line(commands, argc, argv);
     const int code = command != nullptr ? command->run() : exit_done;
     if (std::fflush(stdout) != 0) throw std::system_error{errno, std::generic_category(), "cannot write the output"};

@@ -25,6 +25,8 @@ struct Client::State {
 
   [[nodiscard]] bool closed() const noexcept { return ending.reason != Reason::none; }
 
+  [[nodiscard]] Follower* follower() noexcept { return session ? session->follower() : nullptr; }
+
   // Returns the time after the last datagram was read.
   TimePoint poll() {
     if (closed()) return transport->now();
@@ -37,6 +39,7 @@ struct Client::State {
       if (const auto hello = joiner.update(now)) send(*hello);
       follow_handshake();
     }
+    if (session) session->simulate(gap);
     if (session && session->ending()) close(*session->ending());
     if (session && waited > options.timeout) close({Reason::timed_out});
     if (!session && waited > options.connect_timeout) close({Reason::unreachable});
@@ -63,7 +66,7 @@ struct Client::State {
   void follow_handshake() {
     if (!joiner.outcome()) return;
     if (const auto* refusal = std::get_if<Ending>(&*joiner.outcome())) return close(*refusal);
-    session.emplace(std::get<SessionSetup>(*joiner.outcome()));
+    session.emplace(std::get<SessionSetup>(*joiner.outcome()), options.games);
   }
 
   // The last packets also acknowledge a goodbye from the server.
@@ -141,6 +144,25 @@ ClientStats Client::stats() const noexcept {
   auto stats = state_->stats;
   if (state_->session) state_->session->fill(stats);
   return stats;
+}
+
+double Client::join_progress() const noexcept {
+  if (state_->session && state_->session->playing()) return 1;
+  return state_->follower() != nullptr ? std::min(state_->follower()->join_progress(), 0.99) : 0;
+}
+
+const Game* Client::simulated_game() const noexcept {
+  const auto* simulation = state_->follower() != nullptr ? state_->follower()->simulation() : nullptr;
+  return simulation != nullptr ? &simulation->game() : nullptr;
+}
+
+std::optional<Divergence> Client::divergence() const {
+  return state_->follower() != nullptr ? state_->follower()->divergence() : std::nullopt;
+}
+
+std::optional<std::int64_t> corrupt_simulation(Client& client) {
+  if (client.simulated_game() == nullptr) return std::nullopt;
+  return client.state_->follower()->corrupt();
 }
 
 }  // namespace tactus

@@ -15,10 +15,20 @@ using namespace std::chrono_literals;
 constexpr Duration resend_interval = 150ms;
 constexpr Duration hint_patience = 400ms;
 
-SplitToken token_of(const ClientOptions& options) {
+JoinRequest request_of(const ClientOptions& options) {
   if (options.game.size() > max_name_bytes || options.game_version.size() > max_name_bytes) {
     throw std::invalid_argument{"the game's name and version hold at most 64 bytes each"};
   }
+  JoinRequest request{options.game, options.game_version};
+  for (const auto& game : options.games) {
+    if (game.saves) request.simulates.push_back(game_fingerprint(game));
+  }
+  if (request.simulates.size() > max_simulated_games)
+    throw std::invalid_argument{"a client can simulate at most eight games"};
+  return request;
+}
+
+SplitToken token_of(const ClientOptions& options) {
   // An open server ignores the expiry.
   const auto token = options.token.empty()
                          ? mint_token(open_key, {.player = options.name, .room = options.room, .expires = {}})
@@ -35,8 +45,7 @@ Joiner::Joiner(const ClientOptions& options, const Entropy& entropy) : Joiner{op
 Joiner::Joiner(const ClientOptions& options, const SplitToken& token, const Entropy& entropy)
     : noise_{make_prologue(token.unsigned_token), token.signature},
       hello_{.unsigned_token = token.unsigned_token,
-             .noise = noise_.write_first(draw<Key>(entropy), encode(JoinRequest{options.game, options.game_version}))} {
-}
+             .noise = noise_.write_first(draw<Key>(entropy), encode(request_of(options)))} {}
 
 bool Joiner::receive(Bytes datagram, TimePoint arrival) {
   const auto message = decode_handshake(datagram);

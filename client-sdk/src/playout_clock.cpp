@@ -125,7 +125,7 @@ double PlayoutClock::bound_lead(double time, double lead) noexcept {
   return std::max(leads_[0], leads_[1]);
 }
 
-double PlayoutClock::advance(TimePoint now, TimePoint present) {
+double PlayoutClock::advance(TimePoint now, TimePoint present, std::int64_t newest_shown) {
   const auto time = local_time(now);
   const auto shown = local_time(std::clamp(present, now - from_seconds(max_lead), now + from_seconds(max_lead)));
   const auto wanted = target_ + bound_lead(time, shown - time);
@@ -140,7 +140,7 @@ double PlayoutClock::advance(TimePoint now, TimePoint present) {
   offset_ = hopeless || !offset_ ? wanted : *offset_ + speed_change * elapsed;
 
   const auto render = (shown - *offset_ - skipped_) * hertz_;
-  render_ = std::clamp(render, render_, static_cast<double>(newest_tick_ - first_.tick));
+  render_ = std::max(render_, std::min(render, static_cast<double>(newest_shown - first_.tick)));
   return static_cast<double>(first_.tick) + render_;
 }
 

@@ -29,8 +29,8 @@ class PlayoutClock {
   PlayoutClock(Rate tick_rate, Rate send_rate, const Snapshot& first);
 
   void on_snapshot(const Snapshot& snapshot);
-  // The tick to show: never before the last one shown, nor after the newest.
-  [[nodiscard]] double advance(TimePoint now, TimePoint present);
+  // The tick to show: never before the last one shown, nor after the newest that can be shown.
+  [[nodiscard]] double advance(TimePoint now, TimePoint present, std::int64_t newest_shown);
 
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_tick_; }
   // How far the tick last shown is behind the server, besides the mean latency.

@@ -14,16 +14,31 @@ constexpr std::size_t max_unconfirmed_commands = 1024;
 constexpr std::size_t max_unconfirmed_bytes = std::size_t{256} << 10U;
 // Nobody acknowledges a leave. If all are lost, the server times the player out.
 constexpr int leave_repeats = 3;
+// A call runs twice the ticks that passed since the one before, within these bounds. So a client that is behind gains
+// on the server, and no call takes long. The last call runs what is left, for the sake of its events.
+constexpr std::int64_t min_steps_per_call = 8;
+constexpr std::int64_t max_steps_per_call = 128;
+constexpr int max_last_steps = 1024;
 
 }  // namespace
 
 Session::Seated::Seated(Seating given, double reachable_slot, TimePoint now)
     : seating{std::move(given)},
-      match{seating.room, seating.player, seating.tick_rate, seating.schema},
+      match{match_of(seating)},
       inputs{seating.schema, seating.tick_rate, reachable_slot, now} {}
 
-Session::Session(const SessionSetup& setup)
-    : connection_{setup}, outbox_{setup.first_sequence}, inbox_{setup.first_sequence} {}
+Session::Session(const SessionSetup& setup, const std::vector<GameType>& games)
+    : games_{&games}, connection_{setup}, outbox_{setup.first_sequence}, inbox_{setup.first_sequence} {}
+
+template <class Work>
+void Session::guard(Work work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    ending_ = Ending{Reason::desynced, error.what()};
+    if (seated_) seated_->follower.reset();
+  }
+}
 
 bool Session::receive(Bytes datagram, TimePoint arrival) {
   DatagramBuffer plain;
@@ -35,13 +50,17 @@ bool Session::receive(Bytes datagram, TimePoint arrival) {
     outbox_.on_acked(acked);
     if (seated_) seated_->inputs.on_acked(acked);
   }
-  if (!read(*packet, arrival)) return false;
+  bool used = false;
+  guard([&] { used = read(*packet, arrival); });
+  if (!used) return false;
   connection_.accept(packet->number, arrival);
 
   while (!ending_) {
     const auto message = inbox_.next();
     if (!message) break;
-    if (!read_message(*message, arrival)) ending_ = Ending{Reason::protocol_error};
+    guard([&] {
+      if (!read_message(*message, arrival)) ending_ = Ending{Reason::protocol_error};
+    });
   }
   return true;
 }
@@ -52,12 +71,34 @@ bool Session::read(Incoming& packet, TimePoint arrival) {
   std::optional<TickHeader> header;
   if (in.flag()) header = read_tick_header(in, tick_);
   owed_ack_ |= inbox_.read(in);
-  const bool has_snapshot = in.flag();
-  if (!in.ok() || (has_snapshot && !(header && seated_))) return false;
+  const bool has_state = in.flag();
+  if (!in.ok() || (has_state && !(header && seated_))) return false;
 
   if (header) read_header(*header, packet);
-  if (has_snapshot) seated_->view.read_snapshot(in, {header->tick, skipped_.total(), header->late, arrival});
+  if (has_state) read_state(in, {header->tick, skipped_.total(), header->late, arrival});
   return in.ok();
+}
+
+void Session::read_state(BitReader& in, const PlayoutClock::Snapshot& timing) {
+  if (seated_->match.mode == Mode::snapshot) return seated_->view.read_snapshot(in, timing);
+  auto* simulation = follower();
+  if (simulation == nullptr) return;
+  simulation->read_frames(in);
+  if (simulation->simulation() == nullptr) return;
+  // Frames that wait behind a gap have not arrived yet, and say nothing of the network's timing.
+  const auto whole = std::min(timing.tick, simulation->newest_tick());
+  if (!seated_->view.has_begun() && whole < simulation->simulation()->tick()) return;
+  seated_->view.note_arrival({whole, timing.skipped, timing.late || whole < timing.tick, timing.arrival});
+}
+
+void Session::simulate(Duration elapsed) {
+  if (follower() == nullptr) return;
+  const auto steps =
+      std::clamp(2 * seated_->seating.tick_rate.slots_in(elapsed), min_steps_per_call, max_steps_per_call);
+  guard([&] {
+    follower()->advance(ending_ ? max_last_steps : static_cast<int>(steps));
+    if (!ending_ && follower()->is_overwhelmed()) ending_ = Ending{Reason::too_slow};
+  });
 }
 
 // Every figure only grows, so a packet that was overtaken changes none.
@@ -88,7 +129,7 @@ bool Session::read_message(const Message& message, TimePoint arrival) {
       if (!seated_->view.add_event(tick, as_text(in.rest()))) ending_ = Ending{Reason::too_slow};
       return true;
     }
-    default: return false;
+    default: return follower() != nullptr && follower()->read_message(message, outbox_);
   }
 }
 
@@ -100,6 +141,13 @@ bool Session::read_seating(Bytes body, TimePoint arrival) {
   const auto round_trip = to_seconds(connection_.sent().round_trip().smoothed().value_or(Duration{}));
   const auto reachable_slot = static_cast<double>(tick_ + skipped_.total()) + round_trip * seating->tick_rate.hertz();
   seated_.emplace(std::move(*seating), reachable_slot, arrival);
+
+  if (seated_->match.mode == Mode::snapshot) return true;
+  if (const auto* game = find_simulator(*games_, seated_->seating)) {
+    seated_->follower.emplace(*game, seated_->seating, seated_->view);
+  } else {
+    ending_ = Ending{Reason::wrong_game, "its schema differs, though its name and version do not"};
+  }
   return true;
 }
 
@@ -152,6 +200,8 @@ void Session::transmit(TimePoint now, const Controls* controls, bool leaving, co
   auto out = connection_.begin(buffer, now);
   if (out.flag(echo_.has_value())) out.bytes(*std::exchange(echo_, std::nullopt));
   out.flag(leaving);
+  const auto checksum = controls != nullptr && follower() != nullptr ? follower()->checksum() : std::nullopt;
+  if (out.flag(checksum.has_value())) write_checksum(out, *checksum);
   if (out.flag(controls != nullptr)) {
     seated_->inputs.write(out, packet, now, skipped_.total(), controls->input, controls->presses);
   }
@@ -179,6 +229,7 @@ void Session::fill(ClientStats& stats) const noexcept {
   stats.commands_confirmed = static_cast<std::uint64_t>(commands_confirmed_);
   stats.commands_sent = stats.commands_confirmed + unconfirmed_sizes_.size();
   if (!seated_) return;
+  if (seated_->follower) seated_->follower->fill(stats);
   const auto span_of = [&](std::int64_t slots) {
     return seated_->seating.tick_rate.span_of(std::min<std::int64_t>(slots, UINT32_MAX));
   };

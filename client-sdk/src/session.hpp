@@ -6,6 +6,7 @@
 #include <tactus/client.hpp>
 
 #include "connection.hpp"
+#include "follower.hpp"
 #include "input_sender.hpp"
 #include "reliable_channel.hpp"
 #include "tick_header.hpp"
@@ -24,10 +25,13 @@ class Session {
  public:
   using Send = std::function<void(Bytes)>;
 
-  explicit Session(const SessionSetup& setup);
+  // The games must outlive it.
+  Session(const SessionSetup& setup, const std::vector<GameType>& games);
 
   // False if the datagram was dropped.
   bool receive(Bytes datagram, TimePoint arrival);
+  // In lockstep, runs the frames that have come. `elapsed` is the time since the last call.
+  void simulate(Duration elapsed);
   // Sends whatever is due.
   void update(TimePoint now, const Controls& controls, const Send& send);
   // Sends what it can of the last commands, and says that the player has gone.
@@ -41,6 +45,8 @@ class Session {
   [[nodiscard]] const Match* match() const noexcept { return seated_ ? &seated_->match : nullptr; }
   // Set once the server has ended the session, or has made it impossible to go on.
   [[nodiscard]] const std::optional<Ending>& ending() const noexcept { return ending_; }
+  // Null unless in lockstep.
+  [[nodiscard]] Follower* follower() noexcept { return seated_ && seated_->follower ? &*seated_->follower : nullptr; }
   void fill(ClientStats& stats) const noexcept;
 
  private:
@@ -52,9 +58,14 @@ class Session {
     Match match;
     InputSender inputs;
     View view{seating};
+    std::optional<Follower> follower;
   };
 
+  // A game that fails here, or a state that it cannot load, ends the session and not the caller's program.
+  template <class Work>
+  void guard(Work work);
   [[nodiscard]] bool read(Incoming& packet, TimePoint arrival);
+  void read_state(BitReader& in, const PlayoutClock::Snapshot& timing);
   void read_header(const TickHeader& header, const Incoming& packet);
   [[nodiscard]] bool read_message(const Message& message, TimePoint arrival);
   [[nodiscard]] bool read_seating(Bytes body, TimePoint arrival);
@@ -62,6 +73,7 @@ class Session {
   void transmit(TimePoint now, const Controls* controls, bool leaving, const Send& send);
   [[nodiscard]] TimePoint overdue(TimePoint now) const noexcept;
 
+  const std::vector<GameType>* games_;
   Connection connection_;
   ReliableSender outbox_;
   ReliableReceiver inbox_;

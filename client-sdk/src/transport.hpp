@@ -35,4 +35,8 @@ class Transport {
 
 [[nodiscard]] Client make_client(const ClientOptions& options, std::unique_ptr<Transport> transport);
 
+// A drill: changes one bit of a lockstep client's state after its next step, and returns the tick of that step.
+// Nothing if the client is not simulating.
+std::optional<std::int64_t> corrupt_simulation(Client& client);
+
 }  // namespace tactus

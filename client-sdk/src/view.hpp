@@ -5,15 +5,18 @@
 #include <string>
 #include <vector>
 
-#include <tactus/frame.hpp>
+#include <tactus/client.hpp>
 
 #include "control.hpp"
+#include "packed_scene.hpp"
 #include "playout_clock.hpp"
 #include "replica.hpp"
 
 namespace tactus {
 
-// Turns the snapshots and events of one match into frames.
+[[nodiscard]] Match match_of(const Seating& seating);
+
+// Turns the scenes and events of one match into frames, whether they came as snapshots or from a simulation here.
 class View {
  public:
   // The seating must outlive the view.
@@ -21,13 +24,21 @@ class View {
 
   // Fails the reader for a datagram that it cannot use.
   void read_snapshot(BitReader& in, const PlayoutClock::Snapshot& timing);
-  // False if too many are already waiting for a frame.
+  // From a simulation: its newest scene, and apart from that, when the means to make a tick arrived.
+  void add_scene(const Simulation& simulation);
+  void note_arrival(const PlayoutClock::Snapshot& timing);
+
+  // Each is false if too many are already waiting for a frame. The second takes those of a step that are for this
+  // player.
   [[nodiscard]] bool add_event(std::int64_t tick, std::string_view data);
+  [[nodiscard]] bool add_events(std::int64_t tick, const StepOutput& output);
 
   // Whether a snapshot has come, so that frames show something.
   [[nodiscard]] bool has_begun() const noexcept { return clock_.has_value(); }
   // With `last`, every waiting event is due.
   const Frame& frame(TimePoint now, TimePoint present, bool last);
+  // For a caller that keeps time itself.
+  const Frame& frame_at(double tick);
 
  private:
   struct StoredEvent {
@@ -37,13 +48,21 @@ class View {
   using NameBuffer = std::array<char, max_name_bytes>;
 
   void interpolate(double tick);
-  RecordWriter add_record(const Replica::LifeId& id, const Replica::Life& life, Words state);
+  void interpolate_snapshots(double tick);
+  void interpolate_scenes(double tick);
+  // Adds one entity, a player or the room, at a fraction of the way between two states.
+  void blend(const PackedScene::Item& item, Words from, Words to, double fraction);
+  RecordWriter add_record(const PackedScene::Item& item, Words state);
   void take_events(double tick);
 
   const Seating* seating_;
   SnapshotFormat format_;
   Replica replica_{format_};
   std::optional<PlayoutClock> clock_;
+  // A simulation gives whole scenes, so they need none of the replica's bookkeeping. The newest may be behind what has
+  // arrived.
+  Ring<PackedScene> scenes_;
+  Scene published_;
 
   std::deque<StoredEvent> waiting_;
   std::size_t waiting_bytes_ = 0;

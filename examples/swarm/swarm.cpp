@@ -6,6 +6,8 @@
 #include <string>
 #include <thread>
 
+#include <tactus/math.hpp>
+
 namespace swarm {
 namespace {
 
@@ -76,9 +78,9 @@ void Swarm::step(tactus::Tick& tick) {
 }
 
 void Swarm::steer(Body& body, const tactus::PlayerInput& input, double seconds) const {
-  const auto length = std::hypot(input.axes[move_x], input.axes[move_y]);
+  const auto length = std::sqrt(input.axes[move_x] * input.axes[move_x] + input.axes[move_y] * input.axes[move_y]);
   if (length == 0) return;
-  body.heading = std::atan2(input.axes[move_y], input.axes[move_x]);
+  body.heading = tactus::atan2(input.axes[move_y], input.axes[move_x]);
   body.x = std::clamp(body.x + input.axes[move_x] / length * avatar_speed * seconds, 0.0, size_);
   body.y = std::clamp(body.y + input.axes[move_y] / length * avatar_speed * seconds, 0.0, size_);
 }
@@ -91,8 +93,8 @@ void Swarm::wander(Wanderer& one, double seconds) {
   }
   auto& body = one.body;
   body.heading = std::remainder(body.heading + one.turn_rate * seconds, 2 * pi);
-  body.x += std::cos(body.heading) * one.speed * seconds;
-  body.y += std::sin(body.heading) * one.speed * seconds;
+  body.x += tactus::cos(body.heading) * one.speed * seconds;
+  body.y += tactus::sin(body.heading) * one.speed * seconds;
 
   const auto bounce = [&](double& position, double reflected_heading) {
     const auto wall = std::clamp(position, 0.0, size_);
@@ -115,6 +117,27 @@ void Swarm::publish(tactus::Scene& scene) const {
   }
   for (const auto& one : wanderers_) add(wanderer, {index++}, one.body);
   for (const auto& one : rocks_) add(rock, {index++}, one);
+}
+
+// The rocks never change, so the seed that made them says all there is to say.
+void Swarm::save(tactus::Writer& out) const {
+  out.part("match");
+  out.write(random_, seconds_);
+  out.part("avatars");
+  out.write(avatars_);
+  out.part("wanderers");
+  out.write(wanderers_);
+}
+
+void Swarm::load(tactus::Reader& in) {
+  const auto seats = avatars_.size();
+  in.part("match");
+  in.read(random_, seconds_);
+  in.part("avatars");
+  in.read(avatars_);
+  in.require(avatars_.size() == seats, "it is of a room of another size");
+  in.part("wanderers");
+  in.read(wanderers_);
 }
 
 }  // namespace swarm

@@ -27,20 +27,28 @@ class Swarm final : public tactus::Game {
 
   void step(tactus::Tick& tick) override;
   void publish(tactus::Scene& scene) const override;
+  void save(tactus::Writer& out) const override;
+  void load(tactus::Reader& in) override;
 
  private:
   struct Body {
+    static auto members(auto& self) { return std::tie(self.x, self.y, self.heading); }
+
     double x = 0;
     double y = 0;
     double heading = 0;
   };
   struct Wanderer {
+    static auto members(auto& self) { return std::tie(self.body, self.speed, self.turn_rate, self.seconds_left); }
+
     Body body;
     double speed = 0;
     double turn_rate = 0;
     double seconds_left = 0;
   };
   struct Avatar {
+    static auto members(auto& self) { return std::tie(self.body, self.generation, self.present); }
+
     Body body;
     std::uint32_t generation = 0;
     bool present = false;

@@ -1,31 +1,37 @@
 #include "bot.hpp"
 
+#include <algorithm>
 #include <numbers>
-#include <string>
 
 namespace tactus {
 
-void Bot::act(Client& client, TimePoint now) {
-  if (client.state() != ClientState::playing) return;
-  if (now >= next_steer_) {
-    client.set_input(draw_input(client.match()->schema));
-    next_steer_ = now + from_seconds(random_.between(0.2, 1));
-  }
-  if (now >= next_command_ &&
-      client.send_command("ping " + std::to_string(client.stats().commands_sent)) == SendResult::queued) {
-    next_command_ = now + from_seconds(random_.between(0.5, 1.5));
-  }
-}
+void take_turn(const GameType* game, BotTurn& turn) {
+  if (game != nullptr && game->bot) return game->bot(turn);
 
-Input Bot::draw_input(const Schema& schema) noexcept {
-  Input input;
+  const auto& schema = turn.scene.schema();
+  auto& random = turn.random;
   for (std::size_t index = 0; index < schema.axes.size(); ++index) {
     const auto& axis = schema.axes[index];
     const bool is_angle = axis.type == Field::Type::angle;
-    input.axes[index] = is_angle ? random_.between(0, 2 * std::numbers::pi) : random_.between(axis.min, axis.max);
+    turn.input.axes[index] = is_angle ? random.between(0, 2 * std::numbers::pi) : random.between(axis.min, axis.max);
   }
-  for (std::size_t index = 0; index < schema.buttons.size(); ++index) input.buttons[index] = random_.chance(0.3);
-  return input;
+  for (std::size_t index = 0; index < schema.buttons.size(); ++index) turn.input.buttons[index] = random.chance(0.3);
+  turn.wait_seconds = random.between(0.2, 1);
+  if (random.chance(turn.wait_seconds)) turn.commands.emplace_back("ping");
+}
+
+void Bot::act(Client& client, const Frame& frame, TimePoint now) {
+  if (client.state() != ClientState::playing || !is_due(now)) return;
+  const auto& match = *client.match();
+  const auto game = std::ranges::find_if(
+      *games_, [&](const GameType& type) { return type.name == match.game && type.schema == match.schema; });
+
+  BotTurn turn{match.player, frame.scene(), random_};
+  take_turn(game == games_->end() ? nullptr : &*game, turn);
+  client.set_input(turn.input);
+  // A bot whose queue is full says less, as a player would.
+  for (const auto& command : turn.commands) static_cast<void>(client.send_command(command));
+  next_turn_ = now + from_seconds(std::clamp(turn.wait_seconds, 0.0, 3600.0));
 }
 
 }  // namespace tactus

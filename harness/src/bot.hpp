@@ -5,20 +5,24 @@
 
 namespace tactus {
 
-// Plays any game from its schema: new controls every 0.2 to 1 s, and about one command a second.
+// Takes one turn with the game's own behaviour. If it has none, or is not known, the bot sets new controls every 0.2 to
+// 1 s and sends about a command a second.
+void take_turn(const GameType* game, BotTurn& turn);
+
+// Plays through a client.
 class Bot {
  public:
-  explicit Bot(std::uint64_t seed) noexcept : random_{seed} {}
+  // The games must outlive it.
+  Bot(const std::vector<GameType>& games, std::uint64_t seed) noexcept : games_{&games}, random_{seed} {}
 
-  // Call it before each frame.
-  void act(Client& client, TimePoint now);
+  // Call it after each frame, with that frame.
+  void act(Client& client, const Frame& frame, TimePoint now);
+  [[nodiscard]] bool is_due(TimePoint now) const noexcept { return now >= next_turn_; }
 
  private:
-  [[nodiscard]] Input draw_input(const Schema& schema) noexcept;
-
+  const std::vector<GameType>* games_;
   Random random_;
-  TimePoint next_steer_ = TimePoint::min();
-  TimePoint next_command_ = TimePoint::min();
+  TimePoint next_turn_ = TimePoint::min();
 };
 
 }  // namespace tactus

@@ -25,11 +25,12 @@ struct Traffic {
 }  // namespace
 
 struct BotFleet::Member {
-  Member(const ClientOptions& client_options, std::unique_ptr<ShapedTransport> shaped, double display_hz, Random& seeds)
+  Member(const ClientOptions& client_options, std::unique_ptr<ShapedTransport> shaped, const FleetOptions& fleet,
+         Random& seeds)
       : transport{shaped.get()},
         client{make_client(client_options, std::move(shaped))},
-        bot{seeds.next()},
-        display{display_hz, seeds.between(0, 1), Clock::now()} {}
+        bot{fleet.games, seeds.next()},
+        display{fleet.display_hz, seeds.between(0, 1), Clock::now()} {}
 
   [[nodiscard]] bool closed() const noexcept { return client.state() == ClientState::closed; }
   [[nodiscard]] TimePoint wake_time() const noexcept {
@@ -45,7 +46,7 @@ struct BotFleet::Member {
   DisplayClock display;
   SmoothnessMeter meter;
   TimePoint wake = wake_time();
-  bool traced = false;
+  bool first = false;
 
   std::optional<TimePoint> playing_since;
   TimePoint next_round_trip;
@@ -56,10 +57,11 @@ struct BotFleet::Member {
 BotFleet::BotFleet(FleetOptions options) : options_{std::move(options)} {
   Random seeds{options_.seed};
   for (std::size_t number = 0; number < options_.count; ++number) {
-    const auto client = options_.client(number);
+    auto client = options_.client(number);
+    client.games = options_.games;
     auto transport = std::make_unique<ShapedTransport>(open_udp_transport(client.server), options_.link, seeds);
-    members_.push_back(std::make_unique<Member>(client, std::move(transport), options_.display_hz, seeds));
-    members_.back()->traced = number == 0 && options_.trace;
+    members_.push_back(std::make_unique<Member>(client, std::move(transport), options_, seeds));
+    members_.back()->first = number == 0;
   }
 }
 
@@ -84,10 +86,10 @@ void BotFleet::serve(Member& member, TimePoint now) {
   member.transport->release(now);
   if (member.closed() || now < member.display.next_call()) return;
 
-  if (!finishing_) member.bot.act(client, now);
-  const auto shown = member.display.drive(client, now);
+  const auto shown = member.display.drive(client, now, member.bot.is_due(now));
   if (client.state() != ClientState::playing) return;
   member.playing_since = member.playing_since.value_or(now);
+  if (member.first) run_drill(client, now);
 
   if (finishing_) {
     const auto stats = client.stats();
@@ -95,9 +97,20 @@ void BotFleet::serve(Member& member, TimePoint now) {
     return;
   }
   measure_traffic(member, now);
-  if (!shown) return;
-  member.meter.observe(client, *shown->frame, shown->present, shown->missed, smoothness_);
-  if (member.traced) options_.trace(*shown->frame, shown->present);
+  if (shown.frame != nullptr) member.bot.act(client, *shown.frame, now);
+  if (!member.display.draws()) return;
+  member.meter.observe(client, *shown.frame, shown.present, shown.missed, smoothness_);
+  if (member.first && options_.trace) options_.trace(*shown.frame, shown.present);
+}
+
+void BotFleet::run_drill(Client& client, TimePoint now) {
+  if (!options_.desync_at || now - start_ < *options_.desync_at) return;
+  if (!drill_) {
+    if (const auto tick = corrupt_simulation(client)) drill_ = DesyncDrill{now, *tick};
+  } else if (!drill_->repaired_after && client.stats().repairs > 0) {
+    drill_->reported = client.divergence();
+    drill_->repaired_after = now - drill_->began;
+  }
 }
 
 void BotFleet::measure_traffic(Member& member, TimePoint now) {
@@ -125,8 +138,10 @@ void BotFleet::finish(Duration patience) {
 }
 
 FleetReport BotFleet::report() const {
-  FleetReport report{
-      .clients = members_.size(), .smoothness = smoothness_, .median_round_trip_seconds = round_trips_.at(0.5)};
+  FleetReport report{.clients = members_.size(),
+                     .smoothness = smoothness_,
+                     .median_round_trip_seconds = round_trips_.at(0.5),
+                     .drill = drill_};
   Traffic traffic;
   double client_seconds = 0;
   for (const auto& member : members_) {
@@ -140,6 +155,8 @@ FleetReport BotFleet::report() const {
       if (joined) ++report.disconnects;
       ++report.failures[{gave_up ? (joined ? Reason::timed_out : Reason::unreachable) : reason, text}];
     }
+    report.desyncs += stats.desyncs;
+    report.repairs += stats.repairs;
     report.commands_sent += stats.commands_sent;
     report.commands_confirmed += stats.commands_confirmed;
     report.server_lost_seconds += to_seconds(stats.server_lost);

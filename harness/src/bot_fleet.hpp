@@ -18,10 +18,21 @@ struct FleetOptions {
   double display_hz = 60;
   Link link;
   std::uint64_t seed = 1;
+  // The games that the bots know how to play, and can simulate.
+  std::vector<GameType> games;
+  // A drill for lockstep: this long after the start, one bit of the first bot's state is changed.
+  std::optional<Duration> desync_at;
   // The options of each bot, by its number from 0.
   std::function<ClientOptions(std::size_t)> client;
   // Sees the first bot's frames while it plays.
   std::function<void(const Frame&, TimePoint)> trace;
+};
+
+struct DesyncDrill {
+  TimePoint began;
+  std::int64_t tick = 0;  // whose state was changed
+  std::optional<Divergence> reported;
+  std::optional<Duration> repaired_after;
 };
 
 struct FleetReport {
@@ -37,6 +48,9 @@ struct FleetReport {
   std::uint64_t commands_sent = 0;
   std::uint64_t commands_confirmed = 0;
   double server_lost_seconds = 0;
+  std::uint64_t desyncs = 0;
+  std::uint64_t repairs = 0;
+  std::optional<DesyncDrill> drill;
 };
 
 // Bots on the real clock, each a real client with its own socket and display. They all run on the caller's thread.
@@ -58,12 +72,15 @@ class BotFleet {
   struct Member;
 
   void serve(Member& member, TimePoint now);
+  void run_drill(Client& client, TimePoint now);
   void measure_traffic(Member& member, TimePoint now);
 
   FleetOptions options_;
   std::vector<std::unique_ptr<Member>> members_;  // a heap: the next to serve is first
   Smoothness smoothness_;
   Quantiles round_trips_;
+  TimePoint start_ = Clock::now();
+  std::optional<DesyncDrill> drill_;
   bool finishing_ = false;
 };
 

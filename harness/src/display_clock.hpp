@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <optional>
 
 #include <tactus/client.hpp>
 
@@ -11,7 +10,7 @@ namespace tactus {
 class DisplayClock {
  public:
   struct Shown {
-    const Frame* frame;
+    const Frame* frame;  // null if there was only a poll
     TimePoint present;
     std::int64_t missed;  // vsyncs that passed without a frame before this one
   };
@@ -24,8 +23,10 @@ class DisplayClock {
     return origin_ + from_seconds(static_cast<double>(vsync_) / hertz_);
   }
 
-  // Call it at `next_call` or later.
-  std::optional<Shown> drive(Client& client, TimePoint now) {
+  [[nodiscard]] bool draws() const noexcept { return draws_; }
+
+  // Call it at `next_call` or later. At 0 Hz there is still a frame if `look` asks for one, and now and then.
+  Shown drive(Client& client, TimePoint now, bool look) {
     const auto missed =
         std::max<std::int64_t>(std::llround(std::floor(to_seconds(now - origin_) * hertz_)) - vsync_, 0);
     vsync_ += missed + 1;
@@ -36,13 +37,12 @@ class DisplayClock {
       vsync_ = 0;
       hertz_ = match->tick_rate.hertz();
     }
-    if (now < next_clearing_) {
+    if (!look && now < next_clearing_) {
       client.poll();
-    } else {
-      client.frame(now);  // or events would pile up
-      next_clearing_ = now + std::chrono::seconds{5};
+      return {nullptr, now, 0};
     }
-    return std::nullopt;
+    next_clearing_ = now + std::chrono::seconds{5};  // or events would pile up
+    return {&client.frame(now), now, 0};
   }
 
  private:

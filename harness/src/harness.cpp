@@ -22,6 +22,7 @@ struct World {
       : options{std::move(given)},
         seeds{options.seed},
         start{options.uptime},
+        games{game},
         server{std::move(game), options, start, seeds, [this](const Datagram& datagram) { to_client(datagram); }} {}
 
   [[nodiscard]] Route new_address(SimulatedPlayer* owner) {
@@ -41,6 +42,7 @@ struct World {
   Random seeds;
   TimePoint start;
   TimePoint now = start;
+  std::vector<GameType> games;
   std::vector<SimulatedPlayer*> owners;  // by address; null where nobody listens
   SimulatedServer server;
 };
@@ -53,7 +55,7 @@ class SimulatedPlayer final : public HarnessPlayer {
         joined_{world.now},
         up_{options_.link, world.seeds.next()},
         down_{options_.link, world.seeds.next()},
-        bot_{world.seeds.next()},
+        bot_{world.games, world.seeds.next()},
         display_{options_.display_hz, world.seeds.between(0, 1), joined_},
         client_{make_client(options_.client, std::make_unique<Line>(*this))} {
     route_ = world.new_address(this);
@@ -70,6 +72,8 @@ class SimulatedPlayer final : public HarnessPlayer {
     route_ = world_->new_address(this);
   }
 
+  std::optional<std::int64_t> corrupt_state() override { return corrupt_simulation(client_); }
+
   void carry_down(const Datagram& datagram) {
     down_.carry(datagram.arrival,
                 [&](TimePoint arrival) { inbox_.push({.arrival = arrival, .bytes = datagram.bytes}); });
@@ -83,10 +87,10 @@ class SimulatedPlayer final : public HarnessPlayer {
 
   void wake() {
     const auto now = local_time(world_->now);
-    if (options_.bot) bot_.act(client_, now);
-    const auto shown = display_.drive(client_, now);
+    const auto shown = display_.drive(client_, now, options_.bot && bot_.is_due(now));
     finished_ = client_.state() == ClientState::closed;
-    if (shown && options_.on_frame) options_.on_frame(client_, *shown->frame, shown->present);
+    if (options_.bot && shown.frame != nullptr) bot_.act(client_, *shown.frame, now);
+    if (display_.draws() && options_.on_frame) options_.on_frame(client_, *shown.frame, shown.present);
   }
 
  private:
@@ -164,6 +168,7 @@ HarnessPlayer& Harness::join(PlayerOptions options) {
   if (!(options.clock_speed > 0 && options.display_hz >= 0)) {
     throw std::invalid_argument{"clock_speed must be above 0, and display_hz not below it"};
   }
+  if (options.client.games.empty()) options.client.games = state_->world.games;
   return *state_->players.emplace_back(std::make_unique<SimulatedPlayer>(state_->world, std::move(options)));
 }
 

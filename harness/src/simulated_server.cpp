@@ -28,6 +28,7 @@ class SimulatedServer::TimedGame final : public Game {
   }
   void publish(Scene& scene) const override { inner->publish(scene); }
   void idle(Duration available) override { inner->idle(available); }
+  void save(Writer& out) const override { inner->save(out); }
 
   std::string room;
   std::unique_ptr<Game> inner;
@@ -49,7 +50,9 @@ SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, T
               admissions_.push_back(std::move(admission));
               return true;
             }},
-      shard_{settings_, *this, seeded_entropy(seeds.next())} {}
+      shard_{settings_, *this, seeded_entropy(seeds.next())} {
+  if (!settings_.options.record.empty()) archive_.emplace(settings_);
+}
 
 Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& options) {
   for (const auto first : {options.first_tick, options.first_sequence}) {
@@ -92,8 +95,15 @@ void SimulatedServer::take_turn() {
   deadline_ = shard_.turn();
   if (deadline_ > clock_ && deadline_ != TimePoint::max())
     deadline_ += from_seconds(random_.between(0, to_seconds(wake_jitter_)));
-  for (const auto& closed : std::exchange(closed_rooms_, {})) {
-    if (settings_.options.on_room_closed) settings_.options.on_room_closed(closed);
+  if (archive_) archive_->pump();
+
+  const auto& options = settings_.options;
+  for (const auto& desync : std::exchange(desyncs_, {})) {
+    if (options.on_desync) options.on_desync(desync);
+  }
+  for (auto& [closed, recording] : std::exchange(closed_rooms_, {})) {
+    if (recording) closed.recording = recording->path;
+    if (options.on_room_closed) options.on_room_closed(closed);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <tactus/harness.hpp>
 #include <tactus/random.hpp>
 
+#include "archive.hpp"
 #include "delay_line.hpp"
 #include "gate.hpp"
 #include "shard.hpp"
@@ -48,7 +49,10 @@ class SimulatedServer final : private Host {
   void flush() override {}
   std::optional<Admission> next_admission() override;
   std::size_t report_capacity() override { return SIZE_MAX; }
-  void report(ClosedRoom room) override { closed_rooms_.push_back(std::move(room)); }
+  void report(RoomReport room) override { closed_rooms_.push_back(std::move(room)); }
+  void report_desync(Desync desync) override { desyncs_.push_back(std::move(desync)); }
+  void record(std::shared_ptr<Recording> recording) override { archive_->add(std::move(recording)); }
+  void pack(std::shared_ptr<StateImage> image) override { image->pack(); }
 
   Wire wire_;
   Random random_;
@@ -60,9 +64,11 @@ class SimulatedServer final : private Host {
   DelayLine for_gate_;
   DelayLine for_shard_;
   std::deque<Admission> admissions_;
-  std::vector<ClosedRoom> closed_rooms_;
+  std::vector<RoomReport> closed_rooms_;
+  std::vector<Desync> desyncs_;
   std::vector<const TimedGame*> games_;
   Settings settings_;
+  std::optional<Archive> archive_;
   Gate gate_;
   Shard shard_;
 };

@@ -137,7 +137,10 @@ class BitReader {
     return data_.subspan(position_ - size, size);
   }
 
-  Bytes rest() noexcept { return view(data_.size() - position_); }
+  Bytes rest() noexcept { return view(bytes_left()); }
+  [[nodiscard]] std::size_t bytes_left() const noexcept { return data_.size() - position_; }
+  // Skips to the next byte boundary.
+  void align() noexcept { held_count_ = 0; }
 
   // Marks the data as malformed.
   std::uint64_t fail() noexcept {

@@ -2,6 +2,7 @@
 
 #include <control.pb.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "schema_rules.hpp"
@@ -88,19 +89,54 @@ Schema from_wire(const wire::Schema& in) {
   return schema;
 }
 
+void to_wire(const Origin& origin, wire::Origin& out) {
+  out.set_seed(origin.seed);
+  out.set_room_size(static_cast<std::uint32_t>(origin.room_size));
+  out.set_match(origin.match);
+  for (const auto& [name, value] : origin.options) {
+    auto& option = *out.add_options();
+    option.set_name(name);
+    option.set_value(value);
+  }
+}
+
+Origin from_wire(const wire::Origin& in) {
+  Origin origin{.seed = in.seed(), .room_size = in.room_size(), .match = in.match()};
+  for (const auto& option : in.options()) origin.options.emplace(option.name(), option.value());
+  return origin;
+}
+
 }  // namespace
+
+std::uint64_t game_fingerprint(const GameType& game) noexcept {
+  return hash_bytes(as_bytes(game.name)) << 32U | low_bits(hash_bytes(as_bytes(game.version)), 32);
+}
+
+const GameType* find_simulator(const std::vector<GameType>& games, const Seating& seating) noexcept {
+  const auto found = std::ranges::find_if(games, [&](const GameType& game) {
+    return game.saves && game.name == seating.game && game.version == seating.game_version &&
+           game.schema == seating.schema;
+  });
+  return found == games.end() ? nullptr : &*found;
+}
+
+RoomSetup room_setup(const GameType& game, const Seating& seating) {
+  const auto& origin = *seating.origin;
+  return {seating.room, origin.seed, seating.tick_rate, origin.room_size, {game.options, origin.options}, origin.match};
+}
 
 Buffer encode(const JoinRequest& request) {
   wire::JoinRequest out;
   out.set_game(request.game);
   out.set_game_version(request.game_version);
+  for (const auto game : request.simulates) out.add_simulates(game);
   return serialise(out);
 }
 
 std::optional<JoinRequest> decode_join_request(Bytes bytes) {
   wire::JoinRequest in;
   if (!parse(in, bytes)) return std::nullopt;
-  return JoinRequest{in.game(), in.game_version()};
+  return JoinRequest{in.game(), in.game_version(), {in.simulates().begin(), in.simulates().end()}};
 }
 
 Buffer encode(const JoinReply& reply) {
@@ -146,6 +182,9 @@ Buffer encode(const Seating& seating) {
   to_wire(seating.tick_rate, *out.mutable_tick_rate());
   to_wire(seating.send_rate, *out.mutable_send_rate());
   to_wire(seating.schema, *out.mutable_schema());
+  out.set_game(seating.game);
+  out.set_game_version(seating.game_version);
+  if (seating.origin) to_wire(*seating.origin, *out.mutable_origin());
   return serialise(out);
 }
 
@@ -155,13 +194,18 @@ std::optional<Seating> decode_seating(Bytes bytes) {
   const auto tick_rate = from_wire(in.tick_rate());
   const auto send_rate = from_wire(in.send_rate());
   auto schema = from_wire(in.schema());
-  if (!tick_rate || !send_rate || find_fault(schema)) return std::nullopt;
+  const bool has_seats =
+      !in.has_origin() || (in.origin().room_size() > in.player() && in.origin().room_size() <= max_room_size);
+  if (!tick_rate || !send_rate || !has_seats || find_fault(schema)) return std::nullopt;
   return Seating{static_cast<PlayerId>(in.player()),
                  in.room(),
                  static_cast<std::int64_t>(in.tick()),
                  *tick_rate,
                  *send_rate,
-                 std::move(schema)};
+                 std::move(schema),
+                 in.game(),
+                 in.game_version(),
+                 in.has_origin() ? std::optional{from_wire(in.origin())} : std::nullopt};
 }
 
 Buffer encode(const Report& report) {
@@ -173,8 +217,49 @@ Buffer encode(const Report& report) {
 
 std::optional<Report> decode_report(Bytes bytes) {
   wire::Report in;
-  if (!parse(in, bytes)) return std::nullopt;
+  if (bytes.size() > max_message_bytes || !parse(in, bytes)) return std::nullopt;
   return Report{in.frames(), in.starved_frames()};
+}
+
+Buffer encode(const StateOffer& offer) {
+  wire::StateOffer out;
+  out.set_epoch(offer.epoch);
+  out.set_tick(static_cast<std::uint64_t>(offer.tick));
+  out.set_chain(offer.chain);
+  out.set_packed_bytes(static_cast<std::uint32_t>(offer.packed_bytes));
+  out.set_bad_tick(static_cast<std::uint64_t>(offer.bad_tick));
+  out.set_bad_part(offer.bad_part);
+  return serialise(out);
+}
+
+std::optional<StateOffer> decode_state_offer(Bytes bytes) {
+  wire::StateOffer in;
+  // Compression can add a little.
+  if (!parse(in, bytes) || in.packed_bytes() == 0 || in.packed_bytes() > 2 * max_state_bytes) return std::nullopt;
+  return StateOffer{static_cast<std::uint8_t>(in.epoch()),
+                    static_cast<std::int64_t>(in.tick()),
+                    in.chain(),
+                    in.packed_bytes(),
+                    static_cast<std::int64_t>(in.bad_tick()),
+                    in.bad_part()};
+}
+
+Buffer encode(const Hashes& hashes) {
+  wire::Hashes out;
+  out.set_first_tick(static_cast<std::uint64_t>(hashes.first_tick));
+  for (const auto& parts : hashes.ticks) out.mutable_parts()->Add(parts.begin(), parts.end());
+  return serialise(out);
+}
+
+std::optional<Hashes> decode_hashes(Bytes bytes) {
+  wire::Hashes in;
+  if (bytes.size() > max_message_bytes || !parse(in, bytes) || in.first_tick() >= 2 * max_start) return std::nullopt;
+  Hashes hashes{static_cast<std::int64_t>(in.first_tick())};
+  constexpr auto stride = std::ssize(PartHashes{});
+  for (auto next = in.parts().begin(); in.parts().end() - next >= stride; next += stride) {
+    std::copy_n(next, stride, hashes.ticks.emplace_back().begin());
+  }
+  return hashes;
 }
 
 }  // namespace tactus

@@ -47,6 +47,7 @@ class InputFormat {
   // Scalars at zero and no button down. Angles and integers are positions, not efforts, so they stay.
   [[nodiscard]] InputState released(InputState state) const noexcept;
   [[nodiscard]] std::array<double, max_axes> axis_values(const InputState& state) const noexcept;
+  [[nodiscard]] const std::vector<NumberFormat>& axes() const noexcept { return axes_; }
   [[nodiscard]] std::size_t button_count() const noexcept { return button_count_; }
 
   // Leaves out the oldest changes if all would not fit.

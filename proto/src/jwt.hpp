@@ -15,8 +15,8 @@ inline constexpr std::string_view open_key = "tactus-open-server-this-key-is-pub
 
 inline constexpr std::size_t min_key_bytes = 32;
 inline constexpr std::size_t max_keys = 4;
-// What a hello leaves for the header and payload when the game's name and version are as long as they can be.
-inline constexpr std::size_t max_unsigned_token_bytes = 980;
+// What a hello leaves for the header and payload when the rest of it is as long as it can be.
+inline constexpr std::size_t max_unsigned_token_bytes = 900;
 
 struct SplitToken {
   std::string unsigned_token;

@@ -10,25 +10,16 @@ constexpr unsigned size_bits = 10;
 constexpr std::int64_t fragment_header_bits = 1 + offset_bits + size_bits;
 // A fragment is sent again unchanged, so it must fit the smallest packet beside the longest headers.
 constexpr std::size_t max_fragment_bytes = 800;
-constexpr std::size_t max_fragments_in_flight = 256;
+constexpr std::size_t max_fragments_in_flight = Reassembly::max_gaps;
 constexpr std::size_t max_copies = 16 * max_fragments_in_flight;
 
 // A type byte and a 24-bit length.
 constexpr std::size_t message_header_bytes = 4;
-// The window, and room for messages that have arrived and wait to be read.
-constexpr auto max_unread_bytes = static_cast<std::int64_t>(4 * stream_window_bytes);
-
-// Drops the finished start of a stream once that is at least half of it, so moving the rest costs little a byte.
-void compact(Buffer& stream, std::int64_t& base, std::int64_t finished) {
-  if (2 * static_cast<std::size_t>(finished - base) < stream.size()) return;
-  stream.erase(stream.begin(), stream.begin() + static_cast<std::ptrdiff_t>(finished - base));
-  base = finished;
-}
 
 }  // namespace
 
 void ReliableSender::push(MessageType type, std::initializer_list<Bytes> parts) {
-  compact(stream_, base_, acked_);
+  compact_stream(stream_, base_, acked_);
   std::size_t size = 0;
   for (const auto part : parts) size += part.size();
 
@@ -95,48 +86,22 @@ bool ReliableReceiver::read(BitReader& in) {
   bool any = false;
   while (in.flag()) {
     std::array<std::uint8_t, std::size_t{1} << size_bits> buffer;  // NOLINT(*-member-init): filled below
-    const auto offset = expand(in.bits(offset_bits), offset_bits, whole_);
+    const auto offset = expand(in.bits(offset_bits), offset_bits, stream_.whole());
     const auto data = MutableBytes{buffer}.first(static_cast<std::size_t>(in.bits(size_bits)));
     in.bytes(data);
-    const bool in_window = offset + std::ssize(data) - whole_ <= static_cast<std::int64_t>(stream_window_bytes);
-    if (in.ok() && !(in_window && store(offset, data))) in.fail();
+    const bool in_window = offset + std::ssize(data) - stream_.whole() <= std::int64_t{stream_window_bytes};
+    if (in.ok() && !(in_window && stream_.store(offset, data))) in.fail();
     any = true;
   }
   return any;
 }
 
-bool ReliableReceiver::store(std::int64_t offset, Bytes data) {
-  const Range range{std::max(offset, whole_), offset + static_cast<std::int64_t>(data.size())};
-  if (range.end <= range.begin) return true;
-  if (range.end - read_ > max_unread_bytes) return false;
-
-  const auto place = std::ranges::lower_bound(early_, range.begin, {}, &Range::begin);
-  if (place != early_.end() && place->begin == range.begin) {
-    place->end = std::max(place->end, range.end);
-  } else if (early_.size() < max_fragments_in_flight || range.begin == whole_) {
-    early_.insert(place, range);
-  } else {
-    return false;
-  }
-
-  compact(stream_, base_, read_);
-  stream_.resize(std::max(stream_.size(), static_cast<std::size_t>(range.end - base_)));
-  std::ranges::copy(data.last(static_cast<std::size_t>(range.end - range.begin)),
-                    stream_.begin() + static_cast<std::ptrdiff_t>(range.begin - base_));
-
-  auto joined = early_.begin();
-  for (; joined != early_.end() && joined->begin <= whole_; ++joined) whole_ = std::max(whole_, joined->end);
-  early_.erase(early_.begin(), joined);
-  return true;
-}
-
 std::optional<Message> ReliableReceiver::next() noexcept {
-  BitReader in{
-      Bytes{stream_}.subspan(static_cast<std::size_t>(read_ - base_), static_cast<std::size_t>(whole_ - read_))};
+  BitReader in{stream_.readable()};
   const auto type = static_cast<MessageType>(in.bits(8));
   const auto body = in.view(static_cast<std::size_t>(in.bits(24)));
   if (!in.ok()) return std::nullopt;
-  read_ += static_cast<std::int64_t>(message_header_bytes + body.size());
+  stream_.consume_leaving(in.bytes_left());
   return Message{type, body};
 }
 

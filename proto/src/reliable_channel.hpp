@@ -7,12 +7,26 @@
 #include <tactus/time.hpp>
 
 #include "packet.hpp"
+#include "reassembly.hpp"
 #include "ring.hpp"
 
 // Messages that arrive once and in order. Each direction is a byte stream, cut into fragments that ride in packets.
 namespace tactus {
 
-enum class MessageType : std::uint8_t { seating = 1, goodbye, event, confirmation, command, report };
+enum class MessageType : std::uint8_t {
+  seating = 1,
+  goodbye,
+  event,
+  confirmation,
+  command,
+  report,
+  // Lockstep only.
+  frames,
+  state_offer,
+  state_chunk,
+  desync,
+  hashes,
+};
 
 struct Message {
   MessageType type;
@@ -65,8 +79,8 @@ class ReliableSender {
 
 class ReliableReceiver {
  public:
-  explicit ReliableReceiver(std::int64_t first_offset)
-      : base_{first_offset}, read_{first_offset}, whole_{first_offset} {}
+  // It holds the window, and messages that have arrived and wait to be read.
+  explicit ReliableReceiver(std::int64_t first_offset) : stream_{first_offset, 4 * stream_window_bytes} {}
 
   // Takes in a packet's fragments, and says whether there were any. Fails the reader for one outside the window.
   bool read(BitReader& in);
@@ -74,18 +88,7 @@ class ReliableReceiver {
   [[nodiscard]] std::optional<Message> next() noexcept;
 
  private:
-  struct Range {
-    std::int64_t begin;
-    std::int64_t end;
-  };
-
-  [[nodiscard]] bool store(std::int64_t offset, Bytes data);
-
-  Buffer stream_;
-  std::int64_t base_;         // the offset of stream_[0]
-  std::int64_t read_;         // the start of the next message
-  std::int64_t whole_;        // all before it has arrived
-  std::vector<Range> early_;  // what arrived beyond a gap, in order
+  Reassembly stream_;
 };
 
 }  // namespace tactus

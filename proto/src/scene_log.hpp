@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "history.hpp"
-#include "snapshot_format.hpp"
+#include "packed_scene.hpp"
 
 namespace tactus {
 
@@ -32,17 +32,10 @@ class SceneLog {
   [[nodiscard]] const std::vector<Entry>& entries() const noexcept { return entries_; }
 
  private:
-  struct Identity {
-    EntityKey key;
-    std::uint32_t generation;
-    const Table* table;
-  };
-
-  // Takes the next entity, in order of key, with its state in `state_`.
-  void merge(const Identity& identity, std::int64_t tick);
+  // Takes the next item, in order of key.
+  void merge(const PackedScene::Item& item, std::int64_t tick);
   void retire_before(EntityKey key);
   void update(Entry& entry, Words state, std::int64_t tick) const;
-  std::size_t pack(const Table& table, const Record& record, const EntityTraits& traits);
 
   const SnapshotFormat* format_;
   std::size_t depth_;
@@ -51,8 +44,7 @@ class SceneLog {
   std::vector<Entry> previous_;
   std::size_t next_previous_ = 0;
   std::vector<History> spare_histories_;
-  std::vector<const Entity*> sorted_;
-  StateBuffer state_{};
+  PackedScene packed_;
 };
 
 }  // namespace tactus

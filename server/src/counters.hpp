@@ -103,6 +103,8 @@ struct Counters {
 
   CountByReason disconnects{};
   CountByReason rooms_closed{};
+  std::uint64_t desyncs = 0;
+  std::uint64_t state_captures = 0;
   std::uint64_t clamped_values = 0;
   std::uint64_t client_frames = 0;
   std::uint64_t client_starved_frames = 0;

@@ -92,7 +92,12 @@ std::optional<Goodbye> Gate::judge(const Claims& claims, Bytes request, WallTime
   if (differs(wanted->game, game.name) || differs(wanted->game_version, game.version)) {
     return Goodbye{Reason::wrong_game, "it runs " + game.name + " " + game.version};
   }
-  return std::nullopt;
+
+  const auto ours = game_fingerprint(game);
+  const auto& theirs = wanted->simulates;
+  if (!settings_->is_lockstep() || std::ranges::find(theirs, ours) != theirs.end()) return std::nullopt;
+  const bool other_version = std::ranges::any_of(theirs, [&](std::uint64_t one) { return one >> 32U == ours >> 32U; });
+  return Goodbye{other_version ? Reason::wrong_game : Reason::needs_game, "it runs " + game.name + " " + game.version};
 }
 
 Buffer Gate::refuse(Noise noise, Goodbye refusal) {

@@ -6,9 +6,16 @@
 
 #include "admission.hpp"
 #include "counters.hpp"
+#include "recording.hpp"
 #include "settings.hpp"
+#include "state_image.hpp"
 
 namespace tactus {
+
+struct RoomReport {
+  ClosedRoom closed;
+  std::shared_ptr<Recording> recording;  // the hook waits for it; null if there is none
+};
 
 // All that a shard needs from outside. A tick thread gives it the real thing, and the harness a simulation.
 // No call may block.
@@ -32,9 +39,13 @@ class Host {
   virtual void flush() = 0;
 
   [[nodiscard]] virtual std::optional<Admission> next_admission() = 0;
-  // How many more closed rooms `report` is sure to take.
+  // How many more rooms are sure to find a place with `report`, `record` and `pack`.
   [[nodiscard]] virtual std::size_t report_capacity() = 0;
-  virtual void report(ClosedRoom room) = 0;
+  virtual void report(RoomReport room) = 0;
+  virtual void report_desync(Desync desync) = 0;
+  // Each has the slow work done elsewhere. A room has one image at a time being packed.
+  virtual void record(std::shared_ptr<Recording> recording) = 0;
+  virtual void pack(std::shared_ptr<StateImage> image) = 0;
 };
 
 // What the rooms and seats of one shard share.

@@ -69,17 +69,16 @@ std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
                         .room_size = options.room_size,
                         .options = settings.game_options,
                         .match = claims.match};
-  std::unique_ptr<Game> game;
+  std::optional<Simulation> simulation;
   stopwatch_->lap(Phase::receive);
   host.entering(setup.room, stopwatch_->now());
   try {
-    game = settings.game.create(setup);
-    if (!game) throw std::logic_error{"the game's factory returned null"};
+    simulation.emplace(settings.game, setup, settings.first_tick);
   } catch (...) {
-    report({.room = setup.room, .reason = Reason::room_crashed, .error = current_error()});
+    report({{.room = setup.room, .reason = Reason::room_crashed, .error = current_error()}});
   }
   stopwatch_->lap(Phase::step);
-  if (!game) return Reason::room_crashed;
+  if (!simulation) return Reason::room_crashed;
 
   // The room's time begins at the latest boundary of its group.
   const auto slot = options.tick_rate.span_of(1);
@@ -87,7 +86,7 @@ std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
   const auto grid = epoch_ - slot * static_cast<std::int64_t>(group) / std::int64_t{group_count};
   const auto origin = grid + options.tick_rate.span_of(options.tick_rate.slots_in(stopwatch_->now() - grid));
   // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate whose member does not move
-  rooms_.emplace_back(new HostedRoom{.room = {*context_, *departures_, setup.room, std::move(game), origin},
+  rooms_.emplace_back(new HostedRoom{.room = {*context_, *departures_, setup, std::move(*simulation), origin},
                                      .blame = {stopwatch_->total(), slot},
                                      .group = group,
                                      .automatic = claims.room.empty()});
@@ -110,7 +109,7 @@ std::size_t Lobby::emptiest_group() const noexcept {
 void Lobby::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error) {
   auto& room = hosted.room;
   hosted.closed = true;
-  room.dismiss_players(goodbye);
+  auto recording = room.close(goodbye);
 
   const auto now = stopwatch_->now();
   context_->counters.elapsed += now - room.loop().origin();
@@ -124,12 +123,12 @@ void Lobby::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error)
     if (ended_matches_.size() == max_ended_matches) ended_matches_.pop_front();
     ended_matches_.push_back(name_hash(room.name()));
   }
-  report({room.name(), goodbye.reason, goodbye.text, std::move(error), ledger});
+  report({{room.name(), goodbye.reason, goodbye.text, std::move(error), ledger}, std::move(recording)});
 }
 
-void Lobby::report(ClosedRoom closed) {
-  ++context_->counters.rooms_closed[index_of(closed.reason)];
-  context_->host.report(std::move(closed));
+void Lobby::report(RoomReport room) {
+  ++context_->counters.rooms_closed[index_of(room.closed.reason)];
+  context_->host.report(std::move(room));
 }
 
 void Lobby::sweep() {

@@ -44,7 +44,7 @@ class Lobby {
   [[nodiscard]] std::variant<HostedRoom*, Reason> open(const Claims& claims);
   [[nodiscard]] std::string unused_name();
   [[nodiscard]] std::size_t emptiest_group() const noexcept;
-  void report(ClosedRoom closed);
+  void report(RoomReport room);
 
   static constexpr std::size_t max_ended_matches = 16'384;
 

@@ -127,13 +127,16 @@ void add_rooms(Exposition& out, const ShardStatus& status) {
 
   out.gauge("tactus_rooms", "Open rooms.", number(status.rooms.size()));
   out.gauge("tactus_clients", "Connected players.", number(clients));
-  out.by_reason("tactus_rooms_closed_total", "Rooms closed.", counters.rooms_closed,
-                [](Reason reason) { return reason == Reason::match_over || reason >= Reason::server_stopped; });
+  out.by_reason("tactus_rooms_closed_total", "Rooms closed.", counters.rooms_closed, [](Reason reason) {
+    return reason == Reason::match_over || (reason >= Reason::server_stopped && reason <= Reason::room_empty);
+  });
   out.by_reason("tactus_disconnects_total", "Sessions ended.", counters.disconnects, [](Reason reason) {
     return !is_refusal(reason) && reason != Reason::none && reason != Reason::unreachable &&
            reason != Reason::room_empty;
   });
-  out.counter("tactus_desyncs_total", "Clients whose simulation differed. Snapshot clients never simulate.", 0);
+  out.counter("tactus_desyncs_total", "Times that a lockstep client's simulation differed.", number(counters.desyncs));
+  out.counter("tactus_state_captures_total", "Saved states copied for lockstep joins and repairs.",
+              number(counters.state_captures));
   out.counter("tactus_clamped_values_total", "Published values that were out of range or not finite.",
               number(counters.clamped_values));
   out.counter("tactus_client_frames_total", "Frames that clients report having drawn.", number(counters.client_frames));
@@ -173,7 +176,9 @@ std::optional<double> value_in(const prometheus::MetricFamily& family, const pro
 Metrics make_metrics(const Settings& settings, const ShardStatus& shard, const DoorCounters& gate) {
   Exposition out;
   out.gauge("tactus_build_info", "Always 1.", 1,
-            {{"version", TACTUS_VERSION}, {"game", settings.game.name}, {"mode", "snapshot"}});
+            {{"version", TACTUS_VERSION},
+             {"game", settings.game.name},
+             {"mode", settings.is_lockstep() ? "lockstep" : "snapshot"}});
   add_loop(out, shard.counters, settings.options.tick_rate);
   add_rooms(out, shard);
   add_network(out, shard.counters.door, gate);

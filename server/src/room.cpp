@@ -1,46 +1,67 @@
 #include "room.hpp"
 
-#include "scene_builder.hpp"
-
 namespace tactus {
 
-Room::Room(ShardContext& context, Departures& departures, std::string name, std::unique_ptr<Game> game,
+Room::Room(ShardContext& context, Departures& departures, const RoomSetup& setup, Simulation simulation,
            TimePoint origin)
     : context_{&context},
-      name_{std::move(name)},
-      game_{std::move(game)},
-      loop_{origin, context.settings.options.tick_rate, context.settings.options.max_catch_up,
-            context.settings.options.merge_catch_up},
+      seating_{.room = setup.room,
+               .tick = simulation.tick(),
+               .tick_rate = setup.rate,
+               .send_rate = context.settings.send_rate,
+               .schema = context.settings.game.schema,
+               .game = context.settings.game.name,
+               .game_version = context.settings.game.version,
+               .origin = Origin{setup.seed, setup.room_size, setup.options.values(), setup.match}},
+      simulation_{std::move(simulation)},
+      loop_{origin, setup.rate, context.settings.options.max_catch_up, context.settings.options.merge_catch_up},
       roster_{context.settings, departures},
-      frame_{.tick = context.settings.first_tick},
+      frame_{.tick = seating_.tick},
       scene_{context.settings.game.schema},
-      scenes_{context.settings.snapshot_format, context.settings.send_rate} {}
+      scenes_{context.settings.snapshot_format, context.settings.send_rate},
+      encoder_{context.settings.input_format} {
+  if (!context.settings.options.record.empty()) context.host.record(recorder_.emplace(seating_).recording());
+  if (context.settings.is_lockstep()) {
+    referee_.emplace(context, name());
+  } else {
+    seating_.origin.reset();  // the seed would let a client foresee what it is not shown
+  }
+}
 
 void Room::step(const Claim& claim) {
   frame_.advance(claim.slots, claim.backlog);
   roster_.gather(frame_);
-  output_.clear();
-  Tick tick{frame_, context_->settings.options.tick_rate, output_};
-  game_->step(tick);
-  roster_.deliver(output_, name_, frame_.tick);
+  if (referee_ || recorder_) sealed_frame_ = encoder_.encode(frame_);
+  simulation_.step(frame_);
+  if (referee_) roster_.push_frame(sealed_frame_);
+  seating_.tick = frame_.tick;
+  // A newly seated client has seen no frame before the next.
+  if (roster_.deliver(simulation_.output(), seating_)) encoder_.restart();
 }
 
 void Room::publish(TimePoint now) {
-  if (output_.forgive_backlog) loop_.forgive(now);
-  if (!snapshot_is_due()) return;
-  SceneBuilder::clear(scene_);
-  roster_.describe(scene_);
-  game_->publish(scene_);
+  if (simulation_.output().forgive_backlog) loop_.forgive(now);
+  if (referee_ || recorder_) {
+    state_ = simulation_.save();
+    const auto digest = digest_of(state_);
+    if (recorder_ && recorder_->add(frame_.tick, sealed_frame_, digest, state_)) encoder_.restart();
+    if (referee_) {
+      referee_->follow(frame_.tick, state_, digest);
+      return roster_.keep_in_sync(*referee_);
+    }
+  }
+  if (!sending_is_due()) return;
+  simulation_.publish(scene_);
   context_->counters.clamped_values += scenes_.record(frame_.tick, scene_);
 }
 
 // Whenever game time crosses a slot of the send rate, and for a match's last state.
-bool Room::snapshot_is_due() const noexcept {
+bool Room::sending_is_due() const noexcept {
   const auto& settings = context_->settings;
   const auto sends_by = [&](std::int64_t tick) {
     return settings.send_rate.slots_in(settings.options.tick_rate.span_of(tick - settings.first_tick));
   };
-  return settings.send_rate == settings.options.tick_rate || output_.result ||
+  return settings.send_rate == settings.options.tick_rate || simulation_.output().result ||
          sends_by(frame_.tick) > sends_by(frame_.tick - frame_.ticks);
 }
 
@@ -52,16 +73,25 @@ void Room::send(TimePoint now) {
                 .due = loop_.settled_until(),
                 .skipped = skipped,
                 .late = behind || was_behind_ || skipped != skipped_ || frame_.ticks > 1,
-                .scenes = scenes_.tick() == frame_.tick ? &scenes_ : nullptr},
+                .state_is_due = sending_is_due(),
+                .scenes = &scenes_},
                now);
   skipped_ = skipped;
   was_behind_ = behind;
 }
 
 std::optional<Goodbye> Room::ending() const {
-  if (output_.result) return Goodbye{Reason::match_over, std::string{output_.view(*output_.result)}};
+  if (simulation_.output().result)
+    return Goodbye{Reason::match_over, std::string{simulation_.output().view(*simulation_.output().result)}};
   if (roster_.empty()) return Goodbye{Reason::room_empty};
   return std::nullopt;
+}
+
+std::shared_ptr<Recording> Room::close(const Goodbye& goodbye) {
+  roster_.dismiss_all(goodbye);
+  if (!recorder_) return nullptr;
+  recorder_->close(goodbye, goodbye.reason == Reason::room_crashed ? Bytes{} : state_);
+  return recorder_->recording();
 }
 
 }  // namespace tactus

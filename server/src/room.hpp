@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "fixed_step.hpp"
+#include "frame_codec.hpp"
+#include "recorder.hpp"
 #include "roster.hpp"
 #include "scene_log.hpp"
 
@@ -13,40 +15,49 @@ namespace tactus {
 // apart so that the caller can time them. Those that run the game let its exceptions through.
 class Room {
  public:
-  Room(ShardContext& context, Departures& departures, std::string name, std::unique_ptr<Game> game, TimePoint origin);
+  Room(ShardContext& context, Departures& departures, const RoomSetup& setup, Simulation simulation, TimePoint origin);
 
   void admit(std::unique_ptr<Seat> seat, const Claims& claims) { roster_.admit(std::move(seat), claims, frame_.tick); }
 
   [[nodiscard]] std::optional<Claim> claim(TimePoint now) noexcept { return loop_.claim(now); }
   void step(const Claim& claim);
-  // `now` is when the step ended.
+  // Takes what replication and recording need from the game. `now` is when the step ended.
   void publish(TimePoint now);
   void send(TimePoint now);
-  void idle(Duration available) { game_->idle(available); }
+  void idle(Duration available) { simulation_.idle(available); }
 
   // Why the room should close now, if it should.
   [[nodiscard]] std::optional<Goodbye> ending() const;
-  void dismiss_players(const Goodbye& goodbye) { roster_.dismiss_all(goodbye); }
+  // Dismisses the players and ends the recording, which it returns if there is one.
+  std::shared_ptr<Recording> close(const Goodbye& goodbye);
 
-  [[nodiscard]] const std::string& name() const noexcept { return name_; }
+  [[nodiscard]] const std::string& name() const noexcept { return seating_.room; }
   [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
   [[nodiscard]] const FixedStep& loop() const noexcept { return loop_; }
   [[nodiscard]] std::int64_t tick() const noexcept { return frame_.tick; }
 
  private:
-  [[nodiscard]] bool snapshot_is_due() const noexcept;
+  [[nodiscard]] bool sending_is_due() const noexcept;
 
   ShardContext* context_;
-  std::string name_;
-  std::unique_ptr<Game> game_;
+  Seating seating_;  // what every player is told, but for their id and tick
+  Simulation simulation_;
   FixedStep loop_;
   Roster roster_;
   InputFrame frame_;
-  StepOutput output_;
-  Scene scene_;
-  SceneLog scenes_;
   SkippedTime skipped_;
   bool was_behind_ = false;
+
+  // In snapshot mode.
+  Scene scene_;
+  SceneLog scenes_;
+
+  // In lockstep, and for a recording.
+  FrameEncoder encoder_;
+  Bytes sealed_frame_;
+  Bytes state_;
+  std::optional<Referee> referee_;
+  std::optional<Recorder> recorder_;
 };
 
 }  // namespace tactus

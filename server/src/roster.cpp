@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "scene_builder.hpp"
-
 namespace tactus {
 
 // On an open server a name proves nothing, so it takes over nobody's seat.
@@ -80,14 +78,22 @@ void Roster::remove(Member& member, const Goodbye& goodbye) {
   departures_->add(std::move(member.seat), goodbye);
 }
 
-void Roster::deliver(const StepOutput& output, std::string_view room, std::int64_t tick) {
+void Roster::push_frame(Bytes frame) {
+  for (auto& member : members_) {
+    if (member && member->seat) member->seat->push_frame(frame);
+  }
+}
+
+bool Roster::deliver(const StepOutput& output, const Seating& seating) {
+  const auto tick = seating.tick;
+  bool seated = false;
   for (std::size_t index = 0; index < members_.size(); ++index) {
     const auto player = static_cast<PlayerId>(index);
     auto* member = staying(player);
     if (member == nullptr || member->seat->seated()) continue;
     if (std::ranges::any_of(output.kicks, [&](const auto& kick) { return kick.player == player; })) continue;
-    member->seat->send_seating(
-        {player, std::string{room}, tick, settings_->options.tick_rate, settings_->send_rate, settings_->game.schema});
+    member->seat->send_seating(seating, player);
+    seated = true;
   }
 
   for (const auto& event : output.events) {
@@ -105,13 +111,12 @@ void Roster::deliver(const StepOutput& output, std::string_view room, std::int64
     const auto reason = member->joined_at == tick ? Reason::refused_by_game : Reason::kicked;
     remove(*member, {reason, std::string{output.view(kick.text)}});
   }
+  return seated;
 }
 
-void Roster::describe(Scene& scene) const {
-  for (std::size_t index = 0; index < members_.size(); ++index) {
-    const auto& member = members_[index];
-    if (!member || member->leaving == Reason::refused_by_game) continue;
-    SceneBuilder::add_player(scene, static_cast<PlayerId>(index), member->name, member->told == Told::away);
+void Roster::keep_in_sync(Referee& referee) {
+  for (auto& member : members_) {
+    if (member && member->seat) member->seat->keep_in_sync(referee, member->name);
   }
 }
 

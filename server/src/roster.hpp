@@ -23,10 +23,12 @@ class Roster {
 
   // Fills in all of a frame but its time.
   void gather(InputFrame& frame);
-  // Seats those whom the step accepted, queues its events, and carries out its kicks.
-  void deliver(const StepOutput& output, std::string_view room, std::int64_t tick);
-  // Adds the players that the game knows of.
-  void describe(Scene& scene) const;
+  // In lockstep: queues a sealed frame for those who were seated before it.
+  void push_frame(Bytes frame);
+  // Seats those whom the step accepted, queues its events, and carries out its kicks. Returns whether it seated
+  // anybody.
+  bool deliver(const StepOutput& output, const Seating& seating);
+  void keep_in_sync(Referee& referee);
   void send(const Broadcast& broadcast, TimePoint now);
   void dismiss_all(const Goodbye& goodbye);
 

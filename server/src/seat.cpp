@@ -15,6 +15,11 @@ constexpr PacketNumber max_unanswered_packets = 4096;
 // A client that has been out of touch for this long might misread a truncated tick.
 constexpr std::int64_t tick_doubt = 1 << 14;
 constexpr double max_frames_per_second = 1000;
+// In lockstep every command goes to every client, so one player's must not fill the others' links. Commands beyond a
+// player's share wait. Each counts for a few bytes more than its data.
+constexpr double lockstep_player_bytes_per_second = 8192;
+constexpr double lockstep_room_bytes_per_second = 131'072;
+constexpr double command_overhead_bytes = 4;
 
 }  // namespace
 
@@ -36,6 +41,7 @@ std::optional<Drop> Seat::receive(const Datagram& datagram) {
   for (const auto packet : peer_.connection.sent().just_acked()) {
     outbox_.on_acked(packet);
     peer_.snapshots.on_acked(packet);
+    if (lockstep_) lockstep_->frames.on_acked(packet);
   }
   auto& packet = std::get<Incoming>(opened);
   if (!read(packet, datagram)) return Drop::malformed;
@@ -53,6 +59,7 @@ bool Seat::read(Incoming& packet, const Datagram& datagram) {
   std::optional<Challenge> echo;
   if (in.flag()) in.bytes(echo.emplace());
   const bool leaving = in.flag();
+  const auto checksum = in.flag() ? std::optional{read_checksum(in, tick_)} : std::nullopt;
   const bool has_inputs = in.flag();
   if (has_inputs) context_->settings.input_format.read(in, tick_, inputs_.known_presses(), inputs);
   peer_.owed_ack |= cut_off_ || inbox_.read(in);
@@ -64,6 +71,7 @@ bool Seat::read(Incoming& packet, const Datagram& datagram) {
     inputs_.add(inputs, tick_);
     peer_.newest_input = {packet.number, inputs.stamp, datagram.arrival};
   }
+  if (checksum && lockstep_) lockstep_->sync.on_checksum(*checksum);
   if (leaving) {
     client_left_ = true;
     fail(Reason::left);
@@ -76,15 +84,22 @@ void Seat::enter(std::int64_t tick) noexcept { tick_ = reported_at_tick_ = peer_
 void Seat::take_commands(PlayerId player, InputFrame& frame) {
   tick_ = frame.tick;
   if (cut_off_) return;
+  const auto& options = context_->settings.options;
+  const auto share = std::min(lockstep_player_bytes_per_second,
+                              lockstep_room_bytes_per_second / static_cast<double>(options.room_size));
+  command_credit_bytes_ = std::min(command_credit_bytes_ + share / options.tick_rate.hertz(), share);
+
   for (std::size_t taken = 0; taken < max_messages_per_step && failure_ != Reason::protocol_error; ++taken) {
-    const auto message = inbox_.next();
+    const auto message = command_credit_bytes_ > 0 ? inbox_.next() : std::nullopt;
     if (!message) break;
     if (message->type == MessageType::command && message->body.size() <= max_message_bytes) {
       frame.commands.push_back({player, as_text(message->body)});
       ++commands_taken_;
+      if (context_->settings.is_lockstep())
+        command_credit_bytes_ -= static_cast<double>(message->body.size()) + command_overhead_bytes;
     } else if (message->type == MessageType::report) {
       count_report(message->body);
-    } else {
+    } else if (message->type != MessageType::hashes || !lockstep_ || !lockstep_->sync.on_hashes(message->body)) {
       fail(Reason::protocol_error);
     }
   }
@@ -114,14 +129,31 @@ void Seat::fail(Reason reason) noexcept {
   if (failure_ == Reason::none) failure_ = reason;
 }
 
-void Seat::send_seating(const Seating& seating) {
+void Seat::check_backlog() noexcept {
+  if (outbox_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);
+}
+
+void Seat::send_seating(Seating seating, PlayerId player) {
+  seating.player = player;
   outbox_.push(MessageType::seating, {encode(seating)});
   seated_ = true;
+  if (context_->settings.is_lockstep()) lockstep_.emplace(Lockstep{{}, SyncKeeper{*context_}});
+}
+
+void Seat::push_frame(Bytes frame) {
+  check_backlog();
+  if (lockstep_ && failure_ == Reason::none) lockstep_->frames.push(frame, outbox_);
+}
+
+void Seat::keep_in_sync(Referee& referee, std::string_view player) {
+  if (lockstep_ && failure_ == Reason::none && !lockstep_->sync.follow(referee, outbox_, player))
+    fail(Reason::desynced);
 }
 
 void Seat::send_event(std::int64_t tick, std::string_view data) {
-  if (outbox_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);
-  if (seated_ && failure_ == Reason::none) outbox_.push(MessageType::event, {encode_counter(tick), as_bytes(data)});
+  check_backlog();
+  if (!seated_ || failure_ != Reason::none || (lockstep_ && !lockstep_->sync.needs_events())) return;
+  outbox_.push(MessageType::event, {encode_counter(tick), as_bytes(data)});
 }
 
 void Seat::send(const Broadcast& broadcast, TimePoint now) {
@@ -131,7 +163,7 @@ void Seat::send(const Broadcast& broadcast, TimePoint now) {
   if (commands_confirmed_ != commands_taken_) {
     commands_confirmed_ = commands_taken_;
     outbox_.push(MessageType::confirmation, {encode_counter(commands_taken_)});
-    if (outbox_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);
+    check_backlog();
   }
   const auto round_trip = peer_.connection.sent().round_trip().smoothed();
   if (round_trip && broadcast.tick % std::llround(context_->settings.options.tick_rate.hertz()) == 0) {
@@ -139,11 +171,11 @@ void Seat::send(const Broadcast& broadcast, TimePoint now) {
   }
 
   // A client's first input shows that it has the schema.
-  const bool due = broadcast.scenes != nullptr && peer_.newest_input;
-  const bool snapshot = due && peer_.connection.sent().unanswered() < max_unanswered_packets;
+  const bool due = broadcast.state_is_due && seated_ && peer_.newest_input;
+  const bool state = due && peer_.connection.sent().unanswered() < max_unanswered_packets;
   peer_.owed_ack |= due;
-  if (snapshot) peer_.snapshots.begin(*broadcast.scenes);
-  transmit(header_for(broadcast), snapshot, now);
+  if (state && !lockstep_) peer_.snapshots.begin(*broadcast.scenes);
+  transmit(header_for(broadcast), state, now);
   challenge_new_address(now);
 }
 
@@ -166,13 +198,13 @@ TickHeader Seat::header_for(const Broadcast& broadcast) noexcept {
   return header;
 }
 
-void Seat::transmit(const std::optional<TickHeader>& header, bool snapshot, TimePoint now) {
+void Seat::transmit(const std::optional<TickHeader>& header, bool state, TimePoint now) {
   auto& connection = peer_.connection;
   const auto overdue = now - connection.sent().round_trip().resend_timeout();
 
   for (int count = 0; connection.sent().has_room(); ++count) {
     const bool reliable = count < max_reliable_datagrams_per_step && outbox_.has_due(overdue);
-    if (!std::exchange(peer_.owed_ack, false) && !snapshot && !reliable) return;
+    if (!std::exchange(peer_.owed_ack, false) && !state && !reliable) return;
 
     const auto packet = connection.sent().next();
     DatagramBuffer buffer;
@@ -180,13 +212,20 @@ void Seat::transmit(const std::optional<TickHeader>& header, bool snapshot, Time
     out.flag(false);  // no challenge
     if (out.flag(header.has_value())) write_tick_header(out, *header);
     if (reliable) {
-      outbox_.write(out, packet, now, overdue, 1 + SnapshotEncoder::min_bits);
+      outbox_.write(out, packet, now, overdue,
+                    1 + (state && lockstep_ ? lockstep_->frames.bits() : SnapshotEncoder::min_bits));
     } else {
       ReliableSender::write_none(out);
     }
-    if (out.flag(snapshot)) snapshot = !peer_.snapshots.write(out, packet, count + 1 == max_datagrams_per_step);
+    if (out.flag(state)) state = !write_state(out, packet, count + 1 == max_datagrams_per_step);
     emit(peer_.path.route(), connection.seal(buffer, out, now));
   }
+}
+
+bool Seat::write_state(BitWriter& out, PacketNumber packet, bool last) {
+  if (!lockstep_) return peer_.snapshots.write(out, packet, last);
+  lockstep_->frames.write(out, packet);
+  return true;
 }
 
 void Seat::challenge_new_address(TimePoint now) {
@@ -198,7 +237,7 @@ void Seat::challenge_new_address(TimePoint now) {
   auto out = connection.begin(buffer, now);
   out.flag(true);
   out.bytes(probe->challenge);
-  out.bits(0, 3);  // no tick header, fragment or snapshot
+  out.bits(0, 3);  // no tick header, fragment or state
   const auto size = out.finish().size() + tag_bytes;
   if (size > probe->credit_bytes) return;
   probe->credit_bytes -= size;
@@ -223,6 +262,8 @@ void Seat::dismiss(const Goodbye& goodbye) {
   auto& counts = refused ? context_->counters.door.refusals : context_->counters.disconnects;
   ++counts[index_of(goodbye.reason)];
   fail(goodbye.reason);
+  // The last frames hold the last events.
+  if (lockstep_) lockstep_->frames.flush(outbox_);
   outbox_.push(MessageType::goodbye, {encode(goodbye)});
 }
 

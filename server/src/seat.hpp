@@ -4,10 +4,12 @@
 #include <vector>
 
 #include "control.hpp"
+#include "frame_sender.hpp"
 #include "input_frame.hpp"
 #include "input_queue.hpp"
 #include "peer.hpp"
 #include "reliable_channel.hpp"
+#include "sync_keeper.hpp"
 
 namespace tactus {
 
@@ -17,7 +19,8 @@ struct Broadcast {
   TimePoint due;  // when that tick was due, with all skipped time counted
   SkippedTime skipped;
   bool late = false;
-  const SceneLog* scenes = nullptr;  // null between snapshots
+  bool state_is_due = false;  // a snapshot, or the frames
+  const SceneLog* scenes = nullptr;
 };
 
 // One player's side of a room: their inputs and their reliable streams. It outlives its connection.
@@ -36,7 +39,9 @@ class Seat {
   // Why this session can no longer go on, if it cannot.
   [[nodiscard]] Reason failure() const noexcept { return failure_; }
 
-  void send_seating(const Seating& seating);
+  void send_seating(Seating seating, PlayerId player);
+  void push_frame(Bytes frame);
+  void keep_in_sync(Referee& referee, std::string_view player);
   void send_event(std::int64_t tick, std::string_view data);
   void send(const Broadcast& broadcast, TimePoint now);
 
@@ -52,13 +57,22 @@ class Seat {
   [[nodiscard]] bool has_undelivered() const noexcept { return !client_left_ && outbox_.backlog_bytes() > 0; }
 
  private:
+  // From the seating on, in lockstep.
+  struct Lockstep {
+    FrameSender frames;
+    SyncKeeper sync;
+  };
+
   [[nodiscard]] bool read(Incoming& packet, const Datagram& datagram);
   void count_report(Bytes body);
   void count_silence(TimePoint now) noexcept;
+  void check_backlog() noexcept;
   void fail(Reason reason) noexcept;
 
   [[nodiscard]] TickHeader header_for(const Broadcast& broadcast) noexcept;
-  void transmit(const std::optional<TickHeader>& header, bool snapshot, TimePoint now);
+  void transmit(const std::optional<TickHeader>& header, bool state, TimePoint now);
+  // Returns whether that was all of it.
+  bool write_state(BitWriter& out, PacketNumber packet, bool last);
   void challenge_new_address(TimePoint now);
   void emit(const Route& route, Bytes datagram);
 
@@ -67,6 +81,8 @@ class Seat {
   InputQueue inputs_;
   ReliableSender outbox_;
   ReliableReceiver inbox_;
+  std::optional<Lockstep> lockstep_;
+  double command_credit_bytes_ = 0;
   std::int64_t tick_ = 0;
   std::optional<TimePoint> last_step_;
   std::int64_t commands_taken_ = 0;

@@ -28,6 +28,8 @@ struct Crew {
       : ticks{"tactus-tick", work(server, service, &Service::run_ticks)},
         admin{"tactus-admin", work(server, service, &Service::run_admin)},
         gate{"tactus-gate", work(server, service, &Service::run_gate)},
+        packer{"tactus-packer", work(server, service, &Service::run_packer)},
+        archive{"tactus-archive", work(server, service, &Service::run_archive)},
         hook{"tactus-hook", work(server, service, &Service::run_hook)} {}
 
   static std::function<void()> work(const Settings& server, std::shared_ptr<Service> service, void (Service::*run)()) {
@@ -40,6 +42,8 @@ struct Crew {
   Worker ticks;
   Worker admin;
   Worker gate;
+  Worker packer;
+  Worker archive;
   Worker hook;
 };
 
@@ -64,9 +68,13 @@ struct Server::State {
       service->abandon_ticks();
     }
     deadline = std::max(deadline, Clock::now() + wind_down);
-    if (!crew->gate.join(deadline)) result.stuck = result.stuck.value_or("the gate has not ended");
-    if (!crew->admin.join(deadline)) result.stuck = result.stuck.value_or("an admin request has not ended");
-    if (!crew->hook.join(deadline)) result.stuck = result.stuck.value_or("the room-closed hook has not returned");
+    for (auto [worker, fault] : {std::pair{&crew->gate, "the gate has not ended"},
+                                 {&crew->admin, "an admin request has not ended"},
+                                 {&crew->packer, "a state is still being compressed"},
+                                 {&crew->archive, "a recording is still being written"},
+                                 {&crew->hook, "a hook has not returned"}}) {
+      if (!worker->join(deadline)) result.stuck = result.stuck.value_or(fault);
+    }
     crew.reset();
     return result;
   }

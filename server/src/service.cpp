@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 
 // How often the slower threads look up from waiting.
 constexpr Duration poll_interval = 50ms;
+constexpr Duration packer_poll_interval = 10ms;
 constexpr int max_handshakes_per_turn = 256;
 
 }  // namespace
@@ -27,6 +28,7 @@ Service::Service(std::shared_ptr<const Settings>& settings, std::vector<UdpSocke
       address_{sockets.front().address()},
       gate_socket_{std::move(sockets.front())},
       ticks_{*settings_, std::move(sockets[tick_socket_index])} {
+  if (!settings_->options.record.empty()) archive_.emplace(*settings_);
   if (!settings_->options.admin.empty()) {
     admin_.emplace(settings_->options.admin,
                    Admin::Sources{.metrics = [this] { return metrics(); },
@@ -77,7 +79,8 @@ void Service::run_hook() {
   for (bool last_look = false; !last_look;) {
     std::this_thread::sleep_for(poll_interval);
     last_look = ticks_ended_;
-    while (const auto closed = ticks_.next_closed_room()) announce(*closed);
+    while (const auto desync = ticks_.next_desync()) announce(*desync);
+    while (auto report = ticks_.next_closed_room()) announce(std::move(*report));
   }
 }
 
@@ -85,16 +88,52 @@ void Service::run_admin() {
   if (admin_) admin_->run();
 }
 
-void Service::announce(const ClosedRoom& closed) const {
-  const bool crashed = closed.reason == Reason::room_crashed;
-  settings_->log(crashed ? LogLevel::error : LogLevel::info,
-                 fmt::format("room {} closed: {}{}, {} ticks run, {} lost", quote(closed.room), name_of(closed.reason),
-                             crashed ? " " + quote(closed.error) : "", closed.ledger.run, closed.ledger.lost));
-  try {
-    if (settings_->options.on_room_closed) settings_->options.on_room_closed(closed);
-  } catch (...) {
-    settings_->log(LogLevel::error, "the room-closed hook threw " + quote(current_error()));
+void Service::run_archive() {
+  for (bool last_look = !archive_; !last_look;) {
+    std::this_thread::sleep_for(poll_interval);
+    last_look = ticks_ended_;
+    while (auto recording = ticks_.next_recording()) archive_->add(std::move(*recording));
+    archive_->pump();
   }
+  archive_ended_ = true;
+}
+
+// Apart from the archive, so that a slow disk holds up no join.
+void Service::run_packer() {
+  while (settings_->is_lockstep() && !ticks_ended_) {
+    std::this_thread::sleep_for(packer_poll_interval);
+    while (const auto image = ticks_.next_image()) (*image)->pack();
+  }
+}
+
+template <class Hook, class Report>
+void Service::call(const Hook& hook, const Report& report) const {
+  try {
+    if (hook) hook(report);
+  } catch (...) {
+    settings_->log(LogLevel::error, "a hook threw " + quote(current_error()));
+  }
+}
+
+void Service::announce(const Desync& desync) const {
+  settings_->log(LogLevel::warning,
+                 fmt::format("desync in room {}: player {} first differs at tick {}, in the part {}",
+                             quote(desync.room), quote(desync.player), desync.tick, quote(desync.part)));
+  call(settings_->options.on_desync, desync);
+}
+
+void Service::announce(RoomReport report) const {
+  auto& [closed, recording] = report;
+  while (recording && !recording->finished && !archive_ended_) std::this_thread::sleep_for(poll_interval / 10);
+  if (recording && recording->finished) closed.recording = recording->path;
+
+  const bool crashed = closed.reason == Reason::room_crashed;
+  settings_->log(
+      crashed ? LogLevel::error : LogLevel::info,
+      fmt::format("room {} closed: {}{}, {} ticks run, {} lost{}", quote(closed.room), name_of(closed.reason),
+                  crashed ? " " + quote(closed.error) : "", closed.ledger.run, closed.ledger.lost,
+                  closed.recording.empty() ? "" : ", recorded in " + quote(closed.recording)));
+  call(settings_->options.on_room_closed, closed);
 }
 
 std::string Service::describe_ticks() const {

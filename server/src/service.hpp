@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "admin.hpp"
+#include "archive.hpp"
 #include "tick_thread.hpp"
 
 namespace tactus {
@@ -20,6 +21,8 @@ class Service {
   void run_gate();
   void run_hook();
   void run_admin();
+  void run_archive();
+  void run_packer();
 
   void request_stop() noexcept { stopping_ = true; }
   // Frees the port of a tick thread that is not coming back, and lets the hook's thread end without it.
@@ -37,7 +40,10 @@ class Service {
   Service(std::shared_ptr<const Settings>& settings, std::vector<UdpSocket> sockets);
 
   [[nodiscard]] std::optional<std::string> liveness_fault() const;
-  void announce(const ClosedRoom& closed) const;
+  void announce(RoomReport report) const;
+  void announce(const Desync& desync) const;
+  template <class Hook, class Report>
+  void call(const Hook& hook, const Report& report) const;
 
   std::shared_ptr<const Settings> settings_;
   std::string address_;
@@ -45,6 +51,8 @@ class Service {
   Latest<DoorCounters> gate_counters_;
   TickThread ticks_;
   std::optional<Admin> admin_;
+  std::optional<Archive> archive_;
+  std::atomic<bool> archive_ended_ = false;
   std::atomic<bool> stopping_ = false;
   std::atomic<bool> ticks_ended_ = false;
 };

@@ -22,8 +22,6 @@ GameType checked(GameType game) {
   require(!game.name.empty() && game.name.size() <= max_name_bytes, "the game's name must have 1 to 64 bytes");
   require(game.version.size() <= max_name_bytes, "the game's version must have at most 64 bytes");
   if (const auto fault = find_fault(game.schema)) throw std::invalid_argument{"the game's schema is wrong: " + *fault};
-  require(encode(Seating{.schema = game.schema}).size() + 2 * max_name_bytes <= max_seating_bytes,
-          "the game's schema is larger than 256 KiB");
   return game;
 }
 
@@ -36,6 +34,7 @@ ServerOptions checked(ServerOptions options) {
   require(options.send_rate.value_or(options.tick_rate).hertz() <= options.tick_rate.hertz(),
           "send_rate must not be above tick_rate");
   require(within(options.max_catch_up, 1, 1000), "max_catch_up must be from 1 to 1000");
+  require(!options.merge_catch_up || options.mode == Mode::snapshot, "catch-up can be merged in snapshot mode only");
   require(within(options.room_size, 1, max_room_size), "room_size must be from 1 to 1000");
   require(within(options.max_rooms, 1, 100'000), "max_rooms must be from 1 to 100000");
   require(within(options.client_timeout, 2s, 1h), "client_timeout must be from 2 s to an hour");
@@ -59,7 +58,15 @@ Settings::Settings(GameType game_type, ServerOptions server_options)
       game_options{game.options, options.game_options},
       send_rate{options.send_rate.value_or(options.tick_rate)},
       snapshot_format{game.schema, options.tick_rate, send_rate},
-      input_format{game.schema} {}
+      input_format{game.schema} {
+  if (!game.saves && (is_lockstep() || !options.record.empty())) {
+    throw std::invalid_argument{std::string{is_lockstep() ? "lockstep" : "recording"} +
+                                " needs save and load, which the game " + game.name + " does not have"};
+  }
+  // The rest is for the names of the room and the game, and the match's claims.
+  const Seating seating{.schema = game.schema, .origin = Origin{.options = game_options.values()}};
+  require(encode(seating).size() + 4096 <= max_seating_bytes, "the game's schema and options are larger than 252 KiB");
+}
 
 void Settings::log(LogLevel level, std::string_view line) const {
   if (options.log) options.log(level, line);

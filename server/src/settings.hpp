@@ -14,6 +14,7 @@ struct Settings {
   Settings(GameType game_type, ServerOptions server_options);
 
   [[nodiscard]] bool is_open() const noexcept { return options.keys.empty(); }
+  [[nodiscard]] bool is_lockstep() const noexcept { return options.mode == Mode::lockstep; }
   void log(LogLevel level, std::string_view line) const;
 
   GameType game;

@@ -13,6 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t admission_queue_size = 1024;
+constexpr std::size_t desync_queue_size = 256;
 constexpr std::size_t spare_reports = 1000;
 // With no room, how often the thread looks up to see whether it should stop.
 constexpr Duration idle_wait = 50ms;
@@ -28,13 +29,22 @@ void sleep_until(TimePoint deadline) noexcept {
   clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, nullptr);
 }
 
+template <class T>
+void push_to_kept_place(SpscQueue<T>& queue, T value) {
+  [[maybe_unused]] const bool taken = queue.push(std::move(value));
+  assert(taken);
+}
+
 }  // namespace
 
 TickThread::TickThread(const Settings& settings, UdpSocket socket)
     : settings_{&settings},
       socket_{std::move(socket)},
       admissions_{admission_queue_size},
-      closed_rooms_{settings.options.max_rooms + spare_reports} {
+      closed_rooms_{settings.options.max_rooms + spare_reports},
+      desyncs_{desync_queue_size},
+      recordings_{settings.options.max_rooms + spare_reports},
+      images_{settings.options.max_rooms + spare_reports} {
   activity_.publish({.since = Clock::now()});
 }
 
@@ -73,9 +83,12 @@ bool TickThread::was_suspended() {
   return sigtimedwait(&continued, nullptr, &no_wait) == SIGCONT;
 }
 
-void TickThread::report(ClosedRoom room) {
-  [[maybe_unused]] const bool taken = closed_rooms_.push(std::move(room));
-  assert(taken);
+std::size_t TickThread::report_capacity() {
+  return std::min({closed_rooms_.free_slots(), recordings_.free_slots(), images_.free_slots()});
 }
+
+void TickThread::report(RoomReport room) { push_to_kept_place(closed_rooms_, std::move(room)); }
+void TickThread::record(std::shared_ptr<Recording> recording) { push_to_kept_place(recordings_, std::move(recording)); }
+void TickThread::pack(std::shared_ptr<StateImage> image) { push_to_kept_place(images_, std::move(image)); }
 
 }  // namespace tactus

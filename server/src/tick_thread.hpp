@@ -27,7 +27,11 @@ class TickThread final : private Host {
   // For the gate's thread.
   [[nodiscard]] bool hand_over(Admission&& admission) { return admissions_.push(std::move(admission)); }
   // For the hook's thread.
-  [[nodiscard]] std::optional<ClosedRoom> next_closed_room() { return closed_rooms_.pop(); }
+  [[nodiscard]] std::optional<RoomReport> next_closed_room() { return closed_rooms_.pop(); }
+  [[nodiscard]] std::optional<Desync> next_desync() { return desyncs_.pop(); }
+  // For the archive's thread, and the packer's.
+  [[nodiscard]] std::optional<std::shared_ptr<Recording>> next_recording() { return recordings_.pop(); }
+  [[nodiscard]] std::optional<std::shared_ptr<StateImage>> next_image() { return images_.pop(); }
   // For any thread.
   [[nodiscard]] ShardStatus status() const { return status_.read(); }
   [[nodiscard]] Activity activity() const { return activity_.read(); }
@@ -41,13 +45,19 @@ class TickThread final : private Host {
   void send(const Route& route, Bytes datagram) override { socket_.send(route, datagram); }
   void flush() override { socket_.flush(); }
   std::optional<Admission> next_admission() override { return admissions_.pop(); }
-  std::size_t report_capacity() override { return closed_rooms_.free_slots(); }
-  void report(ClosedRoom room) override;
+  std::size_t report_capacity() override;
+  void report(RoomReport room) override;
+  void report_desync(Desync desync) override { static_cast<void>(desyncs_.push(std::move(desync))); }
+  void record(std::shared_ptr<Recording> recording) override;
+  void pack(std::shared_ptr<StateImage> image) override;
 
   const Settings* settings_;
   UdpSocket socket_;
   SpscQueue<Admission> admissions_;
-  SpscQueue<ClosedRoom> closed_rooms_;
+  SpscQueue<RoomReport> closed_rooms_;
+  SpscQueue<Desync> desyncs_;
+  SpscQueue<std::shared_ptr<Recording>> recordings_;
+  SpscQueue<std::shared_ptr<StateImage>> images_;
   Latest<ShardStatus> status_;
   Latest<Activity> activity_;
 };

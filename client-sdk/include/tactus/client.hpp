@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <tactus/frame.hpp>
-#include <tactus/input.hpp>
+#include <tactus/game.hpp>
 #include <tactus/reason.hpp>
 
 namespace tactus {
@@ -24,6 +26,8 @@ struct ClientOptions {
   // If given, a server that runs another game or version refuses the join.
   std::string game;
   std::string game_version;
+  // Up to eight games that this client can run itself. A lockstep server needs its own to be among them.
+  std::vector<GameType> games;
 
   Duration connect_timeout = std::chrono::seconds{5};
   // How long the server may be silent.
@@ -38,6 +42,15 @@ struct Match {
   PlayerId player = 0;
   Rate tick_rate{60};
   Schema schema;
+  std::string game;
+  std::string game_version;
+  Mode mode = Mode::snapshot;
+};
+
+// Where a lockstep client's simulation left the server's.
+struct Divergence {
+  std::int64_t tick = 0;
+  std::string part;
 };
 
 struct Ending {
@@ -56,6 +69,8 @@ struct ClientStats {
   std::uint64_t datagrams_dropped = 0;
   std::uint64_t commands_sent = 0;
   std::uint64_t commands_confirmed = 0;  // given to the game's step
+  std::uint64_t desyncs = 0;
+  std::uint64_t repairs = 0;
 };
 
 enum class SendResult : std::uint8_t {
@@ -80,9 +95,10 @@ class Client {
   void set_input(const Input& input) noexcept;
   [[nodiscard]] SendResult send_command(std::string_view data);
 
-  // Receives and sends, then interpolates for the moment at which the frame will be on the screen.
+  // Receives and sends, in lockstep runs the game, then interpolates for the moment at which the frame will be on the
+  // screen.
   const Frame& frame(TimePoint present_time);
-  // Receives and sends without drawing. Events wait for the next frame.
+  // The same without drawing. Events wait for the next frame.
   void poll();
 
   // Tells the server, and closes. A command that is not yet confirmed may be lost.
@@ -94,9 +110,23 @@ class Client {
   // Its reason is none until the client closes.
   [[nodiscard]] const Ending& ending() const noexcept;
   [[nodiscard]] ClientStats stats() const noexcept;
+  // From 0 to 1, which it reaches as the client begins to play. In lockstep, it follows the download of the state.
+  [[nodiscard]] double join_progress() const noexcept;
+
+  // In lockstep, the client's own copy of the game, at the newest tick: ahead of the frame, and replaced by a repair,
+  // so it lasts only until the next `frame` or `poll`. Otherwise, and before the client plays, null.
+  template <std::derived_from<Game> Rules>
+  [[nodiscard]] const Rules* game() const noexcept {
+    return dynamic_cast<const Rules*>(simulated_game());
+  }
+  // What the server said of the latest desync, once its repair has begun.
+  [[nodiscard]] std::optional<Divergence> divergence() const;
 
  private:
   friend Client make_client(const ClientOptions& options, std::unique_ptr<Transport> transport);
+  friend std::optional<std::int64_t> corrupt_simulation(Client& client);
+  [[nodiscard]] const Game* simulated_game() const noexcept;
+
   struct State;
   explicit Client(std::unique_ptr<State> state) noexcept;
 

@@ -18,7 +18,7 @@ namespace tactus {
 enum class Direction : std::uint8_t { to_server, to_client };
 
 struct HarnessOptions {
-  // Its addresses are not used. The hook is called on the harness's own thread.
+  // Its addresses are not used. The hooks are called, and recordings written, on the caller's thread.
   ServerOptions server;
   // Drives the links, the bots, the rooms' seeds and the keys. The same seed gives the same run.
   std::uint64_t seed = 1;
@@ -33,7 +33,7 @@ struct HarnessOptions {
 };
 
 struct PlayerOptions {
-  // Its `server` is not used.
+  // Its `server` is not used. In lockstep, `games` is the harness's game unless it is given.
   ClientOptions client;
   Link link = Link::lan();
   // `frame` is called this often, one period before the present time. At 0 the client only polls, once a tick.
@@ -61,6 +61,8 @@ class HarnessPlayer {
   virtual void pause(Duration span) noexcept = 0;
   // Moves the client to a new address. What is sent to the old one is lost.
   virtual void change_address() = 0;
+  // In lockstep, changes one bit of the client's state after its next step, and returns the tick of that step.
+  virtual std::optional<std::int64_t> corrupt_state() = 0;
 };
 
 // The real gate, rooms and clients, on a fake clock and seeded links, all on the caller's thread.

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <tactus/game_options.hpp>
+#include <tactus/game.hpp>
 #include <tactus/reason.hpp>
 #include <tactus/time.hpp>
 
@@ -18,6 +18,15 @@ struct ClosedRoom {
   std::string result;            // what the game gave to `end_match`
   std::string error;             // what the game threw
   Ledger ledger;                 // final, so nothing is pending
+  std::string recording;         // the path of its file, which is written by now; empty if there is none
+};
+
+// Where a lockstep client's simulation left the server's.
+struct Desync {
+  std::string room;
+  std::string player;
+  std::int64_t tick = 0;  // the first whose state differs
+  std::string part;       // the first part of that state that differs; empty if the client could not say
 };
 
 enum class LogLevel : std::uint8_t { info, warning, error };
@@ -28,17 +37,24 @@ struct ServerOptions {
   // Read-only HTTP: metrics and health. Empty for none.
   std::string admin = "127.0.0.1:9777";
 
+  // Lockstep needs a deterministic game with `save` and `load`.
+  Mode mode = Mode::snapshot;
   Rate tick_rate{60};
-  // Snapshots a second, at most the tick rate, which is the default.
+  // Packets of state or of frames a second, at most the tick rate, which is the default.
   std::optional<Rate> send_rate;
   // The most ticks that a room makes up after a stall. The rest are lost.
   std::int64_t max_catch_up = 5;
-  // Makes them up in one long step.
+  // Makes them up in one long step. Not in lockstep.
   bool merge_catch_up = false;
 
   std::size_t room_size = 10;
   std::size_t max_rooms = 1000;
   GameOptions::Values game_options;
+
+  // A folder for one recording a match; empty for none. It needs what lockstep needs.
+  std::string record;
+  // Nothing more is recorded while the recordings in the folder come to this. None is ever deleted.
+  std::uint64_t record_limit_bytes = std::uint64_t{1} << 30U;
 
   // Up to four secrets that join tokens may be signed with. With none, anyone may join.
   std::vector<std::string> keys;
@@ -58,7 +74,9 @@ struct ServerOptions {
 
   // Called once for every room, off the tick thread. While over 1,000 calls are waiting, no room opens.
   std::function<void(const ClosedRoom&)> on_room_closed;
-  // Never called on a tick thread, but may be called on two others at once.
+  // Called on the same thread. A report is dropped if 256 are waiting.
+  std::function<void(const Desync&)> on_desync;
+  // Never called on a tick thread, but may be called on several others at once.
   std::function<void(LogLevel, std::string_view)> log;
 };
 

@@ -1,0 +1,221 @@
+#include "determinism.hpp"
+
+#include <map>
+#include <thread>
+
+#include "bot.hpp"
+#include "frame_codec.hpp"
+#include "packed_scene.hpp"
+#include "simulation.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr std::int64_t save_points = 8;
+
+// Makes up the frames of a lively match.
+class Director {
+ public:
+  Director(const GameType& game, const RoomSetup& setup)
+      : game_{&game},
+        format_{game.schema},
+        hertz_{setup.rate.hertz()},
+        random_{setup.seed + 1},
+        players_(setup.room_size) {}
+
+  // The frame borrows from the director until the next call.
+  void fill(InputFrame& frame, const Scene& scene) {
+    frame.advance(1, random_.chance(0.05) ? random_.below(5) : 0);
+    for (std::size_t index = 0; index < players_.size(); ++index) {
+      const auto id = static_cast<PlayerId>(index);
+      auto& player = players_[index];
+      change_presence(player, id, frame);
+      if (player.present) frame.inputs.push_back(play(player, id, frame, scene));
+    }
+  }
+
+ private:
+  struct Actor {
+    bool present = false;
+    bool away = false;
+    double wait_seconds = 0;
+    PlayerInput input;
+    std::vector<std::string> commands;
+  };
+
+  void change_presence(Actor& player, PlayerId id, InputFrame& frame) {
+    const auto about_every = [&](double seconds) { return random_.chance(1 / (seconds * hertz_)); };
+    if (!player.present) {
+      if (!about_every(1)) return;
+      player = {.present = true, .input = {id, format_.axis_values(format_.quantise({}, {}))}};
+      frame.joins.push_back({id, "bot"});
+    } else if (about_every(20)) {
+      player.present = false;
+      frame.leaves.push_back({id, Reason::left});
+    } else if (about_every(player.away ? 1 : 20)) {
+      player.away = !player.away;
+      (player.away ? frame.away : frame.back).push_back(id);
+    }
+  }
+
+  PlayerInput play(Actor& player, PlayerId id, InputFrame& frame, const Scene& scene) {
+    auto& input = player.input;
+    input.presses = {};
+    if (player.away || (player.wait_seconds -= 1 / hertz_) > 0) return input;
+
+    BotTurn turn{id, scene, random_};
+    take_turn(game_, turn);
+    const auto state = format_.quantise(turn.input, {});
+    for (std::size_t button = 0; button < max_buttons; ++button)
+      input.presses[button] = state.held[button] && !input.held[button] ? 1 : 0;
+    input.axes = format_.axis_values(state);
+    input.held = state.held;
+    player.wait_seconds = turn.wait_seconds;
+    player.commands = std::move(turn.commands);
+    for (const auto& command : player.commands) frame.commands.push_back({id, command});
+    return input;
+  }
+
+  const GameType* game_;
+  InputFormat format_;
+  double hertz_;
+  Random random_;
+  std::vector<Actor> players_;
+};
+
+// All that can be seen of a simulation after a step.
+class Observer {
+ public:
+  struct Sight {
+    Digest state;
+    std::uint64_t shown = 0;  // the scene and the events
+  };
+
+  Observer(const GameType& game, Rate rate) : format_{game.schema, rate, rate}, scene_{game.schema} {}
+
+  Sight observe(Simulation& simulation) {
+    simulation.publish(scene_);
+    packed_.pack(format_, simulation.tick(), scene_);
+    Sight sight{digest_of(simulation.save()), hash_bytes(as_bytes(simulation.output().characters))};
+    for (const auto& item : packed_.items()) {
+      const auto state = packed_.state(item);
+      const auto words = hash_bytes({reinterpret_cast<const std::uint8_t*>(state.data()), state.size_bytes()});
+      sight.shown = Random{sight.shown + words + item.key + item.generation}.next();
+    }
+    return sight;
+  }
+
+  [[nodiscard]] const Scene& scene() const noexcept { return scene_; }
+
+ private:
+  SnapshotFormat format_;
+  Scene scene_;
+  PackedScene packed_;
+};
+
+// Leaves the allocator's free lists in a random order, so that a run's objects lie otherwise than they did before.
+// Every other block stays allocated, or the free ones would merge again.
+class ShuffledHeap {
+ public:
+  explicit ShuffledHeap(Random random) {
+    std::vector<Buffer> freed;
+    for (std::size_t size = 8; size <= 4096; size += size < 512 ? 16 : size / 4) {
+      for (int count = 0; count < 256; ++count) {
+        freed.emplace_back(size);
+        kept_.emplace_back(size);
+      }
+    }
+    for (auto left = static_cast<std::uint32_t>(freed.size()); left > 0; --left) {
+      std::swap(freed[random.below(left)], freed.back());
+      freed.pop_back();
+    }
+  }
+
+ private:
+  std::vector<Buffer> kept_;
+};
+
+class Checker {
+ public:
+  Checker(const GameType& game, const CheckOptions& options) : game_{&game}, options_{&options}, format_{game.schema} {}
+
+  void play() {
+    Simulation simulation{*game_, options_->setup, 0};
+    Observer observer{*game_, options_->setup.rate};
+    Director director{*game_, options_->setup};
+    FrameEncoder encoder{format_};
+    for (InputFrame frame; frame.tick < options_->ticks && !simulation.output().result;) {
+      director.fill(frame, observer.scene());
+      encoder.restart();
+      const auto sealed = encoder.encode(frame);
+      frames_.emplace_back(sealed.begin(), sealed.end());
+      simulation.step(frame);
+      sights_.push_back(observer.observe(simulation));
+      if (frame.tick % std::max<std::int64_t>(options_->ticks / save_points, 1) == 0) {
+        const auto state = simulation.save();
+        states_[frame.tick].assign(state.begin(), state.end());
+      }
+    }
+  }
+
+  // Plays the frames after `from` again, and compares every tick.
+  [[nodiscard]] std::optional<CheckFailure> replay(std::int64_t from, const std::string& explanation) const {
+    const ShuffledHeap heap{Random{static_cast<std::uint64_t>(from)}};
+    Simulation simulation{*game_, options_->setup, 0};
+    Observer observer{*game_, options_->setup.rate};
+    FrameDecoder decoder{format_, options_->setup.room_size};
+    InputFrame frame{.tick = from};
+    try {
+      if (from > 0) simulation.load(states_.at(from));
+      for (auto index = static_cast<std::size_t>(from); index < frames_.size(); ++index) {
+        BitReader sealed{frames_[index]};
+        if (!decoder.decode(take_frame(sealed), frame)) throw std::length_error{"the bot made too large a command"};
+        simulation.step(frame);
+        const auto now = observer.observe(simulation);
+        const auto& before = sights_[index];
+        if (now.state.whole == before.state.whole && now.shown == before.shown) continue;
+        return CheckFailure{frame.tick, differing_part(simulation.save(), now.state.parts, before.state.parts),
+                            explanation};
+      }
+    } catch (const std::exception& error) {
+      return CheckFailure{frame.tick, {}, std::string{"Playing it again threw: "} + error.what()};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] const std::map<std::int64_t, Buffer>& states() const noexcept { return states_; }
+
+ private:
+  const GameType* game_;
+  const CheckOptions* options_;
+  InputFormat format_;
+  std::vector<Buffer> frames_;
+  std::vector<Observer::Sight> sights_;
+  std::map<std::int64_t, Buffer> states_;
+};
+
+}  // namespace
+
+std::optional<CheckFailure> check_determinism(const GameType& game, const CheckOptions& options) {
+  Checker checker{game, options};
+  // Long enough for even a clock of whole seconds to read differently.
+  const auto later = Clock::now() + std::chrono::milliseconds{1100};
+  checker.play();
+  std::this_thread::sleep_until(later);
+
+  if (auto failure =
+          checker.replay(0,
+                         "The same frames gave another match. The game reads something besides its tick: a clock, "
+                         "a global, memory that was never set, or the order of addresses.")) {
+    return failure;
+  }
+  for (const auto& [tick, state] : checker.states()) {
+    auto failure =
+        checker.replay(tick, "The match went another way after a save and load at tick " + std::to_string(tick) +
+                                 ". A member is missing from save or load, or a loaded container has another order.");
+    if (failure) return failure;
+  }
+  return std::nullopt;
+}
+
+}  // namespace tactus

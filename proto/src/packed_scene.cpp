@@ -1,0 +1,50 @@
+#include "packed_scene.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+namespace tactus {
+
+std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene) {
+  tick_ = tick;
+  items_.clear();
+  used_words_ = 0;
+  std::size_t clamped = 0;
+  const auto add_record = [&](EntityKey key, std::uint32_t generation, const Table& table, const Record& record) {
+    const auto state = add(key, generation, table);
+    state[owner_word] = state[teleports_word] = 0;
+    clamped += table.fields.pack(record, state.subspan(first_field_word));
+    return state;
+  };
+
+  for (const auto& entity : scene.entities()) {
+    const auto state = add_record(make_key(Space::entity, entity.id.index), entity.id.generation,
+                                  format.table(Space::entity, entity.kind), entity);
+    state[owner_word] = entity.owner ? *entity.owner + 1U : 0;
+    state[teleports_word] = entity.teleports;
+  }
+  if (!std::ranges::is_sorted(items_, {}, &Item::key)) std::ranges::sort(items_, {}, &Item::key);
+  if (const auto twin = std::ranges::adjacent_find(items_, {}, &Item::key); twin != items_.end()) {
+    throw std::invalid_argument{"two entities were published with the index " + std::to_string(twin->key)};
+  }
+
+  for (const auto& player : scene.players()) {
+    const auto extra =
+        add_record(make_key(Space::player, player.id), 0, format.table(Space::player), player).last(player_extra_words);
+    extra[0] = player.away ? 1 : 0;
+    pack_text(player.name, extra.subspan(1));
+  }
+  add_record(make_key(Space::room, 0), 0, format.table(Space::room), scene.room());
+  return clamped;
+}
+
+std::span<Word> PackedScene::add(EntityKey key, std::uint32_t generation, const Table& table) {
+  const auto first = used_words_;
+  used_words_ += table.state_words();
+  if (used_words_ > words_.size()) words_.resize(2 * used_words_);
+  items_.push_back({key, generation, static_cast<std::uint32_t>(first), &table});
+  return std::span{words_}.subspan(first, table.state_words());
+}
+
+}  // namespace tactus
