@@ -10,22 +10,30 @@ function(tactus_tests folder)
   target_include_directories(${folder}_tests PRIVATE support)
   target_link_libraries(${folder}_tests PRIVATE
     tactus_core_internal tactus_proto_internal tactus_server_internal tactus_client_internal tactus_harness_internal
-    tactus_swarm GTest::gmock_main)
+    tactus_skirmish tactus_swarm GTest::gmock_main)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder})
 endfunction()
 
 tactus_tests(unit
-  bits_test.cpp gate_test.cpp link_test.cpp noise_test.cpp schema_test.cpp snapshot_test.cpp time_test.cpp
-  token_test.cpp transport_test.cpp)
+  bits_test.cpp determinism_kit_test.cpp gate_test.cpp link_test.cpp noise_test.cpp schema_test.cpp snapshot_test.cpp
+  time_test.cpp token_test.cpp transport_test.cpp)
 target_link_libraries(unit_tests PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(unit_tests PRIVATE TACTUS_REFERENCE_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 
-tactus_tests(sim connection_test.cpp input_test.cpp loop_test.cpp match_test.cpp rendering_test.cpp)
+tactus_tests(sim
+  connection_test.cpp input_test.cpp lockstep_test.cpp loop_test.cpp match_test.cpp recording_test.cpp
+  rendering_test.cpp)
+target_compile_definitions(sim_tests PRIVATE TACTUS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
-tactus_tests(real server_test.cpp)
+tactus_tests(real check_test.cpp server_test.cpp)
 target_link_libraries(real_tests PRIVATE PkgConfig::httplib)
 
-foreach(name IN ITEMS options serve)
+# Here only so that the linter knows how to compile it.
+add_executable(portability_replay EXCLUDE_FROM_ALL portability/main.cpp)
+tactus_configure(portability_replay)
+target_link_libraries(portability_replay PRIVATE tactus_core_internal tactus_proto_internal tactus_skirmish tactus_swarm)
+
+foreach(name IN ITEMS lockstep options serve)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e.${name} PROPERTIES LABELS real ENVIRONMENT TACTUS_BINARY=$<TARGET_FILE:tactus>)

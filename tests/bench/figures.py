@@ -1,5 +1,6 @@
 """Prints the tables of docs/performance.md."""
 import signal
+import sys
 import time
 
 from support import Bots, Server, eventually
@@ -70,5 +71,29 @@ def links():
               f"| {report['up_bytes_per_client_second'] / 1000:.1f} kB/s |", flush=True)
 
 
-for run in (load, stall, overload, links):
-    run()
+def lockstep():
+    print()
+    for units in (200, 2000):
+        with Server("--game", "skirmish", "--mode", "lockstep", "--set", f"units={units}") as server:
+            with Bots(server, "--link", "wifi", "--seconds", "60") as bots:
+                report = bots.report()
+            ticks = server.scrape()
+        print(f"skirmish, {units} units: {report['down_bytes_per_client_second']:.0f} B/s down, "
+              f"{report['up_bytes_per_client_second']:.0f} up, {report['desyncs']} desyncs, "
+              f"{report['disconnects']} disconnects, judder p99 {report['judder_p99']:.2%}, "
+              f"{1000 * ticks('tactus_tick_duration_seconds_sum') / ticks('tactus_ticks_total'):.2f} ms a tick", flush=True)
+
+
+def repair():
+    with Server("--game", "skirmish", "--mode", "lockstep") as server:
+        with Bots(server, "--link", "lan", "--seconds", "8", "--desync-at", "5") as bots:
+            report = bots.report()
+    print(f"desync drill: {report['desyncs']} desync, {report['repairs']} repair, {report['disconnects']} disconnects, "
+          f"{report['desync_drill']}")
+
+
+runs = {run.__name__: run for run in (load, stall, overload, links, lockstep, repair)}
+if unknown := set(sys.argv[1:]) - set(runs):
+    sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
+for name in sys.argv[1:] or runs:
+    runs[name]()

@@ -74,7 +74,7 @@ class Options(unittest.TestCase):
 
     def test_every_option_is_in_the_manual(self):
         manual = (pathlib.Path(__file__).parents[2] / "docs" / "options.md").read_text()
-        for command in ("serve", "bots", "demo", "token", "health"):
+        for command in ("serve", "bots", "demo", "check", "token", "health"):
             help_text = tactus(command, "--help")
             self.assertEqual(help_text.returncode, 0)
             for line in help_text.stdout.splitlines():

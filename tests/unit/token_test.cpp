@@ -63,7 +63,7 @@ TEST(Token, IsNotMintedIfItCouldNeverJoin) {
   EXPECT_THAT([] { return mint_token(test_key, {.player = "a", .claims = "{"}); }, refusal("JSON object"));
   EXPECT_THAT(
       [] { return mint_token(test_key, {.player = "a", .claims = R"({"match":")" + std::string(800, 'm') + "\"}"}); },
-      refusal("at most 980"));
+      refusal("at most 900"));
 }
 
 TEST(KeyFile, MayHaveAByteOrderMarkAndWindowsLineEnds) {

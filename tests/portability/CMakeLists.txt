@@ -1,0 +1,22 @@
+# Only what a replay needs, so that it builds quickly and for other processors. tests/e2e/slow_portability.py runs it.
+cmake_minimum_required(VERSION 3.25)
+project(tactus_portability CXX)
+
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+set(TACTUS_WERROR OFF)
+include(${root}/cmake/TactusTargets.cmake)
+# The floating-point flags come from this target, as they do for any game.
+add_subdirectory(${root}/core core)
+
+add_custom_command(
+  OUTPUT control.pb.cc control.pb.h
+  COMMAND protoc --cpp_out . -I ${root}/proto control.proto
+  DEPENDS ${root}/proto/control.proto)
+
+set(sources compression control frame_codec input_codec record_format recording_format replayer simulation)
+list(TRANSFORM sources REPLACE "(.+)" "${root}/proto/src/\\1.cpp")
+add_executable(replay main.cpp control.pb.cc ${sources} ${root}/examples/skirmish/skirmish.cpp
+               ${root}/examples/swarm/swarm.cpp)
+target_include_directories(replay PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${root}/proto/src ${root}/examples/skirmish
+                           ${root}/examples/swarm)
+target_link_libraries(replay PRIVATE tactus_core_internal protobuf-lite zstd)
