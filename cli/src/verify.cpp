@@ -77,6 +77,7 @@ Subcommand check_command(const std::vector<GameType>& games) {
           {"tick-rate", "RATE", "60", "Ticks a second of game time", take_rate(setup.rate)},
           {"room-size", "N", "10", "Players", take_number<std::size_t>(setup.room_size, 1, max_room_size)},
           {"match", "JSON", "", "The match claims", take_text(setup.match)},
+          {"player-claims", "JSON", "", "The player claims of every join", take_text(flags->check.player_claims)},
       });
   return {"check", "Test a game for determinism, and its save and load", flags->game.help(), std::move(options),
           [flags] { return check(*flags); }};

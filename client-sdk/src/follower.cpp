@@ -57,7 +57,7 @@ void Follower::read_frames(BitReader& in) {
 
 bool Follower::store_frames(std::int64_t offset, Bytes bytes) {
   if (!stream_.store(offset, bytes)) return false;
-  for (BitReader in{stream_.readable()}; !is_overwhelmed(); stream_.consume_leaving(in.bytes_left())) {
+  for (BitReader in{stream_.readable()}; !overwhelmed_; stream_.consume_leaving(in.bytes_left())) {
     const auto frame = take_frame(in);
     if (!in.ok()) break;
     Buffer owned{frame.begin(), frame.end()};
@@ -65,6 +65,8 @@ bool Follower::store_frames(std::int64_t offset, Bytes bytes) {
       throw std::runtime_error{"the server sent a malformed frame"};
     frame_bytes_ += weight(decoded_, owned);
     frames_.push_back({std::move(owned), decoded_});
+    const auto lag = shown_ ? newest_tick() - shown_->simulation.tick() : 0;
+    overwhelmed_ = frame_bytes_ > max_frame_bytes || lag > setup_.rate.slots_in(max_lag);
   }
   return true;
 }
@@ -99,8 +101,6 @@ bool Follower::read_chunk(Bytes chunk) {
   if (run->simulation.tick() != offer.tick || offer.tick < oldest || offer.tick > newest_tick() + INT32_MAX)
     return false;
 
-  // The server sent the events up to the first state.
-  if (!shown_) events_through_ = offer.tick;
   catching_up_ = std::move(run);
   expects_state_ = false;
   return true;
@@ -147,8 +147,7 @@ bool Follower::step(Run& run) {
   // Whichever run reaches a tick first gives its events, so a repair repeats none.
   if (simulation.tick() > events_through_) {
     events_through_ = simulation.tick();
-    if (!view_->add_events(simulation.tick(), simulation.output()))
-      throw std::runtime_error{"too many events wait for a frame"};
+    if (!view_->add_events(simulation.tick(), simulation.output())) overwhelmed_ = true;
   }
   return true;
 }
@@ -173,11 +172,6 @@ std::int64_t Follower::corrupt() {
 std::optional<Checksum> Follower::checksum() const noexcept {
   if (!shown_) return std::nullopt;
   return Checksum{shown_->epoch, shown_->simulation.tick(), shown_->hashes.chain()};
-}
-
-bool Follower::is_overwhelmed() const noexcept {
-  return frame_bytes_ > max_frame_bytes ||
-         (shown_ && newest_tick() - shown_->simulation.tick() > setup_.rate.slots_in(max_lag));
 }
 
 // The download is most of it; catching up is the rest.

@@ -26,6 +26,9 @@ class Follower {
   // False if it is malformed or out of place.
   [[nodiscard]] bool read_message(const Message& message, ReliableSender& outbox);
 
+  // The server sends events itself until it has sent the first state. These are not made again.
+  void note_event(std::int64_t tick) noexcept { events_through_ = std::max(events_through_, tick); }
+
   // Runs at most this many steps for the simulation that is shown, and as many for one that is catching up.
   void advance(int max_steps);
   // Changes one bit of the state after the next step, and returns that step's tick. For drills.
@@ -36,8 +39,8 @@ class Follower {
   // Null until the first state has arrived and caught up.
   [[nodiscard]] const Simulation* simulation() const noexcept { return shown_ ? &shown_->simulation : nullptr; }
   [[nodiscard]] std::optional<Checksum> checksum() const noexcept;
-  // Whether frames are piling up faster than they are run.
-  [[nodiscard]] bool is_overwhelmed() const noexcept;
+  // Whether frames piled up faster than they were run, or events faster than they were shown.
+  [[nodiscard]] bool is_overwhelmed() const noexcept { return overwhelmed_; }
   [[nodiscard]] double join_progress() const noexcept;
   void fill(ClientStats& stats) const noexcept;
   [[nodiscard]] const std::optional<Divergence>& divergence() const noexcept { return divergence_; }
@@ -82,6 +85,7 @@ class Follower {
   std::unique_ptr<Run> catching_up_;
   std::int64_t events_through_ = 0;
 
+  bool overwhelmed_ = false;
   bool corrupt_next_ = false;
   std::uint64_t desyncs_ = 0;
   std::uint64_t repairs_ = 0;

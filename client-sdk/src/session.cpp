@@ -36,7 +36,8 @@ void Session::guard(Work work) {
     work();
   } catch (const std::exception& error) {
     ending_ = Ending{Reason::desynced, error.what()};
-    if (seated_) seated_->follower.reset();
+  } catch (...) {
+    ending_ = Ending{Reason::desynced, "the game threw"};
   }
 }
 
@@ -92,7 +93,7 @@ void Session::read_state(BitReader& in, const PlayoutClock::Snapshot& timing) {
 }
 
 void Session::simulate(Duration elapsed) {
-  if (follower() == nullptr) return;
+  if (follower() == nullptr || (ending_ && ending_->reason == Reason::desynced)) return;
   const auto steps =
       std::clamp(2 * seated_->seating.tick_rate.slots_in(elapsed), min_steps_per_call, max_steps_per_call);
   guard([&] {
@@ -126,6 +127,7 @@ bool Session::read_message(const Message& message, TimePoint arrival) {
       BitReader in{message.body};
       const auto tick = read_counter(in, tick_);
       if (!in.ok() || !seated_) return false;
+      if (follower() != nullptr) follower()->note_event(tick);
       if (!seated_->view.add_event(tick, as_text(in.rest()))) ending_ = Ending{Reason::too_slow};
       return true;
     }

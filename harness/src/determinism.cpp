@@ -16,15 +16,21 @@ constexpr std::int64_t save_points = 8;
 // Makes up the frames of a lively match.
 class Director {
  public:
-  Director(const GameType& game, const RoomSetup& setup)
+  Director(const GameType& game, const RoomSetup& setup, std::string_view claims)
       : game_{&game},
+        claims_{claims},
         format_{game.schema},
         hertz_{setup.rate.hertz()},
         random_{setup.seed + 1},
         players_(setup.room_size) {}
 
   // The frame borrows from the director until the next call.
-  void fill(InputFrame& frame, const Scene& scene) {
+  void fill(InputFrame& frame, const Scene& scene, const StepOutput& previous) {
+    for (const auto& kick : previous.kicks) {
+      if (*kick.player >= players_.size() || !players_[*kick.player].present) continue;
+      const bool at_join = std::ranges::find(frame.joins, *kick.player, &Join::player) != frame.joins.end();
+      players_[*kick.player].removed = at_join ? Reason::refused_by_game : Reason::kicked;
+    }
     frame.advance(1, random_.chance(0.05) ? random_.below(5) : 0);
     for (std::size_t index = 0; index < players_.size(); ++index) {
       const auto id = static_cast<PlayerId>(index);
@@ -38,6 +44,7 @@ class Director {
   struct Actor {
     bool present = false;
     bool away = false;
+    Reason removed = Reason::none;
     double wait_seconds = 0;
     PlayerInput input;
     std::vector<std::string> commands;
@@ -48,10 +55,10 @@ class Director {
     if (!player.present) {
       if (!about_every(1)) return;
       player = {.present = true, .input = {id, format_.axis_values(format_.quantise({}, {}))}};
-      frame.joins.push_back({id, "bot"});
-    } else if (about_every(20)) {
+      frame.joins.push_back({id, "bot", claims_});
+    } else if (player.removed != Reason::none || about_every(20)) {
       player.present = false;
-      frame.leaves.push_back({id, Reason::left});
+      frame.leaves.push_back({id, player.removed != Reason::none ? player.removed : Reason::left});
     } else if (about_every(player.away ? 1 : 20)) {
       player.away = !player.away;
       (player.away ? frame.away : frame.back).push_back(id);
@@ -77,6 +84,7 @@ class Director {
   }
 
   const GameType* game_;
+  std::string_view claims_;
   InputFormat format_;
   double hertz_;
   Random random_;
@@ -142,16 +150,18 @@ class Checker {
   void play() {
     Simulation simulation{*game_, options_->setup, 0};
     Observer observer{*game_, options_->setup.rate};
-    Director director{*game_, options_->setup};
+    Director director{*game_, options_->setup, options_->player_claims};
     FrameEncoder encoder{format_};
     for (InputFrame frame; frame.tick < options_->ticks && !simulation.output().result;) {
-      director.fill(frame, observer.scene());
+      director.fill(frame, observer.scene(), simulation.output());
       encoder.restart();
       const auto sealed = encoder.encode(frame);
       frames_.emplace_back(sealed.begin(), sealed.end());
       simulation.step(frame);
       sights_.push_back(observer.observe(simulation));
-      if (frame.tick % std::max<std::int64_t>(options_->ticks / save_points, 1) == 0) {
+      // The early ones are for a match that ends soon.
+      const bool early = frame.tick == 1 || frame.tick == 8 || frame.tick == 64;
+      if (early || frame.tick % std::max<std::int64_t>(options_->ticks / save_points, 1) == 0) {
         const auto state = simulation.save();
         states_[frame.tick].assign(state.begin(), state.end());
       }
@@ -166,7 +176,13 @@ class Checker {
     FrameDecoder decoder{format_, options_->setup.room_size};
     InputFrame frame{.tick = from};
     try {
-      if (from > 0) simulation.load(states_.at(from));
+      if (from > 0) {
+        simulation.load(states_.at(from));
+        const auto loaded = digest_of(simulation.save());
+        const auto& saved = sights_[static_cast<std::size_t>(from - 1)].state;
+        if (loaded.whole != saved.whole)
+          return CheckFailure{from, differing_part(simulation.save(), loaded.parts, saved.parts), explanation};
+      }
       for (auto index = static_cast<std::size_t>(from); index < frames_.size(); ++index) {
         BitReader sealed{frames_[index]};
         if (!decoder.decode(take_frame(sealed), frame)) throw std::length_error{"the bot made too large a command"};

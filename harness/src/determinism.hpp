@@ -9,6 +9,7 @@ namespace tactus {
 
 struct CheckOptions {
   RoomSetup setup;
+  std::string player_claims;  // of every join
   std::int64_t ticks = 1200;
 };
 

@@ -31,7 +31,8 @@ class Referee {
     image->bytes.assign(state_.begin(), state_.end());
     context_->host.pack(image);
     ++context_->counters.state_captures;
-    next_capture_ = tick_ + context_->settings.options.tick_rate.slots_in(std::chrono::milliseconds{250});
+    next_capture_ =
+        tick_ + context_->settings.options.tick_rate.slots_in(std::chrono::milliseconds{250} - Duration{1}) + 1;
     return image_ = std::move(image);
   }
 

@@ -5,21 +5,18 @@
 namespace tactus {
 namespace {
 
-constexpr std::size_t max_messages_per_step = 32;
 constexpr std::size_t max_backlog_bytes = std::size_t{1} << 20U;
 // What one player can be sent after one step.
 constexpr int max_datagrams_per_step = 64;
-constexpr int max_reliable_datagrams_per_step = 8;
+// Of those, for the reliable stream: this many a second, within bounds for a step.
+constexpr double reliable_datagrams_per_second = 480;
+constexpr double min_reliable_datagrams_per_step = 8;
+constexpr double max_reliable_datagrams_per_step = 48;
 // Past this, the link is taken to be down. Small packets go on, so that the client has something to answer.
 constexpr PacketNumber max_unanswered_packets = 4096;
 // A client that has been out of touch for this long might misread a truncated tick.
 constexpr std::int64_t tick_doubt = 1 << 14;
 constexpr double max_frames_per_second = 1000;
-// In lockstep every command goes to every client, so one player's must not fill the others' links. Commands beyond a
-// player's share wait. Each counts for a few bytes more than its data.
-constexpr double lockstep_player_bytes_per_second = 8192;
-constexpr double lockstep_room_bytes_per_second = 131'072;
-constexpr double command_overhead_bytes = 4;
 
 }  // namespace
 
@@ -27,6 +24,7 @@ Seat::Seat(ShardContext& context, const Admission& admission, SessionTable& sess
     : context_{&context},
       peer_{context.settings, admission, sessions, *this},
       inputs_{context.settings.input_format, context.settings.options.tick_rate},
+      commands_{context.settings},
       outbox_{admission.session.first_sequence},
       inbox_{admission.session.first_sequence} {}
 
@@ -84,19 +82,12 @@ void Seat::enter(std::int64_t tick) noexcept { tick_ = reported_at_tick_ = peer_
 void Seat::take_commands(PlayerId player, InputFrame& frame) {
   tick_ = frame.tick;
   if (cut_off_) return;
-  const auto& options = context_->settings.options;
-  const auto share = std::min(lockstep_player_bytes_per_second,
-                              lockstep_room_bytes_per_second / static_cast<double>(options.room_size));
-  command_credit_bytes_ = std::min(command_credit_bytes_ + share / options.tick_rate.hertz(), share);
-
-  for (std::size_t taken = 0; taken < max_messages_per_step && failure_ != Reason::protocol_error; ++taken) {
-    const auto message = command_credit_bytes_ > 0 ? inbox_.next() : std::nullopt;
+  commands_.release(player, frame);
+  for (std::size_t taken = 0; taken < CommandShare::max_per_step && failure_ != Reason::protocol_error; ++taken) {
+    const auto message = inbox_.next();
     if (!message) break;
     if (message->type == MessageType::command && message->body.size() <= max_message_bytes) {
-      frame.commands.push_back({player, as_text(message->body)});
-      ++commands_taken_;
-      if (context_->settings.is_lockstep())
-        command_credit_bytes_ -= static_cast<double>(message->body.size()) + command_overhead_bytes;
+      if (!commands_.offer({player, as_text(message->body)}, frame)) fail(Reason::protocol_error);
     } else if (message->type == MessageType::report) {
       count_report(message->body);
     } else if (message->type != MessageType::hashes || !lockstep_ || !lockstep_->sync.on_hashes(message->body)) {
@@ -160,9 +151,9 @@ void Seat::send(const Broadcast& broadcast, TimePoint now) {
   if (cut_off_ && peer_.owed_ack) linger(now);
   if (cut_off_ || client_left_) return;
   count_silence(now);
-  if (commands_confirmed_ != commands_taken_) {
-    commands_confirmed_ = commands_taken_;
-    outbox_.push(MessageType::confirmation, {encode_counter(commands_taken_)});
+  if (commands_confirmed_ != commands_.given()) {
+    commands_confirmed_ = commands_.given();
+    outbox_.push(MessageType::confirmation, {encode_counter(commands_.given())});
     check_backlog();
   }
   const auto round_trip = peer_.connection.sent().round_trip().smoothed();
@@ -201,9 +192,12 @@ TickHeader Seat::header_for(const Broadcast& broadcast) noexcept {
 void Seat::transmit(const std::optional<TickHeader>& header, bool state, TimePoint now) {
   auto& connection = peer_.connection;
   const auto overdue = now - connection.sent().round_trip().resend_timeout();
+  const auto reliable_datagrams =
+      std::clamp(reliable_datagrams_per_second / context_->settings.options.tick_rate.hertz(),
+                 min_reliable_datagrams_per_step, max_reliable_datagrams_per_step);
 
   for (int count = 0; connection.sent().has_room(); ++count) {
-    const bool reliable = count < max_reliable_datagrams_per_step && outbox_.has_due(overdue);
+    const bool reliable = count < reliable_datagrams && outbox_.has_due(overdue);
     if (!std::exchange(peer_.owed_ack, false) && !state && !reliable) return;
 
     const auto packet = connection.sent().next();

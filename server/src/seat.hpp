@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "command_share.hpp"
 #include "control.hpp"
 #include "frame_sender.hpp"
 #include "input_frame.hpp"
@@ -79,13 +80,14 @@ class Seat {
   ShardContext* context_;
   Peer peer_;
   InputQueue inputs_;
+  CommandShare commands_;
   ReliableSender outbox_;
   ReliableReceiver inbox_;
   std::optional<Lockstep> lockstep_;
-  double command_credit_bytes_ = 0;
+
   std::int64_t tick_ = 0;
   std::optional<TimePoint> last_step_;
-  std::int64_t commands_taken_ = 0;
+
   std::int64_t commands_confirmed_ = 0;
   std::int64_t reported_at_tick_ = 0;
   Reason failure_ = Reason::none;

@@ -116,9 +116,10 @@ void Service::call(const Hook& hook, const Report& report) const {
 }
 
 void Service::announce(const Desync& desync) const {
-  settings_->log(LogLevel::warning,
-                 fmt::format("desync in room {}: player {} first differs at tick {}, in the part {}",
-                             quote(desync.room), quote(desync.player), desync.tick, quote(desync.part)));
+  settings_->log(
+      LogLevel::warning,
+      fmt::format("desync in room {}: player {} first differs at tick {}{}", quote(desync.room), quote(desync.player),
+                  desync.tick, desync.part.empty() ? " or before" : ", in the part " + quote(desync.part)));
   call(settings_->options.on_desync, desync);
 }
 

@@ -21,10 +21,7 @@ bool SyncKeeper::follow(Referee& referee, ReliableSender& outbox, std::string_vi
   if (stage_ == Stage::checking) check(referee, outbox);
   if (stage_ == Stage::asking && hashes_ && !diagnose(referee, player)) return false;
 
-  if (stage_ == Stage::needs_state && (image_ = referee.capture())) {
-    stage_ = Stage::packing;
-    started_ = true;
-  }
+  if (stage_ == Stage::needs_state && (image_ = referee.capture())) stage_ = Stage::packing;
   if (stage_ == Stage::packing && image_->packed.load(std::memory_order_acquire)) {
     ++offer_.epoch;
     offer_.tick = good_tick_ = image_->tick;
@@ -34,19 +31,19 @@ bool SyncKeeper::follow(Referee& referee, ReliableSender& outbox, std::string_vi
     sent_bytes_ = 0;
     stage_ = Stage::sending;
   }
-  if (stage_ == Stage::sending) send_state(outbox);
+  // No more than the channel can have in flight, so that other messages wait little.
+  while (stage_ == Stage::sending && outbox.backlog_bytes() < stream_window_bytes) send_chunk(outbox);
   return true;
 }
 
-// A chunk a step at most, and no more than the channel can have in flight, so that other messages wait little.
-void SyncKeeper::send_state(ReliableSender& outbox) {
-  if (outbox.backlog_bytes() >= stream_window_bytes) return;
+void SyncKeeper::send_chunk(ReliableSender& outbox) {
   const auto rest = Bytes{image_->bytes}.subspan(sent_bytes_);
   const auto chunk = rest.first(std::min(rest.size(), max_message_bytes));
   outbox.push(MessageType::state_chunk, {chunk});
   sent_bytes_ += chunk.size();
   if (chunk.size() < rest.size()) return;
   image_.reset();
+  started_ = true;
   stage_ = Stage::checking;
 }
 

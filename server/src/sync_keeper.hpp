@@ -22,13 +22,13 @@ class SyncKeeper {
   // After every step. False if the client has desynced too often to keep.
   [[nodiscard]] bool follow(Referee& referee, ReliableSender& outbox, std::string_view player);
 
-  // Until it has a state to start from, the client cannot make its events for itself.
+  // Until all of its first state is on the way, the client cannot make its events for itself.
   [[nodiscard]] bool needs_events() const noexcept { return !started_; }
 
  private:
   enum class Stage : std::uint8_t { needs_state, packing, sending, checking, asking };
 
-  void send_state(ReliableSender& outbox);
+  void send_chunk(ReliableSender& outbox);
   void check(const Referee& referee, ReliableSender& outbox);
   [[nodiscard]] bool diagnose(const Referee& referee, std::string_view player);
 

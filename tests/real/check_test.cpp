@@ -74,6 +74,18 @@ TEST(Check, CatchesAMemberThatIsNotSaved) {
   expect_failure(check<Flaw::unsaved_and_only_shown>(), "", "save and load");
 }
 
+TEST(Check, LoadsEvenAMatchThatEndsSoon) {
+  struct Brief final : Game {
+    static Schema schema() { return {}; }
+    explicit Brief(const RoomSetup& /*setup*/) {}
+    void step(Tick& tick) override { tick.end_match(""); }
+    void publish(Scene& /*scene*/) const override {}
+    void save(Writer& out) const override { out.part("forgotten"); }
+    void load(Reader& /*in*/) override {}
+  };
+  EXPECT_THAT(check_determinism(GameType::of<Brief>(), {}).value().explanation, HasSubstr("unread"));
+}
+
 TEST(Check, CatchesAReadOfTheWallClock) { expect_failure(check<Flaw::wall_clock>(), "score", "clock"); }
 
 TEST(Check, CatchesIterationInOrderOfAddress) {

@@ -273,6 +273,55 @@ TEST_F(Lockstep, DeliversTheEventsOfTheTickOfAKickOrTheEnd) {
   EXPECT_THAT(last.events, ElementsAre("welcome", "kick", "end"));
 }
 
+TEST_F(Lockstep, GivesAJoinerEachEventOnceEvenIfTheMatchEndsDuringItsDownload) {
+  for (const auto length : {1s, 12s}) {
+    start({.game_options = {{"ballast", "131072"}}});
+    auto& resident = play();
+    std::vector<std::string> seen;
+    auto& joiner = harness->join({.link = Link::wifi(), .on_frame = [&](Client&, const Frame& frame, TimePoint) {
+                                    for (const auto& event : frame.events()) seen.emplace_back(event.data);
+                                  }});
+    ASSERT_TRUE(harness->run_until([&] { return joiner.client().match() != nullptr; }));
+    std::vector<std::string> events{"welcome"};
+    for (int count = 0; count <= length / 50ms; ++count) {
+      ASSERT_EQ(
+          resident.client().send_command(events.emplace_back(count < length / 50ms ? std::to_string(count) : "end")),
+          SendResult::queued);
+      harness->run_for(50ms);
+    }
+    EXPECT_EQ(run_until_closed(*harness, joiner).reason, Reason::match_over);
+    EXPECT_EQ(seen, events);
+  }
+}
+
+TEST_F(Lockstep, ClosesAClientThatFallsHalfAMinuteBehind) {
+  start();
+  auto& noted = play();
+  for (int round = 0; round < 15; ++round) {
+    noted.player->pause(5s);
+    harness->run_for(5s + 1ms);
+  }
+  EXPECT_EQ(noted.client().ending().reason, Reason::too_slow);
+}
+
+TEST_F(Lockstep, RepairsAClientWhoseCommandsAreWaitingTheirTurn) {
+  start();
+  auto& noted = play();
+  for (int count = 0; count < 10; ++count)
+    ASSERT_EQ(noted.client().send_command(std::string(16'000, 'x')), SendResult::queued);
+  noted.player->corrupt_state();
+  harness->run_for(2s);
+  EXPECT_EQ(noted.client().stats().repairs, 1U);
+  EXPECT_LE(noted.client().stats().commands_confirmed, 2U);
+}
+
+TEST_F(Lockstep, LetsAPlayerIntoALargeMatchAsSoonAtALowTickRate) {
+  start({.tick_rate = Rate{20}, .game_options = {{"ballast", "262144"}}});
+  const auto began = harness->now();
+  play(Link::wifi());
+  EXPECT_LT(harness->now() - began, 10s);
+}
+
 TEST_F(Lockstep, LetsAPlayerRejoinTheirSeat) {
   start({.keys = {test_key}});
   auto& other = join_and_play(*harness, with_token({.player = "bo", .claims = R"({"player": [1]})"}));

@@ -26,7 +26,7 @@ struct Desync {
   std::string room;
   std::string player;
   std::int64_t tick = 0;  // the first whose state differs
-  std::string part;       // the first part of that state that differs; empty if the client could not say
+  std::string part;       // the first part of that state that differs; if empty, the tick is only an upper bound
 };
 
 enum class LogLevel : std::uint8_t { info, warning, error };
