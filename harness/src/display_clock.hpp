@@ -10,9 +10,9 @@ namespace tactus {
 class DisplayClock {
  public:
   struct Shown {
-    const Frame* frame;  // null if there was only a poll
+    const Frame* frame = nullptr;  // null if there was only a poll
     TimePoint present;
-    std::int64_t missed;  // vsyncs that passed without a frame before this one
+    std::int64_t missed = 0;  // vsyncs that passed without a frame before this one
   };
 
   // At 0 Hz it only polls, once a tick. `phase` is from 0 to 1.

@@ -80,7 +80,7 @@ void Service::run_hook() {
     std::this_thread::sleep_for(poll_interval);
     last_look = ticks_ended_;
     while (const auto desync = ticks_.next_desync()) announce(*desync);
-    while (auto report = ticks_.next_closed_room()) announce(std::move(*report));
+    while (auto report = ticks_.next_closed_room()) announce(*report);
   }
 }
 
@@ -123,7 +123,7 @@ void Service::announce(const Desync& desync) const {
   call(settings_->options.on_desync, desync);
 }
 
-void Service::announce(RoomReport report) const {
+void Service::announce(RoomReport& report) const {
   auto& [closed, recording] = report;
   while (recording && !recording->finished && !archive_ended_) std::this_thread::sleep_for(poll_interval / 10);
   if (recording && recording->finished) closed.recording = recording->path;

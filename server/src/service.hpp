@@ -40,7 +40,7 @@ class Service {
   Service(std::shared_ptr<const Settings>& settings, std::vector<UdpSocket> sockets);
 
   [[nodiscard]] std::optional<std::string> liveness_fault() const;
-  void announce(RoomReport report) const;
+  void announce(RoomReport& report) const;
   void announce(const Desync& desync) const;
   template <class Hook, class Report>
   void call(const Hook& hook, const Report& report) const;
