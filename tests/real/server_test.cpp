@@ -131,8 +131,13 @@ TEST_F(RealServer, StillAnswersAndCanBeStoppedWhenAStepNeverReturns) {
   script.step = [released = release.get_future().share()](Tick& tick) {
     if (!tick.commands().empty()) released.wait();
   };
+  // The thread that is left behind owns the options, so this breaks only when it has ended.
+  auto alive = std::make_shared<std::promise<void>>();
+  const auto ended = alive->get_future();
+  options.log = [alive = std::move(alive)](LogLevel, std::string_view) {};
   options.stuck_after = 300ms;
   start();
+  options.log = nullptr;
   auto client = connect("the \"deep\" end");
   EXPECT_TRUE(eventually([&] { return get(*server, "/healthz").first == 200; }));
   ASSERT_EQ(client.send_command("hang"), SendResult::queued);
@@ -149,6 +154,8 @@ TEST_F(RealServer, StillAnswersAndCanBeStoppedWhenAStepNeverReturns) {
   Server successor{script.type(), {.listen = server->address(), .admin = server->admin_address()}};
   EXPECT_NO_THROW(successor.start());
   release.set_value();
+  server.reset();
+  EXPECT_EQ(ended.wait_for(30s), std::future_status::ready);
 }
 
 TEST_F(RealServer, NamesAPortThatIsTakenEvenByAnotherTactus) {
