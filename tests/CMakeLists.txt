@@ -36,7 +36,7 @@ endfunction()
 tactus_tests(unit
   bits_test.cpp blame_test.cpp cgroup_test.cpp determinism_kit_test.cpp directory_test.cpp fleet_member_test.cpp
   gate_test.cpp link_test.cpp noise_test.cpp pacer_test.cpp schema_test.cpp snapshot_test.cpp time_test.cpp
-  token_test.cpp transport_test.cpp)
+  timetable_test.cpp token_test.cpp transport_test.cpp)
 target_link_libraries(unit_tests PRIVATE tactus_cli_internal nlohmann_json::nlohmann_json)
 target_compile_definitions(unit_tests PRIVATE TACTUS_REFERENCE_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 
@@ -63,7 +63,6 @@ target_link_libraries(fuzz_targets PUBLIC tactus_everything)
 
 tactus_tests(fuzz property_test.cpp target_test.cpp)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets rapidcheck)
-
 
 # For scripts/fuzz. It needs Clang.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp)

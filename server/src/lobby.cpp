@@ -9,9 +9,8 @@
 namespace tactus {
 namespace {
 
-// Rooms tick in this many groups, spread across the step. Fewer would queue more datagrams between wake-ups, and more
-// would cost more wake-ups.
-constexpr std::size_t group_count = 4;
+// Until a room has shown that it takes more, each of its seats is given this much of a step.
+constexpr Duration least_seat_cost = std::chrono::microseconds{10};
 constexpr double seconds_for_a_mean = 0.1;
 
 std::uint64_t name_hash(std::string_view name) noexcept {
@@ -101,8 +100,9 @@ std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
 
   // The room's time begins at the latest boundary of its group.
   const auto slot = settings.slot;
-  const auto group = emptiest_group();
-  const auto grid = epoch_ - slot * static_cast<std::int64_t>(group) / std::int64_t{group_count};
+  const auto times = timetable();
+  const auto group = times.group_with_time();
+  const auto grid = epoch_ - (slot - times.start_of(group)) % slot;
   const auto origin = grid + options.tick_rate.span_of(options.tick_rate.slots_in(stopwatch_->now() - grid));
   // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate whose member does not move
   rooms_.emplace_back(new HostedRoom{.room = {*context_, *departures_, setup, std::move(*simulation), origin},
@@ -110,6 +110,15 @@ std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
                                      .group = group,
                                      .automatic = claims.room.empty()});
   return rooms_.back().get();
+}
+
+double Lobby::age_of(const HostedRoom& hosted) const noexcept {
+  return to_seconds(stopwatch_->now() - hosted.room.loop().origin());
+}
+
+std::optional<double> Lobby::load_of(const HostedRoom& hosted) const noexcept {
+  if (age_of(hosted) < seconds_for_a_mean || hosted.room.tick() == context_->settings.first_tick) return std::nullopt;
+  return to_seconds(hosted.record.busy) / age_of(hosted);
 }
 
 // The load is smoothed over a second, so it shows little of a room that is younger. That room's own mean makes up for
@@ -121,12 +130,11 @@ Lobby::Headroom Lobby::headroom() const noexcept {
   double tried_rooms = 0;
   double tried_load = 0;
   for (const auto& hosted : rooms_) {
-    const auto age = to_seconds(stopwatch_->now() - hosted->room.loop().origin());
-    if (age < seconds_for_a_mean || hosted->room.tick() == context_->settings.first_tick) continue;
-    const auto mean = to_seconds(hosted->record.busy) / age;
-    load += mean * std::exp(-age);
+    const auto mean = load_of(*hosted);
+    if (!mean) continue;
+    load += *mean * std::exp(-age_of(*hosted));
     ++tried_rooms;
-    tried_load += mean;
+    tried_load += *mean;
   }
   if (load > options.max_load) return Headroom::none;
   const auto untried_rooms = static_cast<double>(rooms_.size()) - tried_rooms;
@@ -141,10 +149,17 @@ std::string Lobby::unused_name() {
   }
 }
 
-std::size_t Lobby::emptiest_group() const noexcept {
-  std::array<std::size_t, group_count> sizes{};
-  for (const auto& hosted : rooms_) ++sizes[hosted->group];
-  return static_cast<std::size_t>(std::ranges::min_element(sizes) - sizes.begin());
+// A room that has no mean yet is taken to be like the one opened before it.
+Timetable Lobby::timetable() const noexcept {
+  const auto& settings = context_->settings;
+  const auto least = least_seat_cost * static_cast<std::int64_t>(settings.options.room_size);
+  Timetable times{settings.slot};
+  Duration cost{};
+  for (const auto& hosted : rooms_) {
+    if (const auto load = load_of(*hosted)) cost = from_seconds(*load * to_seconds(settings.slot));
+    times.add(hosted->group, std::max(cost, least));
+  }
+  return times;
 }
 
 void Lobby::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error) {

@@ -8,6 +8,7 @@
 #include "span_recorder.hpp"
 #include "status.hpp"
 #include "stopwatch.hpp"
+#include "timetable.hpp"
 
 namespace tactus {
 
@@ -53,9 +54,12 @@ class Lobby {
   [[nodiscard]] HostedRoom* find_automatic(std::string_view subject) const noexcept;
   [[nodiscard]] HostedRoom* find_to_watch() const noexcept;
   [[nodiscard]] std::variant<HostedRoom*, Reason> open(const Claims& claims);
+  [[nodiscard]] double age_of(const HostedRoom& hosted) const noexcept;  // in seconds
+  // Its mean share of the thread, once it is old enough to have one.
+  [[nodiscard]] std::optional<double> load_of(const HostedRoom& hosted) const noexcept;
   [[nodiscard]] Headroom headroom() const noexcept;
   [[nodiscard]] std::string unused_name();
-  [[nodiscard]] std::size_t emptiest_group() const noexcept;
+  [[nodiscard]] Timetable timetable() const noexcept;
   void report(RoomReport room);
 
   ShardContext* context_;
