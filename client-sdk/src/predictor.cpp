@@ -3,8 +3,6 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "scene_builder.hpp"
-
 namespace tactus {
 namespace {
 
@@ -31,13 +29,12 @@ void Predictor::apply(View& view, const Frame& frame, const InputForecast& input
   for (const auto& [key, tracked] : tracked_) {
     if (tracked.guessed) from = std::min(from, view.replica().known_through(std::get<0>(key), frame.newest_tick()));
   }
-  mixer_.clear();
   view.replica().mix(static_cast<double>(from), 0, mixer_);
   const auto within_reach = [&](double tick) { return std::max(std::min(tick, furthest_), static_cast<double>(from)); };
   replay(from, within_reach(now - elapsed_ticks), within_reach(now), inputs);
 
   const auto error_left = ease_seconds_ > 0 ? std::exp(-elapsed / ease_seconds_) : 0;
-  const auto entities = view.shown().entities();
+  const auto entities = frame.scene().entities();
   for (auto entry = tracked_.begin(); entry != tracked_.end();) {
     const auto [index, generation, kind] = entry->first;
     const auto entity = std::ranges::lower_bound(entities, index, {}, [](const Entity& one) { return one.id.index; });
@@ -81,7 +78,7 @@ void Predictor::replay(std::int64_t from, double before, double now, const Input
 }
 
 Predictor::Tracked& Predictor::track(const Entity& entity) {
-  const auto all = replayed_->entities();
+  const auto all = scene().entities();
   if (std::less{}(&entity, all.data()) || !std::less{}(&entity, all.data() + all.size())) {
     throw std::invalid_argument{"a prediction can edit only the entities of its own scene, and not copies of them"};
   }
@@ -94,16 +91,16 @@ Predictor::Tracked& Predictor::track(const Entity& entity) {
 
 RecordWriter Predictor::edit(const Entity& entity) {
   track(entity);
-  return SceneBuilder::edit(*replayed_, entity);
+  return mixer_.edit(entity);
 }
 
 RecordWriter Predictor::teleport(const Entity& entity) {
   track(entity).teleported = true;
-  SceneBuilder::set_teleports(*replayed_, entity, static_cast<std::uint8_t>(entity.teleports + 1));
-  return SceneBuilder::edit(*replayed_, entity);
+  mixer_.set_teleports(entity, static_cast<std::uint8_t>(entity.teleports + 1));
+  return mixer_.edit(entity);
 }
 
-bool Predictor::show(Tracked& tracked, const Entity& entity, Scene& scene, double error_left) const {
+bool Predictor::show(Tracked& tracked, const Entity& entity, SceneMixer& shown, double error_left) const {
   const auto space = space_of_kind(entity.kind);
   const bool predicted = tracked.edited != nullptr;
   const auto interpolated = space.read(entity);
@@ -119,11 +116,11 @@ bool Predictor::show(Tracked& tracked, const Entity& entity, Scene& scene, doubl
   tracked.guessed = predicted ? std::optional{pose} : std::nullopt;
   tracked.teleports = teleports;
 
-  const auto out = SceneBuilder::edit(scene, entity);
+  const auto out = shown.edit(entity);
   space.write(PoseSpace::moved(pose, tracked.error), out);
   if (!predicted) return !space.is_negligible(tracked.error);
   space.copy_exact_fields(*tracked.edited, out);
-  SceneBuilder::set_teleports(scene, entity, teleports);
+  shown.set_teleports(entity, teleports);
   return true;
 }
 

@@ -95,7 +95,6 @@ const Frame& View::frame_at(double tick) {
 }
 
 void View::mix(double tick) {
-  mixer_.clear();
   if (simulated_.empty()) {
     replica_.mix(tick, overshoot_ticks_, mixer_);
   } else {
@@ -103,7 +102,7 @@ void View::mix(double tick) {
   }
   has_mixed_ = true;
   frame_.render_tick_ = tick;
-  frame_.own_entity_ = shown().entity_of(seating_->player);
+  frame_.own_entity_ = mixer_.scene().entity_of(seating_->player);
 }
 
 void View::take_events(double tick) {

@@ -46,7 +46,7 @@ class View {
   const Frame& frame_at(double tick);
 
   // For prediction: the latest frame's scene, to be changed, and the snapshots.
-  [[nodiscard]] Scene& shown() noexcept { return mixer_.scene(); }
+  [[nodiscard]] SceneMixer& shown() noexcept { return mixer_; }
   [[nodiscard]] const Replica& replica() const noexcept { return replica_; }
 
  private:

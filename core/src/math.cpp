@@ -42,11 +42,19 @@ double sine_after_quarter_turns(double radians, int extra) noexcept {
   return factors[quadrant] * series(rest, series_terms[quadrant % 2]);
 }
 
+// 1/23, 1/21, ... 1.
+consteval std::array<double, 12> odd_reciprocals() {
+  std::array<double, 12> terms{};
+  for (int n = 25; auto& term : terms) term = 1.0 / (n -= 2);
+  return terms;
+}
+constexpr std::array arctangent_terms = odd_reciprocals();
+
 // For a slope from 0 to 1. Halving the angle twice leaves a series that is done in twelve terms.
 double arctangent(double slope) noexcept {
   for (int halving = 0; halving < 2; ++halving) slope /= 1 + std::sqrt(1 + slope * slope);
   double sum = 0;
-  for (int n = 23; n >= 1; n -= 2) sum = 1.0 / n - slope * slope * sum;
+  for (const auto term : arctangent_terms) sum = term - slope * slope * sum;
   return 4 * slope * sum;
 }
 

@@ -10,22 +10,7 @@
 namespace tactus {
 namespace {
 
-// Scalars, angles and integers are all read and set as numbers.
-Field::Type storage_of(Field::Type type) noexcept {
-  return type == Field::Type::angle || type == Field::Type::integer ? Field::Type::scalar : type;
-}
-
-// Apart, so that the check around it stays small enough to inline.
-[[noreturn]] [[gnu::noinline]] void refuse_field(std::span<const Field> fields, std::size_t field) {
-  if (field >= fields.size()) throw std::out_of_range{"the schema has no field " + std::to_string(field) + " here"};
-  throw std::invalid_argument{"the field " + quote(fields[field].name) + " has another type"};
-}
-
-std::size_t checked(std::span<const Field> fields, std::size_t field, Field::Type type) {
-  if (field >= fields.size() || storage_of(fields[field].type) != type) refuse_field(fields, field);
-  return field;
-}
-
+// Apart, so that the check around it stays small.
 [[noreturn]] [[gnu::noinline]] void refuse_entity(const Schema& schema, std::size_t kind) {
   if (kind >= schema.kinds.size()) throw std::out_of_range{"the schema has no kind " + std::to_string(kind)};
   throw std::length_error{"a scene holds at most 262,144 entities"};
@@ -33,9 +18,9 @@ std::size_t checked(std::span<const Field> fields, std::size_t field, Field::Typ
 
 }  // namespace
 
-double Record::number(std::size_t field) const {
-  const auto index = first_cell_ + checked(fields_, field, Field::Type::scalar);
-  return scene_->cells_[index];
+void Record::refuse(std::span<const Field> fields, std::size_t field) {
+  if (field >= fields.size()) throw std::out_of_range{"the schema has no field " + std::to_string(field) + " here"};
+  throw std::invalid_argument{"the field " + quote(fields[field].name) + " has another type"};
 }
 
 std::int64_t Record::integer(std::size_t field) const { return std::llround(number(field)); }
@@ -51,27 +36,26 @@ std::string_view Record::text(std::size_t field) const {
   return std::string_view{scene_->characters_}.substr(span.offset, span.size);
 }
 
-RecordWriter& RecordWriter::set(std::size_t field, double value) {
-  scene_->cells_[first_cell_ + checked(fields_, field, Field::Type::scalar)] = value;
-  return *this;
-}
-
 RecordWriter& RecordWriter::set(std::size_t field, const Rotation& value) {
-  scene_->cells_[first_cell_ + checked(fields_, field, Field::Type::rotation)] =
+  scene_->cells_[first_cell_ + Record::checked(fields_, field, Field::Type::rotation)] =
       static_cast<double>(scene_->rotations_.size());
   scene_->rotations_.push_back(value);
   return *this;
 }
 
 RecordWriter& RecordWriter::set(std::size_t field, std::string_view value) {
-  scene_->cells_[first_cell_ + checked(fields_, field, Field::Type::text)] = static_cast<double>(scene_->texts_.size());
+  scene_->cells_[first_cell_ + Record::checked(fields_, field, Field::Type::text)] =
+      static_cast<double>(scene_->texts_.size());
   const auto kept = clip_text(value, fields_[field].size);
   scene_->texts_.push_back({scene_->characters_.size(), kept.size()});
   scene_->characters_.append(kept);
   return *this;
 }
 
-Scene::Scene(const Schema& schema) : schema_{&schema} { clear(); }
+Scene::Scene(const Schema& schema) : schema_{&schema} {
+  begin_record(room_, schema.room);
+  clear();
+}
 
 // Each part is written in its place. Copying a whole that was just put together would stall the processor.
 RecordWriter Scene::add(std::size_t kind, EntityId id, const EntityTraits& traits) {
@@ -127,17 +111,28 @@ const Player* Scene::player(PlayerId id) const noexcept {
 }
 
 void Scene::clear() {
-  players_.clear();
   entities_.clear();
+  clear_all_but_entities();
+}
+
+void Scene::clear_all_but_entities() {
+  players_.clear();
   hidden_.clear();
   sightings_.clear();
   placed_.clear();
   views_.clear();
-  std::fill_n(cells_.begin(), std::exchange(used_cells_, 0), 0);
   characters_.clear();
   rotations_.assign(1, Rotation{});
   texts_.assign(1, TextSpan{0, 0});
-  begin_record(room_, schema_->room);
+  std::fill_n(cells_.begin(), room_.fields_.size(), 0);
+  drop_entities_from(entities_.size());
+}
+
+void Scene::drop_entities_from(std::size_t place) {
+  entities_.resize(place);
+  const Record& last = entities_.empty() ? room_ : entities_.back();
+  const auto kept = last.first_cell_ + last.fields_.size();
+  std::fill_n(cells_.data() + kept, std::exchange(used_cells_, kept) - kept, 0);
 }
 
 RecordWriter Scene::add_player(PlayerId id, std::string_view name, bool away) {

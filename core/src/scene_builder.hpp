@@ -10,16 +10,18 @@ class SceneBuilder {
   // Keeps the scene's memory, so refilling it allocates nothing.
   static void clear(Scene& scene) { scene.clear(); }
 
+  // The texts and rotations of the entities must all be set again.
+  static void clear_all_but_entities(Scene& scene) { scene.clear_all_but_entities(); }
+  static void drop_entities_from(Scene& scene, std::size_t place) { scene.drop_entities_from(place); }
+
   // Players must be added in order of id. The name is not copied.
   static RecordWriter add_player(Scene& scene, PlayerId id, std::string_view name, bool away) {
     return scene.add_player(id, name, away);
   }
 
+  [[nodiscard]] static Entity& entity_at(Scene& scene, std::size_t place) noexcept { return scene.entities_[place]; }
   // The entity must be one of the scene's.
   static RecordWriter edit(Scene& scene, const Entity& entity) { return scene.edit(entity); }
-  static void set_teleports(Scene& scene, const Entity& entity, std::uint8_t teleports) noexcept {
-    scene.entities_[static_cast<std::size_t>(&entity - scene.entities_.data())].teleports = teleports;
-  }
 
   // A record's numbers by field, unchecked.
   [[nodiscard]] static const double* cells(const Record& record) noexcept {

@@ -125,7 +125,7 @@ void Swarm::wander(Wanderer& one, double seconds) {
 }
 
 void Swarm::publish(tactus::Scene& scene) const {
-  const auto add = [&](Kind kind, tactus::EntityId id, const Body& body, tactus::EntityTraits traits = {}) {
+  const auto add = [&](Kind kind, tactus::EntityId id, const Body& body, tactus::EntityTraits&& traits = {}) {
     if (view_ > 0) traits.place = {body.x, body.y};
     scene.add(kind, id, traits).set(x, body.x).set(y, body.y).set(heading, body.heading);
   };

@@ -53,6 +53,7 @@ class SimulatedServer final : private Host {
   Scheduling read_scheduling() override { return known_scheduling(); }
   void entering(std::string_view /*room*/, TimePoint /*now*/) override {}
   std::optional<Datagram> receive() override { return for_shard_.pop(clock_); }
+  Bytes upcoming() override { return {}; }
   void send(const Route& route, Bytes datagram) override { wire_({route, clock_, datagram}); }
   void flush() override {}
   std::size_t receive_capacity() override { return DelayLine::capacity; }

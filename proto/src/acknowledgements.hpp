@@ -73,6 +73,11 @@ class SendLog {
   [[nodiscard]] PacketNumber next() const noexcept { return next_; }
   void record(TimePoint now, const ReceiveLog& received);
 
+  void prefetch() const noexcept {
+    sent_.prefetch_ends();
+    prefetch_line(just_acked_.data());
+  }
+
   void read(BitReader& in, TimePoint arrival, ReceiveLog& received);
   // The packets that the last `read` acknowledged for the first time, oldest first.
   [[nodiscard]] std::span<const PacketNumber> just_acked() const noexcept { return just_acked_; }

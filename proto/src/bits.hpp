@@ -52,6 +52,10 @@ inline constexpr unsigned max_value_bits = 56;
     std::memcpy(&bytes, &data[at], 8);
     return big_endian(bytes) << (first % 8);
   }
+  if (at < data.size() && data.size() >= 8) {
+    std::memcpy(&bytes, data.last(8).data(), 8);
+    return big_endian(bytes) << (first + 64 - 8 * data.size());
+  }
   for (auto index = at; index < data.size(); ++index) bytes |= std::uint64_t{data[index]} << (56 - 8 * (index - at));
   return bytes << (first % 8);
 }

@@ -36,9 +36,7 @@ class HashLog {
     PartHashes parts{};
   };
 
-  HashLog(Rate rate, std::uint32_t chain) : depth_{static_cast<std::size_t>(10 * rate.hertz())}, chain_{chain} {
-    entries_.reset(1 + PartHashes{}.size(), depth_);
-  }
+  HashLog(Rate rate, std::uint32_t chain) : depth_{static_cast<std::size_t>(10 * rate.hertz())}, chain_{chain} {}
 
   // Ticks must follow one another.
   void add(std::int64_t tick, const Digest& digest) {
@@ -68,7 +66,7 @@ class HashLog {
  private:
   std::size_t depth_;
   std::uint32_t chain_;
-  History entries_;
+  History entries_{1 + PartHashes{}.size(), depth_};
 };
 
 }  // namespace tactus

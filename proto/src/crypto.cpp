@@ -3,7 +3,10 @@
 #include <sodium.h>
 
 #include <cassert>
+#include <cstring>
 #include <stdexcept>
+
+#include "bits.hpp"
 
 namespace tactus {
 namespace {
@@ -18,7 +21,8 @@ bool sodium_ready() noexcept {
 
 std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> nonce_bytes(std::uint64_t nonce) noexcept {
   std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> bytes{};
-  for (std::size_t index = 0; index < 8; ++index) bytes[4 + index] = static_cast<std::uint8_t>(nonce >> (8 * index));
+  const auto little_endian = __builtin_bswap64(big_endian(nonce));
+  std::memcpy(&bytes[4], &little_endian, sizeof little_endian);
   return bytes;
 }
 

@@ -65,7 +65,7 @@ void EntityLedger::follow(SnapshotSource& source, PlayerId viewer) {
   told_.clear();
   auto known = previous_.begin();
   const auto& all_seen = source.seen_by(viewer);
-  for (const auto& seen : all_seen) prefetch(log.entries()[seen.entry]);
+  for (const auto& seen : all_seen) prefetch_object(log.entries()[seen.entry]);
   for (const auto& seen : all_seen) {
     const auto& entry = log.entries()[seen.entry];
     for (; known != previous_.end() && known->key < entry.key; ++known) {

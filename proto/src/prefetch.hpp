@@ -1,19 +1,30 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
+// Between one tick and the next, the kernel and the other rooms push a room out of the cache. A miss that is waited for
+// costs as much as twenty that overlap, so code that is about to use cold memory asks for all of it first.
 namespace tactus {
 
-// Between one tick and the next, the kernel and the other rooms push a room out of the cache. Asking for all of an
-// object at once makes its misses overlap, where using it would take them one by one.
-inline void prefetch(const void* start, std::size_t bytes) noexcept {
-  constexpr std::size_t line_bytes = 64;
-  for (std::size_t at = 0; at < bytes; at += line_bytes) __builtin_prefetch(static_cast<const char*>(start) + at);
+inline void prefetch_line(const void* address) noexcept {
+  __builtin_prefetch(address);
+  // GCC takes a function that only prefetches to have no effect, and drops the calls to it.
+  asm volatile("");
 }
 
+template <class T>
+void prefetch_all(std::span<T> items) noexcept {
+  constexpr std::size_t line_bytes = 64;
+  const auto bytes = std::as_bytes(items);
+  for (std::size_t at = 0; at < bytes.size(); at += line_bytes) prefetch_line(&bytes[at]);
+  if (!bytes.empty()) prefetch_line(&bytes.back());
+}
+
+// The object itself, and not what it points to.
 template <class Object>
-void prefetch(const Object& object) noexcept {
-  prefetch(&object, sizeof object);
+void prefetch_object(const Object& object) noexcept {
+  prefetch_all(std::span{&object, 1});
 }
 
 }  // namespace tactus

@@ -108,8 +108,9 @@ inline unsigned StateCoder::Model::order() const noexcept {
 
 // The first code sets the width, and later ones move it by a half, then a quarter, then an eighth.
 inline void StateCoder::Model::add(std::uint64_t code) noexcept {
-  const auto shift = std::bit_width(count);
-  width = static_cast<std::uint16_t>(width + ((16 * static_cast<int>(std::bit_width(code)) - width) >> shift));
+  const auto shift = count - count / 3;
+  const auto code_width = static_cast<int>(std::bit_width(2 * code + 1)) - 1;  // with no branch for 0, a common code
+  width = static_cast<std::uint16_t>(width + ((16 * code_width - width) >> shift));
   if (count < 4) ++count;
 }
 

@@ -150,6 +150,7 @@ RecordFormat::RecordFormat(const std::vector<Field>& fields) {
     columns_.push_back({field.type, words_.size(), word_count(field), number});
     words_.insert(words_.end(), word_count(field), {number.levels(), motion_of(field.type)});
     if (field.type == Field::Type::rotation) words_[columns_.back().first_word] = {4};
+    has_only_numbers_ &= columns_.back().is_number();
   }
 }
 

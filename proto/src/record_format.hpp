@@ -63,6 +63,7 @@ class RecordFormat {
   explicit RecordFormat(const std::vector<Field>& fields);
 
   [[nodiscard]] const std::vector<WordFormat>& words() const noexcept { return words_; }
+  [[nodiscard]] bool has_only_numbers() const noexcept { return has_only_numbers_; }
 
   // Returns how many values had to be clamped.
   std::size_t pack(const Record& record, std::span<Word> words) const;
@@ -89,6 +90,7 @@ class RecordFormat {
 
   std::vector<Column> columns_;
   std::vector<WordFormat> words_;
+  bool has_only_numbers_ = true;
 };
 
 }  // namespace tactus

@@ -13,11 +13,10 @@ class Rewind final : public Past {
       : schema_{std::move(schema)}, format_{schema_, rate, rate}, depth_ticks_{rate.slots_in(schema_.max_rewind)} {}
 
   // After each step, the simulation publishes into the draft and has it kept.
-  [[nodiscard]] Scene& draft() noexcept { return mixer_.scene(); }
-  void keep_draft(std::int64_t tick) { trail_.add(tick, draft(), tick - depth_ticks_); }
+  [[nodiscard]] Scene& draft() noexcept { return draft_; }
+  void keep_draft(std::int64_t tick) { trail_.add(tick, draft_, tick - depth_ticks_); }
 
   const Scene& scene_at(double tick, PlayerId viewer) override {
-    mixer_.clear();
     trail_.mix(tick, 0, viewer, mixer_);
     return mixer_.scene();
   }
@@ -30,6 +29,7 @@ class Rewind final : public Past {
   SnapshotFormat format_;
   std::int64_t depth_ticks_;
   SceneTrail trail_{format_};
+  Scene draft_{schema_};
   SceneMixer mixer_{schema_};
 };
 

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "prefetch.hpp"
+
 namespace tactus {
 
 // A double-ended queue that keeps its memory, so it stops allocating once it has reached its largest size.
@@ -49,6 +51,12 @@ class Ring {
   }
 
   void clear() noexcept { size_ = 0; }
+
+  // The front, and the place of the next element.
+  void prefetch_ends() const noexcept {
+    prefetch_line(&slots_[first_]);
+    prefetch_line(&slots_[(first_ + size_) & (slots_.size() - 1)]);
+  }
 
   // The first position at which the predicate is false. It must be true of a start of the queue and of nothing else.
   template <class Predicate>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "prefetch.hpp"
 #include "scene_builder.hpp"
 
 namespace tactus {
@@ -10,6 +11,7 @@ namespace {
 
 // Slow movers skip a quantisation step now and then. Calling that rest would cost more than it saves.
 constexpr std::size_t scenes_until_rest = 3;
+constexpr std::size_t max_prefetched_entries = 512;
 
 }  // namespace
 
@@ -25,6 +27,14 @@ const Word* SceneLog::frame_at(std::int64_t at) const noexcept {
     if (tick_before(age) >= at) return tick_before(age) == at ? frame_in(slot_before(age)) : nullptr;
   }
   return nullptr;
+}
+
+void SceneLog::prefetch() const noexcept {
+  prefetch_all(std::span{ticks_});
+  if (entries_.size() > max_prefetched_entries) return;
+  prefetch_all(std::span{entries_});
+  for (const auto slot : {slot_before(0), slot_before(ticks_.size() - 1)})
+    prefetch_all(Words{frame_in(slot), used_words_});
 }
 
 std::size_t SceneLog::record(std::int64_t tick, const Scene& scene) {

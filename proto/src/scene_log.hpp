@@ -39,6 +39,8 @@ class SceneLog {
 
   SceneLog(const SnapshotFormat& format, Rate send_rate);
 
+  // What the next `record` and its snapshots use, unless that is long enough for the processor to see it coming.
+  void prefetch() const noexcept;
   // Returns how many values had to be clamped. Throws std::invalid_argument if two entities share an index.
   std::size_t record(std::int64_t tick, const Scene& scene);
 

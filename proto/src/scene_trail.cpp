@@ -10,7 +10,8 @@ void SceneTrail::add(std::int64_t tick, const Scene& scene, std::int64_t horizon
 }
 
 void SceneTrail::mix(double tick, double overshoot, std::optional<PlayerId> viewer, SceneMixer& mixer) const {
-  if (scenes_.empty()) return;
+  mixer.begin();
+  if (scenes_.empty()) return mixer.end();
   tick = std::clamp(tick, static_cast<double>(scenes_.front().tick()), static_cast<double>(newest_tick()) + overshoot);
   const auto later =
       scenes_.partition_point([&](const PackedScene& scene) { return static_cast<double>(scene.tick()) <= tick; });
@@ -29,6 +30,7 @@ void SceneTrail::mix(double tick, double overshoot, std::optional<PlayerId> view
     const auto beside = continues ? SceneMixer::Sample{neighbour.tick(), neighbour.state(*other)} : own;
     mixer.add(item, past_the_end ? beside : own, past_the_end ? own : beside, tick);
   }
+  mixer.end();
 }
 
 void SceneTrail::save(Writer& out) const {

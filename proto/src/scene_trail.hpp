@@ -19,7 +19,7 @@ class SceneTrail {
   [[nodiscard]] bool empty() const noexcept { return scenes_.empty(); }
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return scenes_.back().tick(); }
 
-  // Adds what the viewer sees at this tick, or with no viewer all that exists. After the newest scene, entities carry
+  // Mixes what the viewer sees at this tick, or with no viewer all that exists. After the newest scene, entities carry
   // on for at most `overshoot` ticks.
   void mix(double tick, double overshoot, std::optional<PlayerId> viewer, SceneMixer& mixer) const;
 

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "bits.hpp"
+#include "prefetch.hpp"
 #include "scene_builder.hpp"
 
 namespace tactus {
@@ -61,7 +62,14 @@ Simulation::Simulation(const GameType& type, const RoomSetup& setup, std::int64_
   context_.metrics.resize(std::min(context_.metrics.size(), max_game_metrics));
 }
 
+void Simulation::prefetch() const noexcept {
+  prefetch_line(game_.get());
+  prefetch_line(context_.metrics.data());
+  prefetch_all(std::span{roster_});
+}
+
 void Simulation::step(const InputFrame& frame) {
+  for (const auto& member : roster_) prefetch_line(member.name.data());  // for the scene that follows
   tick_ = frame.tick;
   context_.output.clear();
   std::fill_n(context_.counted.begin(), context_.metrics.size(), 0);

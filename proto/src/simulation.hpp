@@ -34,6 +34,7 @@ class Simulation {
  public:
   Simulation(const GameType& type, const RoomSetup& setup, std::int64_t first_tick, Profiler* profiler = nullptr);
 
+  void prefetch() const noexcept;
   void step(const InputFrame& frame);
   // Replaces what the scene held.
   void publish(Scene& scene) const;

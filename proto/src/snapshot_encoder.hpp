@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "entity_ledger.hpp"
 
 namespace tactus {
@@ -17,8 +19,9 @@ class SnapshotEncoder {
   // Writes as many records as fit, and whether the snapshot ends here, which it returns. `last` ends it in any case.
   bool write(BitWriter& out, PacketNumber packet, bool last);
   // Whether that snapshot left news for a later one.
-  [[nodiscard]] bool deferred() const noexcept { return !shared_ && ledger_.deferred(); }
+  [[nodiscard]] bool deferred() const noexcept { return !shared_ && ledger_->deferred(); }
   void on_acked(PacketNumber packet) noexcept;
+  void prefetch() const noexcept { whole_.prefetch_ends(); }
 
  private:
   static constexpr std::int64_t closing_bits = 2;
@@ -37,8 +40,8 @@ class SnapshotEncoder {
   // Both begin again whenever the client's view is not plain.
   Ring<Whole> whole_{32};
   AckedTicks acked_;
-  // Not kept up while the client is in step.
-  EntityLedger ledger_;
+  // Not kept up while the client is in step, and so not worth a place in the cache.
+  std::unique_ptr<EntityLedger> ledger_ = std::make_unique<EntityLedger>();
 };
 
 }  // namespace tactus

@@ -11,8 +11,16 @@ using Form = RecordHeading::Form;
 
 // Past this, the clients are so unlike each other that looking for a match costs more than it saves.
 constexpr std::size_t max_encodings = 64;
+constexpr std::size_t max_prefetched_records = 128;
 
 }  // namespace
+
+void SnapshotSource::prefetch() const noexcept {
+  log_.prefetch();
+  prefetch_line(encodings_.data());
+  prefetch_all(std::span{records_}.first(std::min(records_.size(), max_prefetched_records)));
+  prefetch_all(std::span{encoded_}.first(encoded_bytes_));
+}
 
 std::size_t SnapshotSource::record(std::int64_t tick, const Scene& scene) {
   encodings_.clear();
@@ -35,7 +43,7 @@ std::optional<SnapshotSource::Shared> SnapshotSource::shared(const AckedTicks& a
   return encodings_.emplace_back(Encoding{acked.newest, acked.gap(), encode_shared(acked)}).shared;
 }
 
-void SnapshotSource::plan_shared(const AckedTicks& acked) {
+[[gnu::flatten]] void SnapshotSource::plan_shared(const AckedTicks& acked) {
   const auto& exits = exits_after(acked.newest);
   auto exit = exits.begin();
   records_.clear();
@@ -44,7 +52,7 @@ void SnapshotSource::plan_shared(const AckedTicks& acked) {
     if (entry.public_since > acked.newest) {
       if (!entry.is_hidden()) records_.push_back(plan(entry, entry.public_since, {}));
     } else if (has_news(entry, acked.newest)) {
-      records_.push_back(plan(entry, entry.public_since, acked));
+      prefetch_states(records_.emplace_back(plan(entry, entry.public_since, acked)));
     }
     // Every record takes a bit or more, so these could not fit.
     if (records_.size() > 8 * max_shared_bytes_) return;
@@ -124,7 +132,7 @@ SnapshotSource::Record SnapshotSource::plan_end(EntityKey key, std::int64_t tick
 void SnapshotSource::prefetch_states(const Record& record) const noexcept {
   if (record.baselines.newer == nullptr) return;
   for (const auto* state : {log_.newest() + record.entry->offset, record.baselines.newer, record.baselines.older})
-    prefetch(state + first_field_word, 1);
+    prefetch_line(state + first_field_word);
 }
 
 void SnapshotSource::begin_datagram() noexcept {

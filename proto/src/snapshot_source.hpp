@@ -53,6 +53,7 @@ class SnapshotSource {
   SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t max_shared_bytes)
       : format_{&format}, log_{format, send_rate}, states_{format}, max_shared_bytes_{max_shared_bytes} {}
 
+  void prefetch() const noexcept;
   // As SceneLog::record. What was given out before is void.
   std::size_t record(std::int64_t tick, const Scene& scene);
 

@@ -44,6 +44,8 @@ class Host {
 
   // The bytes last until the next call.
   [[nodiscard]] virtual std::optional<Datagram> receive() = 0;
+  // The bytes that `receive` will give next, if they are at hand; or else none.
+  [[nodiscard]] virtual Bytes upcoming() = 0;
   // About how many small datagrams can wait.
   [[nodiscard]] virtual std::size_t receive_capacity() = 0;
   // May hold the datagram until `flush`.

@@ -1,6 +1,6 @@
 #include "input_queue.hpp"
 
-#include <optional>
+#include <algorithm>
 
 namespace tactus {
 namespace {
@@ -35,10 +35,11 @@ void InputQueue::add(const InputBlock& block, std::int64_t tick) {
 }
 
 PlayerInput InputQueue::take(PlayerId player, std::int64_t tick) noexcept {
-  std::optional<InputChange> press;
-  for (; !waiting_.empty() && waiting_.front().tick <= tick; waiting_.pop_front()) {
-    current_ = waiting_.front().state;
-    if (format_->rewinds() && !press && has_new_press(current_)) press = waiting_.front();
+  const InputChange* press = nullptr;
+  std::size_t due = 0;
+  for (; due < waiting_.size() && waiting_[due].tick <= tick; ++due) {
+    current_ = waiting_[due].state;
+    if (format_->rewinds() && press == nullptr && has_new_press(current_)) press = &waiting_[due];
   }
 
   const auto state = tick <= held_through_ ? current_ : format_->released(current_);
@@ -51,12 +52,13 @@ PlayerInput InputQueue::take(PlayerId player, std::int64_t tick) noexcept {
     given_presses_[button] = static_cast<std::uint16_t>(given_presses_[button] + input.presses[button]);
   }
   // A press that came late, or with later changes behind it, is still judged by its own aim and its own picture.
-  if (press) {
+  if (press != nullptr) {
     const auto lateness = rate_.span_of(std::min<std::int64_t>(tick - press->tick, UINT16_MAX));
     input.axes = format_->axis_values(press->state);
     input.view_lag =
         InputFormat::lag_value(format_->quantise_lag(InputFormat::lag_value(press->state.view_lag) + lateness));
   }
+  waiting_.drop_front(due);
   return input;
 }
 

@@ -44,9 +44,13 @@ class MessageBatch {
     header.msg_controllen = slot.control.size();
   }
 
+  [[nodiscard]] Bytes bytes(unsigned index) const noexcept {
+    return Bytes{slots_[index].data}.first(headers_[index].msg_len);
+  }
+
   [[nodiscard]] Received read(unsigned index) noexcept {
     const auto& slot = slots_[index];
-    Received received{.bytes = Bytes{slot.data}.first(headers_[index].msg_len)};
+    Received received{.bytes = bytes(index)};
     auto& route = received.route;
     if (ipv6_) {
       copy(route.remote, slot.address.sin6_addr);
@@ -62,7 +66,6 @@ class MessageBatch {
       const auto* data = CMSG_DATA(control);
       if (is(IPPROTO_IP, IP_PKTINFO)) copy(route.local, load<in_pktinfo>(data).ipi_spec_dst);
       if (is(IPPROTO_IPV6, IPV6_PKTINFO)) copy(route.local, load<in6_pktinfo>(data).ipi6_addr);
-
       if (is(SOL_SOCKET, SCM_TIMESTAMPNS)) received.stamp = wall_time_of(load<timespec>(data));
     }
     return received;

@@ -30,7 +30,6 @@ Peer::Peer(ShardContext& context, const Admission& admission, Seat& seat)
       // One packet a tick is normal. The rest is for bursts of commands and of acknowledgements.
       packet_budget_{2 * context.settings.options.tick_rate.hertz() + 400},
       send_budget_{full_budget(context.settings)},
-
       seat_{&seat} {
   context.sessions.add(admission.session.id, seat);
 }

@@ -41,6 +41,11 @@ class Peer {
   // connection is older than the present one.
   [[nodiscard]] bool renew(const Admission& admission);
 
+  void prefetch() const noexcept {
+    sent().prefetch();
+    snapshots_.prefetch();
+  }
+
   // Decrypts into the buffer, and takes in the acknowledgements.
   [[nodiscard]] std::variant<Incoming, Drop> open(const Datagram& datagram, DatagramBuffer& buffer);
   // For a packet that was read whole. `tick` is the room's.

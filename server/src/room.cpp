@@ -21,7 +21,6 @@ Room::Room(ShardContext& context, Departures& departures, const RoomSetup& setup
       gallery_{context.settings, departures},
       jobs_{context},
       frame_{.tick = seating_.tick},
-
       encoder_{context.settings.input_format} {
   if (!context.settings.options.record.empty()) context.host.record(recorder_.emplace(seating_).recording());
   if (context.settings.is_lockstep()) {
@@ -45,13 +44,22 @@ void Room::each_seat(Visit visit) {
   gallery_.each_seat(visit);
 }
 
+// In rounds, as each needs addresses that the one before has fetched.
+void Room::prefetch() noexcept {
+  roster_.prefetch();
+  simulation_.prefetch();
+  prefetch_all(std::span{frame_.inputs});
+  each_seat([](const Seat& seat, std::string_view) { prefetch_object(seat); });
+  if (snapshots_) snapshots_->prefetch();
+  each_seat([](const Seat& seat, std::string_view) { seat.prefetch(); });
+}
+
 std::optional<Claim> Room::claim(TimePoint now) noexcept {
   claimed_at_ = now;
   return loop_.claim(now);
 }
 
 void Room::step(const Claim& claim) {
-  each_seat([](const Seat& seat, std::string_view) { prefetch(seat); });
   frame_.advance(claim.slots, claim.backlog);
   roster_.gather(frame_);
   gallery_.follow_connections(frame_);

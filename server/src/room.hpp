@@ -22,6 +22,8 @@ class Room {
   // Refuses a player or a spectator for whom there is no space.
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
 
+  // What a tick uses beyond the room itself.
+  void prefetch() noexcept;
   [[nodiscard]] std::optional<Claim> claim(TimePoint now) noexcept;
   void step(const Claim& claim);
   // Takes what replication and recording need from the game. `now` is when the step ended.

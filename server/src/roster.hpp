@@ -21,6 +21,7 @@ class Roster {
   // Refuses the player unless one of the two above holds.
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
 
+  void prefetch() const noexcept { prefetch_all(std::span{members_}); }
   // Fills in all of a frame but its time.
   void gather(InputFrame& frame);
 

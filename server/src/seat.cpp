@@ -14,12 +14,11 @@ Seat::Seat(ShardContext& context, const Admission& admission, const Claims& clai
       commands_{context.settings},
       outbox_{admission.session.first_sequence},
       inbox_{admission.session.first_sequence},
-      reports_{context.settings.options.tick_rate},
-      ticket_{admission.ticket},
-      room_{claims.room},
-      name_{claims.subject} {}
+      visit_{std::make_unique<Visit>(Visit{admission.ticket, FixedName{claims.room}, FixedName{claims.subject},
+                                           ReportFilter{context.settings.options.tick_rate}})} {}
 
 std::optional<Drop> Seat::receive(const Datagram& datagram) {
+  prefetch();  // it arrives while the cipher works
   DatagramBuffer plain;
   auto opened = peer_.open(datagram, plain);
   if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
@@ -68,9 +67,9 @@ bool Seat::read(Incoming& packet, const Datagram& datagram) {
 }
 
 void Seat::enter(std::string_view room, std::int64_t tick) noexcept {
-  room_ = FixedName{room};
-  tick_ = entered_at_ = tick;
-  reports_.begin(tick);
+  visit_->room = FixedName{room};
+  tick_ = visit_->entered_at = tick;
+  visit_->reports.begin(tick);
 }
 
 void Seat::read_messages(PlayerId player, InputFrame& frame) {
@@ -91,7 +90,7 @@ bool Seat::read_message(const Message& message, PlayerId player, InputFrame& fra
              commands_.offer({player, as_text(message.body)}, frame);
     case MessageType::report: {
       const auto report = decode_report(message.body);
-      if (report) reports_.count(*report, tick_, context_->counters);
+      if (report) visit_->reports.count(*report, tick_, context_->counters);
       return report.has_value();
     }
     case MessageType::hashes: return lockstep_ && lockstep_->sync.on_hashes(message.body);
@@ -113,9 +112,9 @@ void Seat::send_seating(Seating seating, PlayerId player) {
   seating.player = viewer_ = player;
   outbox_.push(MessageType::seating, {encode(seating)});
   seated_ = true;
-  context_->tickets.hold(ticket_, *this);
+  context_->tickets.hold(visit_->ticket, *this);
   note(VisitNote::Kind::joined);
-  if (context_->settings.is_lockstep()) lockstep_.emplace(Lockstep{{}, SyncKeeper{*context_}});
+  if (context_->settings.is_lockstep()) lockstep_ = std::make_unique<Lockstep>(Lockstep{{}, SyncKeeper{*context_}});
 }
 
 void Seat::note(VisitNote::Kind kind, const Goodbye& goodbye) const {
@@ -124,10 +123,10 @@ void Seat::note(VisitNote::Kind kind, const Goodbye& goodbye) const {
       acked > 0 ? std::optional{1 - static_cast<double>(acked) / static_cast<double>(covered)} : std::nullopt;
   // A match's result is not about this player, and is the game's to keep.
   const auto detail = goodbye.reason == Reason::match_over ? std::string_view{} : goodbye.text;
-  context_->host.note({kind, peer_.route(), room_, name_, seated_ ? std::optional{viewer_} : std::nullopt,
+  context_->host.note({kind, peer_.route(), visit_->room, visit_->name, seated_ ? std::optional{viewer_} : std::nullopt,
                        goodbye.reason, FixedName{detail},
-                       context_->settings.options.tick_rate.span_of(tick_ - entered_at_),
-                       peer_.sent().round_trip().smoothed(), loss, reports_.starved_share()});
+                       context_->settings.options.tick_rate.span_of(tick_ - visit_->entered_at),
+                       peer_.sent().round_trip().smoothed(), loss, visit_->reports.starved_share()});
 }
 
 void Seat::push_frame(Bytes frame) {
@@ -169,7 +168,7 @@ void Seat::hold() {
 }
 
 void Seat::dismiss(const Goodbye& goodbye) {
-  context_->tickets.make_void(ticket_, goodbye.reason, context_->host.now());
+  context_->tickets.make_void(visit_->ticket, goodbye.reason, context_->host.now());
   const bool refused = is_refusal(goodbye.reason) || (goodbye.reason == Reason::room_crashed && !seated_);
   auto& counts = refused ? context_->counters.door.refusals : context_->counters.disconnects;
   if (!held_) ++counts[index_of(goodbye.reason)];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -21,7 +22,10 @@ class Seat {
   Seat(ShardContext& context, const Admission& admission, const Claims& claims);
   Seat(const Seat&) = delete;
   Seat& operator=(const Seat&) = delete;
-  ~Seat() { context_->tickets.forget(ticket_); }
+  ~Seat() { context_->tickets.forget(visit_->ticket); }
+
+  // What a packet uses beyond the seat itself.
+  void prefetch() const noexcept { peer_.prefetch(); }
 
   // Returns why the datagram was not used, if it was not.
   [[nodiscard]] std::optional<Drop> receive(const Datagram& datagram);
@@ -55,6 +59,15 @@ class Seat {
   [[nodiscard]] bool has_undelivered() const noexcept { return !client_left_ && outbox_.backlog_bytes() > 0; }
 
  private:
+  // A seat comes from memory twice a tick, so what few ticks use is kept apart.
+  struct Visit {
+    Ticket ticket;
+    FixedName room;
+    FixedName name;
+    ReportFilter reports;
+    std::int64_t entered_at = 0;
+  };
+
   // From the seating on, in lockstep.
   struct Lockstep {
     FrameSender frames;
@@ -78,18 +91,12 @@ class Seat {
   CommandShare commands_;
   ReliableSender outbox_;
   ReliableReceiver inbox_;
-  ReportFilter reports_;
-  std::optional<Lockstep> lockstep_;
-  Ticket ticket_;
-  FixedName room_;
-  FixedName name_;
-  PlayerId viewer_ = 0;
-  std::int64_t entered_at_ = 0;
+  std::unique_ptr<Visit> visit_;
+  std::unique_ptr<Lockstep> lockstep_;
   std::optional<TimePoint> told_deadline_;
-
   std::int64_t tick_ = 0;
-
   std::int64_t commands_confirmed_ = 0;
+  PlayerId viewer_ = 0;
   Reason failure_ = Reason::none;
   bool seated_ = false;
   bool client_left_ = false;

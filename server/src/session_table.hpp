@@ -27,7 +27,7 @@ class SessionTable {
 
   // Ids are random, so two may be equal. Their keys tell them apart.
   [[nodiscard]] std::span<Seat* const> find(SessionId id) const noexcept {
-    const auto first = std::ranges::lower_bound(ids_, id);
+    const auto first = lower_bound(id);
     const auto last = std::find_if(first, ids_.end(), [&](SessionId other) { return other != id; });
     return {seats_.begin() + (first - ids_.begin()), seats_.begin() + (last - ids_.begin())};
   }
@@ -35,6 +35,14 @@ class SessionTable {
   [[nodiscard]] std::size_t size() const noexcept { return ids_.size(); }
 
  private:
+  // Without the branches of the standard one, of which the processor guesses half wrong.
+  [[nodiscard]] std::vector<SessionId>::const_iterator lower_bound(SessionId id) const noexcept {
+    auto first = ids_.begin();
+    for (auto count = std::ssize(ids_); count > 0; count /= 2)
+      first += (count - count / 2) * (first[count / 2] < id ? 1 : 0);
+    return first;
+  }
+
   std::vector<SessionId> ids_;
   std::vector<Seat*> seats_;
 };

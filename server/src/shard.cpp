@@ -33,7 +33,12 @@ TimePoint Shard::turn() {
   serve_socket();
   // NOLINTNEXTLINE(modernize-loop-convert): serving the socket can add a room
   for (std::size_t index = 0; index < lobby_.rooms().size(); ++index) {
-    tick(*lobby_.rooms()[index]);
+    auto& hosted = *lobby_.rooms()[index];
+    if (index + 1 < lobby_.rooms().size()) prefetch_object(lobby_.rooms()[index + 1]->room.loop());
+    const auto due = hosted.room.loop().next_deadline();
+    if (stopwatch_.now() < due) continue;
+    if (socket_served_ < due) serve_socket();  // inputs are timed to come just before
+    tick(hosted);
     if (stopwatch_.now() - socket_served_ > max_work_between_visits) serve_socket();
   }
   if (!departures_.empty()) {
@@ -68,6 +73,7 @@ void Shard::serve_socket() {
     socket_has_more_ = datagram.has_value();
     if (!datagram) break;
     door.in.count(datagram->bytes.size());
+    for (const auto* next : context_.sessions.find(session_of(context_.host.upcoming()))) prefetch_object(*next);
     if (const auto drop = dispatch(*datagram)) ++door.drops[*drop];
   }
   const auto length = stopwatch_.lap(Phase::receive);
@@ -81,7 +87,6 @@ void Shard::serve_socket() {
 std::optional<Drop> Shard::dispatch(const Datagram& datagram) {
   std::optional<Drop> drop = Drop::unknown_session;
   for (auto* seat : context_.sessions.find(session_of(datagram.bytes))) {
-    prefetch(*seat);
     drop = seat->receive(datagram);
     if (drop != Drop::unauthenticated) return drop;
   }
@@ -151,8 +156,9 @@ void Shard::tick(HostedRoom& hosted) {
   auto& room = hosted.room;
   auto& counters = context_.counters;
   const auto began = stopwatch_.now();
-  if (began < room.loop().next_deadline()) return;
-  prefetch(hosted);
+  prefetch_object(hosted);
+  room.prefetch();
+
   const auto settled_before = room.loop().settled_until();
   const auto claim = room.claim(began);
   if (!claim) return;

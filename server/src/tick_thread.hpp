@@ -68,6 +68,7 @@ class TickThread final : private Host {
   Scheduling read_scheduling() override { return probe_.read(); }
   void entering(std::string_view room, TimePoint now) override { activity_.publish({now, FixedName{room}}); }
   std::optional<Datagram> receive() override { return socket_->receive(); }
+  Bytes upcoming() override { return socket_->upcoming(); }
   std::size_t receive_capacity() override { return receive_capacity_; }
   void send(const Route& route, Bytes datagram) override { socket_->send(route, datagram); }
   void flush() override { socket_->flush(); }

@@ -143,8 +143,11 @@ std::optional<Datagram> UdpSocket::receive() {
     return std::nullopt;
   }
   const auto message = state.in.read(state.next++);
-
   return Datagram{message.route, state.arrivals.arrival(message.stamp, state.wall_now, state.now), message.bytes};
+}
+
+Bytes UdpSocket::upcoming() const noexcept {
+  return state_->next < state_->received ? state_->in.bytes(state_->next) : Bytes{};
 }
 
 void UdpSocket::wait_readable(Duration timeout) {

@@ -24,6 +24,8 @@ class UdpSocket {
 
   // The bytes last until the next call. A datagram over the limit comes cut to one byte more than that.
   [[nodiscard]] std::optional<Datagram> receive();
+  // What `receive` will give next, if the kernel has handed that over already.
+  [[nodiscard]] Bytes upcoming() const noexcept;
   void wait_readable(Duration timeout);
   void send(const Route& route, Bytes datagram);
   void flush();

@@ -49,7 +49,6 @@ void show_snapshots(const Seating& seating, Tape& tape) {
     BitReader in{tape.chunk()};
     replica.read(in, tick);
     for (const auto offset : {-0.5, 2.0}) {
-      mixer.clear();
       replica.mix(static_cast<double>(tick) + offset, 3, mixer);
       inspect(mixer.scene());
     }

@@ -201,7 +201,6 @@ TEST(RoundTrip, Snapshots) {
       replica.read(in, tick);
       if (coin()) encoder.on_acked(tick);
 
-      mixer.clear();
       replica.mix(static_cast<double>(tick), 0, mixer);
       const auto same = [](const Entity& a, const Entity& b) {
         return a.id == b.id && a.number(level) == b.number(level);

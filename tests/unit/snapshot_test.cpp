@@ -21,6 +21,14 @@ std::vector<Word> describe(std::uint32_t generation, Words state) {
   return words;
 }
 
+// The second kind has only numbers.
+Schema schema_of_two_kinds() {
+  auto schema = Script::schema();
+  const auto& fields = schema.kinds[0].fields;
+  schema.kinds.push_back({"point", {fields[position], fields[heading]}});
+  return schema;
+}
+
 // A server and a client with nothing between them but the snapshot codec.
 struct Codec {
   struct Packet {
@@ -68,15 +76,15 @@ struct Codec {
   // What the client believes now; with `only_news`, just what it was sent for that tick.
   [[nodiscard]] Truth belief(std::int64_t at, bool only_news = false) const {
     Truth believed;
-    for (const auto& [id, life] : replica.lives()) {
+    for (const auto& life : replica.lives()) {
       const auto index = life.states.find(at);
       if (!index || at >= life.end || (only_news && life.states.tick(*index) != at)) continue;
-      believed[id.key] = describe(life.generation, life.states.state(*index).first(life.table->state_words()));
+      believed[life.id.key] = describe(life.generation, life.states.state(*index).first(life.table->state_words()));
     }
     return believed;
   }
 
-  Schema schema = Script::schema();
+  Schema schema = schema_of_two_kinds();
   SnapshotFormat format{schema, Rate{60}, Rate{60}};
   Scene scene{schema};
   SnapshotSource source{format, Rate{60}, 690};
@@ -116,10 +124,10 @@ struct Crowd {
       if (!thing.present) continue;
       const EntityId id{index % 5 < 3 ? index : index * 40'000'000U, thing.generation};
       if (shows_hidden) scene.show(id, 0);
-      scene.add(0, id, {.teleports = thing.teleports, .hidden = thing.hidden})
-          .set(position, thing.place)
-          .set(heading, thing.place)
-          .set(label, std::to_string(static_cast<int>(thing.place)));
+      const std::size_t kind = (index + thing.generation) % 4 == 0 ? 0 : 1;
+      auto record = scene.add(kind, id, {.teleports = thing.teleports, .hidden = thing.hidden});
+      record.set(position, thing.place).set(heading, thing.place);
+      if (kind == 0) record.set(label, std::to_string(static_cast<int>(thing.place)));
     }
   }
 
@@ -162,6 +170,38 @@ TEST(Snapshots, DecodeToTheServersStateWhateverIsLostOrReordered) {
   }
 }
 
+TEST(Snapshots, MixTheSameOverAnEarlierSceneAsOverNone) {
+  const auto contents = [](const Scene& scene) {
+    std::vector<std::tuple<std::uint32_t, std::uint32_t, int, double, std::string>> all;
+    for (const auto& entity : scene.entities()) {
+      all.emplace_back(entity.id.index, entity.id.generation, entity.teleports, entity.number(position),
+                       entity.kind == 0 ? entity.text(label) : "none");
+    }
+    return all;
+  };
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Codec codec;
+    Crowd crowd{Random{seed}, std::vector<Crowd::Thing>(4 + seed)};
+    Random chance{seed + 100};
+    SceneMixer reused{codec.schema};
+    for (int step = 0; step < 300; ++step) {
+      crowd.change();
+      const auto packets = codec.publish(crowd);
+      if (!chance.chance(0.2)) codec.deliver(packets);
+
+      const auto tick = static_cast<double>(codec.tick) + chance.between(-4, 1);
+      SceneMixer fresh{codec.schema};
+      for (auto* mixer : {&fresh, &reused}) codec.replica.mix(tick, 2, *mixer);
+      ASSERT_EQ(contents(reused.scene()), contents(fresh.scene())) << "seed " << seed << ", step " << step;
+
+      for (const auto& entity : reused.scene().entities()) {
+        if (chance.chance(0.05)) reused.edit(entity).set(position, 999);
+        if (chance.chance(0.05)) reused.set_teleports(entity, 99);
+      }
+    }
+  }
+}
+
 TEST(Snapshots, CostOneByteOnceAllIsAtRestAndAcknowledged) {
   Codec codec;
   Crowd crowd{Random{1}};
@@ -182,9 +222,9 @@ TEST(Snapshots, TakeTurnsWhenTheSceneIsLargerThanAStepMaySend) {
 
   const auto belief = codec.belief(codec.tick);
   ASSERT_EQ(belief.size(), 2001U);
-  for (const auto& [id, life] : codec.replica.lives()) {
-    if (space_of(id.key) != Space::entity) continue;
-    ASSERT_GT(life.states.tick(life.states.size() - 1), codec.tick - 10) << "entity " << id.key << " is starved";
+  for (const auto& life : codec.replica.lives()) {
+    if (space_of(life.id.key) != Space::entity) continue;
+    ASSERT_GT(life.states.tick(life.states.size() - 1), codec.tick - 10) << "entity " << life.id.key << " is starved";
   }
 }
 
@@ -203,7 +243,7 @@ TEST(Snapshots, AreRefusedOrTakenButNeverTrustedWhenDamaged) {
     }
   }
   EXPECT_GT(refused, 50);
-  for (const auto& [id, life] : codec.replica.lives()) {
+  for (const auto& life : codec.replica.lives()) {
     for (std::size_t index = 0; index < life.states.size(); ++index) {
       for (std::size_t word = 0; word < life.table->words.size(); ++word) {
         ASSERT_LT(life.states.state(index)[first_field_word + word], life.table->words[word].levels);

@@ -44,6 +44,16 @@ class Record {
   friend class RecordWriter;
   friend class SceneBuilder;
 
+  // Scalars, angles and integers are all read and set as numbers.
+  [[nodiscard]] static constexpr Field::Type storage_of(Field::Type type) noexcept {
+    return type == Field::Type::angle || type == Field::Type::integer ? Field::Type::scalar : type;
+  }
+  [[nodiscard]] static std::size_t checked(std::span<const Field> fields, std::size_t field, Field::Type type) {
+    if (field >= fields.size() || storage_of(fields[field].type) != type) refuse(fields, field);
+    return field;
+  }
+  [[noreturn]] static void refuse(std::span<const Field> fields, std::size_t field);
+
   const Scene* scene_ = nullptr;
   std::span<const Field> fields_;
   std::size_t first_cell_ = 0;
@@ -158,6 +168,9 @@ class Scene {
   };
 
   void clear();
+  void clear_all_but_entities();
+  // Only while there are no players, whose cells come after the entities'.
+  void drop_entities_from(std::size_t place);
   RecordWriter edit(const Record& record) { return {*this, record.fields_, record.first_cell_}; }
   RecordWriter add_player(PlayerId id, std::string_view name, bool away);
   RecordWriter begin_record(Record& record, std::span<const Field> fields);
@@ -177,5 +190,16 @@ class Scene {
   std::vector<TextSpan> texts_;
   std::string characters_;
 };
+
+// These two run for every field of every entity, in each tick and in each frame.
+inline double Record::number(std::size_t field) const {
+  const auto index = first_cell_ + checked(fields_, field, Field::Type::scalar);
+  return scene_->cells_[index];
+}
+
+inline RecordWriter& RecordWriter::set(std::size_t field, double value) {
+  scene_->cells_[first_cell_ + Record::checked(fields_, field, Field::Type::scalar)] = value;
+  return *this;
+}
 
 }  // namespace tactus
