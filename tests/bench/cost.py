@@ -13,7 +13,7 @@ from support import BINARY, Bots, Server, eventually
 
 BASELINES = pathlib.Path(__file__).resolve().parents[3] / "shared/bench/run"
 BUILD = pathlib.Path(BINARY).parents[1]
-ROUNDS = 5
+ROUNDS = 9
 SECONDS = 5
 HERTZ = 60
 SMALL_BUFFER = ("--receive-buffer-bytes", "212992")
@@ -200,7 +200,7 @@ def memory():
 
 
 def capacity():
-    for clients in range(300, 900, 100):
+    for clients in range(500, 1300, 100):
         with serve() as server, play(server, clients):
             window = Window(server, clients, 15)
         busy = window("process_cpu_seconds_total") * clients / window.client_seconds
