@@ -11,7 +11,11 @@ namespace {
 
 // Until a room has shown that it takes more, each of its seats is given this much of a step.
 constexpr Duration least_seat_cost = std::chrono::microseconds{10};
+// About what a tick takes longer for being the first after a sleep.
+constexpr Duration cold_start_cost = std::chrono::microseconds{200};
 constexpr double seconds_for_a_mean = 0.1;
+// With rooms that are large, the one that takes the load past `max_load` could take it past all there is.
+constexpr double full_load = 0.95;
 
 std::uint64_t name_hash(std::string_view name) noexcept {
   return BitReader{sha256({as_bytes(name)})}.bits(max_value_bits);
@@ -78,7 +82,6 @@ std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
   // Every open room has a place kept for its report, so that none can be lost.
   if (rooms_.size() >= std::min(settings.max_rooms_of(context_->thread), host.report_capacity()))
     return Reason::server_full;
-
   if (headroom() == Headroom::none) return Reason::overloaded;
 
   const RoomSetup setup{.room = claims.room.empty() ? unused_name() : claims.room,
@@ -109,7 +112,7 @@ std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
                                      .blame = {stopwatch_->total(), slot, stopwatch_->inquiry()},
                                      .group = group,
                                      .automatic = claims.room.empty()});
-  return rooms_.back().get();
+  return *train_.insert(std::ranges::upper_bound(train_, group, {}, &HostedRoom::group), rooms_.back().get());
 }
 
 double Lobby::age_of(const HostedRoom& hosted) const noexcept {
@@ -122,7 +125,7 @@ std::optional<double> Lobby::load_of(const HostedRoom& hosted) const noexcept {
 }
 
 // The load is smoothed over a second, so it shows little of a room that is younger. That room's own mean makes up for
-// it. A room that has no mean yet is taken to be like the others, but nobody is refused for such a guess.
+// it. A room that has no mean yet is taken to be like the others, but only makes joins wait.
 Lobby::Headroom Lobby::headroom() const noexcept {
   const auto& options = context_->settings.options;
   if (options.max_load >= 1 || rooms_.empty()) return Headroom::enough;
@@ -136,10 +139,11 @@ Lobby::Headroom Lobby::headroom() const noexcept {
     ++tried_rooms;
     tried_load += *mean;
   }
-  if (load > options.max_load) return Headroom::none;
+  const auto room_load = tried_load / std::max(tried_rooms, 1.0);
+  const auto limit = std::min(options.max_load, std::max(options.max_load, full_load) - room_load);
+  if (load > limit) return Headroom::none;
   const auto untried_rooms = static_cast<double>(rooms_.size()) - tried_rooms;
-  const bool sure = tried_rooms > 0 && load + untried_rooms * tried_load / tried_rooms <= options.max_load;
-  return sure ? Headroom::enough : Headroom::unknown;
+  return tried_rooms > 0 && load + untried_rooms * room_load <= limit ? Headroom::enough : Headroom::unknown;
 }
 
 std::string Lobby::unused_name() {
@@ -149,15 +153,17 @@ std::string Lobby::unused_name() {
   }
 }
 
-// A room that has no mean yet is taken to be like the one opened before it.
+// It errs low, as a room that is a little late costs nothing and a gap costs a sleep. A room that has no mean yet is
+// taken to be like the one opened before it, which may have been ticking alone.
 Timetable Lobby::timetable() const noexcept {
   const auto& settings = context_->settings;
   const auto least = least_seat_cost * static_cast<std::int64_t>(settings.options.room_size);
   Timetable times{settings.slot};
-  Duration cost{};
+  Duration guess{};
   for (const auto& hosted : rooms_) {
-    if (const auto load = load_of(*hosted)) cost = from_seconds(*load * to_seconds(settings.slot));
-    times.add(hosted->group, std::max(cost, least));
+    const bool tried = load_of(*hosted).has_value();
+    if (tried) guess = hosted->short_tick - cold_start_cost;
+    times.add(hosted->group, std::max(tried ? hosted->short_tick : guess, least));
   }
   return times;
 }
@@ -191,7 +197,9 @@ void Lobby::report(RoomReport room) {
 
 void Lobby::sweep() {
   const auto is_closed = [](const auto& hosted) { return hosted->closed; };
-  if (std::erase_if(rooms_, is_closed) > 0) stopwatch_->lap(Phase::step);  // the games' destructors
+  if (std::erase_if(train_, is_closed) == 0) return;
+  std::erase_if(rooms_, is_closed);
+  stopwatch_->lap(Phase::step);  // the games' destructors
 }
 
 void Lobby::read_tenancy(Tenancy& tenancy) const {

@@ -17,7 +17,8 @@ struct HostedRoom {
   Room room;
   Blame blame;
   std::size_t group = 0;
-  bool automatic = false;  // opened for players who named no room
+  Duration short_tick = std::chrono::hours{1};  // the least of its recent ticks' lengths
+  bool automatic = false;                       // opened for players who named no room
   bool idle_owed = false;
   bool closed = false;
   RoomRecord record;
@@ -43,8 +44,10 @@ class Lobby {
   // It reuses the tenancy's memory.
   void read_tenancy(Tenancy& tenancy) const;
 
-  // Oldest first. `place` adds to the end.
+  // Oldest first.
   [[nodiscard]] const std::vector<std::unique_ptr<HostedRoom>>& rooms() const noexcept { return rooms_; }
+  // The same rooms, in the order in which they fall due.
+  [[nodiscard]] const std::vector<HostedRoom*>& train() const noexcept { return train_; }
 
  private:
   enum class Headroom : std::uint8_t { enough, unknown, none };
@@ -68,6 +71,7 @@ class Lobby {
   SpanRecorder* spans_;
   TimePoint epoch_;
   std::vector<std::unique_ptr<HostedRoom>> rooms_;
+  std::vector<HostedRoom*> train_;
   // Hashes of the latest names. Allocated whole at the start, so that memory does not grow with matches played.
   Ring<std::uint64_t> ended_matches_{max_ended_matches};
   std::uint64_t automatic_rooms_ = 0;

@@ -31,12 +31,12 @@ Shard::Shard(const Settings& settings, Host& host, Entropy entropy, std::size_t 
 TimePoint Shard::turn() {
   stopwatch_.wake(deadline_);
   serve_socket();
-  // NOLINTNEXTLINE(modernize-loop-convert): serving the socket can add a room
-  for (std::size_t index = 0; index < lobby_.rooms().size(); ++index) {
-    auto& hosted = *lobby_.rooms()[index];
-    if (index + 1 < lobby_.rooms().size()) prefetch_object(lobby_.rooms()[index + 1]->room.loop());
+  const auto& train = lobby_.train();  // serving the socket can add a room
+  for (std::size_t index = 0; index < train.size(); ++index) {
+    auto& hosted = *train[index];
+    if (index + 1 < train.size()) prefetch_object(train[index + 1]->room.loop());
     const auto due = hosted.room.loop().next_deadline();
-    if (stopwatch_.now() < due) continue;
+    if (stopwatch_.now() < due || hosted.closed) continue;
     if (socket_served_ < due) serve_socket();  // inputs are timed to come just before
     tick(hosted);
     if (stopwatch_.now() - socket_served_ > max_work_between_visits) serve_socket();
@@ -179,6 +179,7 @@ void Shard::tick(HostedRoom& hosted) {
   context_.host.trace(record);
   counters.tick_duration.observe(record.length);
   hosted.record.busy += record.length;
+  hosted.short_tick = std::min(record.length, hosted.short_tick + hosted.short_tick / 16 + 1us);
   if (record.overrun) {
     ++counters.overruns[*record.overrun];
     ++hosted.record.overruns;

@@ -36,6 +36,38 @@ TEST(Admission, RefusesNewRoomsPastTheSetLoadSoThatRunningOnesKeepTheirRate) {
   }
 }
 
+TEST(Admission, RefusesALargeRoomThatWouldNotFitEvenBelowTheSetLoad) {
+  for (const Duration interval : {300ms, 3000ms}) {
+    const Script script;
+    Harness harness{script.type()};
+    harness.set_step_cost(6ms);  // 36% a room
+    EXPECT_EQ(fill(harness, interval), 2);
+    harness.run_for(5s);
+    EXPECT_EQ(harness.metrics().value("tactus_lost_seconds_total"), 0);
+  }
+}
+
+TEST(Admission, LetsANewRoomTickInTheGapThatAnOldOneLeft) {
+  std::vector<std::int64_t> ticks;  // the older the room, the higher
+  const Script script{.step = [&](Tick& tick) { ticks.push_back(tick.number()); }};
+  Harness harness{script.type()};
+  harness.set_step_cost(600us);  // two rooms a group
+  auto& first = join_and_play(harness, in_room(0));
+  for (int number = 1; number < 6; ++number) {
+    harness.run_for(1s);
+    join_and_play(harness, in_room(number));
+  }
+  first.client().leave();
+  ASSERT_TRUE(harness.run_until([&] { return harness.rooms().size() == 5; }));
+  join_and_play(harness, in_room(6));
+
+  harness.set_step_cost(1500us);  // now each room finds the next one due
+  harness.run_for(1s);
+  const auto last_step = std::span{ticks}.last(6);
+  const auto [newest, oldest] = std::ranges::minmax_element(last_step);
+  EXPECT_EQ((newest - oldest + 6) % 6, 1);
+}
+
 TEST(Admission, HasNoLimitAtALoadOfOne) {
   const Script script;
   Harness harness{script.type(), {.server = {.max_load = 1}}};
