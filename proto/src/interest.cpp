@@ -49,9 +49,9 @@ void Interest::follow(const SceneLog& log, const Scene& scene) {
 
 void Interest::follow_traits(const SceneLog& log, const Scene& scene) {
   views_.clear();
-  double radii = 0;
+  radii_.clear();
   for (const auto& [viewer, centre, radius] : SceneBuilder::views(scene)) {
-    radii += views_.emplace_back(View{viewer, tamed(centre), tamed(radius, 1e-9, farthest)}).radius;
+    radii_.push_back(views_.emplace_back(View{viewer, tamed(centre), tamed(radius, 1e-9, farthest)}).radius);
   }
 
   priorities_.assign(SceneBuilder::placed(scene).empty() ? 0 : entity_count_, 1);
@@ -73,7 +73,10 @@ void Interest::follow_traits(const SceneLog& log, const Scene& scene) {
     if (!has_place_[entry] && !log.is_hidden(entry)) unplaced_.push_back(entry);
   }
   std::ranges::sort(hidden_points_, {}, &PlaceGrid::Point::id);
-  grid_.build(points_, radii / static_cast<double>(views_.size()));
+  // Not the mean, which one spectator's view of the whole world would make too large for everybody else.
+  const auto median = radii_.begin() + (std::ssize(radii_) - 1) / 2;
+  std::ranges::nth_element(radii_, median);
+  grid_.build(points_, *median);
 }
 
 const Interest::View* Interest::view_of(PlayerId viewer) const noexcept {

@@ -50,6 +50,7 @@ class Interest {
   std::vector<float> priorities_;  // by entity's entry
 
   // While there are views.
+  std::vector<double> radii_;
   std::vector<bool> has_place_;
   std::vector<std::uint32_t> unplaced_;          // and not hidden
   std::vector<PlaceGrid::Point> hidden_points_;  // in order of entry
