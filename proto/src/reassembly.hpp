@@ -19,7 +19,10 @@ class Reassembly {
       : max_unread_bytes_{static_cast<std::int64_t>(max_unread_bytes)},
         base_{first_offset},
         read_{first_offset},
-        whole_{first_offset} {}
+        whole_{first_offset} {
+    stream_.reserve(usual_bytes);
+    early_.reserve(usual_gaps);
+  }
 
   // False if the piece lies beyond the limit of unread bytes, or would make one gap too many.
   [[nodiscard]] bool store(std::int64_t offset, Bytes piece);
@@ -34,6 +37,9 @@ class Reassembly {
   [[nodiscard]] std::int64_t whole() const noexcept { return whole_; }
 
  private:
+  static constexpr std::size_t usual_bytes = 256;
+  static constexpr std::size_t usual_gaps = 4;
+
   struct Range {
     std::int64_t begin;
     std::int64_t end;

@@ -11,9 +11,16 @@ using Form = RecordHeading::Form;
 
 // Past this, the clients are so unlike each other that looking for a match costs more than it saves.
 constexpr std::size_t max_encodings = 64;
+constexpr std::size_t max_longest_encodings = 16;
 constexpr std::size_t max_prefetched_records = 128;
 
 }  // namespace
+
+SnapshotSource::SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t max_shared_bytes)
+    : format_{&format}, log_{format, send_rate}, states_{format}, max_shared_bytes_{max_shared_bytes} {
+  encodings_.reserve(max_encodings);
+  encoded_.reserve(max_longest_encodings * max_shared_bytes);
+}
 
 void SnapshotSource::prefetch() const noexcept {
   log_.prefetch();
@@ -36,7 +43,7 @@ std::optional<SnapshotSource::Shared> SnapshotSource::shared(const AckedTicks& a
   }
   if (log_.frame_at(acked.newest) == nullptr) return std::nullopt;
   // Whoever was given the earlier ones has written them by now.
-  if (encodings_.size() == max_encodings) {
+  if (encodings_.size() == max_encodings || encoded_bytes_ + max_shared_bytes_ > encoded_.capacity()) {
     encodings_.clear();
     encoded_bytes_ = 0;
   }

@@ -50,8 +50,7 @@ class SnapshotSource {
   };
 
   // The format must outlive it. No shared encoding is longer than `max_shared_bytes`.
-  SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t max_shared_bytes)
-      : format_{&format}, log_{format, send_rate}, states_{format}, max_shared_bytes_{max_shared_bytes} {}
+  SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t max_shared_bytes);
 
   void prefetch() const noexcept;
   // As SceneLog::record. What was given out before is void.
