@@ -44,6 +44,11 @@ inline constexpr unsigned max_value_bits = 56;
   return std::endian::native == std::endian::little ? __builtin_bswap64(value) : value;
 }
 
+// The same, with its lowest first.
+[[nodiscard]] constexpr std::uint64_t little_endian(std::uint64_t value) noexcept {
+  return std::endian::native == std::endian::little ? value : __builtin_bswap64(value);
+}
+
 // At least 57 bits from this one on, at the top of the result. Past the end of the data they are zeros.
 [[nodiscard]] inline std::uint64_t load_bits(Bytes data, std::size_t first) noexcept {
   const auto at = first / 8;

@@ -21,8 +21,8 @@ bool sodium_ready() noexcept {
 
 std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> nonce_bytes(std::uint64_t nonce) noexcept {
   std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> bytes{};
-  const auto little_endian = __builtin_bswap64(big_endian(nonce));
-  std::memcpy(&bytes[4], &little_endian, sizeof little_endian);
+  const auto counter = little_endian(nonce);
+  std::memcpy(&bytes[4], &counter, sizeof counter);
   return bytes;
 }
 

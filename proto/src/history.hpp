@@ -51,7 +51,7 @@ class History {
   void prefetch() const noexcept {
     if (size_ == 0) return;
     prefetch_line(&words_[offset_of(size_)]);
-    prefetch_line(&words_[offset_of(2)]);
+    prefetch_line(&words_[offset_of(2)]);  // its tick says whether a second one can be dropped
   }
 
  private:

@@ -108,10 +108,10 @@ inline unsigned StateCoder::Model::order() const noexcept {
 
 // The first code sets the width, and later ones move it by a half, then a quarter, then an eighth.
 inline void StateCoder::Model::add(std::uint64_t code) noexcept {
-  const auto shift = count - count / 3;
+  static constexpr std::array<std::uint8_t, 5> shifts{0, 1, 2, 2, 3};
   const auto code_width = static_cast<int>(std::bit_width(2 * code + 1)) - 1;  // with no branch for 0, a common code
-  width = static_cast<std::uint16_t>(width + ((16 * code_width - width) >> shift));
-  if (count < 4) ++count;
+  width = static_cast<std::uint16_t>(width + ((16 * code_width - width) >> shifts[count]));
+  if (count + 1U < shifts.size()) ++count;
 }
 
 void StateCoder::write_full(BitWriter& out, const Table& table, const Word* state) noexcept {

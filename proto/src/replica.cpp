@@ -60,9 +60,9 @@ void Replica::mix(double tick, double overshoot, SceneMixer& mixer) const {
   mixer.begin();
   for (const auto& life : lives_) {
     const auto& states = life.states;
+    if (whole < life.id.start || whole >= life.end || states.size() == 0) continue;
     const bool still = whole >= life.still_from;
-    if (whole < life.id.start || whole >= life.end || (still && mixer.keep(life.version)) || states.size() == 0)
-      continue;
+    if (still && mixer.keep(life.version)) continue;
 
     const auto before = states.find(whole);
     auto from = before.value_or(0);
