@@ -1,26 +1,26 @@
 """What a tick costs: beside the baselines, in a big world, under joins, over time, and in clients a core."""
 import json
 import os
-import pathlib
 import re
 import statistics
 import subprocess
+import tempfile
 import time
 
 from causes import CAUSES, OTHER_CPUS, SERVER_CPU
 from plot import bar_charts
-from support import BINARY, Bots, Server, eventually
+from support import BINARY, BUILD, ROOT, Bots, Server, eventually, tactus
 
-BASELINES = pathlib.Path(__file__).resolve().parents[3] / "shared/bench/run"
-BUILD = pathlib.Path(BINARY).parents[1]
+BASELINES = ROOT.parent / "shared/bench/run"
 ROUNDS = 9
 SECONDS = 5
 HERTZ = 60
+ANY_LOAD = ("--max-load", "1")
 SMALL_BUFFER = ("--receive-buffer-bytes", "212992")
 
 
 def serve(*options):
-    return Server("--threads", "1", "--max-load", "1", *options, program=("taskset", "-c", str(SERVER_CPU), BINARY))
+    return Server("--threads", "1", *options, program=("taskset", "-c", str(SERVER_CPU), BINARY))
 
 
 def play(server, count, *options):
@@ -38,7 +38,8 @@ class Window:
         self.before = server.scrape()
         meanwhile(seconds)
         self.after = server.scrape()
-        self.client_seconds = players * self("tactus_elapsed_seconds_total") / self.after("tactus_rooms")
+        self.seconds = self("tactus_elapsed_seconds_total") / self.after("tactus_rooms")
+        self.client_seconds = players * self.seconds
         self.client_ticks = players * self("tactus_ticks_total") / self.after("tactus_rooms")
 
     def __call__(self, *series):
@@ -64,6 +65,9 @@ class Window:
         counts = [self("tactus_datagrams_total", f'"{direction}"') for direction in ("in", "out")]
         return min(*counts, self.client_ticks) / self.client_seconds / HERTZ
 
+    def core_share(self):
+        return self("process_cpu_seconds_total") / self.seconds
+
     def cpu_microseconds(self):
         return 1e6 * self("process_cpu_seconds_total") / self.client_ticks
 
@@ -73,6 +77,7 @@ def run_tactus(clients, *options):
         window = Window(server, clients, SECONDS)
     return {"cpu": window.cpu_microseconds(), "kept": window.kept_share(),
             "late": 1e6 * window.median("tactus_wake_lateness_seconds"),
+            "wakes": window("tactus_wake_lateness_seconds_count") / window.seconds / HERTZ,
             "down": window("tactus_network_bytes_total", '"out"') / window.client_seconds / 1000,
             "memory": window.after("process_resident_memory_bytes") / 2**20}
 
@@ -100,6 +105,36 @@ def link_bytes(link):
     return [report[f"{way}_bytes_per_client_second"] / 1000 for way in ("down", "up")]
 
 
+def counted(runs, figure):
+    return [run[figure] for run in runs if run["kept"] >= 0.99 and run.get(figure) is not None]
+
+
+def spread(values, digits=1):
+    return "{1:.{0}f} ({2:.{0}f}–{3:.{0}f})".format(digits, statistics.median(values), min(values), max(values)) if values else ""
+
+
+def print_table(runs):
+    print("\n| Server, clients | Runs that count | CPU, µs a client-tick | Wakes late, µs | Sleeps a step | Down, kB/s | MiB |")
+    print("|---|---|---|---|---|---|---|")
+    for name, its in runs.items():
+        cells = [spread(counted(its, figure)) for figure in ("cpu", "late", "wakes", "down", "memory")]
+        print(f"| {name} | {len(counted(its, 'cpu'))} of {ROUNDS} | {' | '.join(cells)} |")
+
+
+def print_ratios(runs):
+    """Each within its round, since the machine's speed drifts."""
+    for figure, ours, theirs in [
+        *(("cpu", ours, theirs) for ours in ("Tactus, 500", "Tactus, 500, small buffer") for theirs in ("floor, 500", "enet, 500")),
+        ("cpu", "Tactus, 200", "colyseus, 200"), ("cpu", "Tactus, 1,000", "Tactus, 100"),
+        ("late", "Tactus, 500", "floor, 500"), ("down", "Tactus, 200", "colyseus, 200"),
+    ]:
+        pairs = [counted(pair, figure) for pair in zip(runs[ours], runs.get(theirs, []))]
+        ratios = [pair[0] / pair[1] for pair in pairs if len(pair) == 2]
+        if pairs:
+            verdict = spread(ratios, 2) if 2 * len(ratios) > ROUNDS else "unknown"
+            print(f"{figure}: {ours} / {theirs} = {verdict}, from {len(ratios)} of {ROUNDS} rounds")
+
+
 def compare():
     contenders = {
         "floor, 500": lambda: run_baseline("floor", 500),
@@ -109,46 +144,25 @@ def compare():
         "colyseus, 200": lambda: run_baseline("colyseus", 200),
         "Tactus, 200": lambda: run_tactus(200),
         "Tactus, 100": lambda: run_tactus(100),
-        "Tactus, 1,000": lambda: run_tactus(1000),
+        "Tactus, 1,000": lambda: run_tactus(1000, *ANY_LOAD),
     }
-    if not BASELINES.exists():
-        contenders = {name: run for name, run in contenders.items() if name.startswith("Tactus")}
-    rounds = [{name: run() for name, run in contenders.items()} for _ in range(ROUNDS)]
-
-    print("\n| Server, clients | Runs that count | CPU, µs a client-tick | Wakes late, µs | Down, kB/s | MiB |")
-    print("|---|---|---|---|---|---|")
-    medians = {}
-    for name in contenders:
-        runs = [each[name] for each in rounds]
-        counted = [run for run in runs if run["kept"] >= 0.99]
-        cells = [f"{len(counted)} of {ROUNDS}" if counted else f"none: at best {max(r['kept'] for r in runs):.0%} kept"]
-        for figure in ("cpu", "late", "down", "memory"):
-            values = [run[figure] for run in counted if run[figure] is not None]
-            cells.append(f"{statistics.median(values):.1f} ({min(values):.1f}–{max(values):.1f})" if values else "")
-            if values:
-                medians[name, figure] = statistics.median(values)
-        print(f"| {name} | {' | '.join(cells)} |")
+    runs = {name: [] for name in contenders if BASELINES.exists() or name.startswith("Tactus")}
+    for _ in range(ROUNDS):
+        for name, its in runs.items():
+            its.append(contenders[name]())
+    print_table(runs)
+    print()
+    print_ratios(runs)
+    medians = {(name, figure): statistics.median(values)
+               for name, its in runs.items() for figure in ("cpu", "down") if (values := counted(its, figure))}
 
     print()
     for link in ("lan", "wifi"):
         medians[f"Tactus, {link} link", "down"], up = link_bytes(link)
         print(f"{link} link: {medians[f'Tactus, {link} link', 'down']:.2f} kB/s down, {up:.2f} kB/s up")
-    frames = frame_costs()
-    for name, microseconds in frames.items():
-        medians[name, "cpu"] = microseconds
-        print(f"{name}: {microseconds:.1f} µs")
-
-    print()
-    for figure, ours, theirs in [
-        ("cpu", "Tactus, 500", "floor, 500"), ("cpu", "Tactus, 500", "enet, 500"),
-        ("cpu", "Tactus, 500, small buffer", "floor, 500"), ("cpu", "Tactus, 500, small buffer", "enet, 500"),
-        ("cpu", "Tactus, 200", "colyseus, 200"),
-        ("cpu", "Tactus, 500", "Tactus, 100"), ("cpu", "Tactus, 1,000", "Tactus, 100"),
-        ("late", "Tactus, 500", "floor, 500"), ("down", "Tactus, lan link", "colyseus, 200"),
-        *(("cpu", name, "floor, 500") for name in frames),
-    ]:
-        if (ours, figure) in medians and (theirs, figure) in medians:
-            print(f"{figure}: {ours} / {theirs} = {medians[ours, figure] / medians[theirs, figure]:.2f}")
+    floor = medians.get(("floor, 500", "cpu"))
+    for name, microseconds in frame_costs().items():
+        print(f"{name}: {microseconds:.1f} µs" + (f", {microseconds / floor:.2f} of the floor's client-tick" if floor else ""))
 
     def bars(figure, names):
         return [(name, medians[name, figure]) for name in names if (name, figure) in medians]
@@ -170,7 +184,8 @@ def world():
         ticks = window("tactus_ticks_total")
         phases = {phase: 1000 * window("tactus_tick_phase_seconds_total", phase) / ticks
                   for phase in ("receive", "step", "publish", "send")}
-        print(f"100 players, {10_000 * scale:,} entities: {sum(phases.values()) * HERTZ / 1000:.0%} of the budget ("
+        print(f"100 players, {10_000 * scale:,} entities: {window.core_share():.0%} of the core for all threads, "
+              f"{sum(phases.values()) * HERTZ / 1000:.0%} of the budget ("
               f"{', '.join(f'{phase} {time:.2f} ms' for phase, time in phases.items())}), "
               f"{window('tactus_network_bytes_total', 'out') / window.client_seconds / 1000:.1f} kB/s down, "
               f"{window.kept_share():.1%} kept, {window.after('process_resident_memory_bytes') / 2**20:.0f} MiB", flush=True)
@@ -181,13 +196,17 @@ def joins():
         began = time.monotonic()
         for number in range(10 * seconds):
             time.sleep(max(began + number / 10 - time.monotonic(), 0))
-            visitors.append(play(server, 20, "--seconds", "0.5"))
+            visitors.append(play(server, 20, *keys, "--seconds", "0.5"))
+        spans.append(time.monotonic() - began + 0.1)
         reports.extend(bots.report() for bots in visitors)
 
-    visitors, reports = [], []
-    with serve() as server, play(server, 200):
-        window = Window(server, 200, 20, come_and_go)
-    print(f"{sum(report['connected'] for report in reports):,} of 4,000 joins in 20 s beside 200 players; "
+    visitors, reports, spans = [], [], []
+    with tempfile.NamedTemporaryFile("w") as key_file:
+        print(tactus("keygen").stdout, end="", file=key_file, flush=True)
+        keys = ("--key-file", key_file.name)
+        with serve(*keys) as server, play(server, 200, *keys):
+            window = Window(server, 200, 20, come_and_go)
+    print(f"{sum(report['connected'] for report in reports):,} of 4,000 joins with tokens in {spans[0]:.1f} s beside 200 players; "
           f"ticks lost: {window.by_cause('tactus_lost_seconds_total', HERTZ)}; "
           f"overruns in {window('tactus_ticks_total'):,.0f} ticks: {window.by_cause('tactus_tick_overruns_total')}")
 
@@ -201,9 +220,8 @@ def memory():
 
 def capacity():
     for clients in range(500, 1300, 100):
-        with serve() as server, play(server, clients):
+        with serve(*ANY_LOAD) as server, play(server, clients):
             window = Window(server, clients, 15)
-        busy = window("process_cpu_seconds_total") * clients / window.client_seconds
         print(f"{clients} clients: {window('tactus_tick_overruns_total') / window('tactus_ticks_total'):.3%} overruns "
-              f"({window.by_cause('tactus_tick_overruns_total')}), {busy:.0%} of the core, "
+              f"({window.by_cause('tactus_tick_overruns_total')}), {window.core_share():.0%} of the core, "
               f"{window.kept_share():.1%} kept", flush=True)

@@ -1,6 +1,7 @@
 // Prints the median microseconds of `Client::frame` at 60 Hz, where each call takes in a snapshot and sends an input.
 #include <fmt/core.h>
 
+#include <cmath>
 #include <thread>
 
 #include <tactus/harness.hpp>
@@ -33,6 +34,7 @@ double measure(Client& client, int entities, int frames, Wait wait) {
   for (int count = -warm_frames; count < frames; ++count) {
     const auto present = wait() + period;
     const auto began = Clock::now();
+    client.set_input({.axes = {std::sin(count / 20.0), std::cos(count / 20.0)}});
     const auto& frame = client.frame(present);
     if (count < 0) continue;
     seconds.add(to_seconds(Clock::now() - began));
