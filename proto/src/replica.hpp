@@ -19,7 +19,7 @@ class Replica {
     EntityKey key = 0;
     std::int64_t start = 0;
 
-    auto operator<=>(const LifeId&) const = default;
+    auto operator<=>(const LifeId&) const = default;  // NOLINT(modernize-use-nullptr): it takes the implied 0 for one
   };
 
   // One entity's time in the scene. A key can have several, one after another.

@@ -61,7 +61,7 @@ class Seat {
  private:
   // A seat comes from memory twice a tick, so what few ticks use is kept apart.
   struct Visit {
-    Ticket ticket;
+    Ticket ticket = 0;
     FixedName room;
     FixedName name;
     ReportFilter reports;
