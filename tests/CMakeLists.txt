@@ -35,8 +35,8 @@ endfunction()
 
 tactus_tests(unit
   bits_test.cpp blame_test.cpp cgroup_test.cpp determinism_kit_test.cpp directory_test.cpp fleet_member_test.cpp
-  gate_test.cpp link_test.cpp noise_test.cpp pacer_test.cpp schema_test.cpp snapshot_test.cpp time_test.cpp
-  timetable_test.cpp token_test.cpp transport_test.cpp)
+  gate_test.cpp inflow_test.cpp link_test.cpp noise_test.cpp pacer_test.cpp schema_test.cpp snapshot_test.cpp
+  time_test.cpp timetable_test.cpp token_test.cpp transport_test.cpp)
 target_link_libraries(unit_tests PRIVATE tactus_cli_internal nlohmann_json::nlohmann_json)
 target_compile_definitions(unit_tests PRIVATE TACTUS_REFERENCE_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 

@@ -14,8 +14,6 @@ constexpr int max_datagrams_per_visit = 512;
 constexpr Duration max_work_between_visits = 2ms;
 constexpr Duration max_sleep = 20ms;
 constexpr Duration min_sleep = 500us;
-// The rate of datagrams is smoothed over this.
-constexpr double rate_seconds = 0.05;
 // Nobody acknowledges the refusal of a resume. If all are lost, the client asks again.
 constexpr int refusal_repeats = 3;
 // Kept back from idle work, which may run a little over.
@@ -58,7 +56,7 @@ TimePoint Shard::next_deadline() const noexcept {
   // Back before the socket is half full, at the rate that clients send or else that datagrams have been coming.
   const auto expected = static_cast<double>(context_.sessions.size()) * context_.settings.options.tick_rate.hertz();
   const auto half_full =
-      static_cast<double>(context_.host.receive_capacity()) / 2 / std::max({expected, datagram_rate_, 1.0});
+      static_cast<double>(context_.host.receive_capacity()) / 2 / std::max({expected, inflow_.per_second(), 1.0});
   auto deadline = stopwatch_.now() + std::clamp(from_seconds(half_full), min_sleep, max_sleep);
   for (const auto& hosted : lobby_.rooms()) deadline = std::min(deadline, hosted->room.loop().next_deadline());
   return deadline;
@@ -67,19 +65,17 @@ TimePoint Shard::next_deadline() const noexcept {
 void Shard::serve_socket() {
   auto& door = context_.counters.door;
   take_admissions();
-  const auto datagrams_before = door.in.datagrams;
   for (int count = 0; count < max_datagrams_per_visit; ++count) {
     const auto datagram = context_.host.receive();
     socket_has_more_ = datagram.has_value();
     if (!datagram) break;
     door.in.count(datagram->bytes.size());
+    inflow_.count(datagram->bytes.size());
     for (const auto* next : context_.sessions.find(session_of(context_.host.upcoming()))) prefetch_object(*next);
     if (const auto drop = dispatch(*datagram)) ++door.drops[*drop];
   }
   const auto length = stopwatch_.lap(Phase::receive);
-  const auto waited = to_seconds(stopwatch_.now() - std::exchange(socket_served_, stopwatch_.now()));
-  datagram_rate_ = (datagram_rate_ * rate_seconds + static_cast<double>(door.in.datagrams - datagrams_before)) /
-                   (rate_seconds + waited);
+  inflow_.settle(stopwatch_.now() - std::exchange(socket_served_, stopwatch_.now()));
   if (length >= least_traced)
     context_.host.trace({.kind = TraceRecord::Kind::receive, .start = socket_served_ - length, .length = length});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inflow.hpp"
 #include "lobby.hpp"
 #include "recent_table.hpp"
 #include "status.hpp"
@@ -56,7 +57,7 @@ class Shard {
   Lobby lobby_{context_, departures_, stopwatch_, spans_};
   TimePoint deadline_ = TimePoint::max();
   TimePoint socket_served_ = stopwatch_.now();
-  double datagram_rate_ = 0;
+  Inflow inflow_;
   bool socket_has_more_ = false;
 };
 
