@@ -52,7 +52,8 @@ def allocate() -> dict[str, Any]:
     url = f"{options.kubernetes}/apis/allocation.agones.dev/v1/namespaces/{options.namespace}/gameserverallocations"
     request = urllib.request.Request(url, json.dumps(allocation).encode(), {"Content-Type": "application/json"})
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=10) as response:
-        return json.load(response)["status"]
+        status: dict[str, Any] = json.load(response)["status"]
+    return status
 
 
 def begin_match(body: bytes) -> Reply:

@@ -5,8 +5,8 @@ Usage: python3 player.py LIBRARY [HOST:PORT [SECONDS [TOKEN]]]
 import json
 import sys
 import time
-from ctypes import (CDLL, CFUNCTYPE, POINTER, Structure, byref, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint32,
-                    c_uint64, c_void_p, sizeof, string_at)
+from ctypes import (CDLL, CFUNCTYPE, POINTER, Structure, byref, c_char_p, c_double, c_int32, c_int64, c_size_t,
+                    c_uint32, c_uint64, c_void_p, sizeof, string_at)
 from typing import Any
 
 CONNECTING, PLAYING, RECONNECTING, CLOSED = range(4)
@@ -37,7 +37,8 @@ Predict = CFUNCTYPE(None, c_void_p, POINTER(Step), c_void_p)
 
 class Options(Sized):
     _fields_ = [("size", c_uint32), *members(c_int32, "spectate network_thread"),
-                *members(c_char_p, "server token name room game game_version"), ("predict", Predict), ("context", c_void_p),
+                *members(c_char_p, "server token name room game game_version"), ("predict", Predict),
+                ("context", c_void_p),
                 *members(c_double, "correction max_extrapolation connect_timeout timeout reconnect")]
 
 
@@ -52,7 +53,8 @@ class Entity(Sized):
 
 
 class Status(Sized):
-    _fields_ = [("size", c_uint32), *members(c_int32, "state reason"), *members(Bytes, "reason_name reason_phrase reason_text"),
+    _fields_ = [("size", c_uint32), *members(c_int32, "state reason"),
+                *members(Bytes, "reason_name reason_phrase reason_text"),
                 ("player", c_int32), ("room", Bytes), *members(c_double, "tick_rate round_trip closing_in"),
                 *members(c_uint64, "commands_sent commands_confirmed resumes")]
 

@@ -62,7 +62,8 @@ def overload():
     elapsed = gain("tactus_elapsed_seconds_total")
     print(f"25 ms steps: {gain('tactus_ticks_total') / elapsed:.1f} ticks/s, "
           f"{gain('tactus_lost_seconds_total') / elapsed:.1%} lost, "
-          f"{gain('tactus_tick_overruns_total', 'game'):.0f} of {gain('tactus_tick_overruns_total'):.0f} overruns as game")
+          f"{gain('tactus_tick_overruns_total', 'game'):.0f} of {gain('tactus_tick_overruns_total'):.0f} overruns "
+          "as game")
 
 
 def links():
@@ -86,7 +87,8 @@ def lockstep():
         print(f"skirmish, {units} units: {report['down_bytes_per_client_second']:.0f} B/s down, "
               f"{report['up_bytes_per_client_second']:.0f} up, {report['desyncs']} desyncs, "
               f"{report['disconnects']} disconnects, judder p99 {report['judder_p99']:.2%}, "
-              f"{1000 * ticks('tactus_tick_duration_seconds_sum') / ticks('tactus_ticks_total'):.2f} ms a tick", flush=True)
+              f"{1000 * ticks('tactus_tick_duration_seconds_sum') / ticks('tactus_ticks_total'):.2f} ms a tick",
+              flush=True)
 
 
 def repair():

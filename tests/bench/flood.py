@@ -20,7 +20,8 @@ def drill(title, *options):
         window = Window(server, 100, 20, attack)
         report = bots.stop()
     print(f"{title}: {sent[0]}\n"
-          f"  {report['disconnects']} disconnects, {report['commands_confirmed']} of {report['commands_sent']} commands "
+          f"  {report['disconnects']} disconnects, "
+          f"{report['commands_confirmed']} of {report['commands_sent']} commands "
           f"confirmed; ticks lost: {window.by_cause('tactus_lost_seconds_total', HERTZ)}; "
           f"{window('tactus_datagrams_dropped_total', 'receive_buffer_full'):.0f} datagrams dropped by the kernel\n"
           f"  MiB before, and every 4 s: {window.before('process_resident_memory_bytes') / 2**20:.1f}, "

@@ -13,7 +13,8 @@ from support import DIRECT
 class Browser:
     def __init__(self, width=1240, height=1000):
         self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
-        port = next(found[1] for line in self.driver.stdout if (found := re.search(r"successfully on port (\d+)", line)))
+        port = next(found[1] for line in self.driver.stdout
+                    if (found := re.search(r"successfully on port (\d+)", line)))
         self.url = f"http://127.0.0.1:{port}/session"
         flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
                  "--disable-component-update", "--disable-sync", "--no-proxy-server", "--hide-scrollbars",

@@ -25,7 +25,8 @@ def build_image(folder=pathlib.Path(__file__).parents[2], name=IMAGE, *options):
 class ContainedServer(Server):
     def __init__(self, limits, *arguments):
         self.name = f"tactus-test-{os.getpid()}"
-        super().__init__("--open", *arguments, program=[ENGINE, "run", "--name", self.name, *LOCKED_DOWN, *limits, IMAGE])
+        super().__init__("--open", *arguments,
+                         program=[ENGINE, "run", "--name", self.name, *LOCKED_DOWN, *limits, IMAGE])
 
     def __exit__(self, *_):
         engine("rm", "--force", self.name)

@@ -1,4 +1,7 @@
-"""Stands in for the Agones sidecar. Where its REST description is at hand, every request and reply is checked against it."""
+"""Stands in for the Agones sidecar.
+
+Where its REST description is at hand, every request and reply is checked against it.
+"""
 import http.server
 import json
 import pathlib
@@ -7,7 +10,8 @@ import threading
 import time
 
 DESCRIPTIONS = [json.loads(path.read_text())
-                for path in sorted((pathlib.Path(__file__).resolve().parents[3] / "shared/data/agones").glob("*.swagger.json"))]
+                for path in sorted((pathlib.Path(__file__).resolve().parents[3] / "shared/data/agones")
+                                   .glob("*.swagger.json"))]
 
 
 def check(value, schema, definitions):

@@ -14,7 +14,8 @@ from sidecar import JsonServer
 from support import DIRECT, ROOT, Bots, Process, Server, eventually, fetch, tactus
 
 DEFINITIONS = ROOT.parent / "shared/data/agones/crds.yaml.gz"
-VALUES = ["--set", "image=example/coins:1", "--set", f"keys={{{'k' * 32}}}", "--set", "resultUrl=http://backend/results",
+VALUES = ["--set", "image=example/coins:1", "--set", f"keys={{{'k' * 32}}}",
+          "--set", "resultUrl=http://backend/results",
           "--set-json", 'options={"tick-rate": 30, "player-bytes-per-second": 2000000, "merge-catch-up": true,'
                         ' "set": ["wanderers=3", "resting=4"]}']
 
@@ -25,7 +26,8 @@ def free_port():
 
 
 def render(*options):
-    return subprocess.run(["helm", "template", "coins", ROOT / "deploy/helm/tactus", *options], capture_output=True, text=True)
+    return subprocess.run(["helm", "template", "coins", ROOT / "deploy/helm/tactus", *options],
+                          capture_output=True, text=True)
 
 
 @unittest.skipUnless(all(map(shutil.which, ["etcd", "helm", "kube-apiserver", "kubectl"])) and DEFINITIONS.exists(),
@@ -39,8 +41,8 @@ class Chart(unittest.TestCase):
         key, tokens = cls.folder / "accounts.key", cls.folder / "tokens.csv"
         subprocess.run(["openssl", "genrsa", "-out", key], check=True, capture_output=True)
         tokens.write_text("test,test,1,system:masters\n")
-        cls.start("etcd", f"--data-dir={cls.folder}/etcd", f"--listen-client-urls={store}", f"--advertise-client-urls={store}",
-                  f"--listen-peer-urls={peers}")
+        cls.start("etcd", f"--data-dir={cls.folder}/etcd", f"--listen-client-urls={store}",
+                  f"--advertise-client-urls={store}", f"--listen-peer-urls={peers}")
         cls.start("kube-apiserver", f"--etcd-servers={store}", f"--cert-dir={cls.folder}", "--bind-address=127.0.0.1",
                   f"--secure-port={cls.port}", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
                   f"--token-auth-file={tokens}", "--service-account-issuer=test", f"--service-account-key-file={key}",
@@ -58,7 +60,8 @@ class Chart(unittest.TestCase):
 
     @classmethod
     def kubectl(cls, *arguments, text=""):
-        return subprocess.run(["kubectl", "--kubeconfig=/dev/null", f"--server=https://127.0.0.1:{cls.port}", "--token=test",
+        return subprocess.run(["kubectl", "--kubeconfig=/dev/null", f"--server=https://127.0.0.1:{cls.port}",
+                               "--token=test",
                                f"--certificate-authority={cls.folder}/apiserver.crt", f"--cache-dir={cls.folder}/cache",
                                *arguments], input=text, capture_output=True, text=True)
 
@@ -67,11 +70,13 @@ class Chart(unittest.TestCase):
 
     def test_its_objects_pass_strict_validation_and_its_arguments_start_a_server(self):
         objects = render(*VALUES, "--set", "monitoring.enabled=false").stdout
-        self.assertIn("unknown field", self.create(objects.replace("scheduling:", "schedule:"), "--dry-run=server").stderr)
+        self.assertIn("unknown field",
+                      self.create(objects.replace("scheduling:", "schedule:"), "--dry-run=server").stderr)
         created = self.create(objects)
         self.assertEqual((created.stderr, len(created.stdout.splitlines())), ("", 3), created.stdout)
 
-        pod = json.loads(self.kubectl("get", "fleet", "coins", "-o", "json").stdout)["spec"]["template"]["spec"]["template"]
+        fleet = json.loads(self.kubectl("get", "fleet", "coins", "-o", "json").stdout)
+        pod = fleet["spec"]["template"]["spec"]["template"]
         pod |= {"apiVersion": "v1", "kind": "Pod", "metadata": pod["metadata"] | {"name": "coins"}}
         self.assertEqual(self.create(json.dumps(pod)).stderr, "")
         container = pod["spec"]["containers"][0]
@@ -107,10 +112,12 @@ class Backend(unittest.TestCase):
         keys = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()), "keys")
         keys.write_text(tactus("keygen").stdout)
         cluster = self.enterContext(JsonServer(allocate)).start()
-        backend = self.enterContext(Process("--key-file", keys, "--listen", "127.0.0.1:0", "--kubernetes", f"http://127.0.0.1:{cluster.port}",
+        backend = self.enterContext(Process("--key-file", keys, "--listen", "127.0.0.1:0",
+                                            "--kubernetes", f"http://127.0.0.1:{cluster.port}",
                                             program=["/usr/bin/python3", "-B", ROOT / "examples/backend/backend.py"]))
         url = re.search("http://.*", backend.process.stdout.readline())[0]
-        server, other = (self.enterContext(Server("--key-file", keys, "--audience", name, "--result-url", url + "/results",
+        server, other = (self.enterContext(Server("--key-file", keys, "--audience", name,
+                                                  "--result-url", url + "/results",
                                                   "--set", "match_seconds=1")) for name in ("coins-a", "coins-b"))
 
         match = post("/matches", {"players": ["ada"]})

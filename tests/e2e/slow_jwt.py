@@ -14,7 +14,8 @@ MINT = "import ast, jwt, sys; print(jwt.encode(ast.literal_eval(sys.argv[1]), sy
 class PyJwt(unittest.TestCase):
     def test_its_tokens_join_unless_they_have_another_algorithm_or_no_expiry(self):
         key = tactus("keygen").stdout.strip()
-        claims = {"sub": "Zoë", "room": "final", "aud": ["eu-1", "eu-2"], "exp": time.time() + 600, "player": {"team": 1}}
+        claims = {"sub": "Zoë", "room": "final", "aud": ["eu-1", "eu-2"], "exp": time.time() + 600,
+                  "player": {"team": 1}}
 
         def mint(claims, algorithm="HS256"):
             return subprocess.check_output(["/usr/bin/python3", "-c", MINT, ascii(claims), key, algorithm], text=True)

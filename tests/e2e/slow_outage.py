@@ -32,7 +32,8 @@ class Outage(unittest.TestCase):
 
     def lose(self, percent):
         some = f"numgen random mod 100 < {percent}" if percent < 100 else ""
-        rules = f"flush ruleset\ntable inet loss {{ chain in {{ type filter hook input priority 0; iif wire {some} drop; }}; }}\n"
+        rules = ("flush ruleset\n"
+                 f"table inet loss {{ chain in {{ type filter hook input priority 0; iif wire {some} drop; }}; }}\n")
         for end in (0, 1):
             subprocess.run(self.inside(end, "nft", "-f", "-"), input=rules, text=True, check=True)
 

@@ -38,7 +38,8 @@ class Packaging(unittest.TestCase):
 
     def test_from_a_git_url(self):
         commit = run("git", "-C", ROOT, "rev-parse", "HEAD").strip()
-        self.build_test_and_play(f"-DTACTUS_GIT_URL=file://{ROOT}", f"-DTACTUS_GIT_TAG={commit}", "-DCMAKE_UNITY_BUILD=ON")
+        self.build_test_and_play(f"-DTACTUS_GIT_URL=file://{ROOT}", f"-DTACTUS_GIT_TAG={commit}",
+                                 "-DCMAKE_UNITY_BUILD=ON")
 
     @unittest.skipUnless(ENGINE, "needs Podman or Docker")
     def test_from_the_deb_on_a_clean_debian(self):
@@ -47,14 +48,16 @@ class Packaging(unittest.TestCase):
                     cmake -S /usr/share/tactus/starter -B /b && cmake --build /b -j 2 && ctest --test-dir /b &&
                     tactus --version && /b/coins demo --seconds 2"""
         output = run(ENGINE, "run", "--rm", "--network", "host", "--volume", f"{self.folder}:/in:ro",
-                     "--env", "DEBIAN_FRONTEND=noninteractive", "docker.io/library/debian:bookworm-slim", "sh", "-c", script)
+                     "--env", "DEBIAN_FRONTEND=noninteractive", "docker.io/library/debian:bookworm-slim",
+                     "sh", "-c", script)
         self.assertIn("20 of 20 connected", output)
 
     @unittest.skipUnless(ENGINE, "needs Podman or Docker")
     def test_in_an_image_of_its_own(self):
         build_image(ROOT, f"{IMAGE}-sdk", "--target", "sdk")
         build_image()
-        build_image(self.starter, f"{IMAGE}-coins", "--build-arg", f"SDK={IMAGE}-sdk", "--build-arg", f"RUNTIME={IMAGE}")
+        build_image(self.starter, f"{IMAGE}-coins",
+                    "--build-arg", f"SDK={IMAGE}-sdk", "--build-arg", f"RUNTIME={IMAGE}")
         output = engine("run", "--rm", *LOCKED_DOWN, f"{IMAGE}-coins", "demo", "--listen", "127.0.0.1:0", "--admin",
                         "127.0.0.1:0", "--seconds", "2").stdout
         self.assertIn("20 of 20 connected", output)

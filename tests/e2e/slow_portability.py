@@ -48,5 +48,6 @@ class Portability(unittest.TestCase):
 
     @unittest.skipIf(platform.machine() == "aarch64", "the other tests have run on ARM64")
     def test_arm64(self):
-        self.check("arm64", "aarch64-linux-gnu-g++", "-O3", "-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
+        self.check("arm64", "aarch64-linux-gnu-g++", "-O3",
+                   "-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
                    f"-DCMAKE_EXE_LINKER_FLAGS=-static -L{arm64_libraries()}", launcher=["qemu-aarch64"])

@@ -82,7 +82,8 @@ class Monitoring(unittest.TestCase):
     @unittest.skipUnless(pathlib.Path(BINARY) == ROOT / "build/bin/tactus", "the script runs its own build")
     def test_the_demo_starts_a_prometheus_that_scrapes_it_and_ends_with_it(self):
         address = free_address()
-        demo = self.start(ROOT / "scripts/demo", "--monitor", "--count", "3", "--seconds", "600", TACTUS_MONITOR=address)
+        demo = self.start(ROOT / "scripts/demo", "--monitor", "--count", "3", "--seconds", "600",
+                          TACTUS_MONITOR=address)
         eventually(lambda: ask(address, "tactus_clients") == [3], 600)
         demo.send_signal(signal.SIGTERM)
         demo.wait(60)
@@ -99,4 +100,5 @@ class Monitoring(unittest.TestCase):
             for volume in service.get("volumes", []):
                 self.assertTrue(volume["type"] == "volume" or pathlib.Path(volume["source"]).is_dir())
         server = services["server"]
-        self.assertGreater(int(server["stop_grace_period"].rstrip("s")), int(server["environment"]["TACTUS_DRAIN_SECONDS"]) + 5)
+        self.assertGreater(int(server["stop_grace_period"].rstrip("s")),
+                           int(server["environment"]["TACTUS_DRAIN_SECONDS"]) + 5)

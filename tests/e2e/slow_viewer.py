@@ -149,6 +149,7 @@ class Viewer(unittest.TestCase):
                     ([os.devnull], self.screen.environment, 1, os.devnull),
                     (["--server", server.address, "--spectate"], self.screen.environment, 1, "no such room"),
                     (["--server", server.address], no_display, 1, "cannot open a window")):
-                result = subprocess.run([VIEWER, *arguments], env=environment, capture_output=True, text=True, timeout=60)
+                result = subprocess.run([VIEWER, *arguments], env=environment, capture_output=True, text=True,
+                                        timeout=60)
                 self.assertEqual(result.returncode, code, result.stderr)
                 self.assertIn(words, result.stderr)

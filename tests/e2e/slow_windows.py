@@ -7,11 +7,13 @@ import unittest
 from support import ROOT, Bots, Server
 
 PROGRAMS = ROOT / "build-windows/sdk/bin"
-WINE = os.environ | {"WINEPREFIX": str(ROOT / "build-windows/wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
+WINE = os.environ | {"WINEPREFIX": str(ROOT / "build-windows/wine"), "WINEDEBUG": "-all",
+                     "WINEDLLOVERRIDES": "mscoree,mshtml="}
 
 
 def wine(program, *arguments):
-    done = subprocess.run(["wine", PROGRAMS / program, *arguments], capture_output=True, text=True, env=WINE, timeout=300)
+    done = subprocess.run(["wine", PROGRAMS / program, *arguments],
+                          capture_output=True, text=True, env=WINE, timeout=300)
     assert done.stdout, done.stderr
     print(program, done.stdout.strip())
     return json.loads(done.stdout)

@@ -59,8 +59,8 @@ class Scrape:
 
 class Process:
     def __init__(self, *arguments, program=(BINARY,), **environment):
-        self.process = subprocess.Popen([*program, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
-                                        env=ENVIRONMENT | environment)
+        self.process = subprocess.Popen([*program, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                                        text=True, env=ENVIRONMENT | environment)
 
     def __enter__(self):
         return self

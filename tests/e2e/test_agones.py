@@ -115,7 +115,8 @@ class Results(unittest.TestCase):
         self.assertNotIn("not delivered", server.log())
 
     def test_a_url_that_is_of_no_use_is_refused_at_the_start(self):
-        for url in ("backend/results", "ftp://backend", "http://", "http://backend:99999", "http://a:b@backend", "http://a/b c"):
+        for url in ("backend/results", "ftp://backend", "http://", "http://backend:99999",
+                    "http://a:b@backend", "http://a/b c"):
             result = tactus("serve", "--result-url", url)
             self.assertEqual((result.returncode, "--result-url must be" in result.stderr), (2, True), url)
 

@@ -36,7 +36,8 @@ class Clients(unittest.TestCase):
 
     def test_the_c_library_exports_what_its_header_declares_and_nothing_else(self):
         exported = subprocess.check_output(["nm", "--dynamic", "--defined-only", "--just-symbols", LIBRARY], text=True)
-        declared = re.findall(r"^TACTUS_API .*?(\w+)\(", (ROOT / "client-sdk/include/tactus/tactus.h").read_text(), re.M)
+        declared = re.findall(r"^TACTUS_API .*?(\w+)\(",
+                              (ROOT / "client-sdk/include/tactus/tactus.h").read_text(), re.M)
         self.assertCountEqual(exported.split(), declared)
 
     def test_the_version_names_the_release_and_the_games(self):

@@ -18,7 +18,8 @@ class Lockstep(unittest.TestCase):
         return sum(file.stat().st_size for file in self.folder.iterdir())
 
     def test_a_desync_is_reported_and_repaired_and_the_match_replays(self):
-        with Server(*SKIRMISH, "--record", self.folder) as server, Bots(server, "--count", "3", "--desync-at", "1") as bots:
+        with (Server(*SKIRMISH, "--record", self.folder) as server,
+              Bots(server, "--count", "3", "--desync-at", "1") as bots):
             eventually(lambda: server.scrape()("tactus_desyncs_total") == 1)
             frames = server.last("tactus_client_frames_total")
             eventually(lambda: server.scrape()("tactus_client_frames_total") > frames + 400)
@@ -70,7 +71,8 @@ class Lockstep(unittest.TestCase):
     def test_what_cannot_be_replayed_or_recorded_to_is_named(self):
         for arguments, code, phrase in [(["replay"], 2, "FILE"), (["replay", self.folder / "none"], 1, "No such file"),
                                         (["replay", __file__], 1, "byte 0"),
-                                        (["serve", "--listen", "127.0.0.1:0", "--record", __file__], 1, "cannot record")]:
+                                        (["serve", "--listen", "127.0.0.1:0", "--record", __file__], 1,
+                                         "cannot record")]:
             result = tactus(*arguments)
             self.assertEqual(result.returncode, code, result.stderr)
             self.assertIn(phrase, result.stderr)

@@ -36,7 +36,8 @@ class Operation(unittest.TestCase):
         self.assertEqual(server.process.wait(60), 0)
         report = bots.report()
         self.assertEqual((report["disconnects"], report["desyncs"]), (0, 0))
-        self.assertRegex(tactus("replay", *self.folder.iterdir()).stdout, r"every checksum verified\nended with match_over")
+        self.assertRegex(tactus("replay", *self.folder.iterdir()).stdout,
+                         r"every checksum verified\nended with match_over")
 
     def test_a_drain_ends_with_the_last_room_or_at_a_second_signal(self):
         for end in (Bots.stop, lambda _: server.process.terminate()):
@@ -69,7 +70,8 @@ class Operation(unittest.TestCase):
             eventually(lambda: "keeping the old keys" in server.log())
             self.assertEqual(self.failures(server, "--key-file", old), {})
 
-            file.write_bytes(b"\xef\xbb\xbf# a comment that is long enough to be a key\r\n" + new.read_bytes().replace(b"\n", b"\r\n"))
+            file.write_bytes(b"\xef\xbb\xbf# a comment that is long enough to be a key\r\n"
+                             + new.read_bytes().replace(b"\n", b"\r\n"))
             server.process.send_signal(signal.SIGHUP)
             eventually(lambda: "keys reloaded count=1" in server.log())
             self.assertEqual(self.failures(server, "--key-file", new), {})
@@ -93,7 +95,8 @@ class Operation(unittest.TestCase):
         for message in ("joined", "left"):
             visits = [(entry["room"], entry["player"]) for entry in entries if entry["message"] == message]
             self.assertCountEqual(visits, zip(AWKWARD_NAMES, AWKWARD_NAMES))
-        self.assertRegex(next(entry for entry in entries if entry["message"] == "left")["address"], r"^127\.0\.0\.1:\d+$")
+        self.assertRegex(next(entry for entry in entries if entry["message"] == "left")["address"],
+                         r"^127\.0\.0\.1:\d+$")
         self.assertEqual(len(list(recordings.iterdir())), len(AWKWARD_NAMES))
         for file in recordings.iterdir():
             self.assertRegex(file.name, r"^[\w-]+\.tactus$")
@@ -138,7 +141,8 @@ class Operation(unittest.TestCase):
                 connection.sendall(request)
                 return connection
 
-            for request, answer in ((b"GET /healthz?x=1 HTTP/1.0\r\n\r\n", b"200 OK"), (b"POST /metrics HTTP/1.1\r\n\r\n", b"405"),
+            for request, answer in ((b"GET /healthz?x=1 HTTP/1.0\r\n\r\n", b"200 OK"),
+                                    (b"POST /metrics HTTP/1.1\r\n\r\n", b"405"),
                                     (b"GET /../x HTTP/1.1\r\n\r\n", b"404"), (b"\xff\0\r\n\r\n", b"400"),
                                     (b"GET / HTTP/1.1\r\n".ljust(8192, b"a"), b"431")):
                 self.assertTrue(connect(request).recv(100).startswith(b"HTTP/1.1 " + answer), request[:30])

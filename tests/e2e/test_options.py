@@ -58,7 +58,8 @@ class Options(unittest.TestCase):
         with tempfile.NamedTemporaryFile() as file:
             file.write(b"\xef\xbb\xbfpin-cpus = [0, 1]\r\n[set]\r\nresting = 1\r\nwanderes = 5\r\n")
             file.flush()
-            self.assertRegex(tactus("serve", "--config", file.name).stderr, "line 4: .*wanderes.*did you mean wanderers")
+            self.assertRegex(tactus("serve", "--config", file.name).stderr,
+                             "line 4: .*wanderes.*did you mean wanderers")
 
     def test_a_wrong_value_names_where_it_came_from(self):
         self.assert_misuse(tactus("serve", TACTUS_OPEN="maybe"), "TACTUS_OPEN", "true or false")
@@ -67,7 +68,8 @@ class Options(unittest.TestCase):
         self.assert_misuse(tactus("serve", "--config", self.write("room-size: 2")), "line 1", "TOML")
 
     def test_a_config_file_may_state_its_version(self):
-        self.assertEqual(tactus("token", "--key-file", self.write("k" * 32), "--config", self.write("version = 1")).returncode, 0)
+        done = tactus("token", "--key-file", self.write("k" * 32), "--config", self.write("version = 1"))
+        self.assertEqual(done.returncode, 0)
         self.assert_misuse(tactus("serve", "--config", self.write("\nversion = 2")), "line 2", "version 1")
 
     def test_a_token_is_a_standard_hs256_jwt_under_the_key_as_written(self):

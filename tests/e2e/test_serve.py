@@ -16,7 +16,8 @@ class Serve(unittest.TestCase):
 
     def test_bots_play_and_every_command_is_confirmed(self):
         trace = self.folder / "trace.csv"
-        with Server("--room-size", "3") as server, Bots(server, "--count", "5", "--link", "wifi", "--trace", trace) as bots:
+        with (Server("--room-size", "3") as server,
+              Bots(server, "--count", "5", "--link", "wifi", "--trace", trace) as bots):
             eventually(lambda: server.scrape()("tactus_client_frames_total") > 1500)
             self.assertEqual(sorted(room["players"] for room in server.rooms()), [2, 3])
             self.assertEqual(tactus("health", "--admin", server.admin).returncode, 0)
@@ -55,7 +56,8 @@ class Serve(unittest.TestCase):
         with Server("--set", "busy_ms=25") as server, Bots(server, "--count", "1"):
             eventually(lambda: server.scrape()("tactus_lost_seconds_total", "game") > 0.3)
             # On a crowded machine, the wait for a processor can rightly outweigh the step.
-            blamed = sum(server.last("tactus_tick_overruns_total", cause) for cause in ("game", "preempted", "throttled"))
+            blamed = sum(server.last("tactus_tick_overruns_total", cause)
+                         for cause in ("game", "preempted", "throttled"))
             self.assertGreater(blamed, server.last("tactus_ticks_total") / 2)
 
     def test_a_step_that_never_returns_fails_health_and_serve_still_stops(self):
