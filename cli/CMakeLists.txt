@@ -1,9 +1,13 @@
 tactus_library(cli
   USES core proto server client harness
   SOURCES
-    agones.cpp bots.cpp command_line.cpp config_file.cpp demo.cpp fleet_member.cpp game_flags.cpp health.cpp
-    key_watcher.cpp keys.cpp log.cpp options.cpp result_poster.cpp run.cpp serve.cpp server_flags.cpp signals.cpp
-    verify.cpp)
+    commands/bots.cpp commands/demo.cpp commands/game_flags.cpp commands/health.cpp commands/key_watcher.cpp
+    commands/keys.cpp commands/run.cpp commands/serve.cpp commands/server_flags.cpp commands/verify.cpp
+    fleet/agones.cpp fleet/fleet_member.cpp
+    options/command_line.cpp options/config_file.cpp options/options.cpp
+    platform/signals.cpp
+    results/result_poster.cpp
+    util/log.cpp)
 target_compile_definitions(tactus_cli PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tactus_cli PRIVATE
   "$<BUILD_INTERFACE:CLI11::CLI11;nlohmann_json::nlohmann_json>"

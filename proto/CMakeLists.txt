@@ -12,10 +12,15 @@ target_link_libraries(tactus_messages PUBLIC PkgConfig::tactus_protobuf)
 tactus_library(proto
   USES core
   SOURCES
-    acknowledgements.cpp address.cpp compression.cpp connection.cpp control.cpp crypto.cpp entity_ledger.cpp
-    frame_codec.cpp handshake.cpp history.cpp input_codec.cpp interest.cpp json_text.cpp jwt.cpp noise.cpp
-    packed_scene.cpp reassembly.cpp record_coder.cpp record_format.cpp recording_format.cpp reliable_channel.cpp
-    replayer.cpp replica.cpp scene_log.cpp scene_mixer.cpp scene_trail.cpp simulation.cpp snapshot_encoder.cpp
-    snapshot_format.cpp snapshot_source.cpp tick_header.cpp token.cpp)
+    crypto/jwt.cpp crypto/noise.cpp crypto/primitives.cpp crypto/token.cpp
+    input/frame_codec.cpp input/input_codec.cpp
+    messages/control.cpp
+    net/address.cpp
+    packets/handshake.cpp packets/tick_header.cpp
+    recording/recording_format.cpp recording/replayer.cpp
+    sim/packed_scene.cpp sim/scene_history.cpp sim/scene_interpolator.cpp sim/simulation.cpp sim/state_compression.cpp
+    snapshot/record_coder.cpp snapshot/record_format.cpp snapshot/snapshot_format.cpp snapshot/state_history.cpp
+    transport/acknowledgements.cpp transport/connection.cpp transport/reassembly.cpp transport/reliable_channel.cpp
+    util/json_text.cpp)
 target_include_directories(tactus_proto SYSTEM PRIVATE ${nlohmann_json_INCLUDE_DIR} ${xxhash_INCLUDE_DIR})
 target_link_libraries(tactus_proto PRIVATE tactus_messages PkgConfig::tactus_sodium PkgConfig::tactus_zstd)

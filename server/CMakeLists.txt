@@ -1,15 +1,27 @@
 tactus_library(server
   USES core proto
   SOURCES
-    admin.cpp announcer.cpp archive.cpp blame.cpp cgroup.cpp counters.cpp crew.cpp directory.cpp flight_recorder.cpp
-    gallery.cpp gate.cpp http_listener.cpp input_queue.cpp journal.cpp lobby.cpp metrics.cpp path.cpp peer.cpp
-    recorder.cpp room.cpp room_jobs.cpp roster.cpp seat.cpp send_budget.cpp server.cpp service.cpp settings.cpp shard.cpp
-    stopwatch.cpp sync_keeper.cpp thread_probe.cpp tick_thread.cpp udp_socket.cpp visit_note.cpp)
+    admin/admin_routes.cpp admin/http_listener.cpp
+    handshake/handshake_server.cpp
+    lockstep/desync_repair.cpp
+    outbox/hook_runner.cpp
+    placement/room_placement.cpp
+    platform/cgroup.cpp platform/thread_probe.cpp platform/udp_socket.cpp
+    recording/recorder.cpp recording/recording_writer.cpp
+    room/room.cpp room/room_jobs.cpp room/roster.cpp room/spectator_list.cpp
+    runtime/server.cpp runtime/server_run.cpp runtime/server_threads.cpp runtime/tick_thread.cpp
+    session/client_connection.cpp session/input_queue.cpp session/path_validator.cpp session/seat.cpp
+    settings/settings.cpp
+    shard/shard.cpp shard/shard_rooms.cpp
+    snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/send_budget.cpp
+    snapshot/snapshot_encoder.cpp snapshot/snapshot_source.cpp
+    telemetry/counters.cpp telemetry/flight_recorder.cpp telemetry/metrics.cpp telemetry/overrun_attribution.cpp
+    telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/visit_note.cpp)
 target_link_libraries(tactus_server PRIVATE $<BUILD_INTERFACE:Asio::Asio> fmt::fmt PkgConfig::tactus_prometheus Threads::Threads)
 target_compile_definitions(tactus_server PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 
 # The status page is compiled in, as a string literal.
-file(READ src/status_page.html status_page)
+file(READ src/admin/status_page.html status_page)
 file(CONFIGURE OUTPUT generated/status_page.inc CONTENT "R\"html(@status_page@)html\"" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/status_page.html)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/admin/status_page.html)
 target_include_directories(tactus_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

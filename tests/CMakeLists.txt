@@ -19,49 +19,71 @@ foreach(name IN ITEMS flood frame smoothness)
   target_link_libraries(${name}_bench PRIVATE drills tactus_everything fmt::fmt Threads::Threads)
 endforeach()
 
-# One program for each folder, whose name is also the tests' label.
-function(tactus_tests folder)
-  list(TRANSFORM ARGN PREPEND ${folder}/)
-  add_executable(${folder}_tests ${ARGN})
-  tactus_configure(${folder}_tests)
-  target_include_directories(${folder}_tests PRIVATE support)
-  target_link_libraries(${folder}_tests PRIVATE tactus_everything GTest::gmock_main)
-  if(folder STREQUAL heap AND CMAKE_CXX_FLAGS MATCHES -fsanitize) # which has an operator new of its own
-    set_target_properties(${folder}_tests PROPERTIES EXCLUDE_FROM_ALL ON)
+# A program of GoogleTest cases, whose name is also their label.
+function(tactus_tests name)
+  add_executable(${name}_tests ${ARGN})
+  tactus_configure(${name}_tests)
+  target_include_directories(${name}_tests PRIVATE support)
+  target_compile_definitions(${name}_tests PRIVATE
+    TACTUS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures" TACTUS_REFERENCE_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+  target_link_libraries(${name}_tests PRIVATE drills tactus_everything GTest::gmock_main nlohmann_json::nlohmann_json)
+  if(name STREQUAL heap AND CMAKE_CXX_FLAGS MATCHES -fsanitize) # which has an operator new of its own
+    set_target_properties(${name}_tests PROPERTIES EXCLUDE_FROM_ALL ON)
   else()
-    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder})
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
   endif()
 endfunction()
 
-tactus_tests(unit
-  bits_test.cpp blame_test.cpp cgroup_test.cpp determinism_kit_test.cpp directory_test.cpp fleet_member_test.cpp
-  gate_test.cpp inflow_test.cpp link_test.cpp noise_test.cpp pacer_test.cpp schema_test.cpp snapshot_test.cpp
-  time_test.cpp timetable_test.cpp token_test.cpp transport_test.cpp)
-target_link_libraries(unit_tests PRIVATE tactus_cli_internal nlohmann_json::nlohmann_json)
-target_compile_definitions(unit_tests PRIVATE TACTUS_REFERENCE_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+# The folders mirror those of the sources. These programs run in virtual time.
+tactus_tests(shared
+  core/determinism_kit_test.cpp core/schema_test.cpp core/time_test.cpp
+  proto/crypto/noise_test.cpp proto/crypto/token_test.cpp
+  proto/recording/recording_test.cpp
+  proto/sim/rewind_test.cpp
+  proto/transport/transport_test.cpp
+  proto/util/bits_test.cpp)
 
-tactus_tests(sim
-  admission_test.cpp audience_test.cpp big_world_test.cpp connection_test.cpp input_test.cpp job_test.cpp
-  lockstep_test.cpp loop_test.cpp match_test.cpp operation_test.cpp playout_test.cpp prediction_test.cpp
-  recording_test.cpp rendering_test.cpp report_test.cpp resume_test.cpp rewind_test.cpp)
-target_link_libraries(sim_tests PRIVATE drills nlohmann_json::nlohmann_json)
-target_compile_definitions(sim_tests PRIVATE TACTUS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+tactus_tests(server
+  server/handshake/admission_test.cpp server/handshake/handshake_server_test.cpp
+  server/lockstep/lockstep_test.cpp
+  server/placement/room_placement_test.cpp
+  server/platform/cgroup_test.cpp
+  server/room/job_test.cpp server/room/match_test.cpp
+  server/session/connection_test.cpp server/session/input_test.cpp
+  server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
+  server/snapshot/big_world_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/visibility_test.cpp
+  server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp)
 
+tactus_tests(client
+  client-sdk/pacer/pacer_test.cpp
+  client-sdk/render/rendering_test.cpp
+  client-sdk/session/resume_test.cpp
+  client-sdk/snapshot/prediction_test.cpp
+  client-sdk/timing/jitter_buffer_test.cpp)
+
+tactus_tests(tools cli/fleet/fleet_member_test.cpp harness/link_test.cpp)
+target_link_libraries(tools_tests PRIVATE tactus_cli_internal)
+
+tactus_tests(heap server/shard/allocation_test.cpp)
+
+# These use threads, sockets and the real clock, so ThreadSanitizer runs them too.
 tactus_tests(real
-  c_api_test.cpp check_test.cpp network_thread_test.cpp server_test.cpp socket_fault_test.cpp threads_test.cpp)
+  client-sdk/c/c_api_test.cpp
+  client-sdk/platform/network_thread_test.cpp
+  harness/check_test.cpp
+  server/platform/socket_fault_test.cpp
+  server/runtime/server_test.cpp server/runtime/threads_test.cpp)
 foreach(call IN ITEMS getaddrinfo recvmmsg recvmsg sendmmsg sendto)
   target_link_options(real_tests PRIVATE LINKER:--wrap=${call})
 endforeach()
 target_link_libraries(real_tests PRIVATE tactus::c PkgConfig::tactus_httplib)
-
-tactus_tests(heap allocation_test.cpp)
 
 add_library(fuzz_targets STATIC
   fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/joining.cpp fuzz/sample.cpp fuzz/server_packet.cpp fuzz/stored.cpp)
 tactus_configure(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC tactus_everything)
 
-tactus_tests(fuzz property_test.cpp target_test.cpp)
+tactus_tests(fuzz fuzz/property_test.cpp fuzz/target_test.cpp)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets rapidcheck)
 
 # For scripts/fuzz. It needs Clang.

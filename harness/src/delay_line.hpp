@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "datagram.hpp"
+#include "host/datagram.hpp"
 
 namespace tactus {
 

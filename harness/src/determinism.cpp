@@ -5,10 +5,10 @@
 #include <thread>
 
 #include "bot.hpp"
-#include "frame_codec.hpp"
-#include "job.hpp"
-#include "packed_scene.hpp"
-#include "simulation.hpp"
+#include "input/frame_codec.hpp"
+#include "outbox/job.hpp"
+#include "sim/packed_scene.hpp"
+#include "sim/simulation.hpp"
 
 namespace tactus {
 namespace {

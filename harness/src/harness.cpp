@@ -5,9 +5,9 @@
 #include "bot.hpp"
 #include "display_clock.hpp"
 #include "link_model.hpp"
+#include "platform/transport.hpp"
 #include "seeded_entropy.hpp"
 #include "simulated_server.hpp"
-#include "transport.hpp"
 
 namespace tactus {
 namespace {

@@ -5,7 +5,7 @@
 #include <tactus/link.hpp>
 #include <tactus/random.hpp>
 
-#include "bytes.hpp"
+#include "util/bytes.hpp"
 
 namespace tactus {
 

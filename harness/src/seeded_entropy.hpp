@@ -4,7 +4,7 @@
 
 #include <tactus/random.hpp>
 
-#include "crypto.hpp"
+#include "crypto/primitives.hpp"
 
 namespace tactus {
 

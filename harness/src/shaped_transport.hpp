@@ -2,7 +2,7 @@
 
 #include "delay_line.hpp"
 #include "link_model.hpp"
-#include "transport.hpp"
+#include "platform/transport.hpp"
 
 namespace tactus {
 

@@ -6,12 +6,12 @@
 #include <tactus/harness.hpp>
 #include <tactus/random.hpp>
 
-#include "announcer.hpp"
-#include "archive.hpp"
 #include "delay_line.hpp"
-#include "flight_recorder.hpp"
-#include "gate.hpp"
-#include "shard.hpp"
+#include "handshake/handshake_server.hpp"
+#include "outbox/hook_runner.hpp"
+#include "recording/recording_writer.hpp"
+#include "shard/shard.hpp"
+#include "telemetry/flight_recorder.hpp"
 
 namespace tactus {
 

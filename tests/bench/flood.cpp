@@ -6,9 +6,9 @@
 
 #include <tactus/random.hpp>
 
-#include "joiner.hpp"
+#include "platform/transport.hpp"
+#include "session/handshake_client.hpp"
 #include "text.hpp"
-#include "transport.hpp"
 
 namespace tactus {
 namespace {

@@ -1,8 +1,8 @@
 // A client whose server sends anything.
-#include "compression.hpp"
 #include "impostor.hpp"
 #include "sample.hpp"
-#include "session.hpp"
+#include "session/session.hpp"
+#include "sim/state_compression.hpp"
 #include "tape.hpp"
 #include "target.hpp"
 

@@ -1,11 +1,11 @@
 // The parsers inside a packet, each by itself, where they run fastest.
-#include "frame_codec.hpp"
-#include "reliable_channel.hpp"
-#include "replica.hpp"
+#include "input/frame_codec.hpp"
+#include "render/view.hpp"
 #include "sample.hpp"
+#include "snapshot/replica.hpp"
 #include "tape.hpp"
 #include "target.hpp"
-#include "view.hpp"
+#include "transport/reliable_channel.hpp"
 
 namespace tactus::fuzz {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "connection.hpp"
-#include "reliable_channel.hpp"
+#include "transport/connection.hpp"
+#include "transport/reliable_channel.hpp"
 
 namespace tactus::fuzz {
 

@@ -1,11 +1,11 @@
 // What is parsed before there is a session.
 #include <tactus/token.hpp>
 
-#include "address.hpp"
-#include "gate.hpp"
-#include "joiner.hpp"
+#include "handshake/handshake_server.hpp"
+#include "net/address.hpp"
 #include "sample.hpp"
 #include "seeded_entropy.hpp"
+#include "session/handshake_client.hpp"
 #include "tape.hpp"
 #include "target.hpp"
 #include "text.hpp"

@@ -4,17 +4,17 @@
 
 #include <tactus/token.hpp>
 
-#include "compression.hpp"
-#include "control.hpp"
-#include "frame_codec.hpp"
-#include "handshake.hpp"
-#include "recording_format.hpp"
-#include "reliable_channel.hpp"
-#include "replica.hpp"
+#include "input/frame_codec.hpp"
+#include "messages/control.hpp"
+#include "packets/handshake.hpp"
+#include "packets/tick_header.hpp"
+#include "recording/recording_format.hpp"
 #include "scene_builder.hpp"
 #include "script.hpp"
-#include "snapshot_encoder.hpp"
-#include "tick_header.hpp"
+#include "sim/state_compression.hpp"
+#include "snapshot/replica.hpp"
+#include "snapshot/snapshot_encoder.hpp"
+#include "transport/reliable_channel.hpp"
 
 namespace tactus::testing {
 namespace {

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "arena.hpp"
-#include "frame_codec.hpp"
+#include "input/frame_codec.hpp"
 #include "skirmish.hpp"
-#include "snapshot_encoder.hpp"
+#include "snapshot/snapshot_encoder.hpp"
 #include "swarm.hpp"
 #include "tape.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "control.hpp"
+#include "messages/control.hpp"
 
 namespace tactus::fuzz {
 

@@ -1,12 +1,12 @@
 // A room with one honest player, and one who sends anything.
 #include <tactus/harness.hpp>
 
-#include "checksums.hpp"
 #include "impostor.hpp"
-#include "input_codec.hpp"
-#include "joiner.hpp"
+#include "input/input_codec.hpp"
 #include "sample.hpp"
 #include "seeded_entropy.hpp"
+#include "session/handshake_client.hpp"
+#include "sim/hash_log.hpp"
 #include "tape.hpp"
 #include "target.hpp"
 

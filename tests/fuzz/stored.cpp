@@ -1,10 +1,10 @@
 // Saved states and recordings. Their refusals are exceptions, and only the documented kind may come.
-#include "compression.hpp"
-#include "replayer.hpp"
+#include "recording/replayer.hpp"
+#include "render/view.hpp"
 #include "sample.hpp"
+#include "sim/state_compression.hpp"
 #include "tape.hpp"
 #include "target.hpp"
-#include "view.hpp"
 
 namespace tactus::fuzz {
 namespace {

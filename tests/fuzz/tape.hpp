@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bits.hpp"
+#include "util/bits.hpp"
 
 namespace tactus::fuzz {
 

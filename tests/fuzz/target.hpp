@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bytes.hpp"
+#include "util/bytes.hpp"
 
 namespace tactus::fuzz {
 

@@ -13,9 +13,8 @@ add_custom_command(
   COMMAND protoc --cpp_out . -I ${root}/proto control.proto
   DEPENDS ${root}/proto/control.proto)
 
-set(sources compression control frame_codec input_codec packed_scene record_format recording_format replayer
-            scene_mixer scene_trail simulation snapshot_format)
-list(TRANSFORM sources REPLACE "(.+)" "${root}/proto/src/\\1.cpp")
+file(GLOB sources ${root}/proto/src/input/*.cpp ${root}/proto/src/messages/*.cpp ${root}/proto/src/recording/*.cpp
+                  ${root}/proto/src/sim/*.cpp ${root}/proto/src/snapshot/*.cpp)
 add_executable(replay main.cpp control.pb.cc ${sources})
 target_include_directories(replay PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${root}/proto/src)
 foreach(game IN ITEMS arena skirmish swarm)

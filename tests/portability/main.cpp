@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "arena.hpp"
-#include "replayer.hpp"
+#include "recording/replayer.hpp"
 #include "skirmish.hpp"
 #include "swarm.hpp"
 

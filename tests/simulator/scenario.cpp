@@ -9,7 +9,7 @@
 
 #include <tactus/token.hpp>
 
-#include "bits.hpp"
+#include "util/bits.hpp"
 #include "visitor.hpp"
 
 namespace tactus::simulator {

@@ -1,0 +1,81 @@
+#include "commands/key_watcher.hpp"
+#include "commands/server_flags.hpp"
+#include "fleet/agones.hpp"
+#include "platform/signals.hpp"
+#include "results/result_poster.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct ServeFlags {
+  ServerFlags server;
+  Duration drain_time{};
+  std::string result_url;
+  AgonesOptions agones;
+};
+
+void announce_start(const ServerFlags& flags, const Server& server) {
+  const auto& options = flags.server();
+  flags.log()({.message = "serving",
+               .fields = {{"game", flags.game().type().name},
+                          {"ticks_per_second", options.tick_rate.hertz()},
+                          {"threads", server.metrics().value("tactus_tick_threads")},
+                          {"access", options.keys.empty() ? "open" : "tokens"},
+                          {"listen", "udp://" + server.address()},
+                          {"admin", "http://" + server.admin_address()}}});
+}
+
+int serve(const ServeFlags& given) {
+  const auto& flags = given.server;
+  const auto log = flags.log();
+  Signals signals{{SIGHUP, SIGPIPE}};
+  KeyWatcher keys{flags.key_file(), flags.server().keys, log};
+  ResultPoster results{given.result_url, flags.server().audience, log};
+  results.sign_with(keys.keys());
+  const auto server = flags.make_server([&](const ClosedRoom& room) { results.post(room); });
+  server->start();
+  announce_start(flags, *server);
+
+  Agones agones{given.agones, *server, flags.server().stuck_after, log};
+  for (bool draining = false; server->running();) {
+    const auto signal = signals.next(draining ? 50ms : 1s);
+    if (signal == SIGINT || (signal == SIGTERM && draining)) break;
+    if (!draining && (signal == SIGTERM || agones.wants_exit())) {
+      draining = true;
+      server->drain(given.drain_time);
+      log({.message = "draining", .fields = {{"seconds", to_seconds(given.drain_time)}}});
+    }
+    keys.check(*server);
+    results.sign_with(keys.keys());
+  }
+  log({.message = "stopping"});
+  stop_or_exit(*server, log, [&] {
+    results.finish();
+    agones.shut_down();
+  });
+  return exit_done;
+}
+
+}  // namespace
+
+Subcommand serve_command(const std::vector<GameType>& games) {
+  const auto flags = std::make_shared<ServeFlags>(ServeFlags{ServerFlags{games}});
+  auto options = flags->server.options("127.0.0.1:7777", "127.0.0.1:9777", "info");
+  const auto sidecar_port = environment("AGONES_SDK_HTTP_PORT");
+  options.insert(
+      options.end(),
+      {{"drain-seconds", "SECONDS", "25", "How long running matches get after SIGTERM",
+        take_seconds(flags->drain_time, 0, 86'400)},
+       {"result-url", "URL", "", "Where to post how each room ended",
+        take(flags->result_url, "an http:// or https:// URL", ResultPoster::check_url)},
+       {"agones", "HOST:PORT", sidecar_port.empty() ? "" : "127.0.0.1:" + sidecar_port,
+        "The Agones sidecar, if AGONES_SDK_HTTP_PORT does not name it", take_address(flags->agones.address)},
+       flag("agones-exit", "Exit when the last room closes, and do not return to Ready", flags->agones.exit_when_empty),
+       {"agones-wait", "SECONDS", "30", "How long an allocation waits for its players",
+        take_seconds(flags->agones.wait, 1, 3600)}});
+  return {"serve", "Run a server", flags->server.game().help(), std::move(options), [flags] { return serve(*flags); }};
+}
+
+}  // namespace tactus

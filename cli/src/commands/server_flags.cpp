@@ -1,0 +1,122 @@
+#include "commands/server_flags.hpp"
+
+#include <cstdlib>
+
+#include "net/address.hpp"
+#include "platform/udp_socket.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::optional<Mode> parse_mode(std::string_view text) {
+  if (text == "snapshot") return Mode::snapshot;
+  return text == "lockstep" ? std::optional{Mode::lockstep} : std::nullopt;
+}
+
+std::optional<std::uint64_t> parse_mebibytes(std::string_view text) {
+  const auto number = parse_number<double>(text);
+  return number && *number >= 0.01 && *number <= 1e9 ? std::optional{static_cast<std::uint64_t>(*number * (1U << 20U))}
+                                                     : std::nullopt;
+}
+
+std::optional<std::vector<std::size_t>> parse_cpus(std::string_view text) {
+  std::vector<std::size_t> cpus;
+  for (std::size_t at = 0; at <= text.size();) {
+    const auto item = text.substr(at, text.find(',', at) - at);
+    const auto first = parse_number<std::size_t>(trim(item.substr(0, item.find('-'))));
+    const auto last = parse_number<std::size_t>(trim(item.substr(item.find('-') + 1)));
+    if (!first || !last || *first > *last || *last > 1023 || cpus.size() + *last - *first >= 64) return std::nullopt;
+    for (auto cpu = *first; cpu <= *last; ++cpu) cpus.push_back(cpu);
+    at += item.size() + 1;
+  }
+  return cpus;
+}
+
+}  // namespace
+
+std::vector<Option> ServerFlags::options(const char* listen, const char* admin, const char* log_level) {
+  auto options = game_.options();
+  options.insert(
+      options.end(),
+      {
+          {"mode", "MODE", "snapshot", "What is sent: snapshot or lockstep",
+           take(server_.mode, "snapshot or lockstep", parse_mode)},
+          {"listen", "HOST:PORT", listen, "The game port, UDP", take_address(server_.listen)},
+          {"admin", "HOST:PORT", admin, "The port for metrics and health, HTTP", take_address(server_.admin)},
+          {"tick-rate", "RATE", "60", "Ticks a second, such as 59.94 or 60000/1001", take_rate(server_.tick_rate)},
+          {"send-rate", "RATE", "", "Updates a second (the tick rate)", take_rate(server_.send_rate)},
+          {"max-catch-up", "TICKS", "5", "The most ticks made up after a stall",
+           take_number<std::int64_t>(server_.max_catch_up, 1, 1000)},
+          flag("merge-catch-up", "Make them up in one long step", server_.merge_catch_up),
+          {"room-size", "N", "10", "Players a room", take_number<std::size_t>(server_.room_size, 1, max_room_size)},
+          {"max-spectators", "N", "10", "Spectators a room",
+           take_number<std::size_t>(server_.max_spectators, 0, max_room_size)},
+          {"max-rooms", "N", "1000", "Rooms open at once", take_number<std::size_t>(server_.max_rooms, 1, 100'000)},
+          {"max-load", "SHARE", "0.8", "Open no room on a tick thread that is busier; 1 for no limit",
+           take_number(server_.max_load, 0.05, 1.0)},
+          {"player-bytes-per-second", "N", "256000", "The budget for each player's snapshots",
+           take_number<std::size_t>(server_.player_bytes_per_second, 4000, 1'000'000'000)},
+          {"threads", "N", "", "Tick threads (the usable processors less one, from 1 to 16)",
+           take_number<std::size_t>(server_.threads, 1, 64)},
+          {"pin-cpus", "LIST", "", "Run the tick threads on these CPUs, such as 2,3 or 4-7",
+           take(server_.pin_cpus, "up to 64 CPUs from 0 to 1023, such as 2,3 or 4-7", parse_cpus), Option::Arity::list},
+          {"realtime-priority", "N", "0", "SCHED_FIFO for the tick threads, from 1 to 99; 0 for none",
+           take_number(server_.realtime_priority, 0, 99)},
+          {"workers", "N", "2", "Threads for the game's jobs", take_number<std::size_t>(server_.workers, 1, 64)},
+          {"record", "DIR", "", "Record each match to a file in this folder", take_text(server_.record)},
+          {"record-limit-mib", "N", "1024", "Stop recording while the folder holds this much",
+           take(server_.record_limit_bytes, "a number from 0.01 to 1000000000", parse_mebibytes)},
+          {"key-file", "FILE", "", "Secrets that join tokens are signed with",
+           [this](const std::string& path) { take_key_file(server_.keys)(key_file_ = path); }},
+          {"audience", "NAME", "", "What tokens must name in `aud`", take_text(server_.audience)},
+          flag("open", "Let anyone join without a token, on any address", server_.open),
+          {"client-timeout", "SECONDS", "10", "How long a client may be silent",
+           take_seconds(server_.client_timeout, 2, 3600)},
+          {"seat-grace", "SECONDS", "20", "How long its seat is then held", take_seconds(server_.seat_grace, 0, 3600)},
+          {"max-datagram-bytes", "N", "1200", "Lower it for tunnels",
+           take_number<std::size_t>(server_.max_datagram_bytes, smallest_datagram_limit_bytes, largest_datagram_bytes)},
+          {"receive-buffer-bytes", "N", "4194304", "What each socket asks of the kernel",
+           take_number<std::size_t>(server_.receive_buffer_bytes, 16'384, 1U << 30U)},
+          {"stuck-after", "SECONDS", "3", "A step this long fails /healthz",
+           take_seconds(server_.stuck_after, 0.2, 3600)},
+          {"log-format", "FORMAT", "text", "text or json", take_choice(log_format_, {"text", "json"})},
+          {"log-level", "LEVEL", log_level, "The least that is logged: info, warning or error",
+           take(log_level_, "info, warning or error", parse_log_level)},
+      });
+  return options;
+}
+
+std::unique_ptr<Server> ServerFlags::make_server(std::function<void(const ClosedRoom&)> on_room_closed) const {
+  const bool has_keys = !server_.keys.empty();
+  if (has_keys && server_.open) throw std::invalid_argument{"--open and --key-file exclude each other"};
+  if (server_.merge_catch_up && server_.mode == Mode::lockstep)
+    throw std::invalid_argument{"--merge-catch-up needs --mode snapshot"};
+  if (!has_keys && !server_.audience.empty()) throw std::invalid_argument{"--audience needs --key-file"};
+  if (server_.send_rate && server_.send_rate->hertz() > server_.tick_rate.hertz()) {
+    throw std::invalid_argument{"--send-rate must be from 1 to the tick rate, " +
+                                number_text(server_.tick_rate.hertz())};
+  }
+  if (!has_keys && !server_.open && !resolve_bind_host(parse_address(server_.listen)->host).loopback) {
+    throw std::invalid_argument{"anyone could join on " + server_.listen +
+                                ". Either\n  require tokens: --key-file FILE (`keygen` prints a key), or\n"
+                                "  allow that: --open"};
+  }
+
+  auto options = server_;
+  options.game_options = game_.values;
+  options.log = log();
+  options.on_room_closed = std::move(on_room_closed);
+  return std::make_unique<Server>(game_.type(), std::move(options));
+}
+
+void stop_or_exit(Server& server, const Log& log, const std::function<void()>& after) {
+  const auto result = server.stop(3s);
+  if (result.stuck) log({LogLevel::error, "leaving without a clean stop", {{"error", *result.stuck}}});
+  after();
+  Log::flush();
+  if (result.stuck) std::_Exit(exit_failed);
+}
+
+}  // namespace tactus

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "input/input_codec.hpp"
+
+namespace tactus {
+
+// Which input the server will give each tick that a client has not heard of yet, if none is lost.
+struct InputForecast {
+  // The tick that an input set at this time would reach.
+  [[nodiscard]] double tick_at(TimePoint time) const noexcept { return reached + to_seconds(time - now) * hertz; }
+
+  [[nodiscard]] PlayerInput input_for(PlayerId player, std::int64_t tick) const noexcept {
+    const auto& state = state_at(tick);
+    const auto& before = state_at(tick - 1);
+    PlayerInput input{.player = player, .axes = format.axis_values(state), .held = state.held};
+    for (std::size_t button = 0; button < format.button_count(); ++button) {
+      const auto presses = static_cast<std::uint16_t>(state.presses[button] - before.presses[button]);
+      input.presses[button] = static_cast<std::uint8_t>(std::min<int>(presses, UINT8_MAX));
+    }
+    return input;
+  }
+
+  [[nodiscard]] const InputState& state_at(std::int64_t tick) const noexcept {
+    if (static_cast<double>(tick) >= reached) return current;
+    const auto later = sent.partition_point([&](const InputChange& change) { return change.tick <= tick; });
+    return sent[std::max<std::size_t>(later, 1) - 1].state;
+  }
+
+  const InputFormat& format;
+  const Ring<InputChange>& sent;  // never empty
+  InputState current;
+  TimePoint now;
+  double reached = 0;
+  double hertz = 0;
+};
+
+}  // namespace tactus

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+
+#include <tactus/time.hpp>
+
+#include "input/controls.hpp"
+#include "input/input_forecast.hpp"
+#include "transport/packet.hpp"
+
+namespace tactus {
+
+// Stamps each change of the controls with the first tick that it can reach in time, and repeats it until acknowledged.
+class InputSender {
+ public:
+  // `reachable_slot` is a first guess at where on the room's grid a packet sent now would arrive.
+  InputSender(const Schema& schema, Rate rate, double reachable_slot, TimePoint now);
+
+  // Call it once a poll. It is true about once a tick: at the last poll that can still make that tick.
+  [[nodiscard]] bool is_due(TimePoint now) noexcept;
+  // `skipped` is the room's lost and paused slots.
+  void write(BitWriter& out, PacketNumber packet, TimePoint now, std::int64_t skipped, const Controls& controls);
+  // It lasts until the next `write`.
+  [[nodiscard]] InputForecast forecast(TimePoint now, std::int64_t skipped, const Controls& controls) const noexcept;
+
+  void on_acked(PacketNumber packet) noexcept;
+  // The server's report of how many ticks early this packet's input came.
+  void on_margin(PacketNumber packet, double margin_ticks, std::int64_t skipped);
+
+ private:
+  struct Sent {
+    PacketNumber packet = 0;
+    double local_slot = 0;
+    std::int64_t stamp = 0;
+  };
+
+  [[nodiscard]] double local_slot(TimePoint time) const noexcept { return to_seconds(time - epoch_) * hertz_; }
+  [[nodiscard]] InputState held_state(const Controls& controls) const noexcept;
+  [[nodiscard]] InputState state_to_send(const Controls& controls, std::int64_t stamp) noexcept;
+  void note_change(const InputChange& change, PacketNumber packet);
+  void add_lead(double lead);
+
+  InputFormat format_;
+  double hertz_;
+  TimePoint epoch_;
+
+  // The slot at which a packet arrives, less the local slot at which it left: nearly the largest of the recent ones.
+  double lead_;
+  Ring<double> leads_;
+  std::array<double, 3> highest_leads_{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+
+  Ring<Sent> sent_;
+
+  double last_poll_ = 0;
+  double poll_gap_ = 1;
+  double last_send_ = -1;
+  double last_reached_ = 0;
+
+  InputBlock block_;
+  Ring<PacketNumber> first_packets_;  // of each change in the block
+  InputState state_;
+  Ring<InputChange> history_;  // acknowledged or not, for prediction
+  std::optional<std::int64_t> press_stamp_;
+  std::array<PacketNumber, max_buttons> pressed_in_{};  // the first packet with each counter's present value
+};
+
+}  // namespace tactus

@@ -1,0 +1,194 @@
+#include "lockstep/lockstep_simulation.hpp"
+
+#include <stdexcept>
+
+#include "sim/state_compression.hpp"
+
+namespace tactus {
+namespace {
+
+// Of frames that wait for a state, or for a slow machine.
+constexpr std::size_t max_frame_bytes = std::size_t{64} << 20U;
+constexpr Duration max_lag = std::chrono::minutes{2};
+
+std::size_t weight(const InputFrame& frame, Bytes bytes) noexcept {
+  return sizeof frame + bytes.size() + frame.inputs.size() * sizeof(PlayerInput) +
+         frame.commands.size() * sizeof(Command) + frame.job_results.size() * sizeof(JobResult);
+}
+
+// Tries the bytes near the end of the state until the game loads one changed, and keeps the change.
+void flip_a_bit(Simulation& simulation) {
+  const auto original = simulation.save();
+  const Buffer state{original.begin(), original.end()};
+  for (std::size_t back = 1; back <= std::min<std::size_t>(state.size(), 64); ++back) {
+    auto changed = state;
+    changed[state.size() - back] ^= 1U;
+    try {
+      simulation.load(changed);
+      if (std::ranges::equal(simulation.save(), changed)) return;
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+  }
+  simulation.load(state);
+}
+
+}  // namespace
+
+Follower::Follower(const GameType& game, const Seating& seating, View& view)
+    : game_{&game},
+      setup_{room_setup(game, seating)},
+      view_{&view},
+
+      stream_{0, max_frame_bytes},
+      format_{seating.schema},
+      decoder_{format_, setup_.room_size},
+      decoded_{.tick = seating.tick} {}
+
+void Follower::read_frames(BitReader& in) {
+  const auto offset = expand(in.bits(24), 24, stream_.whole());
+  const auto size = in.golomb(4);
+  DatagramBuffer buffer;
+  if (size > buffer.size()) in.fail();
+  const auto bytes = MutableBytes{buffer}.first(in.ok() ? static_cast<std::size_t>(size) : 0);
+  in.bytes(bytes);
+  if (in.ok() && !store_frames(offset, bytes)) in.fail();
+}
+
+bool Follower::store_frames(std::int64_t offset, Bytes bytes) {
+  if (!stream_.store(offset, bytes)) return false;
+  for (BitReader in{stream_.readable()}; !overwhelmed_; stream_.consume_leaving(in.bytes_left())) {
+    const auto frame = take_frame(in);
+    if (!in.ok()) break;
+    Buffer owned{frame.begin(), frame.end()};
+    if (!decoder_.decode(owned, decoded_) || decoded_.ticks != 1)
+      throw std::runtime_error{"the server sent a malformed frame"};
+    frame_bytes_ += weight(decoded_, owned);
+    frames_.push_back({std::move(owned), decoded_});
+    const auto lag = shown_ ? newest_tick() - shown_->simulation.tick() : 0;
+    overwhelmed_ = frame_bytes_ > max_frame_bytes || lag > setup_.rate.slots_in(max_lag);
+  }
+  return true;
+}
+
+bool Follower::read_message(const Message& message, ReliableSender& outbox) {
+  switch (message.type) {
+    case MessageType::frames: {
+      BitReader in{message.body};
+      const auto offset = read_counter(in, stream_.whole());
+      return in.ok() && store_frames(offset, in.rest());
+    }
+    case MessageType::state_offer:
+      if (!expects_state_ || offer_) return false;
+      offer_ = decode_state_offer(message.body);
+      if (offer_ && shown_) divergence_ = Divergence{offer_->bad_tick, offer_->bad_part};
+      return offer_.has_value();
+    case MessageType::state_chunk: return read_chunk(message.body);
+    case MessageType::desync: return answer_desync(message.body, outbox);
+    default: return false;
+  }
+}
+
+bool Follower::read_chunk(Bytes chunk) {
+  if (!offer_ || download_.size() + chunk.size() > offer_->packed_bytes) return false;
+  download_.insert(download_.end(), chunk.begin(), chunk.end());
+  return true;
+}
+
+void Follower::load_download() {
+  const auto offer = *std::exchange(offer_, std::nullopt);
+  auto run = std::make_unique<Run>(Run{{*game_, setup_, 0}, {setup_.rate, offer.chain}, offer.epoch});
+  run->simulation.load(decompress_state(std::exchange(download_, {})));
+  const auto oldest = newest_tick() - std::ssize(frames_);
+  if (run->simulation.tick() != offer.tick || offer.tick < oldest || offer.tick > newest_tick() + INT32_MAX) {
+    throw std::runtime_error{"the server sent a state of another tick than its frames follow"};
+  }
+
+  catching_up_ = std::move(run);
+  expects_state_ = false;
+}
+
+bool Follower::answer_desync(Bytes body, ReliableSender& outbox) {
+  BitReader in{body};
+  Hashes hashes{.first_tick = read_counter(in, newest_tick())};
+  if (!in.ok() || !shown_ || expects_state_ || catching_up_) return false;
+  while (hashes.ticks.size() < max_hashed_ticks) {
+    const auto entry = shown_->hashes.at(hashes.first_tick + std::ssize(hashes.ticks));
+    if (!entry) break;
+    hashes.ticks.push_back(entry->parts);
+  }
+  outbox.push(MessageType::hashes, {encode(hashes)});
+  expects_state_ = true;
+  ++desyncs_;
+  return true;
+}
+
+void Follower::advance(int max_steps) {
+  if (offer_ && download_.size() == offer_->packed_bytes) load_download();
+  for (int steps = 0; catching_up_ && steps <= max_steps; ++steps) {
+    const auto tick = catching_up_->simulation.tick();
+    if (shown_ ? tick == shown_->simulation.tick() : tick >= newest_tick()) {
+      const bool repaired = shown_ != nullptr;
+      shown_ = std::move(catching_up_);
+      if (repaired) ++repairs_;
+      if (!repaired) view_->add_scene(shown_->simulation);
+    } else if (steps == max_steps || (shown_ && tick > shown_->simulation.tick()) || !step(*catching_up_)) {
+      break;
+    }
+  }
+  for (int steps = 0; shown_ && steps < max_steps && step(*shown_); ++steps) view_->add_scene(shown_->simulation);
+  forget_frames();
+}
+
+bool Follower::step(Run& run) {
+  auto& simulation = run.simulation;
+  if (simulation.tick() >= newest_tick()) return false;
+  simulation.step(frames_[static_cast<std::size_t>(simulation.tick() + 1 - frames_.front().frame.tick)].frame);
+  if (&run == shown_.get() && std::exchange(corrupt_next_, false)) flip_a_bit(simulation);
+  run.hashes.add(simulation.tick(), digest_of(simulation.save()));
+
+  // Whichever run reaches a tick first gives its events, so a repair repeats none.
+  if (simulation.tick() > events_through_) {
+    events_through_ = simulation.tick();
+    if (!view_->add_events(simulation.tick(), simulation.output())) overwhelmed_ = true;
+  }
+  return true;
+}
+
+// While a state is on its way, all frames are kept: it may be from before any of them was run.
+void Follower::forget_frames() {
+  if (expects_state_) return;
+  auto needed_after = newest_tick();
+  for (const auto* run : {shown_.get(), catching_up_.get()}) {
+    if (run != nullptr) needed_after = std::min(needed_after, run->simulation.tick());
+  }
+  for (; !frames_.empty() && frames_.front().frame.tick <= needed_after; frames_.pop_front()) {
+    frame_bytes_ -= weight(frames_.front().frame, frames_.front().bytes);
+  }
+}
+
+std::int64_t Follower::corrupt() {
+  corrupt_next_ = true;
+  return shown_->simulation.tick() + 1;
+}
+
+std::optional<Checksum> Follower::checksum() const noexcept {
+  if (!shown_) return std::nullopt;
+  return Checksum{shown_->epoch, shown_->simulation.tick(), shown_->hashes.chain()};
+}
+
+// The download is most of it; catching up is the rest.
+double Follower::join_progress() const noexcept {
+  constexpr double download_share = 0.9;
+  if (shown_) return 1;
+  if (catching_up_) return download_share;
+  return offer_ ? download_share * static_cast<double>(download_.size()) / static_cast<double>(offer_->packed_bytes)
+                : 0;
+}
+
+void Follower::fill(ClientStats& stats) const noexcept {
+  stats.desyncs = desyncs_;
+  stats.repairs = repairs_;
+}
+
+}  // namespace tactus

@@ -1,0 +1,181 @@
+// All of the SDK's platform code.
+#include <asio/io_context.hpp>
+#include <asio/ip/udp.hpp>
+#ifdef _WIN32
+#undef near
+#else
+#include <sys/socket.h>
+#endif
+
+#include <cstring>
+#include <stdexcept>
+
+#include "net/address.hpp"
+#include "platform/transport.hpp"
+#include "text.hpp"
+#include "transport/packet.hpp"
+#ifndef _WIN32
+#include "net/arrival_clock.hpp"
+#include "platform/bare_socket.hpp"
+#endif
+
+namespace tactus {
+namespace {
+
+using asio::ip::udp;
+
+constexpr std::size_t max_addresses = 8;
+constexpr int receive_buffer_bytes = 1 << 20;
+// How many errors, and datagrams from strangers, one call will skip.
+constexpr int max_strays = 64;
+
+// A Line is a socket for one address of the server. It is not connected, which would tie it to the network that it
+// began on. An error in sending, such as an unreachable network, is one more lost datagram.
+#ifdef _WIN32
+
+class Line {
+ public:
+  Line(udp::socket socket, const udp::endpoint& server, std::shared_ptr<asio::io_context> io)
+      : io_{std::move(io)}, socket_{std::move(socket)}, server_{server} {
+    SetHandleInformation(reinterpret_cast<HANDLE>(static_cast<SOCKET>(socket_.native_handle())), HANDLE_FLAG_INHERIT,
+                         0);
+  }
+
+  void send(Bytes datagram) {
+    asio::error_code ignored;
+    socket_.send_to(asio::buffer(datagram.data(), datagram.size()), server_, 0, ignored);
+  }
+
+  // An ICMP "port unreachable" surfaces here, as an error that says nothing of what waits.
+  std::optional<Transport::Received> receive(MutableBytes buffer) {
+    for (int attempt = 0; attempt < max_strays; ++attempt) {
+      udp::endpoint sender;
+      asio::error_code error;
+      const auto size = socket_.receive_from(asio::buffer(buffer.data(), buffer.size()), sender, 0, error);
+      if (error == asio::error::would_block) break;
+      if (!error && sender == server_) return Transport::Received{buffer.first(size), Clock::now()};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::shared_ptr<asio::io_context> io_;  // which the socket must not outlive
+  udp::socket socket_;
+  udp::endpoint server_;
+};
+
+#else
+
+class Line {
+ public:
+  Line(udp::socket socket, udp::endpoint server, const std::shared_ptr<asio::io_context>& /*io*/)
+      : socket_{socket.release()}, server_{std::move(server)} {
+    const int on = 1;
+    setsockopt(socket_.handle(), SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+  }
+
+  void send(Bytes datagram) {
+    sendto(socket_.handle(), datagram.data(), datagram.size(), 0, server_.data(),
+           static_cast<socklen_t>(server_.size()));
+  }
+
+  // Uses the kernel's stamp: the time of this call may be most of a frame later, which would be learnt as jitter.
+  std::optional<Transport::Received> receive(MutableBytes buffer) {
+    for (int attempt = 0; attempt < max_strays; ++attempt) {
+      udp::endpoint sender;
+      iovec vector{buffer.data(), buffer.size()};
+      alignas(cmsghdr) std::array<std::uint8_t, CMSG_SPACE(sizeof(timespec))> control{};
+      msghdr header{
+          sender.data(), static_cast<socklen_t>(sender.capacity()), &vector, 1, control.data(), control.size(), 0};
+
+      const auto before = Clock::now();
+      const auto size = recvmsg(socket_.handle(), &header, 0);
+      if (size < 0 && errno == EAGAIN) {
+        arrivals_.found_empty(before);
+        break;
+      }
+      if (size < 0 || sender != server_) continue;
+
+      std::optional<ArrivalClock::WallTime> stamp;
+      if (const auto* message = CMSG_FIRSTHDR(&header); message != nullptr && message->cmsg_type == SCM_TIMESTAMPNS) {
+        timespec time{};
+        std::memcpy(&time, CMSG_DATA(message), sizeof time);
+        stamp = wall_time_of(time);
+      }
+      return Transport::Received{buffer.first(static_cast<std::size_t>(size)),
+                                 arrivals_.arrival(stamp, std::chrono::system_clock::now(), Clock::now())};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  BareSocket socket_;
+  udp::endpoint server_;
+  ArrivalClock arrivals_{Clock::now()};
+};
+
+#endif
+
+class UdpTransport final : public Transport {
+ public:
+  explicit UdpTransport(const HostAndPort& server) {
+    asio::error_code error;
+    try {
+      const auto io = std::make_shared<asio::io_context>(1);
+      const auto port = std::to_string(server.port);
+      for (const auto& entry : udp::resolver{*io}.resolve(server.host, port, udp::resolver::numeric_service, error)) {
+        if (lines_.size() < max_addresses) open(io, entry.endpoint(), error);
+      }
+    } catch (const std::system_error& thrown) {
+      error = thrown.code();  // Asio found no descriptors for itself
+    }
+    if (lines_.empty()) fault_ = "cannot reach " + quote(server.host) + ": " + error.message();
+  }
+
+  TimePoint now() override { return Clock::now(); }
+  Entropy entropy() override { return system_entropy(); }
+  [[nodiscard]] std::string fault() const override { return fault_; }
+
+  void send(Bytes datagram) override {
+    for (auto& line : lines_) line.send(datagram);
+  }
+
+  std::optional<Received> receive() override {
+    for (auto& line : lines_) {
+      const auto received = line.receive(buffer_);
+      if (!received) continue;
+      if (&line != &lines_.front()) std::swap(line, lines_.front());
+      lines_.erase(lines_.begin() + 1, lines_.end());
+      return received;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  void open(const std::shared_ptr<asio::io_context>& io, udp::endpoint server, asio::error_code& error) {
+    // A server that listens on every address answers from a real one.
+    if (server.address() == asio::ip::address_v4::any()) server.address(asio::ip::address_v4::loopback());
+    if (server.address() == asio::ip::address_v6::any()) server.address(asio::ip::address_v6::loopback());
+    udp::socket socket{*io};
+    socket.open(server.protocol(), error);
+    if (!error) socket.non_blocking(true, error);
+    if (error) return;
+    socket.set_option(udp::socket::receive_buffer_size{receive_buffer_bytes}, error);
+    lines_.emplace_back(std::move(socket), server, io);
+  }
+
+  std::vector<Line> lines_;
+  std::string fault_;
+  // One byte over, so that a datagram that is too long stays too long.
+  std::array<std::uint8_t, largest_datagram_bytes + 1> buffer_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> open_udp_transport(const std::string& server) {
+  const auto address = parse_address(server);
+  if (!address || address->port == 0) throw std::invalid_argument{"the server must be HOST:PORT, not " + quote(server)};
+  return std::make_unique<UdpTransport>(*address);
+}
+
+}  // namespace tactus

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include <tactus/frame.hpp>
+
+#include "messages/control.hpp"
+
+namespace tactus {
+
+// Sums up a client's frames for its reports to the server.
+class FrameTally {
+ public:
+  void add(const Frame& frame, std::uint32_t dropped) noexcept {
+    ++report_.frames;
+    if (frame.starved()) ++report_.starved_frames;
+    report_.dropped_frames += dropped;
+    report_.delay += (frame.delay() - report_.delay) / report_.frames;
+  }
+
+  // About once a second.
+  [[nodiscard]] std::optional<Report> take(TimePoint now, Duration round_trip) noexcept {
+    if (now < due_.value_or(TimePoint::max())) {
+      due_ = due_.value_or(now + interval);
+      return std::nullopt;
+    }
+    due_ = now + interval;
+    report_.round_trip = round_trip;
+    return std::exchange(report_, {});
+  }
+
+ private:
+  static constexpr Duration interval = std::chrono::seconds{1};
+
+  Report report_;
+  std::optional<TimePoint> due_;
+};
+
+}  // namespace tactus

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "session/handshake_client.hpp"
+
+namespace tactus {
+
+// Gets a session a new connection: one handshake after another, each longer and quieter than the last, until its owner
+// hears from the server or gives up. Owns no clock or socket.
+class Resumer {
+ public:
+  // No packet of the session, either way, has a number near or above `first_sequence`.
+  Resumer(SplitToken ticket, PacketNumber first_sequence, Entropy entropy)
+      : ticket_{std::move(ticket)}, first_sequence_{first_sequence}, entropy_{std::move(entropy)} {}
+
+  // Only while there is no `connection`. False if the datagram was of no use.
+  bool receive(Bytes datagram, TimePoint arrival);
+  // The hello, when it is time to send it.
+  [[nodiscard]] std::optional<Buffer> update(TimePoint now);
+
+  // Of the present attempt; null until it is welcomed.
+  [[nodiscard]] const SessionSetup* connection() const noexcept { return outcome<SessionSetup>(); }
+  // The server is not the one that issued the ticket.
+  [[nodiscard]] bool is_disowned() const noexcept { return hinted_attempts_ >= attempts_to_believe; }
+
+ private:
+  // Hints may be forged, and giving up here costs a seat.
+  static constexpr int attempts_to_believe = 2;
+
+  [[nodiscard]] bool is_hinted() const noexcept;
+  template <class Kind>
+  [[nodiscard]] const Kind* outcome() const noexcept {
+    return attempt_ && attempt_->outcome() ? std::get_if<Kind>(&*attempt_->outcome()) : nullptr;
+  }
+
+  SplitToken ticket_;
+  PacketNumber first_sequence_;
+  Entropy entropy_;
+  std::optional<Joiner> attempt_;
+  std::size_t attempts_ = 0;
+  int hinted_attempts_ = 0;
+  TimePoint next_attempt_ = TimePoint::min();
+};
+
+}  // namespace tactus

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include <tactus/client.hpp>
+
+#include "input/input_sender.hpp"
+#include "lockstep/lockstep_simulation.hpp"
+#include "packets/tick_header.hpp"
+#include "render/view.hpp"
+#include "session/frame_reporter.hpp"
+#include "snapshot/predictor.hpp"
+#include "transport/connection.hpp"
+#include "transport/reliable_channel.hpp"
+
+namespace tactus {
+
+// The client's side of a session, from the end of the handshake. Owns no clock or socket. Only `simulate` and `frame`
+// call the game.
+class Session {
+ public:
+  using Send = std::function<void(Bytes)>;
+
+  // The options must outlive it.
+  Session(const SessionSetup& setup, const ClientOptions& options);
+
+  // False if the datagram was dropped.
+  bool receive(Bytes datagram, TimePoint arrival);
+  // In lockstep, runs the frames that have come. `elapsed` is the time since the last call.
+  void simulate(Duration elapsed);
+  // Sends whatever is due.
+  void update(TimePoint now, const Controls& controls, const Send& send);
+  // Sends what it can of the last commands, and says that the player has gone.
+  void send_leave(TimePoint now, const Send& send);
+
+  // For a resume. To the session, what was under way on the last connection is simply lost.
+  [[nodiscard]] PacketNumber resume_sequence() const noexcept {
+    return connection_.highest_number() + resume_sequence_gap;
+  }
+  void renew(const SessionSetup& setup) { connection_ = Connection{setup}; }
+
+  void skip_records() noexcept { skips_records_ = true; }
+  [[nodiscard]] SendResult send_command(std::string_view data);
+  // Null before the seating.
+  [[nodiscard]] const Frame* frame(TimePoint now, const Pace& pace, const Controls& controls, bool last);
+
+  [[nodiscard]] bool playing() const noexcept { return seated_ && seated_->view.has_begun(); }
+  [[nodiscard]] const Match* match() const noexcept { return seated_ ? &seated_->match : nullptr; }
+  // Set once the server has ended the session, or has made it impossible to go on.
+  [[nodiscard]] const std::optional<Ending>& ending() const noexcept { return ending_; }
+  [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept { return closing_time_; }
+  // Null unless in lockstep.
+  [[nodiscard]] Follower* follower() noexcept { return seated_ && seated_->follower ? &*seated_->follower : nullptr; }
+  void fill(ClientStats& stats) const noexcept;
+
+ private:
+  // All that needs the schema.
+  struct Seated {
+    Seated(Seating given, const ClientOptions& options, double reachable_slot, TimePoint now);
+
+    Seating seating;
+    Match match;
+    InputSender inputs;
+    View view;
+    std::optional<Follower> follower;
+    std::optional<Predictor> predictor;
+  };
+
+  // A game that fails here, or a state that it cannot load, ends the session and not the caller's program.
+  template <class Work>
+  void guard(Work work);
+  [[nodiscard]] bool read(Incoming& packet, TimePoint arrival);
+  [[nodiscard]] bool read_refusal(BitReader& in);
+  void read_state(BitReader& in, const PlayoutClock::Snapshot& timing);
+  void read_header(const TickHeader& header, const Incoming& packet);
+  [[nodiscard]] bool read_message(const Message& message, TimePoint arrival);
+  [[nodiscard]] bool read_seating(Bytes body, TimePoint arrival);
+  [[nodiscard]] bool read_confirmation(Bytes body);
+  void transmit(TimePoint now, const Controls* controls, bool leaving, const Send& send);
+  [[nodiscard]] TimePoint overdue(TimePoint now) const noexcept;
+  [[nodiscard]] Duration round_trip() const noexcept;
+  [[nodiscard]] bool is_spectator() const noexcept { return seated_ && seated_->match.player == spectators; }
+
+  const ClientOptions* options_;
+  Connection connection_;
+  ReliableSender outbox_;
+  ReliableReceiver inbox_;
+  std::optional<Seated> seated_;
+  std::optional<Ending> ending_;
+  std::optional<TimePoint> closing_time_;
+
+  std::int64_t tick_ = 0;  // the newest that the server has named
+  SkippedTime skipped_;
+  SkippedTime skipped_at_join_;
+  std::optional<Challenge> echo_;
+  bool owed_ack_ = false;
+  bool skips_records_ = false;
+  TimePoint next_knock_ = TimePoint::min();
+
+  Ring<std::size_t> unconfirmed_sizes_;
+  std::size_t unconfirmed_bytes_ = 0;
+  std::int64_t commands_confirmed_ = 0;
+
+  FrameTally tally_;
+};
+
+}  // namespace tactus

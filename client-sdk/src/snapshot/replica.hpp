@@ -1,0 +1,75 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "sim/scene_interpolator.hpp"
+#include "snapshot/record_coder.hpp"
+#include "snapshot/state_history.hpp"
+
+namespace tactus {
+
+// What a client knows of the server's scenes: for each entity, the states that it was sent. They are both the
+// baselines of later deltas and the samples to interpolate between.
+class Replica {
+ public:
+  static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+
+  struct LifeId {
+    EntityKey key = 0;
+    std::int64_t start = 0;
+
+    auto operator<=>(const LifeId&) const = default;  // NOLINT(modernize-use-nullptr): it takes the implied 0 for one
+  };
+
+  // One entity's time in the scene. A key can have several, one after another.
+  struct Life {
+    LifeId id;
+    std::int64_t end = never;
+    std::int64_t still_from = never;  // the tick of the newest state, if that is at rest
+    SceneMixer::Version version = SceneMixer::no_version;
+    const Table* table = nullptr;  // null if all that is known is that the key was empty at its start
+    std::uint32_t generation = 0;
+    History states;  // each with one more word: whether the entity was at rest
+  };
+
+  explicit Replica(const SnapshotFormat& format) : format_{&format}, states_{format} {}
+
+  // Takes in one datagram's records, and returns whether it ends its snapshot. Fails the reader if the datagram is
+  // malformed, or so late that its baselines are gone. Whatever was taken in before that is still true.
+  bool read(BitReader& in, std::int64_t tick);
+
+  // Mixes what exists at this tick. With no later state, an entity carries on for at most `overshoot` ticks, or for a
+  // quarter of a second while the server is sending entities in turns. The mixer must serve no other replica.
+  void mix(double tick, double overshoot, SceneMixer& mixer) const;
+
+  // The latest tick, up to `newest`, for which the state of the entity with this index is known and not merely old.
+  [[nodiscard]] std::int64_t known_through(std::uint32_t index, std::int64_t newest) const noexcept;
+
+  // In order of id.
+  [[nodiscard]] const std::vector<Life>& lives() const noexcept { return lives_; }
+
+ private:
+  [[nodiscard]] bool read_record(BitReader& in, std::int64_t tick, EntityKey key, const RecordHeading& heading);
+  // The last life of this key that began by this tick. It searches on from the one before, as a datagram's keys rise.
+  [[nodiscard]] Life* find(const LifeId& id) noexcept;
+  Life* read_change(BitReader& in, const LifeId& baseline, const RecordHeading& heading);
+  Life* read_full(BitReader& in, const LifeId& id);
+  Life* begin_life(const LifeId& id);
+  void store(Life& life, std::int64_t tick, const RecordHeading& heading);
+  void admit_newcomers();
+
+  const SnapshotFormat* format_;
+  StateCoder states_;
+  std::vector<Life> lives_;
+  std::size_t cursor_ = 0;
+  // The lives that this datagram began. They join the others at its end, so that those move once at most.
+  std::vector<Life> newcomers_;
+  SceneMixer::Version versions_ = SceneMixer::no_version;
+  std::int64_t newest_ = 0;
+  std::optional<std::int64_t> deferred_at_;  // the latest snapshot that left something for later
+  std::int64_t next_sweep_ = 0;
+  StateBuffer state_{};
+};
+
+}  // namespace tactus

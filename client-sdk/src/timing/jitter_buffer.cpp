@@ -1,0 +1,169 @@
+#include "timing/jitter_buffer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace tactus {
+namespace {
+
+// A longer silence is an outage, which no bearable delay would hide, and not jitter.
+constexpr double longest_jitter = 0.4;
+// Packets that come this close together, as a share of the send interval, were held up together. They are one peak.
+constexpr double bunch_spacing = 0.1;
+
+// The position closes on its aim with this time constant, changing the speed of play by at most this much.
+struct Slew {
+  double time_constant;
+  double max_speed_change;
+};
+constexpr Slew steady{2, 0.0045};
+// At the start, and after a change that steady slewing would take a minute over.
+constexpr Slew settling{0.2, 0.1};
+constexpr double settling_time = 2.5;
+constexpr double short_settling_time = 1;
+// While settling, what would still be left of an error at the end is jumped if it is more than this.
+constexpr double max_settled_error = 0.02;
+// An overloaded server's speed wavers, so errors grow without warning.
+constexpr double max_overloaded_error = 0.05;
+// Otherwise only a first snapshot that was seconds old, with an outage after it, leaves so large an error.
+constexpr double max_steady_error = 0.5;
+// After lost time, play resumes with this many send intervals in hand, at the price of this much more or less delay.
+constexpr double resume_runway = 1.5;
+constexpr double max_resume_delay = 0.02;
+constexpr double max_resume_haste = 0.015;
+
+// Frames this far apart are a jump in any case.
+constexpr double longest_even_gap = 0.25;
+
+}  // namespace
+
+PlayoutClock::PlayoutClock(Rate tick_rate, Rate send_rate, const Snapshot& first)
+    : first_{first},
+      hertz_{tick_rate.hertz()},
+      send_interval_{1 / send_rate.hertz()},
+      newest_tick_{first.tick},
+      skipped_slots_{first.skipped},
+      skipped_at_tick_{first.tick},
+      healthy_{send_interval_},
+      settled_at_{settling_time} {}
+
+void PlayoutClock::on_snapshot(const Snapshot& snapshot) {
+  const auto time = local_time(snapshot.arrival);
+  if (snapshot.tick > newest_tick_) on_newer_tick(snapshot, time);
+  // What had been skipped when an older tick was sent is no longer known.
+  if (!snapshot.timed || snapshot.tick < skipped_at_tick_ || (snapshot.late && !overloaded_)) return;
+
+  const auto sent = game_time(snapshot.tick) + skipped_ + to_seconds(snapshot.late.value_or(Duration{}));
+  if (gauge().add_transit(time, time - sent)) settle(time + settling_time);
+}
+
+void PlayoutClock::on_newer_tick(const Snapshot& snapshot, double time) {
+  const auto previous = game_time(std::exchange(newest_tick_, snapshot.tick));
+  const auto silence = time - std::exchange(newest_arrival_, time);
+  const bool lost_time = snapshot.skipped > skipped_slots_;
+  if (lost_time) {
+    skip(static_cast<double>(snapshot.skipped - std::exchange(skipped_slots_, snapshot.skipped)) / hertz_);
+    skipped_at_tick_ = snapshot.tick;
+  }
+  if (!snapshot.timed) return;
+
+  const auto game = game_time(snapshot.tick);
+  const auto lateness = to_seconds(snapshot.late.value_or(Duration{}));
+  follow_speed({game, game + skipped_ + lateness, snapshot.late.has_value(), lost_time}, time);
+
+  const auto line = timeline();
+  const auto peak = time - line.sending_of(previous);
+  const auto interval = send_interval_ * line.stretch;
+  // The tick before can be from before an outage though it came just now, as when a join in lockstep was cut off.
+  const auto gap = std::max(silence, game - previous);
+  const bool is_jitter = silence > bunch_spacing * interval && gap < std::max(longest_jitter, 4 * interval);
+  if (overloaded_) {
+    stall_announced_ = true;
+    if (is_jitter) add_peak(*overloaded_, time, peak);
+  } else if (snapshot.late) {
+    stall_announced_ = stall_announced_ || lost_time;
+    if (is_jitter) stall_peak_ = std::max(stall_peak_.value_or(peak), peak);
+  } else {
+    // A stall that the server made up in full is one more kind of jitter.
+    const auto stall = std::exchange(stall_peak_, std::nullopt);
+    if (!std::exchange(stall_announced_, false) && stall) add_peak(healthy_, time, *stall);
+    if (is_jitter) add_peak(healthy_, time, peak);
+  }
+}
+
+void PlayoutClock::skip(double seconds) noexcept {
+  skipped_ = static_cast<double>(skipped_slots_ - first_.skipped) / hertz_;
+  if (overloaded_ || !position_) return;
+  resuming_ = resuming_ || *position_ * hertz_ > render_;
+  *position_ -= seconds;
+}
+
+// The catch-up ticks arrive in any order. Play resumes where it can go on at once and evenly, if that is near enough.
+double PlayoutClock::resume(double position) const noexcept {
+  const auto safe = std::min(position, game_time(newest_tick_) - resume_runway * send_interval_);
+  return std::clamp(std::max(safe, render_ / hertz_), position - max_resume_delay, position + max_resume_haste);
+}
+
+void PlayoutClock::follow_speed(const SpeedGauge::Sample& sample, double time) {
+  server_.add(sample);
+  if (server_.timeline().has_value() == overloaded_.has_value()) return;
+  if (overloaded_) {
+    overloaded_.reset();
+    return settle(time + settling_time);
+  }
+  overloaded_.emplace(send_interval_);
+  // Until it has seen more, it goes by the link as it was and by this one packet.
+  static_cast<void>(overloaded_->add_peak(time, std::max(healthy_.target(), time - sample.sent), 0));
+  position_.reset();
+  settle(time + short_settling_time);
+}
+
+void PlayoutClock::add_peak(DelayGauge& gauge, double time, double peak) {
+  if (gauge.add_peak(time, peak, position_ ? offset_in_use_ : peak)) settle(time + short_settling_time);
+}
+
+double PlayoutClock::bound_lead(double time, double lead) noexcept {
+  const auto second = std::floor(time);
+  if (second != lead_second_) leads_ = {lead, second == lead_second_ + 1 ? leads_[0] : lead};
+  lead_second_ = second;
+  leads_[0] = std::max(leads_[0], lead);
+  return std::max(leads_[0], leads_[1]);
+}
+
+double PlayoutClock::correction(double time, double error, double elapsed) noexcept {
+  if (std::abs(error) > (overloaded_ ? max_overloaded_error : max_steady_error)) settle(time + short_settling_time);
+  const bool settled = time >= settled_at_;
+  const auto& slew = settled ? steady : settling;
+  if (!settled && std::abs(error) > slew.max_speed_change * (settled_at_ - time) + max_settled_error) return error;
+  return std::clamp(error / slew.time_constant, -slew.max_speed_change, slew.max_speed_change) *
+         std::clamp(elapsed, 0.0, slew.time_constant);
+}
+
+double PlayoutClock::advance(TimePoint now, TimePoint present, double limit_tick) {
+  const auto time = local_time(now);
+  const auto shown = local_time(present);
+  const auto elapsed = shown - std::exchange(last_present_, shown);
+  const auto latest_call = shown - bound_lead(time, shown - time);
+  const auto line = timeline();
+  const auto aim = line.game_time_at(latest_call - gauge().target());
+
+  if (!position_ || elapsed > longest_even_gap) {
+    position_ = aim;
+  } else {
+    *position_ += elapsed / line.stretch;
+    *position_ += correction(time, (aim - *position_) * line.stretch, elapsed) / line.stretch;
+  }
+  if (std::exchange(resuming_, false)) position_ = resume(*position_);
+  offset_in_use_ = latest_call - line.sending_of(*position_);
+
+  render_ = std::max(render_, std::min(*position_ * hertz_, limit_tick - static_cast<double>(first_.tick)));
+  return static_cast<double>(first_.tick) + render_;
+}
+
+Duration PlayoutClock::delay(TimePoint now) noexcept {
+  const auto seconds = timeline().game_time_at(local_time(now) - gauge().mean_transit()) - render_ / hertz_;
+  return from_seconds(std::clamp(seconds, -1e6, 1e6));
+}
+
+}  // namespace tactus

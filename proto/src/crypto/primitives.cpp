@@ -1,0 +1,104 @@
+#include "crypto/primitives.hpp"
+
+#include <sodium.h>
+
+#include <cassert>
+#include <cstring>
+#include <stdexcept>
+
+#include "util/bits.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr int base64_variant = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
+
+// Also picks the fastest code for this processor.
+bool sodium_ready() noexcept {
+  static const bool ready = sodium_init() >= 0;
+  return ready;
+}
+
+std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> nonce_bytes(std::uint64_t nonce) noexcept {
+  std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> bytes{};
+  const auto counter = little_endian(nonce);
+  std::memcpy(&bytes[4], &counter, sizeof counter);
+  return bytes;
+}
+
+}  // namespace
+
+Entropy system_entropy() {
+  if (!sodium_ready()) throw std::runtime_error{"libsodium could not start"};
+  return [](MutableBytes into) { randombytes_buf(into.data(), into.size()); };
+}
+
+Key sha256(std::initializer_list<Bytes> parts) noexcept {
+  crypto_hash_sha256_state state;
+  crypto_hash_sha256_init(&state);
+  for (const auto part : parts) crypto_hash_sha256_update(&state, part.data(), part.size());
+  Key hash{};
+  crypto_hash_sha256_final(&state, hash.data());
+  return hash;
+}
+
+Key hmac_sha256(Bytes key, std::initializer_list<Bytes> parts) noexcept {
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, key.data(), key.size());
+  for (const auto part : parts) crypto_auth_hmacsha256_update(&state, part.data(), part.size());
+  Key mac{};
+  crypto_auth_hmacsha256_final(&state, mac.data());
+  return mac;
+}
+
+bool equal_in_constant_time(Bytes left, Bytes right) noexcept {
+  return left.size() == right.size() && sodium_memcmp(left.data(), right.data(), left.size()) == 0;
+}
+
+void wipe(Key& secret) noexcept { sodium_memzero(secret.data(), secret.size()); }
+
+Key x25519_public(const Key& secret) noexcept {
+  Key result{};
+  crypto_scalarmult_base(result.data(), secret.data());
+  return result;
+}
+
+std::optional<Key> x25519(const Key& secret, const Key& remote) noexcept {
+  Key shared{};
+  if (!sodium_ready() || crypto_scalarmult(shared.data(), secret.data(), remote.data()) != 0) return std::nullopt;
+  return shared;
+}
+
+void encrypt(const Key& key, std::uint64_t nonce, Bytes associated, Bytes plain, MutableBytes sealed) noexcept {
+  assert(sealed.size() == plain.size() + tag_bytes);
+  crypto_aead_chacha20poly1305_ietf_encrypt(sealed.data(), nullptr, plain.data(), plain.size(), associated.data(),
+                                            associated.size(), nullptr, nonce_bytes(nonce).data(), key.data());
+}
+
+bool decrypt(const Key& key, std::uint64_t nonce, Bytes associated, Bytes sealed, MutableBytes plain) noexcept {
+  assert(sealed.size() == plain.size() + tag_bytes);
+  return crypto_aead_chacha20poly1305_ietf_decrypt(plain.data(), nullptr, nullptr, sealed.data(), sealed.size(),
+                                                   associated.data(), associated.size(), nonce_bytes(nonce).data(),
+                                                   key.data()) == 0;
+}
+
+std::string to_base64(Bytes bytes) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), base64_variant), '\0');
+  sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(), base64_variant);
+  text.pop_back();
+  return text;
+}
+
+std::optional<Buffer> from_base64(std::string_view text) {
+  if (text.empty()) return Buffer{};
+  Buffer bytes(text.size());
+  std::size_t size = 0;
+  if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size, nullptr,
+                        base64_variant) != 0) {
+    return std::nullopt;
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+}  // namespace tactus

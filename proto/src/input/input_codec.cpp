@@ -1,0 +1,106 @@
+#include "input/input_codec.hpp"
+
+namespace tactus {
+
+InputFormat::InputFormat(const Schema& schema)
+    : button_count_{static_cast<unsigned>(schema.buttons.size())},
+      lag_levels_{static_cast<Word>(schema.max_rewind / lag_unit) + 1} {
+  for (const auto& axis : schema.axes) {
+    scalars_[axes_.size()] = axis.type == Field::Type::scalar;
+    axes_.emplace_back(axis);
+  }
+}
+
+InputState InputFormat::quantise(const Input& input, const PressCounters& presses) const noexcept {
+  InputState state{.held = low_bits(input.buttons.to_ullong(), button_count_)};
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) state.axes[axis] = axes_[axis].quantise(input.axes[axis]);
+  std::copy_n(presses.begin(), button_count_, state.presses.begin());
+  return state;
+}
+
+InputState InputFormat::released(InputState state) const noexcept {
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+    if (scalars_[axis]) state.axes[axis] = axes_[axis].quantise(0);
+  }
+  state.held.reset();
+  return state;
+}
+
+Word InputFormat::quantise_lag(Duration view_lag) const noexcept {
+  return static_cast<Word>((std::clamp(view_lag, Duration{}, lag_value(lag_levels_ - 1)) + lag_unit / 2) / lag_unit);
+}
+
+std::array<double, max_axes> InputFormat::axis_values(const InputState& state) const noexcept {
+  std::array<double, max_axes> values{};
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) values[axis] = axes_[axis].value(state.axes[axis]);
+  return values;
+}
+
+void InputFormat::write(BitWriter& out, const InputBlock& block) const noexcept {
+  const auto start = out;
+  for (std::size_t first = 0; first < block.changes.size(); ++first) {
+    out = start;
+    write_from(out, block, first);
+    if (out.bits_left() >= 1) return;
+  }
+  assert(false && "one change always fits");
+}
+
+void InputFormat::write_from(BitWriter& out, const InputBlock& block, std::size_t first) const noexcept {
+  out.bits(static_cast<std::uint64_t>(block.stamp), 16);
+  out.golomb(block.changes.size() - first - 1, 0);
+  if (out.flag(block.counted.any())) out.bits(block.counted.to_ullong(), button_count_);
+
+  const InputState* previous = nullptr;
+  for (auto index = first; index < block.changes.size(); ++index) {
+    const auto& [tick, state] = block.changes[index];
+    out.count(block.stamp - tick, 0);
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+      if (previous == nullptr || out.flag(state.axes[axis] != previous->axes[axis])) {
+        out.bits(state.axes[axis], bits_for(axes_[axis].levels()));
+      }
+    }
+    if (rewinds() && (previous == nullptr || out.flag(state.view_lag != previous->view_lag))) {
+      out.bits(state.view_lag, bits_for(lag_levels_));
+    }
+    out.bits(state.held.to_ullong(), button_count_);
+    for (std::size_t button = 0; button < button_count_; ++button) {
+      if (!block.counted[button]) continue;
+      if (previous == nullptr) {
+        out.bits(state.presses[button], 16);
+      } else {
+        out.golomb(static_cast<std::uint16_t>(state.presses[button] - previous->presses[button]), 0);
+      }
+    }
+    previous = &state;
+  }
+}
+
+void InputFormat::read(BitReader& in, std::int64_t near_tick, const PressCounters& known, InputBlock& block) const {
+  block.stamp = expand(in.bits(16), 16, near_tick);
+  const auto count = in.golomb(0) + 1;
+  block.counted = in.flag() ? in.bits(button_count_) : 0;
+  if (count > max_changes_per_packet) in.fail();
+
+  block.changes.clear();
+  InputState state{.presses = known};
+  while (in.ok() && block.changes.size() < count) {
+    const bool first = block.changes.empty();
+    const auto tick = block.stamp - in.count(0);
+    if (!first && tick <= block.changes.back().tick) in.fail();
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+      if (first || in.flag()) state.axes[axis] = static_cast<Word>(in.bits(bits_for(axes_[axis].levels())));
+      if (state.axes[axis] >= axes_[axis].levels()) in.fail();
+    }
+    if (rewinds() && (first || in.flag())) state.view_lag = static_cast<Word>(in.bits(bits_for(lag_levels_)));
+    if (state.view_lag >= lag_levels_) in.fail();
+    state.held = in.bits(button_count_);
+    for (std::size_t button = 0; button < button_count_; ++button) {
+      if (!block.counted[button]) continue;
+      state.presses[button] = static_cast<std::uint16_t>(first ? in.bits(16) : state.presses[button] + in.golomb(0));
+    }
+    block.changes.push_back({tick, state});
+  }
+}
+
+}  // namespace tactus

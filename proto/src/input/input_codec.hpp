@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <vector>
+
+#include <tactus/input.hpp>
+
+#include "snapshot/record_format.hpp"
+#include "util/bits.hpp"
+#include "util/ring.hpp"
+
+namespace tactus {
+
+// How often each button has gone down in all. They wrap.
+using PressCounters = std::array<std::uint16_t, max_buttons>;
+
+// The controls, quantised. Counting presses, instead of sending each, is what lets them survive any loss.
+struct InputState {
+  std::array<Word, max_axes> axes{};
+  std::bitset<max_buttons> held;
+  PressCounters presses{};
+  Word view_lag = 0;  // before the tick that the state is for
+
+  bool operator==(const InputState&) const = default;
+};
+
+struct InputChange {
+  std::int64_t tick = 0;
+  InputState state;
+};
+
+inline constexpr std::size_t max_changes_per_packet = 32;
+
+// The input part of a client's packet.
+struct InputBlock {
+  std::int64_t stamp = 0;  // the last change holds through this tick
+  // The buttons whose counters are sent. The server already has the others'.
+  std::bitset<max_buttons> counted;
+  Ring<InputChange> changes{max_changes_per_packet};  // at least one, oldest first, none after the stamp
+};
+
+class InputFormat {
+ public:
+  explicit InputFormat(const Schema& schema);
+
+  [[nodiscard]] InputState quantise(const Input& input, const PressCounters& presses) const noexcept;
+  // Scalars at zero and no button down. Angles and integers are positions, not efforts, so they stay.
+  [[nodiscard]] InputState released(InputState state) const noexcept;
+  // Rounds it, and keeps it within the schema's max_rewind.
+  [[nodiscard]] Word quantise_lag(Duration view_lag) const noexcept;
+  [[nodiscard]] static Duration lag_value(Word word) noexcept { return word * lag_unit; }
+  // 1 if the game does not rewind, so that a view lag takes no bits.
+  [[nodiscard]] Word lag_levels() const noexcept { return lag_levels_; }
+  [[nodiscard]] bool rewinds() const noexcept { return lag_levels_ > 1; }
+
+  [[nodiscard]] std::array<double, max_axes> axis_values(const InputState& state) const noexcept;
+  [[nodiscard]] const std::vector<NumberFormat>& axes() const noexcept { return axes_; }
+  [[nodiscard]] std::size_t button_count() const noexcept { return button_count_; }
+
+  // Leaves out the oldest changes if all would not fit.
+  void write(BitWriter& out, const InputBlock& block) const noexcept;
+  void read(BitReader& in, std::int64_t near_tick, const PressCounters& known, InputBlock& block) const;
+
+ private:
+  static constexpr Duration lag_unit = std::chrono::microseconds{500};
+
+  void write_from(BitWriter& out, const InputBlock& block, std::size_t first) const noexcept;
+
+  std::vector<NumberFormat> axes_;
+  std::bitset<max_axes> scalars_;
+  unsigned button_count_;
+  Word lag_levels_;
+};
+
+}  // namespace tactus

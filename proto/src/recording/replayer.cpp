@@ -1,0 +1,133 @@
+#include "recording/replayer.hpp"
+
+#include <fstream>
+
+#include "sim/state_compression.hpp"
+#include "text.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr std::uintmax_t max_file_bytes = std::uintmax_t{4} << 30U;
+
+Seating read_setup(const BlockList& list) {
+  if (list.blocks.empty()) throw recording_error(list.cut_at.value_or(0), "it ends before its first whole block");
+  const auto& block = list.blocks.front();
+  auto setup = block.type == BlockType::setup ? decode_seating(block.payload) : std::nullopt;
+  if (!setup || !setup->origin) throw recording_error(block.offset, "its first block does not set up a match");
+  return std::move(*setup);
+}
+
+const GameType& pick_game(const std::vector<GameType>& games, const Seating& setup) {
+  if (const auto* game = find_simulator(games, setup)) return *game;
+  throw std::runtime_error{"the recording needs the game " + quote(setup.game) + " in version " +
+                           quote(setup.game_version) +
+                           ", with the schema that it had then, and this program does not have that"};
+}
+
+}  // namespace
+
+Buffer read_whole_file(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto size = std::filesystem::file_size(path, error);
+  if (!error && size >= max_file_bytes) error = std::make_error_code(std::errc::file_too_large);
+  Buffer bytes(error ? 0 : static_cast<std::size_t>(size));
+  if (!error && !std::ifstream{path, std::ios::binary}.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
+    error = {errno, std::generic_category()};
+  }
+  if (error) throw std::runtime_error{"cannot read " + quote(path.string()) + ": " + error.message()};
+  return bytes;
+}
+
+Replayer::Replayer(Buffer file, const std::vector<GameType>& games)
+    : file_{std::move(file)},
+      list_{read_blocks(file_)},
+      setup_{read_setup(list_)},
+      game_{pick_game(games, setup_)},
+      format_{setup_.schema},
+      decoder_{format_, setup_.origin->room_size} {
+  survey();
+  begin(nullptr);
+}
+
+// Decodes every frame once, so that the length is known and no seek can meet a surprise.
+void Replayer::survey() {
+  frame_.tick = setup_.tick;
+  for (block_ = 1; block_ < list_.blocks.size(); ++block_) {
+    const auto& block = list_.blocks[block_];
+    if (block.tick != frame_.tick) throw recording_error(block.offset, "a block does not follow from the one before");
+    if (block.type == BlockType::end) ending_ = decode_goodbye(block.payload);
+    if (block.type != BlockType::frames) continue;
+    for (frames_ = BitReader{block.payload}; frames_.bytes_left() > 0;) {
+      read_frame();
+      longest_step_ = std::max(longest_step_, frame_.ticks);
+    }
+  }
+  last_tick_ = frame_.tick;
+}
+
+void Replayer::begin(const Block* state) {
+  const auto& block = state != nullptr ? *state : list_.blocks.front();
+  try {
+    simulation_.emplace(game_, room_setup(game_, setup_), setup_.tick);
+    if (state != nullptr) simulation_->load(decompress_state(block.payload));
+  } catch (const std::exception& error) {
+    throw recording_error(block.offset, error.what());
+  }
+  if (simulation_->tick() != block.tick) throw recording_error(block.offset, "a block holds another tick than it says");
+  digest_ = digest_of(simulation_->save());
+  frame_.tick = block.tick;
+  block_ = static_cast<std::size_t>(&block - list_.blocks.data());
+  frames_ = BitReader{};
+}
+
+void Replayer::approach(std::int64_t tick) {
+  const Block* state = nullptr;
+  for (const auto& block : list_.blocks) {
+    if (block.type == BlockType::state && block.tick <= tick) state = &block;
+  }
+  const auto here = simulation_->tick();
+  if (tick < here || (state != nullptr && state->tick > here)) begin(state);
+}
+
+std::uint32_t Replayer::read_frame() {
+  const auto bytes = take_frame(frames_);
+  const auto checksum = static_cast<std::uint32_t>(frames_.bits(32));
+  if (!frames_.ok() || !decoder_.decode(bytes, frame_))
+    throw recording_error(list_.blocks[block_].offset, "a frame is malformed");
+  return checksum;
+}
+
+bool Replayer::step() {
+  while (frames_.bytes_left() == 0) {
+    if (block_ + 1 == list_.blocks.size()) return false;
+    const auto& block = list_.blocks[++block_];
+    if (block.type == BlockType::frames) frames_ = BitReader{block.payload};
+  }
+  const auto checksum = read_frame();
+  simulation_->step(frame_);
+  digest_ = digest_of(simulation_->save());
+  if (static_cast<std::uint32_t>(digest_.whole) != checksum) throw std::runtime_error{describe_divergence()};
+  return true;
+}
+
+// A frame has one checksum. Which part differs shows only at the next saved state.
+std::string Replayer::describe_divergence() {
+  auto text = "the game first differs from the recording at tick " + std::to_string(frame_.tick);
+  for (;;) {
+    while (frames_.bytes_left() > 0) {
+      read_frame();
+      simulation_->step(frame_);
+    }
+    if (block_ + 1 == list_.blocks.size()) return text;
+    const auto& block = list_.blocks[++block_];
+    if (block.type == BlockType::frames) frames_ = BitReader{block.payload};
+    if (block.type != BlockType::state) continue;
+    const auto ours = simulation_->save();
+    const auto part = differing_part(ours, digest_of(ours).parts, digest_of(decompress_state(block.payload)).parts);
+    return part.empty() ? text
+                        : text + "; at tick " + std::to_string(block.tick) + " the part " + quote(part) + " differs";
+  }
+}
+
+}  // namespace tactus

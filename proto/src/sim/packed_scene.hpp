@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <tactus/saved_state.hpp>
+
+#include "snapshot/snapshot_format.hpp"
+
+namespace tactus {
+
+// One published scene, quantised: its entities, its players and the room, in order of key.
+class PackedScene {
+ public:
+  struct Item {
+    EntityKey key = 0;
+    std::uint32_t generation = 0;
+    std::uint32_t first_word = 0;
+    const Table* table = nullptr;
+    bool hidden = false;
+
+    // Whether this is the same entity as an item of another scene.
+    [[nodiscard]] bool continues(const Item& other) const noexcept {
+      return key == other.key && generation == other.generation && table == other.table;
+    }
+  };
+
+  // Replaces what it held, keeping its memory, and returns how many values had to be clamped.
+  // Throws std::invalid_argument if two entities share an index.
+  std::size_t pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene);
+
+  [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
+  // The room's is always there, and last.
+  [[nodiscard]] const std::vector<Item>& items() const noexcept { return items_; }
+  [[nodiscard]] Words state(const Item& item) const noexcept {
+    return Words{words_}.subspan(item.first_word, item.table->state_words());
+  }
+  [[nodiscard]] bool shows(const Item& item, PlayerId viewer) const noexcept {
+    return !item.hidden || state(item)[owner_word] == viewer + 1U ||
+           std::ranges::binary_search(sightings_, sighting(viewer, index_of_key(item.key)));
+  }
+
+  void save(Writer& out) const;
+  void load(Reader& in, const SnapshotFormat& format);
+
+ private:
+  [[nodiscard]] static std::uint64_t sighting(PlayerId viewer, std::uint32_t index) noexcept {
+    return std::uint64_t{viewer} << 32U | index;
+  }
+
+  std::span<Word> add(EntityKey key, std::uint32_t generation, const Table& table);
+
+  std::int64_t tick_ = -1;
+  std::vector<Item> items_;
+  std::vector<Word> words_;
+  std::size_t used_words_ = 0;
+  std::vector<std::uint64_t> sightings_;  // sorted
+};
+
+}  // namespace tactus

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "past.hpp"
+#include "sim/scene_history.hpp"
+
+namespace tactus {
+
+// What lag compensation looks back on: the scene of every step within the schema's max_rewind. Steps can depend on it,
+// so it is part of the saved state.
+class Rewind final : public Past {
+ public:
+  Rewind(Schema schema, Rate rate)
+      : schema_{std::move(schema)}, format_{schema_, rate, rate}, depth_ticks_{rate.slots_in(schema_.max_rewind)} {}
+
+  // After each step, the simulation publishes into the draft and has it kept.
+  [[nodiscard]] Scene& draft() noexcept { return draft_; }
+  void keep_draft(std::int64_t tick) { trail_.add(tick, draft_, tick - depth_ticks_); }
+
+  const Scene& scene_at(double tick, PlayerId viewer) override {
+    trail_.mix(tick, 0, viewer, mixer_);
+    return mixer_.scene();
+  }
+
+  void save(Writer& out) const { trail_.save(out); }
+  void load(Reader& in) { trail_.load(in); }
+
+ private:
+  Schema schema_;
+  SnapshotFormat format_;
+  std::int64_t depth_ticks_;
+  SceneTrail trail_{format_};
+  Scene draft_{schema_};
+  SceneMixer mixer_{schema_};
+};
+
+}  // namespace tactus

@@ -1,0 +1,52 @@
+#include "sim/scene_history.hpp"
+
+namespace tactus {
+
+void SceneTrail::add(std::int64_t tick, const Scene& scene, std::int64_t horizon) {
+  PackedScene packed;
+  for (; scenes_.size() > 1 && scenes_[1].tick() <= horizon; scenes_.pop_front()) packed = std::move(scenes_.front());
+  packed.pack(*format_, tick, scene);
+  scenes_.push_back(std::move(packed));
+}
+
+void SceneTrail::mix(double tick, double overshoot, std::optional<PlayerId> viewer, SceneMixer& mixer) const {
+  mixer.begin();
+  if (scenes_.empty()) return mixer.end();
+  tick = std::clamp(tick, static_cast<double>(scenes_.front().tick()), static_cast<double>(newest_tick()) + overshoot);
+  const auto later =
+      scenes_.partition_point([&](const PackedScene& scene) { return static_cast<double>(scene.tick()) <= tick; });
+  const bool past_the_end = later == scenes_.size();
+  // One scene says what exists, and its neighbour says where that is going.
+  const auto& current = scenes_[later - 1];
+  const auto& neighbour = scenes_[past_the_end ? std::max<std::size_t>(later, 2) - 2 : later];
+  const auto shows = [&](const PackedScene& scene, const auto& item) { return !viewer || scene.shows(item, *viewer); };
+
+  auto other = neighbour.items().begin();
+  for (const auto& item : current.items()) {
+    if (!shows(current, item)) continue;
+    while (other->key < item.key) ++other;
+    const SceneMixer::Sample own{current.tick(), current.state(item)};
+    const bool continues = other->continues(item) && shows(neighbour, *other);
+    const auto beside = continues ? SceneMixer::Sample{neighbour.tick(), neighbour.state(*other)} : own;
+    mixer.add(item, past_the_end ? beside : own, past_the_end ? own : beside, tick);
+  }
+  mixer.end();
+}
+
+void SceneTrail::save(Writer& out) const {
+  out.write(static_cast<std::uint32_t>(scenes_.size()));
+  for (std::size_t index = 0; index < scenes_.size(); ++index) scenes_[index].save(out);
+}
+
+void SceneTrail::load(Reader& in) {
+  std::uint32_t count = 0;
+  in.read(count);
+  for (scenes_.clear(); count > 0; --count) {
+    PackedScene scene;
+    scene.load(in, *format_);
+    in.require(scenes_.empty() || scene.tick() > newest_tick(), "the past scenes are not in order");
+    scenes_.push_back(std::move(scene));
+  }
+}
+
+}  // namespace tactus

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/scene_interpolator.hpp"
+#include "util/ring.hpp"
+
+namespace tactus {
+
+// The latest scenes of a simulation, each whole.
+class SceneTrail {
+ public:
+  // The format must outlive it.
+  explicit SceneTrail(const SnapshotFormat& format) : format_{&format} {}
+
+  // Of the scenes up to the horizon, only the last is kept. The memory of another is used again.
+  void add(std::int64_t tick, const Scene& scene, std::int64_t horizon);
+
+  [[nodiscard]] bool empty() const noexcept { return scenes_.empty(); }
+  [[nodiscard]] std::int64_t newest_tick() const noexcept { return scenes_.back().tick(); }
+
+  // Mixes what the viewer sees at this tick, or with no viewer all that exists. After the newest scene, entities carry
+  // on for at most `overshoot` ticks.
+  void mix(double tick, double overshoot, std::optional<PlayerId> viewer, SceneMixer& mixer) const;
+
+  void save(Writer& out) const;
+  void load(Reader& in);
+
+ private:
+  const SnapshotFormat* format_;
+  Ring<PackedScene> scenes_;
+};
+
+}  // namespace tactus

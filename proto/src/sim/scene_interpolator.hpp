@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+
+#include "sim/packed_scene.hpp"
+
+namespace tactus {
+
+// Builds a scene for a moment between ticks, from quantised states on either side of it. One moment is much like the
+// last, so each scene is written over the one before, and an entity that has not changed is left as it is.
+class SceneMixer {
+ public:
+  struct Sample {
+    std::int64_t tick = 0;
+    Words state;
+  };
+  // The caller's name for one state of one entity. No other state may ever have it.
+  using Version = std::uint64_t;
+  static constexpr Version no_version = 0;
+
+  // The schema must outlive it.
+  explicit SceneMixer(const Schema& schema) : scene_{schema} {}
+
+  // Between these two, add the entities, the players and the room. Keys must rise.
+  void begin();
+  void end();
+  // A tick after both samples extrapolates. With a version, the samples must be that one state.
+  void add(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
+           Version version = no_version);
+  // Does the same as adding this version again, unless it returns false.
+  [[nodiscard]] bool keep(Version version) noexcept {
+    if (place_ == versions_.size() || versions_[place_] != version) return false;
+    ++place_;
+    return true;
+  }
+
+  [[nodiscard]] const Scene& scene() const noexcept { return scene_; }
+  // Each changes one of that scene's entities, until the next is begun.
+  RecordWriter edit(const Entity& entity);
+  void set_teleports(const Entity& entity, std::uint8_t teleports) noexcept;
+
+ private:
+  RecordWriter add_entity(const PackedScene::Item& item, Words state, Version version);
+  RecordWriter add_other(const PackedScene::Item& item, Words state);
+  void drop_leftovers();
+  Entity& touch(const Entity& entity) noexcept;
+
+  Scene scene_;
+  std::vector<Version> versions_;                       // of each entity
+  std::size_t place_ = 0;                               // the entities from here on are left over from the last scene
+  std::deque<std::array<char, max_name_bytes>> names_;  // a deque, so that growing moves none
+};
+
+}  // namespace tactus

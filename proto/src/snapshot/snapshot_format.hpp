@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include <tactus/time.hpp>
+
+#include "snapshot/record_format.hpp"
+
+// What both ends of the snapshot codec agree on. The room and each player are replicated as entities are, in spaces
+// of their own, so one mechanism carries all three.
+namespace tactus {
+
+enum class Space : std::uint8_t { entity, player, room };
+
+// A space and an index, which sort in that order.
+using EntityKey = std::uint64_t;
+
+[[nodiscard]] constexpr EntityKey make_key(Space space, std::uint32_t index) noexcept {
+  return static_cast<EntityKey>(space) << 32U | index;
+}
+[[nodiscard]] constexpr Space space_of(EntityKey key) noexcept { return static_cast<Space>(key >> 32U); }
+[[nodiscard]] constexpr std::uint32_t index_of_key(EntityKey key) noexcept { return static_cast<std::uint32_t>(key); }
+
+// A state begins with these words, which no delta can change. The fields follow.
+enum StateWord : std::uint8_t { owner_word, teleports_word, first_field_word };
+// After their fields, a player has these.
+inline constexpr std::size_t player_name_words = max_name_bytes / 4;
+inline constexpr std::size_t player_extra_words = 1 + player_name_words;
+
+using StateBuffer = std::array<Word, first_field_word + max_fields + player_extra_words + 1>;
+
+// The layout of one kind's states, or of the players' or the room's.
+struct Table {
+  std::size_t kind = 0;
+  RecordFormat fields;
+  std::vector<WordFormat> words;  // of every word from the first_field_word on
+  std::size_t first_model = 0;    // where its words begin among those of all tables
+
+  [[nodiscard]] std::size_t state_words() const noexcept { return first_field_word + words.size(); }
+
+  // Each fills a whole state, and returns how many values had to be clamped.
+  std::size_t pack(const Record& record, std::span<Word> state, Word owner = 0, Word teleports = 0) const {
+    state[owner_word] = owner;
+    state[teleports_word] = teleports;
+    return fields.pack(record, state.subspan(first_field_word));
+  }
+  std::size_t pack(const Entity& entity, std::span<Word> state) const {
+    return pack(entity, state, entity.owner ? *entity.owner + 1U : 0, entity.teleports);
+  }
+  std::size_t pack(const Player& player, std::span<Word> state) const {
+    const auto extra = state.last(player_extra_words);
+    extra[0] = player.away ? 1 : 0;
+    pack_text(player.name, extra.subspan(1));
+    return pack(player, state, 0, 0);
+  }
+};
+
+// Throws std::invalid_argument.
+[[noreturn]] void refuse_twins(std::uint32_t index);
+
+class SnapshotFormat {
+ public:
+  SnapshotFormat(const Schema& schema, Rate tick_rate, Rate send_rate);
+
+  // The kind matters only in the entity space.
+  [[nodiscard]] const Table& table(Space space, std::size_t kind = 0) const noexcept {
+    return tables_[space == Space::entity ? kind : kind_count() + static_cast<std::size_t>(space) - 1];
+  }
+  [[nodiscard]] std::size_t kind_count() const noexcept { return tables_.size() - 2; }
+  [[nodiscard]] std::size_t model_count() const noexcept { return model_count_; }
+
+  // A client keeps each entity's states for this long before its newest, and one more.
+  [[nodiscard]] std::int64_t history_ticks() const noexcept { return history_ticks_; }
+
+ private:
+  std::vector<Table> tables_;
+  std::size_t model_count_ = 0;
+  std::int64_t history_ticks_;
+};
+
+}  // namespace tactus

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <variant>
+
+#include "crypto/noise.hpp"
+#include "transport/acknowledgements.hpp"
+
+namespace tactus {
+
+// What both ends hold after a handshake.
+struct SessionSetup {
+  SessionId id = 0;
+  SessionKeys keys;
+  PacketNumber first_sequence = 0;
+  std::size_t max_datagram_bytes = largest_datagram_bytes;
+};
+
+// An authenticated packet, read up to the end of its acknowledgements.
+struct Incoming {
+  PacketNumber number = 0;
+  bool newest = false;  // no higher-numbered packet has come
+  BitReader body;
+};
+
+// One end of an encrypted packet stream: keys, nonces and acknowledgements. What packets carry is its owner's business.
+class Connection {
+ public:
+  explicit Connection(const SessionSetup& setup)
+      : setup_{setup}, received_{setup.first_sequence}, sent_{setup.first_sequence} {}
+
+  // Starts the packet numbered `sent().next()`. Only while `sent().has_room()`.
+  [[nodiscard]] BitWriter begin(DatagramBuffer& buffer, TimePoint now) const noexcept;
+  // Encrypts it in place, and returns the datagram.
+  [[nodiscard]] Bytes seal(DatagramBuffer& buffer, BitWriter& body, TimePoint now);
+
+  // Decrypts into the buffer, and takes in the acknowledgements.
+  [[nodiscard]] std::variant<Incoming, Drop> open(Bytes datagram, DatagramBuffer& buffer, TimePoint arrival);
+  // Acknowledges a packet. The peer builds on that, so call it only when all of the packet was used.
+  void accept(PacketNumber number, TimePoint arrival) noexcept { received_.record(number, arrival); }
+
+  [[nodiscard]] SessionId id() const noexcept { return setup_.id; }
+  // Either way.
+  [[nodiscard]] PacketNumber highest_number() const noexcept { return std::max(sent_.next() - 1, received_.newest()); }
+  [[nodiscard]] const SendLog& sent() const noexcept { return sent_; }
+
+ private:
+  SessionSetup setup_;
+  ReceiveLog received_;
+  SendLog sent_;
+};
+
+}  // namespace tactus

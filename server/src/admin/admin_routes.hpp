@@ -1,0 +1,12 @@
+#pragma once
+
+#include "admin/http_listener.hpp"
+
+namespace tactus {
+
+class Service;
+
+// The routes of the admin port, which only read.
+[[nodiscard]] HttpReply answer_admin(const Service& service, std::string_view path);
+
+}  // namespace tactus

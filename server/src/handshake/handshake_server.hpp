@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+
+#include "messages/control.hpp"
+#include "packets/handshake.hpp"
+#include "placement/admission.hpp"
+#include "settings/key_ring.hpp"
+#include "settings/settings.hpp"
+#include "telemetry/counters.hpp"
+#include "telemetry/visit_note.hpp"
+#include "util/recent_table.hpp"
+
+namespace tactus {
+
+// Answers handshakes, so that key exchange and token parsing never run on a tick thread. Owns no clock or socket.
+class Gate {
+ public:
+  using WallTime = std::chrono::system_clock::time_point;
+
+  struct Links {
+    // Names the tick thread for a join, if any can take it.
+    std::function<std::optional<std::size_t>(const Claims&)> place;
+    // False if that thread's queue is full.
+    std::function<bool(std::size_t, Admission&&)> hand_over;
+    std::function<void(const VisitNote&)> note;
+  };
+
+  // The settings and the keys must outlive it.
+  Gate(const Settings& settings, const KeyRing& keys, Entropy entropy, Links links);
+
+  // Returns the reply, which is empty if there is none, and never longer than a request from an unproven address.
+  [[nodiscard]] Buffer receive(const Datagram& datagram, WallTime wall_time);
+
+  [[nodiscard]] const DoorCounters& counters() const noexcept { return counters_; }
+
+ private:
+  [[nodiscard]] Buffer answer(const Datagram& datagram, WallTime wall_time);
+  [[nodiscard]] Buffer shake_hands(const Hello& hello, const Route& route, WallTime wall_time);
+  [[nodiscard]] Buffer welcome(const Noise& noise, const Hello& hello, Bytes request, const Route& route,
+                               WallTime wall_time);
+  [[nodiscard]] Buffer welcome_back(const Noise& noise, Ticket ticket, Bytes request, const Route& route);
+  [[nodiscard]] Buffer admit(const Noise& noise, JoinReply reply, Admission admission);
+  [[nodiscard]] SplitToken resume_token(Ticket ticket) const;
+  [[nodiscard]] std::optional<Goodbye> judge(const Claims& claims, Bytes request, WallTime wall_time) const;
+  [[nodiscard]] Buffer refuse(Noise noise, const Goodbye& refusal, const Route& route, const Claims& claims = {});
+  [[nodiscard]] Buffer hint(const Hello& hello, Reason reason, const Route& route);
+  void count_refusal(const Goodbye& refusal, const Route& route, const Claims& claims);
+  [[nodiscard]] Buffer drop(Drop reason);
+
+  [[nodiscard]] Cookie make_cookie(const Route& route, const Key& ephemeral, std::int64_t issued_ms) const;
+  [[nodiscard]] bool has_fresh_cookie(const Hello& hello, const Route& route, std::int64_t now_ms) const;
+
+  const Settings* settings_;
+  const KeyRing* keys_;
+  Entropy entropy_;
+  Links links_;
+  Key cookie_secret_;
+  // Resume secrets are derived from it, so the gate keeps nothing for a seat.
+  Key ticket_secret_;
+  // Added to the time in cookies, which would otherwise tell anybody the host's uptime.
+  std::uint32_t cookie_epoch_ms_;
+  // By a hash of all of the hello but its cookie. A hello that is sent again gets the same Noise bytes back.
+  RecentTable<Key, Buffer> replies_{max_half_open, handshake_lifetime};
+  DoorCounters counters_;
+};
+
+}  // namespace tactus

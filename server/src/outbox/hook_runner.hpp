@@ -1,0 +1,24 @@
+#pragma once
+
+#include "settings/settings.hpp"
+#include "telemetry/rate_limited_log.hpp"
+
+namespace tactus {
+
+// Logs a closed room or a desync, and calls its hook. An exception from the hook is logged.
+class Announcer {
+ public:
+  Announcer(const Settings& settings, Journal& journal) : options_{&settings.options}, journal_{&journal} {}
+
+  void announce(const ClosedRoom& closed, TimePoint now) const;
+  void announce(const Desync& desync, TimePoint now) const;
+
+ private:
+  template <class Hook, class Report>
+  void call(const Hook& hook, const Report& report, TimePoint now) const;
+
+  const ServerOptions* options_;
+  Journal* journal_;
+};
+
+}  // namespace tactus

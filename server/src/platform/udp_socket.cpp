@@ -1,0 +1,217 @@
+#include "platform/udp_socket.hpp"
+
+#include <asio/io_context.hpp>
+#include <asio/ip/udp.hpp>
+#include <asio/ip/v6_only.hpp>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/sock_diag.h>
+#include <poll.h>
+
+#include <mutex>
+#include <stdexcept>
+
+#include "net/address.hpp"
+#include "platform/bare_socket.hpp"
+#include "platform/message_batch.hpp"
+#include "text.hpp"
+
+namespace tactus {
+
+using asio::ip::udp;
+
+namespace {
+
+template <class Value>
+void set_option(udp::socket& socket, int level, int name, const Value& value) {
+  if (setsockopt(socket.native_handle(), level, name, &value, sizeof value) != 0) {
+    throw std::system_error{errno, std::generic_category()};
+  }
+}
+
+void configure(udp::socket& socket, const asio::ip::address& address, std::size_t buffer_bytes) {
+  socket.non_blocking(true);
+  set_option(socket, SOL_SOCKET, SO_RCVBUF, static_cast<int>(buffer_bytes / 2));  // the kernel doubles it
+  set_option(socket, SOL_SOCKET, SO_SNDBUF, 4 << 20);
+  set_option(socket, SOL_SOCKET, SO_TIMESTAMPNS, 1);
+  if (!address.is_unspecified()) return;
+  if (address.is_v4()) return set_option(socket, IPPROTO_IP, IP_PKTINFO, 1);
+  socket.set_option(asio::ip::v6_only{false});
+  set_option(socket, IPPROTO_IPV6, IPV6_RECVPKTINFO, 1);
+}
+
+void steer_by_first_byte(udp::socket& socket, std::size_t sockets) {
+  std::array<sock_filter, 4> code{{
+      {BPF_LD | BPF_B | BPF_ABS, 0, 0, 0},
+      {BPF_JMP | BPF_JGE | BPF_K, 1, 0, static_cast<std::uint32_t>(sockets)},
+      {BPF_RET | BPF_A, 0, 0, 0},
+      {BPF_RET | BPF_K, 0, 0, 0},
+  }};
+  set_option(socket, SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, sock_fprog{code.size(), code.data()});
+}
+
+}  // namespace
+
+struct UdpSocket::State {
+  explicit State(udp::socket& bound)
+      : local{bound.local_endpoint()}, socket{bound.release()}, in{is_ipv6()}, out{is_ipv6()} {}
+
+  [[nodiscard]] bool is_ipv6() const noexcept { return local.address().is_v6(); }
+
+  void refill() {
+    for (unsigned index = 0; index < received; ++index) in.reset(index);
+    const auto before = Clock::now();
+    const auto take = [&] {
+      return recvmmsg(socket.handle(), in.headers(), MessageBatch::capacity, MSG_DONTWAIT, nullptr);
+    };
+    int count = take();
+    // An error left by some earlier datagram is reported once, and says nothing of what waits (udp(7)).
+    if (count < 0 && errno != EAGAIN) count = take();
+    received = static_cast<unsigned>(std::max(count, 0));
+    next = 0;
+    emptied_at = received < MessageBatch::capacity ? std::optional{before} : std::nullopt;
+    wall_now = std::chrono::system_clock::now();
+    now = Clock::now();
+  }
+
+  udp::endpoint local;
+  BareSocket socket;
+
+  MessageBatch in;
+  unsigned received = MessageBatch::capacity;
+  unsigned next = MessageBatch::capacity;
+  std::optional<TimePoint> emptied_at;  // set if this batch took all there was
+  ArrivalClock::WallTime wall_now;
+  TimePoint now;
+  ArrivalClock arrivals{Clock::now()};
+
+  MessageBatch out;
+  unsigned queued = 0;
+
+  std::uint64_t send_drops = 0;
+
+  // The kernel counts in 32 bits.
+  std::mutex drops_mutex;
+  std::uint64_t receive_drops = 0;
+  bool abandoned = false;
+};
+
+BindHost resolve_bind_host(const std::string& host) {
+  asio::io_context io{1};
+  asio::error_code error;
+  const auto results = udp::resolver{io}.resolve(host, "0", udp::resolver::numeric_service, error);
+  if (error || results.empty()) throw std::runtime_error{"cannot resolve " + quote(host) + ": " + error.message()};
+  const auto is_ipv4 = [](const auto& entry) { return entry.endpoint().address().is_v4(); };
+  const auto ipv4 = std::find_if(results.begin(), results.end(), is_ipv4);
+  const auto address = (ipv4 != results.end() ? ipv4 : results.begin())->endpoint().address();
+  return {address.to_string(), address.is_loopback()};
+}
+
+std::vector<UdpSocket> UdpSocket::open_port(const std::string& address, std::size_t count,
+                                            std::size_t buffer_bytes) try {
+  const auto wanted = parse_address(address).value();
+  udp::endpoint endpoint{asio::ip::make_address(resolve_bind_host(wanted.host).address), wanted.port};
+  asio::io_context io{1};
+  std::vector<UdpSocket> sockets;
+  while (sockets.size() < count) {
+    udp::socket socket{io, endpoint.protocol()};
+    configure(socket, endpoint.address(), buffer_bytes);
+    // The first socket shares the port only after binding it. Otherwise a second server would silently share it too.
+    if (!sockets.empty()) set_option(socket, SOL_SOCKET, SO_REUSEPORT, 1);
+    socket.bind(endpoint);
+    set_option(socket, SOL_SOCKET, SO_REUSEPORT, 1);
+    if (sockets.size() + 1 == count) steer_by_first_byte(socket, count);
+    endpoint = socket.local_endpoint();
+    sockets.push_back(UdpSocket{std::make_unique<State>(socket)});
+  }
+  return sockets;
+} catch (const std::system_error& error) {
+  throw std::runtime_error{"cannot open the game port " + address + " (UDP): " + error.code().message()};
+}
+
+UdpSocket::UdpSocket(std::unique_ptr<State> state) : state_{std::move(state)} {}
+UdpSocket::UdpSocket(UdpSocket&& other) noexcept = default;
+UdpSocket& UdpSocket::operator=(UdpSocket&& other) noexcept = default;
+UdpSocket::~UdpSocket() = default;
+
+std::optional<Datagram> UdpSocket::receive() {
+  auto& state = *state_;
+  if (state.next == state.received && !state.emptied_at) state.refill();
+  if (state.next == state.received) {
+    // A batch that was not full saves the call that would find nothing.
+    state.arrivals.found_empty(*std::exchange(state.emptied_at, std::nullopt));
+    return std::nullopt;
+  }
+  const auto message = state.in.read(state.next++);
+  return Datagram{message.route, state.arrivals.arrival(message.stamp, state.wall_now, state.now), message.bytes};
+}
+
+Bytes UdpSocket::upcoming() const noexcept {
+  return state_->next < state_->received ? state_->in.bytes(state_->next) : Bytes{};
+}
+
+void UdpSocket::wait_readable(Duration timeout) {
+  pollfd wanted{state_->socket.handle(), POLLIN, 0};
+  poll(&wanted, 1, static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(timeout).count()));
+}
+
+void UdpSocket::send(const Route& route, Bytes datagram) {
+  state_->out.write(state_->queued++, route, datagram);
+  if (state_->queued == MessageBatch::capacity) flush();
+}
+
+// A datagram that the kernel refuses is one more lost on the way, which every session already survives.
+void UdpSocket::flush() {
+  auto& state = *state_;
+  for (unsigned done = 0; done < state.queued;) {
+    const int sent = sendmmsg(state.socket.handle(), state.out.headers() + done, state.queued - done, MSG_DONTWAIT);
+    if (sent <= 0) ++state.send_drops;
+    done += static_cast<unsigned>(std::max(sent, 1));
+  }
+  state.queued = 0;
+}
+
+void UdpSocket::add_send_drops(DoorCounters& counters) const noexcept {
+  counters.drops[Drop::send_failed] += state_->send_drops;
+}
+
+std::uint64_t UdpSocket::receive_drops() const {
+  auto& state = *state_;
+  const std::scoped_lock lock{state.drops_mutex};
+  std::array<std::uint32_t, SK_MEMINFO_VARS> memory{};
+  socklen_t size = sizeof memory;
+  if (!state.abandoned && getsockopt(state.socket.handle(), SOL_SOCKET, SO_MEMINFO, memory.data(), &size) == 0) {
+    state.receive_drops += memory[SK_MEMINFO_DROPS] - static_cast<std::uint32_t>(state.receive_drops);
+  }
+  return state.receive_drops;
+}
+
+std::string UdpSocket::text_of(const Route& route) const {
+  const auto& bytes = route.remote;
+  const auto host = state_->is_ipv6() ? asio::ip::address_v6{bytes}.to_string()
+                                      : asio::ip::address_v4{{bytes[0], bytes[1], bytes[2], bytes[3]}}.to_string();
+  return address_text({host, route.port});
+}
+
+// Closing the descriptor would let its number be reused under the other thread. Replacing what it refers to does not.
+void UdpSocket::abandon() noexcept {
+  const int inert = ::socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (inert < 0) return;
+  const std::scoped_lock lock{state_->drops_mutex};
+  state_->abandoned = true;
+  dup3(inert, state_->socket.handle(), O_CLOEXEC);
+  close(inert);
+}
+
+std::string UdpSocket::address() const {
+  return address_text({state_->local.address().to_string(), state_->local.port()});
+}
+
+std::size_t UdpSocket::receive_buffer_bytes() const {
+  int bytes = 0;
+  socklen_t size = sizeof bytes;
+  getsockopt(state_->socket.handle(), SOL_SOCKET, SO_RCVBUF, &bytes, &size);
+  return static_cast<std::size_t>(bytes);
+}
+
+}  // namespace tactus

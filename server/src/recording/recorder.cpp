@@ -1,0 +1,65 @@
+#include "recording/recorder.hpp"
+
+#include <utility>
+
+namespace tactus {
+namespace {
+
+constexpr std::int64_t blocks_per_state = 10;
+constexpr std::size_t usual_block_bytes = 2048;
+// While the disk is stuck, frames gather up to this. Then the recording ends.
+constexpr std::size_t max_block_bytes = std::size_t{4} << 20U;
+
+}  // namespace
+
+Recorder::Recorder(const Seating& setup)
+    : ticks_per_block_{setup.tick_rate.slots_in(std::chrono::seconds{1})},
+      tick_{setup.tick},
+      block_tick_{setup.tick},
+      state_tick_{setup.tick} {
+  recording_->room = setup.room;
+  recording_->seed = setup.origin->seed;
+  frames_.reserve(usual_block_bytes);
+  while (recording_->spare_frames.free_slots() > 0)
+    static_cast<void>(recording_->spare_frames.push(Buffer(usual_block_bytes)));
+  while (recording_->spare_states.push({})) {
+  }
+  hand_over(BlockType::setup, tick_, encode(setup));
+}
+
+bool Recorder::add(std::int64_t tick, Bytes frame, const Digest& digest, Bytes state) {
+  if (frames_.size() > max_block_bytes) recording_->overflowed = true;
+  if (recording_->overflowed) return false;
+  tick_ = tick;
+  const auto checksum = encode_counter(static_cast<std::uint32_t>(digest.whole));
+  frames_.insert(frames_.end(), frame.begin(), frame.end());
+  frames_.insert(frames_.end(), checksum.begin(), checksum.end());
+
+  if (tick - block_tick_ < ticks_per_block_) return false;
+  auto spare = recording_->spare_frames.pop();
+  if (!spare) return false;
+  spare->clear();
+  hand_over(BlockType::frames, std::exchange(block_tick_, tick), std::exchange(frames_, std::move(*spare)));
+
+  if (tick - state_tick_ >= blocks_per_state * ticks_per_block_ && (spare = recording_->spare_states.pop())) {
+    spare->assign(state.begin(), state.end());
+    hand_over(BlockType::state, state_tick_ = tick, std::move(*spare));
+  }
+  return true;
+}
+
+void Recorder::close(const Goodbye& ending, Bytes state) {
+  if (!frames_.empty()) hand_over(BlockType::frames, block_tick_, std::move(frames_));
+  if (!recording_->overflowed) {
+    if (!state.empty() && state_tick_ != tick_) hand_over(BlockType::state, tick_, {state.begin(), state.end()});
+    hand_over(BlockType::end, tick_, encode(ending));
+  }
+  recording_->closed = true;
+}
+
+void Recorder::hand_over(BlockType type, std::int64_t tick, Buffer bytes) {
+  [[maybe_unused]] const bool taken = recording_->pieces.push({type, tick, std::move(bytes)});
+  assert(taken);
+}
+
+}  // namespace tactus

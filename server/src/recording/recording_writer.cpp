@@ -1,0 +1,113 @@
+#include "recording/recording_writer.hpp"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include "sim/state_compression.hpp"
+#include "text.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr std::string_view extension = ".tactus";
+
+// The time, what is harmless of the room's name, and the seed to keep it unique.
+std::string file_name(const Recording& recording) {
+  auto room = recording.room;
+  for (auto& letter : room) {
+    const bool plain =
+        (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9');
+    if (!plain && letter != '-') letter = '_';
+  }
+  return fmt::format("{:%Y%m%dT%H%M%SZ}-{}-{:016x}{}", fmt::gmtime(std::time(nullptr)), room, recording.seed,
+                     extension);
+}
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+Archive::Archive(const Settings& settings, Journal& journal)
+    : settings_{&settings}, journal_{&journal}, folder_{settings.options.record} {
+  std::error_code error;
+  std::filesystem::create_directories(folder_, error);
+  if (error || access(folder_.c_str(), W_OK | X_OK) != 0) {
+    throw std::runtime_error{"cannot record to " + quote(folder_.string()) + ": " +
+                             (error ? error.message() : last_error())};
+  }
+  used_bytes_ = measure_folder();
+}
+
+std::uintmax_t Archive::measure_folder() const {
+  std::uintmax_t bytes = 0;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry{folder_, error}, end; !error && entry != end; entry.increment(error)) {
+    std::error_code gone;
+    const auto size = entry->file_size(gone);
+    if (!gone && entry->path().extension() == extension) bytes += size;
+  }
+  return bytes;
+}
+
+void Archive::add(std::shared_ptr<Recording> recording) {
+  auto path = folder_ / file_name(*recording);
+  open_.push_back({std::move(recording), std::move(path)});
+}
+
+void Archive::pump() {
+  for (auto& open : open_) {
+    const bool closed = open.recording->closed;
+    write_pieces(open);
+    if (open.recording->overflowed && closed) stop(open, "the disk fell too far behind");
+    if (!closed) continue;
+    if (open.begun) open.recording->path = open.path.string();
+    std::exchange(open.recording, nullptr)->finished = true;
+  }
+  std::erase_if(open_, [](const Open& open) { return !open.recording; });
+}
+
+void Archive::write_pieces(Open& open) {
+  auto& recording = *open.recording;
+  while (auto piece = recording.pieces.pop()) {
+    const bool is_state = piece->type == BlockType::state;
+    if (!open.stopped) {
+      Buffer block;
+      if (!open.begun) append_file_header(block);
+      append_block(block, piece->type, piece->tick, is_state ? compress_state(piece->bytes) : piece->bytes);
+      append(open, block);
+    }
+    if (is_state || piece->type == BlockType::frames) {
+      static_cast<void>((is_state ? recording.spare_states : recording.spare_frames).push(std::move(piece->bytes)));
+    }
+  }
+}
+
+// The file is opened for each block, so a thousand rooms hold no descriptors.
+void Archive::append(Open& open, Bytes bytes) {
+  const auto limit = settings_->options.record_limit_bytes;
+  // Somebody may have moved recordings away.
+  if (used_bytes_ + bytes.size() > limit) used_bytes_ = measure_folder();
+  if (used_bytes_ + bytes.size() > limit)
+    return stop(open, fmt::format("the folder is at its limit of {} bytes", limit));
+
+  const int file =
+      ::open(open.path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | (open.begun ? 0 : O_CREAT | O_EXCL), 0666);
+  if (file < 0) return stop(open, last_error());
+  open.begun = true;
+  used_bytes_ += bytes.size();
+  while (!bytes.empty() && !open.stopped) {
+    const auto written = write(file, bytes.data(), bytes.size());
+    if (written <= 0) stop(open, last_error());
+    bytes = bytes.subspan(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+  }
+  if (close(file) != 0) stop(open, last_error());
+}
+
+void Archive::stop(Open& open, const std::string& why) const {
+  if (std::exchange(open.stopped, true)) return;
+  journal_->write({LogLevel::warning, "room no longer recorded", {{"room", open.recording->room}, {"error", why}}},
+                  Clock::now());
+}
+
+}  // namespace tactus

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "recording/recording.hpp"
+#include "settings/settings.hpp"
+#include "telemetry/rate_limited_log.hpp"
+
+namespace tactus {
+
+// Writes recordings to their folder. It blocks on the disk, so it has a thread of its own. It never deletes a file: at
+// the folder's limit, or on an error, a recording stops at its last whole block.
+class Archive {
+ public:
+  // Makes the folder. Throws std::runtime_error if it cannot be written.
+  Archive(const Settings& settings, Journal& journal);
+
+  void add(std::shared_ptr<Recording> recording);
+  // Writes all that has been handed over.
+  void pump();
+
+ private:
+  struct Open {
+    std::shared_ptr<Recording> recording;
+    std::filesystem::path path;
+    bool begun = false;
+    bool stopped = false;
+  };
+
+  void write_pieces(Open& open);
+  void append(Open& open, Bytes bytes);
+  void stop(Open& open, const std::string& why) const;
+  [[nodiscard]] std::uintmax_t measure_folder() const;
+
+  const Settings* settings_;
+  Journal* journal_;
+  std::filesystem::path folder_;
+  std::uintmax_t used_bytes_ = 0;
+  std::vector<Open> open_;
+};
+
+}  // namespace tactus

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "fixed_step.hpp"
+#include "input/frame_codec.hpp"
+#include "recording/recorder.hpp"
+#include "room/room_jobs.hpp"
+#include "room/roster.hpp"
+#include "room/spectator_list.hpp"
+#include "snapshot/snapshot_source.hpp"
+
+namespace tactus {
+
+// One match: its game, its players and its place in time. A tick is `claim`, `step`, `publish` and `send`, which are
+// apart so that the caller can time them. Those that run the game let its exceptions through.
+class Room {
+ public:
+  Room(ShardContext& context, Departures& departures, const RoomSetup& setup, Simulation simulation, TimePoint origin);
+
+  // Refuses a player or a spectator for whom there is no space.
+  void admit(std::unique_ptr<Seat> seat, const Claims& claims);
+
+  // What a tick uses beyond the room itself.
+  void prefetch() noexcept;
+  [[nodiscard]] std::optional<Claim> claim(TimePoint now) noexcept;
+  void step(const Claim& claim);
+  // Takes what replication and recording need from the game. `now` is when the step ended.
+  void publish(TimePoint now);
+  void send(TimePoint now);
+  void idle(Duration available) { simulation_.idle(available); }
+
+  // Why the room should close now, if it should.
+  [[nodiscard]] std::optional<Goodbye> ending() const;
+  // Dismisses the players and ends the recording, which it returns if there is one.
+  std::shared_ptr<Recording> close(const Goodbye& goodbye);
+
+  [[nodiscard]] const std::string& name() const noexcept { return seating_.room; }
+  [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
+  [[nodiscard]] const Gallery& gallery() const noexcept { return gallery_; }
+  [[nodiscard]] const FixedStep& loop() const noexcept { return loop_; }
+  [[nodiscard]] const Measures& gauges() const noexcept { return simulation_.gauges(); }
+  [[nodiscard]] std::int64_t tick() const noexcept { return frame_.tick; }
+
+ private:
+  [[nodiscard]] bool sending_is_due() const noexcept;
+  template <class Visit>
+  void each_seat(Visit visit);
+
+  ShardContext* context_;
+  Seating seating_;  // what every player is told, but for their id and tick
+  Simulation simulation_;
+  FixedStep loop_;
+  Roster roster_;
+  Gallery gallery_;
+  RoomJobs jobs_;
+  InputFrame frame_;
+  TimePoint claimed_at_;
+  SkippedTime skipped_;
+  bool was_behind_ = false;
+
+  std::optional<SnapshotSource> snapshots_;  // in snapshot mode
+
+  // In lockstep, and for a recording.
+  FrameEncoder encoder_;
+  Bytes sealed_frame_;
+  Bytes state_;
+  std::optional<Referee> referee_;
+  std::optional<Recorder> recorder_;
+};
+
+}  // namespace tactus

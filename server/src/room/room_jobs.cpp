@@ -1,0 +1,53 @@
+#include "room/room_jobs.hpp"
+
+#include "util/current_error.hpp"
+
+namespace tactus {
+
+void Job::run(const GameType& game) {
+  try {
+    if (!abandoned) result = game.work(request);
+    if (result.size() > max_message_bytes) throw std::length_error{"a job's result holds at most 16,384 bytes"};
+  } catch (...) {
+    result = clip_text(current_error(), max_message_bytes);
+    failed = true;
+  }
+  done = true;
+}
+
+RoomJobs::~RoomJobs() {
+  for (const auto& slot : slots_) slot.job->abandoned = true;
+}
+
+void RoomJobs::collect(InputFrame& frame) {
+  for (auto& [job, stage] : slots_) {
+    if (stage != Stage::handed_over || !job->done) continue;
+    frame.job_results.push_back({job->id, job->failed, job->result});
+    stage = Stage::free;
+  }
+  for (const auto id : refused_) frame.job_results.push_back({id, true, "a room runs at most 64 jobs at once"});
+  refused_.clear();
+  for (const auto& result : frame.job_results) ++context_->counters.jobs[result.failed ? 1 : 0];
+}
+
+void RoomJobs::start(const StepOutput& output) {
+  for (const auto& [id, request] : output.jobs) {
+    auto slot = std::ranges::find(slots_, Stage::free, &Slot::stage);
+    if (slot == slots_.end() && slots_.size() == max_jobs) {
+      refused_.push_back(id);
+      continue;
+    }
+    if (slot == slots_.end()) slot = slots_.emplace(slot);
+    auto& job = *slot->job;
+    job.id = id;
+    job.request = output.view(request);
+    job.failed = false;
+    job.done = false;
+    slot->stage = Stage::waiting;
+  }
+  for (auto& [job, stage] : slots_) {
+    if (stage == Stage::waiting && context_->host.submit(job)) stage = Stage::handed_over;
+  }
+}
+
+}  // namespace tactus

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "input_frame.hpp"
+#include "session/shard_context.hpp"
+#include "step_output.hpp"
+
+namespace tactus {
+
+// The jobs of one room, from the step that starts each to the frame that has its result. Their memory is used again.
+class RoomJobs {
+ public:
+  explicit RoomJobs(ShardContext& context) : context_{&context} {}
+  RoomJobs(const RoomJobs&) = delete;
+  RoomJobs& operator=(const RoomJobs&) = delete;
+  ~RoomJobs();
+
+  // Before a step. The results borrow from here until `start`.
+  void collect(InputFrame& frame);
+  // After it.
+  void start(const StepOutput& output);
+
+ private:
+  enum class Stage : std::uint8_t { free, waiting, handed_over };
+
+  struct Slot {
+    std::shared_ptr<Job> job = std::make_shared<Job>();
+    Stage stage = Stage::free;
+  };
+
+  ShardContext* context_;
+  std::vector<Slot> slots_;
+  std::vector<std::uint32_t> refused_;
+};
+
+}  // namespace tactus

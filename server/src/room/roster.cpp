@@ -1,0 +1,134 @@
+#include "room/roster.hpp"
+
+#include <algorithm>
+
+namespace tactus {
+
+// On an open server a name proves nothing, so it takes over nobody's seat.
+std::optional<std::size_t> Roster::find(std::string_view subject) const noexcept {
+  if (settings_->is_open()) return std::nullopt;
+  const auto found = std::ranges::find_if(
+      members_, [&](const auto& member) { return member && member->seat && member->name == subject; });
+  return found == members_.end() ? std::nullopt : std::optional{static_cast<std::size_t>(found - members_.begin())};
+}
+
+Roster::Member* Roster::staying(PlayerId player) noexcept {
+  return player < members_.size() && members_[player] && members_[player]->seat ? &*members_[player] : nullptr;
+}
+
+void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
+  if (const auto player = find(claims.subject)) {
+    departures_->add(std::exchange(members_[*player]->seat, std::move(seat)), {Reason::replaced});
+    return;
+  }
+  if (!has_space()) return departures_->add(std::move(seat), {Reason::room_full});
+  const auto vacant = std::ranges::find_if(members_, [](const auto& member) { return !member; });
+  auto& place = vacant == members_.end() ? members_.emplace_back() : *vacant;
+  place = Member{.name = claims.subject, .claims = claims.player, .seat = std::move(seat)};
+  ++taken_;
+}
+
+void Roster::gather(InputFrame& frame) {
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    if (!members_[index]) continue;
+    auto& member = *members_[index];
+    const auto player = static_cast<PlayerId>(index);
+
+    if (member.seat) follow_connection(member, player, frame);
+    if (member.seat) {
+      frame.inputs.push_back(member.seat->take_input(player, frame.tick));
+    } else {
+      frame.leaves.push_back({player, member.leaving});
+      members_[index].reset();
+      --taken_;
+    }
+  }
+}
+
+// Tells the game of at most one change a step, and of an end only after the player's last command.
+void Roster::follow_connection(Member& member, PlayerId player, InputFrame& frame) {
+  const auto& options = settings_->options;
+  auto& seat = *member.seat;
+  const auto commands_before = frame.commands.size();
+  seat.read_messages(player, frame);
+
+  if (member.told == Told::nothing) {
+    frame.joins.push_back({player, member.name, member.claims});
+    member.told = Told::present;
+    member.joined_at = frame.tick;
+  } else if (member.told == Told::away) {
+    if (seat.connected()) {
+      frame.back.push_back(player);
+      member.told = Told::present;
+    } else if (seat.failure() != Reason::none) {
+      remove(member, {seat.failure()});
+    } else if (options.tick_rate.span_of(frame.tick - member.away_since) >= options.seat_grace) {
+      remove(member, {Reason::timed_out});
+    }
+  } else if (seat.failure() != Reason::none && frame.commands.size() == commands_before) {
+    if (seat.failure() != Reason::timed_out || options.seat_grace == Duration{})
+      return remove(member, {seat.failure()});
+    seat.hold();
+    frame.away.push_back(player);
+    member.told = Told::away;
+    member.away_since = frame.tick;
+  }
+}
+
+void Roster::remove(Member& member, const Goodbye& goodbye) {
+  member.leaving = goodbye.reason;
+  departures_->add(std::move(member.seat), goodbye);
+}
+
+bool Roster::deliver(const StepOutput& output, const Seating& seating) {
+  const auto tick = seating.tick;
+  bool seated = false;
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    const auto player = static_cast<PlayerId>(index);
+    auto* member = staying(player);
+    if (member == nullptr || member->seat->seated()) continue;
+    if (std::ranges::any_of(output.kicks, [&](const auto& kick) { return kick.player == player; })) continue;
+    member->seat->send_seating(seating, player);
+    seated = true;
+  }
+
+  for (const auto& event : output.events) {
+    const auto first = event.player.value_or(0);
+    const auto end = event.player ? first + std::size_t{1} : members_.size();
+    for (std::size_t player = first; player < end; ++player) {
+      if (auto* member = staying(static_cast<PlayerId>(player)))
+        member->seat->send_event(tick, output.view(event.text));
+    }
+  }
+
+  for (const auto& kick : output.kicks) {
+    auto* member = staying(*kick.player);
+    if (member == nullptr) continue;
+    const auto reason = member->joined_at == tick ? Reason::refused_by_game : Reason::kicked;
+    remove(*member, {reason, std::string{output.view(kick.text)}});
+  }
+  return seated;
+}
+
+void Roster::dismiss_all(const Goodbye& goodbye) {
+  for (auto& member : members_) {
+    if (member && member->seat) remove(*member, goodbye);
+  }
+  members_.clear();
+  taken_ = 0;
+}
+
+void Roster::list_seats(Tenancy& tenancy) const {
+  tenancy.free_automatic_seats += settings_->options.room_size - taken_;
+  if (settings_->is_open()) return;
+  for (const auto& member : members_) {
+    if (member) tenancy.keys.push_back(player_key(member->name));
+  }
+}
+
+std::size_t Roster::connected() const noexcept {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      members_, [](const auto& member) { return member && member->seat && member->seat->connected(); }));
+}
+
+}  // namespace tactus

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "session/closing_sessions.hpp"
+#include "step_output.hpp"
+
+namespace tactus {
+
+// Who is in a room. It turns what happens to connections, at any time, into what the game is told, one step at a time.
+class Roster {
+ public:
+  Roster(const Settings& settings, Departures& departures) : settings_{&settings}, departures_{&departures} {}
+
+  // Whether a token with this subject takes over a seat.
+  [[nodiscard]] bool holds_seat_for(std::string_view subject) const noexcept { return find(subject).has_value(); }
+  [[nodiscard]] bool has_space() const noexcept { return taken_ < settings_->options.room_size; }
+  // Refuses the player unless one of the two above holds.
+  void admit(std::unique_ptr<Seat> seat, const Claims& claims);
+
+  void prefetch() const noexcept { prefetch_all(std::span{members_}); }
+  // Fills in all of a frame but its time.
+  void gather(InputFrame& frame);
+
+  // Seats those whom the step accepted, queues its events, and carries out its kicks. Returns whether it seated
+  // anybody.
+  bool deliver(const StepOutput& output, const Seating& seating);
+  void dismiss_all(const Goodbye& goodbye);
+
+  // Calls `visit(seat, name)` for everybody who is not on their way out.
+  template <class Visit>
+  void each_seat(Visit visit) {
+    for (auto& member : members_) {
+      if (member && member->seat) visit(*member->seat, member->name);
+    }
+  }
+
+  // Adds the seats that are free, and the keys of the players who could take theirs again.
+  void list_seats(Tenancy& tenancy) const;
+  [[nodiscard]] bool empty() const noexcept { return taken_ == 0; }
+  [[nodiscard]] std::size_t connected() const noexcept;
+
+ private:
+  enum class Told : std::uint8_t { nothing, present, away };
+
+  struct Member {
+    std::string name;
+    std::string claims;
+    std::unique_ptr<Seat> seat;     // null once they are on their way out
+    Reason leaving = Reason::none;  // why, then
+    Told told = Told::nothing;
+    std::int64_t joined_at = 0;
+    std::int64_t away_since = 0;
+  };
+
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view subject) const noexcept;
+  [[nodiscard]] Member* staying(PlayerId player) noexcept;
+  void follow_connection(Member& member, PlayerId player, InputFrame& frame);
+  void remove(Member& member, const Goodbye& goodbye);
+
+  const Settings* settings_;
+  Departures* departures_;
+  std::vector<std::optional<Member>> members_;  // by player id
+  std::size_t taken_ = 0;
+};
+
+}  // namespace tactus

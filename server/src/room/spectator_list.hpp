@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "session/closing_sessions.hpp"
+#include "step_output.hpp"
+
+namespace tactus {
+
+// A room's spectators. The game is never told of them, and they do not keep the room open.
+class Gallery {
+ public:
+  Gallery(const Settings& settings, Departures& departures) : settings_{&settings}, departures_{&departures} {}
+
+  [[nodiscard]] bool has_space() const noexcept { return size() < settings_->options.max_spectators; }
+  // Refuses the spectator if there is no space. A token's second use replaces its first.
+  void admit(std::unique_ptr<Seat> seat, std::string_view name);
+
+  // Before each step. It adds nothing to the frame.
+  void follow_connections(InputFrame& frame);
+  // After each step: seats newcomers and queues the events. Returns whether it seated anybody.
+  bool deliver(const StepOutput& output, const Seating& seating);
+  void dismiss_all(const Goodbye& goodbye);
+
+  template <class Visit>
+  void each_seat(Visit visit) {
+    for (auto& spectator : spectators_) visit(*spectator.seat, spectator.name);
+  }
+
+  [[nodiscard]] std::size_t size() const noexcept { return spectators_.size(); }
+
+ private:
+  struct Spectator {
+    std::string name;
+    std::unique_ptr<Seat> seat;
+  };
+
+  const Settings* settings_;
+  Departures* departures_;
+  std::vector<Spectator> spectators_;
+};
+
+}  // namespace tactus

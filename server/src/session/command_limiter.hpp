@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "input_frame.hpp"
+#include "settings/settings.hpp"
+#include "util/ring.hpp"
+
+namespace tactus {
+
+// In lockstep every command goes to every client, so one player's must not fill the others' links. Commands beyond a
+// player's share wait here, where they hold up none of that player's other messages.
+class CommandShare {
+ public:
+  static constexpr std::size_t max_per_step = 32;
+
+  explicit CommandShare(const Settings& settings)
+      : limited_{settings.is_lockstep()}, hertz_{settings.options.tick_rate.hertz()} {
+    const auto room = std::min(room_bytes_per_second, room_bytes_per_tick * hertz_);
+    bytes_per_second_ = std::min(player_bytes_per_second, room / static_cast<double>(settings.options.room_size));
+    if (limited_) released_.reserve(max_per_step);
+  }
+
+  // First in each step: adds those whose turn has come. They borrow from here until the next call.
+  void release(PlayerId player, InputFrame& frame) {
+    credit_ = std::min(credit_ + bytes_per_second_ / hertz_, bytes_per_second_);
+    in_this_step_ = 0;
+    for (released_.clear(); !waiting_.empty() && has_room(); waiting_.pop_front()) {
+      waiting_bytes_ -= cost_of(waiting_.front());
+      give({player, released_.emplace_back(std::move(waiting_.front()))}, frame);
+    }
+  }
+
+  // Adds the command, or has it wait. False if more is waiting than a client may leave unconfirmed.
+  [[nodiscard]] bool offer(const Command& command, InputFrame& frame) {
+    if (waiting_.empty() && has_room()) {
+      give(command, frame);
+    } else {
+      waiting_.push_back(std::string{command.data});
+      waiting_bytes_ += cost_of(command.data);
+    }
+    return waiting_bytes_ <= max_waiting_bytes && waiting_.size() <= max_waiting;
+  }
+
+  // How many the game has been given in all.
+  [[nodiscard]] std::int64_t given() const noexcept { return given_; }
+
+ private:
+  static constexpr double player_bytes_per_second = 8192;
+  // Both are about a quarter of what the reliable channel can carry.
+  static constexpr double room_bytes_per_second = 131'072;
+  static constexpr double room_bytes_per_tick = 12'000;
+  static constexpr std::size_t max_waiting = 1024;
+  static constexpr std::size_t max_waiting_bytes = std::size_t{264} << 10U;
+
+  // With what it takes to say whose and how long it is.
+  [[nodiscard]] static std::size_t cost_of(std::string_view data) noexcept { return data.size() + 4; }
+  [[nodiscard]] bool has_room() const noexcept { return credit_ > 0 && in_this_step_ < max_per_step; }
+
+  void give(const Command& command, InputFrame& frame) {
+    frame.commands.push_back(command);
+    if (limited_) credit_ -= static_cast<double>(cost_of(command.data));
+    ++in_this_step_;
+    ++given_;
+  }
+
+  bool limited_;
+  double hertz_;
+  double bytes_per_second_ = 0;
+  double credit_ = 0;
+  std::size_t in_this_step_ = 0;
+  std::int64_t given_ = 0;
+  Ring<std::string> waiting_;
+  std::size_t waiting_bytes_ = 0;
+  std::vector<std::string> released_;  // never grows, so none moves
+};
+
+}  // namespace tactus

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <unordered_map>
+
+#include <tactus/reason.hpp>
+
+#include "placement/admission.hpp"
+#include "util/recent_table.hpp"
+
+namespace tactus {
+
+class Seat;
+
+// The seats that can be resumed, and why those that lately ended cannot.
+class Tickets {
+ public:
+  void hold(Ticket ticket, Seat& seat) { held_.emplace(ticket, &seat); }
+  void forget(Ticket ticket) noexcept { held_.erase(ticket); }
+
+  void make_void(Ticket ticket, Reason reason, TimePoint now) {
+    if (held_.erase(ticket) > 0 && reason != Reason::left) voided_.put(ticket, reason, now);
+  }
+
+  // Null if the ticket is void.
+  [[nodiscard]] Seat* seat_of(Ticket ticket) const noexcept {
+    const auto found = held_.find(ticket);
+    return found == held_.end() ? nullptr : found->second;
+  }
+
+  [[nodiscard]] Reason why_void(Ticket ticket, TimePoint now) {
+    const auto* reason = voided_.find(ticket, now);
+    return reason != nullptr ? *reason : Reason::timed_out;
+  }
+
+ private:
+  static constexpr std::size_t max_voided = 4096;
+
+  std::unordered_map<Ticket, Seat*> held_;
+  RecentTable<Ticket, Reason> voided_{max_voided, std::chrono::minutes{10}};
+};
+
+}  // namespace tactus

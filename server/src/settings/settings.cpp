@@ -1,0 +1,104 @@
+#include "settings/settings.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "crypto/jwt.hpp"
+#include "messages/control.hpp"
+#include "net/address.hpp"
+#include "schema_rules.hpp"
+#include "text.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_threads = 64;
+
+void require(bool holds, const char* rule) {
+  if (!holds) throw std::invalid_argument{rule};
+}
+
+void check_metrics(const std::vector<GameMetric>& metrics) {
+  require(metrics.size() <= max_game_metrics, "a game has at most 32 metrics");
+  for (const auto& [name, help, type] : metrics) {
+    const bool plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+    if (!plain || name.empty() || name.size() > max_name_bytes || name.ends_with("_total") ||
+        std::ranges::count(metrics, name, &GameMetric::name) > 1) {
+      throw std::invalid_argument{
+          "the game's metric " + quote(name) +
+          " needs a name of its own, with 1 to 64 of a to z, 0 to 9 and _, that does not end in _total"};
+    }
+  }
+}
+
+GameType checked(GameType game) {
+  check_metrics(game.metrics);
+  require(game.create != nullptr, "the game type needs a factory");
+  require(!game.name.empty() && game.name.size() <= max_name_bytes, "the game's name must have 1 to 64 bytes");
+  require(game.version.size() <= max_name_bytes, "the game's version must have at most 64 bytes");
+  if (const auto fault = find_fault(game.schema)) throw std::invalid_argument{"the game's schema is wrong: " + *fault};
+  return game;
+}
+
+ServerOptions checked(ServerOptions options) {
+  const auto within = [](auto value, decltype(value) low, decltype(value) high) {
+    return low <= value && value <= high;
+  };
+  require(parse_address(options.listen).has_value(), "listen must be HOST:PORT");
+  require(options.admin.empty() || parse_address(options.admin).has_value(), "admin must be HOST:PORT, or empty");
+  require(options.send_rate.value_or(options.tick_rate).hertz() <= options.tick_rate.hertz(),
+          "send_rate must not be above tick_rate");
+  require(within(options.max_catch_up, 1, 1000), "max_catch_up must be from 1 to 1000");
+  require(!options.merge_catch_up || options.mode == Mode::snapshot, "catch-up can be merged in snapshot mode only");
+  require(within(options.room_size, 1, max_room_size), "room_size must be from 1 to 1000");
+  require(options.max_spectators <= max_room_size, "max_spectators must be from 0 to 1000");
+  require(within(options.max_rooms, 1, 100'000), "max_rooms must be from 1 to 100000");
+  require(within(options.client_timeout, 2s, 1h), "client_timeout must be from 2 s to an hour");
+  require(within(options.seat_grace, 0s, 1h), "seat_grace must be from 0 to an hour");
+  require(within(options.stuck_after, 200ms, 1h), "stuck_after must be from 0.2 s to an hour");
+  require(within(options.max_datagram_bytes, smallest_datagram_limit_bytes, largest_datagram_bytes),
+          "max_datagram_bytes must be from 900 to 1200");
+  require(options.threads <= max_threads, "threads must be from 0 to 64");
+  require(within(options.workers, 1, max_threads), "workers must be from 1 to 64");
+  require(options.pin_cpus.size() <= max_threads &&
+              std::ranges::all_of(options.pin_cpus, [](auto cpu) { return cpu < 1024; }),
+          "pin_cpus must hold at most 64 CPUs, each from 0 to 1023");
+  require(within(options.realtime_priority, 0, 99), "realtime_priority must be from 0 to 99");
+  require(within(options.max_load, 0.05, 1), "max_load must be from 0.05 to 1");
+  require(options.player_bytes_per_second >= 4000, "player_bytes_per_second must be at least 4000");
+  require(within(options.receive_buffer_bytes, 16'384, 1U << 30U), "receive_buffer_bytes must be from 16384 to 2^30");
+  check_keys(options.keys);
+  require(options.keys.empty() || !options.open, "an open server has no keys: give one or the other");
+  require(options.audience.empty() || !options.keys.empty(), "an audience needs keys");
+  return options;
+}
+
+}  // namespace
+
+void check_keys(const std::vector<std::string>& keys) {
+  require(keys.size() <= max_keys, "keys must hold at most four secrets");
+  require(std::ranges::all_of(keys, [](const auto& key) { return key.size() >= min_key_bytes; }),
+          "each key needs at least 32 characters");
+}
+
+Settings::Settings(GameType game_type, ServerOptions server_options)
+    : game{checked(std::move(game_type))},
+      options{checked(std::move(server_options))},
+      threads{std::max<std::size_t>(options.threads, 1)},
+      game_options{game.options, options.game_options},
+      slot{options.tick_rate.span_of(1)},
+      send_rate{options.send_rate.value_or(options.tick_rate)},
+      snapshot_format{game.schema, options.tick_rate, send_rate},
+      input_format{game.schema} {
+  if (!game.saves && (is_lockstep() || !options.record.empty())) {
+    throw std::invalid_argument{std::string{is_lockstep() ? "lockstep" : "recording"} +
+                                " needs save and load, which the game " + game.name + " does not have"};
+  }
+  // The rest is for the names of the room and the game, and the match's claims.
+  const Seating seating{.schema = game.schema, .origin = Origin{.options = game_options.values()}};
+  require(encode(seating).size() + 4096 <= max_seating_bytes, "the game's schema and options are larger than 252 KiB");
+}
+
+}  // namespace tactus

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <tactus/game.hpp>
+#include <tactus/server_options.hpp>
+
+#include "input/input_codec.hpp"
+#include "snapshot/snapshot_format.hpp"
+
+namespace tactus {
+
+// Throws std::invalid_argument.
+void check_keys(const std::vector<std::string>& keys);
+
+// A game and its server's options, checked, with what follows from them. It never changes, so all threads share it.
+struct Settings {
+  // Throws std::invalid_argument.
+  Settings(GameType game_type, ServerOptions server_options);
+
+  [[nodiscard]] bool is_open() const noexcept { return options.keys.empty(); }
+  [[nodiscard]] bool is_lockstep() const noexcept { return options.mode == Mode::lockstep; }
+  // One tick thread's share.
+  [[nodiscard]] std::size_t max_rooms_of(std::size_t thread) const noexcept {
+    return (options.max_rooms + threads - 1 - thread) / threads;
+  }
+
+  GameType game;
+  ServerOptions options;
+  std::size_t threads;
+  GameOptions game_options;
+  Duration slot;
+  Rate send_rate;
+  SnapshotFormat snapshot_format;
+  InputFormat input_format;
+  // Only the harness starts these anywhere but at zero.
+  std::int64_t first_tick = 0;
+  std::int64_t first_sequence = 0;
+};
+
+}  // namespace tactus

@@ -1,0 +1,173 @@
+#include "snapshot/entity_baselines.hpp"
+
+#include <algorithm>
+
+#include "transport/acknowledgements.hpp"
+#include "util/prefetch.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr std::size_t max_sent_keys = std::size_t{1} << 18U;
+// Whatever the budget, which headers or messages may have used up.
+constexpr std::ptrdiff_t least_records = 4;
+constexpr float end_weight = Interest::roster_weight;
+
+}  // namespace
+
+void EntityLedger::restart(SnapshotSource& source, const AckedTicks& acked, std::int64_t last_sent) {
+  while (!sent_.empty()) forget_oldest_packet();
+  told_.clear();
+  const auto& exits = source.exits_after(acked.newest);
+  auto exit = exits.begin();
+  for (const auto& entry : source.log().entries()) {
+    for (; exit != exits.end() && exit->key < entry.key; ++exit)
+      told_.push_back({.key = exit->key, .since = exit->tick, .may_have = true});
+    if (entry.is_hidden()) continue;
+    // One that has not been sent yet may have taken the key of one that has.
+    const auto since = entry.public_since <= last_sent ? entry.public_since : source.log().tick();
+    told_.push_back({.key = entry.key,
+                     .entry = &entry,
+                     .born = entry.born,
+                     .since = since,
+                     .acked = entry.public_since <= acked.newest ? acked : AckedTicks{},
+                     .may_have = true});
+  }
+}
+
+void EntityLedger::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits) {
+  tick_ = source.log().tick();
+  follow(source, viewer);
+  queue_.clear();
+  for (auto& told : told_) {
+    if (told.entry == nullptr || SnapshotSource::has_news(*told.entry, told.acked.newest)) {
+      queue_.push_back(&told);
+    } else {
+      told.urgency = 0;
+    }
+  }
+  choose(budget_bits);
+
+  // All are planned before any is written, so that their states are on their way from memory together.
+  auto& records = source.blank_records();
+  for (const auto* told : queue_) {
+    records.push_back(told->entry != nullptr ? source.plan(*told->entry, told->since, told->acked)
+                                             : source.plan_end(told->key, told->since));
+    source.prefetch_states(records.back());
+  }
+  records_ = records;
+}
+
+// Matches what the viewer sees with what they were told. A new entity at a key ends the old one there by itself.
+void EntityLedger::follow(SnapshotSource& source, PlayerId viewer) {
+  const auto& log = source.log();
+  previous_.swap(told_);
+  told_.clear();
+  auto known = previous_.begin();
+  const auto& all_seen = source.seen_by(viewer);
+  for (const auto& seen : all_seen) prefetch_object(log.entries()[seen.entry]);
+  for (const auto& seen : all_seen) {
+    const auto& entry = log.entries()[seen.entry];
+    for (; known != previous_.end() && known->key < entry.key; ++known) {
+      if (known->entry != nullptr && known->may_have) {
+        told_.push_back({.key = known->key, .since = tick_, .urgency = end_weight, .may_have = true});
+      } else if (known->entry == nullptr && known->acked.newest == AckedTicks::never) {
+        told_.emplace_back(*known).urgency += end_weight;
+      }
+    }
+    const bool same_key = known != previous_.end() && known->key == entry.key;
+    const bool same_entity = same_key && known->entry != nullptr && known->born == entry.born;
+    if (seen.on_fringe && !same_entity) continue;
+
+    if (same_entity) {
+      told_.push_back(*known);
+    } else {
+      told_.push_back({.key = entry.key, .born = entry.born, .since = tick_, .may_have = same_key && known->may_have});
+    }
+    told_.back().entry = &entry;
+    told_.back().urgency += seen.weight;
+    told_.back().is_own = seen.weight == Interest::own_weight;
+    if (same_key) ++known;
+  }
+  assert(known == previous_.end());  // the room's own entry is last, and never goes
+}
+
+// Each entity's urgency grows by its weight until it is sent, so the heavier go more often and none waits for ever.
+void EntityLedger::choose(std::int64_t budget_bits) {
+  next_ = 0;
+  // The estimate may be short. What is spent beyond the budget is missing from the next.
+  bits_left_ = 2 * budget_bits;
+  const auto affordable =
+      std::max(static_cast<std::ptrdiff_t>(static_cast<double>(budget_bits) / bits_per_record_), least_records);
+  deferred_ = std::ssize(queue_) > affordable;
+  if (!deferred_) return;
+
+  // The player's own come first, but leave the others half.
+  const auto others = std::partition(queue_.begin(), queue_.end(), [](const Told* told) { return told->is_own; });
+  const auto own_count =
+      std::min(others - queue_.begin(), affordable - std::min(queue_.end() - others, affordable / 2));
+  const auto more_urgent = [](const Told* left, const Told* right) { return left->urgency > right->urgency; };
+  const auto end = others + (affordable - own_count);
+  std::nth_element(queue_.begin(), queue_.begin() + own_count, others, more_urgent);
+  std::nth_element(others, end, queue_.end(), more_urgent);
+  queue_.erase(end, queue_.end());
+  queue_.erase(queue_.begin() + own_count, others);
+  std::ranges::sort(queue_);
+}
+
+bool EntityLedger::write(SnapshotSource& source, BitWriter& out, PacketNumber packet, std::int64_t spare_bits) {
+  const auto room_before = out.bits_left();
+  const auto first = next_;
+  const auto first_key = forgotten_keys_ + sent_keys_.size();
+  source.begin_datagram();
+  for (; next_ < queue_.size(); ++next_) {
+    auto& told = *queue_[next_];
+    const auto before = out;
+    source.write(out, records_[next_]);
+    if (out.bits_left() < HeadingCoder::end_bits + spare_bits) {
+      out = before;
+      break;
+    }
+    told.urgency = 0;
+    told.may_have = true;
+    sent_keys_.push_back(told.key);
+  }
+  const auto spent = room_before - out.bits_left();
+  HeadingCoder::write_end(out);
+
+  if (const auto count = next_ - first; count > 0) {
+    sent_.push_back({packet, tick_, first_key, count});
+    const auto trust = std::min(static_cast<double>(count) / 64, 0.5);
+    bits_per_record_ +=
+        trust * (std::max(static_cast<double>(spent) / static_cast<double>(count), 1.0) - bits_per_record_);
+  }
+  while (sent_keys_.size() > max_sent_keys) forget_oldest_packet();
+  bits_left_ -= spent;
+  return next_ == queue_.size() || bits_left_ <= 0;
+}
+
+void EntityLedger::on_acked(PacketNumber packet) noexcept {
+  const auto index = sent_.partition_point([&](const Sent& sent) { return sent.packet < packet; });
+  if (index < sent_.size() && sent_[index].packet == packet) {
+    auto& sent = sent_[index];
+    auto told = told_.begin();
+    for (auto at = sent.first_key - forgotten_keys_; sent.count > 0; --sent.count, ++at) {
+      const auto key = sent_keys_[at];
+      // It is nearly always among the next few.
+      for (int steps = 0; told != told_.end() && told->key < key; ++steps) {
+        told = steps < 8 ? told + 1 : std::ranges::lower_bound(told, told_.end(), key, {}, &Told::key);
+      }
+      if (told != told_.end() && told->key == key && sent.tick >= told->since) told->acked.add(sent.tick);
+    }
+  }
+  while (!sent_.empty() && (sent_.front().count == 0 || sent_.front().packet < packet - max_ack_span))
+    forget_oldest_packet();
+}
+
+void EntityLedger::forget_oldest_packet() noexcept {
+  sent_.pop_front();
+  const auto kept_from = sent_.empty() ? forgotten_keys_ + sent_keys_.size() : sent_.front().first_key;
+  sent_keys_.drop_front(kept_from - std::exchange(forgotten_keys_, kept_from));
+}
+
+}  // namespace tactus

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "snapshot/snapshot_source.hpp"
+#include "transport/packet.hpp"
+
+namespace tactus {
+
+// What one client has been told of each entity, and has acknowledged. With it, a snapshot may leave any entity out or
+// span many datagrams, and none of those depends on one that might be lost.
+class EntityLedger {
+ public:
+  // Starts again from a client that knew all that is not hidden at these ticks, and was sent the same up to
+  // `last_sent`.
+  void restart(SnapshotSource& source, const AckedTicks& acked, std::int64_t last_sent);
+
+  // Works out what to send of the source's newest scene. If that is more than the budget, the most urgent is chosen.
+  void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits);
+  // Writes as many records as leave `spare_bits`, and the end of their list. Returns whether the snapshot ends here.
+  bool write(SnapshotSource& source, BitWriter& out, PacketNumber packet, std::int64_t spare_bits);
+  // Whether news was left for a later snapshot.
+  [[nodiscard]] bool deferred() const noexcept { return deferred_ || next_ < queue_.size(); }
+
+  void on_acked(PacketNumber packet) noexcept;
+
+ private:
+  // All times are ticks.
+  struct Told {
+    EntityKey key = 0;
+    const SceneLog::Entry* entry = nullptr;  // null once it is gone
+    std::int64_t born = 0;                   // tells this entity from others that had its key
+    std::int64_t since = 0;                  // when it appeared to this client, or when it went
+    AckedTicks acked;
+    float urgency = 0;
+    bool is_own = false;
+    bool may_have = false;  // the client may hold something at this key
+  };
+
+  // The next `count` of the sent keys went in one packet.
+  struct Sent {
+    PacketNumber packet = 0;
+    std::int64_t tick = 0;
+    std::size_t first_key = 0;  // counted from the start of the session
+    std::size_t count = 0;      // 0 once acknowledged
+  };
+
+  void follow(SnapshotSource& source, PlayerId viewer);
+  void choose(std::int64_t budget_bits);
+  void forget_oldest_packet() noexcept;
+
+  std::int64_t tick_ = 0;
+  std::vector<Told> told_;  // in order of key
+  std::vector<Told> previous_;
+
+  std::vector<Told*> queue_;
+  std::span<const SnapshotSource::Record> records_;  // one for each of those
+  std::size_t next_ = 0;
+  bool deferred_ = false;
+  std::int64_t bits_left_ = 0;
+  double bits_per_record_ = 64;
+
+  Ring<Sent> sent_;
+  Ring<EntityKey> sent_keys_;
+  std::size_t forgotten_keys_ = 0;
+};
+
+}  // namespace tactus

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include "snapshot/index_set.hpp"
+#include "snapshot/scene_log.hpp"
+#include "snapshot/spatial_grid.hpp"
+
+namespace tactus {
+
+// Which entries of a SceneLog each player is to be sent, and how much each matters to them.
+class Interest {
+ public:
+  // An entity's weight is at most 1,600, except to its owner.
+  static constexpr float own_weight = 2048;
+  static constexpr float roster_weight = 64;  // of the players and the room
+
+  struct Seen {
+    std::uint32_t entry = 0;
+    float weight = 1;
+    bool on_fringe = false;  // just out of view: it stays for a player who has it, and is not sent to one who has not
+  };
+
+  // After the log has recorded the scene.
+  void follow(const SceneLog& log, const Scene& scene);
+
+  // Whether the viewer sees just what is not hidden.
+  [[nodiscard]] bool is_plain(const SceneLog& log, PlayerId viewer) const noexcept;
+  // In order of entry, and good until the next call. With a view, the cost follows what is near it.
+  [[nodiscard]] const std::vector<Seen>& list(const SceneLog& log, PlayerId viewer);
+
+ private:
+  struct View {
+    PlayerId viewer = 0;
+    Place centre;
+    double radius = 0;
+  };
+  // A viewer above an entry.
+  using Pair = std::uint64_t;
+
+  void follow_traits(const SceneLog& log, const Scene& scene);
+  [[nodiscard]] const View* view_of(PlayerId viewer) const noexcept;
+  void mark(std::uint32_t entry, float weight) noexcept;
+  void mark_if_near(const View& view, const PlaceGrid::Point& point) noexcept;
+
+  std::size_t entity_count_ = 0;
+  std::vector<View> views_;        // in order of viewer
+  std::vector<Pair> shown_;        // sorted; hidden entries only
+  std::vector<Pair> owned_;        // sorted
+  std::vector<float> priorities_;  // by entity's entry
+
+  // While there are views.
+  std::vector<double> radii_;
+  std::vector<bool> has_place_;
+  std::vector<std::uint32_t> unplaced_;          // and not hidden
+  std::vector<PlaceGrid::Point> hidden_points_;  // in order of entry
+  std::vector<PlaceGrid::Point> points_;
+  PlaceGrid grid_;
+
+  // For `list`. A weight below 0 is on the fringe.
+  IndexSet marked_;
+  std::vector<float> weights_;
+  std::vector<Seen> seen_;
+};
+
+}  // namespace tactus

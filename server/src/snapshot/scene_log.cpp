@@ -1,0 +1,170 @@
+#include "snapshot/scene_log.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "scene_builder.hpp"
+#include "util/prefetch.hpp"
+
+namespace tactus {
+namespace {
+
+// Slow movers skip a quantisation step now and then. Calling that rest would cost more than it saves.
+constexpr std::size_t scenes_until_rest = 3;
+constexpr std::size_t max_prefetched_entries = 512;
+
+}  // namespace
+
+// Half a second of scenes. A player whose round trip is longer gets whole states of what moves.
+SceneLog::SceneLog(const SnapshotFormat& format, Rate send_rate)
+    : format_{&format},
+      ticks_(std::bit_ceil(std::max<std::size_t>(static_cast<std::size_t>(send_rate.hertz() / 2), 8)), -1) {}
+
+const Word* SceneLog::frame_at(std::int64_t at) const noexcept {
+  if (at < 0 || tick() - at >= format_->history_ticks()) return nullptr;
+  // With a scene for every tick, the first guess is right. Otherwise it is too old.
+  for (auto age = std::min(static_cast<std::size_t>(tick() - at), ticks_.size() - 1) + 1; age-- > 0;) {
+    if (tick_before(age) >= at) return tick_before(age) == at ? frame_in(slot_before(age)) : nullptr;
+  }
+  return nullptr;
+}
+
+void SceneLog::prefetch() const noexcept {
+  prefetch_all(std::span{ticks_});
+  if (entries_.size() > max_prefetched_entries) return;
+  prefetch_all(std::span{entries_});
+  for (const auto slot : {slot_before(0), slot_before(ticks_.size() - 1)})
+    prefetch_all(Words{frame_in(slot), used_words_});
+}
+
+std::size_t SceneLog::record(std::int64_t tick, const Scene& scene) {
+  ++scenes_;
+  const auto forgotten = std::exchange(ticks_[slot_before(0)], tick);
+  while (!exits_.empty() && exits_.front().tick <= forgotten) exits_.pop_front();
+  const bool same_entries = has_the_entries_of(scene);
+  if (!same_entries) follow_entries(scene);
+  if (!same_entries || has_hidden_ || !SceneBuilder::hidden(scene).empty()) follow_hiding(scene);
+
+  std::size_t clamped = 0;
+  auto* frame = words_.data() + slot_before(0) * frame_words_;
+  const auto* last_frame = frame_in(slot_before(1));
+  const auto take = [&](const auto& record, Entry& entry) {
+    clamped += entry.table->pack(record, {frame + entry.offset, entry.table->state_words()});
+    follow_state(entry, tick, frame + entry.offset, last_frame + entry.offset);
+  };
+  std::size_t place = 0;
+  for (const auto& entity : scene.entities()) take(entity, entries_[entry_of(place++)]);
+  for (const auto& player : scene.players()) take(player, entries_[place++]);
+  take(scene.room(), entries_[place]);
+  return clamped;
+}
+
+// As it nearly always has: the same entities and players as the last, published in the same order.
+bool SceneLog::has_the_entries_of(const Scene& scene) const noexcept {
+  const auto entities = scene.entities();
+  if (entries_.size() != entities.size() + scene.players().size() + 1 || order_.size() != entities.size()) return false;
+  std::size_t place = 0;
+  for (const auto& entity : entities) {
+    const auto& entry = entries_[entry_of(place++)];
+    if (entry.key != entity.id.index || entry.generation != entity.id.generation || entry.table->kind != entity.kind)
+      return false;
+  }
+  return std::ranges::all_of(
+      scene.players(), [&](const Player& one) { return entries_[place++].key == make_key(Space::player, one.id); });
+}
+
+void SceneLog::follow_entries(const Scene& scene) {
+  sort_entities(scene);
+  previous_.swap(entries_);
+  entries_.clear();
+  auto known = previous_.begin();
+  const auto take = [&](EntityKey key, std::uint32_t generation, const Table& table) {
+    for (; known != previous_.end() && known->key <= key; ++known) {
+      if (known->key == key && known->generation == generation && known->table == &table)
+        return entries_.push_back(*known++);
+      retire(*known);
+    }
+    entries_.push_back({.key = key,
+                        .table = &table,
+                        .generation = generation,
+                        .offset = allocate(table),
+                        .changed = tick(),
+                        .born = tick(),
+                        .revised = tick()});
+  };
+  for (const auto place : order_) {
+    const auto& entity = scene.entities()[place];
+    take(make_key(Space::entity, entity.id.index), entity.id.generation, format_->table(Space::entity, entity.kind));
+  }
+  for (const auto& player : scene.players()) take(make_key(Space::player, player.id), 0, format_->table(Space::player));
+  take(make_key(Space::room, 0), 0, format_->table(Space::room));
+
+  if (used_words_ <= frame_words_) return;
+  const auto wider = used_words_ + used_words_ / 8;
+  std::vector<Word> words(wider * ticks_.size());
+  for (std::size_t slot = 0; slot < ticks_.size(); ++slot)
+    std::copy_n(frame_in(slot), frame_words_, &words[slot * wider]);
+  words_ = std::move(words);
+  frame_words_ = wider;
+}
+
+void SceneLog::sort_entities(const Scene& scene) {
+  const auto index_at = [&](std::uint32_t place) { return scene.entities()[place].id.index; };
+  order_.resize(scene.entities().size());
+  std::iota(order_.begin(), order_.end(), 0);
+  entry_of_.clear();
+  if (!std::ranges::is_sorted(order_, {}, index_at)) {
+    std::ranges::sort(order_, {}, index_at);
+    entry_of_.resize(order_.size());
+    for (std::uint32_t entry = 0; entry < order_.size(); ++entry) entry_of_[order_[entry]] = entry;
+  }
+  if (const auto twin = std::ranges::adjacent_find(order_, {}, index_at); twin != order_.end())
+    refuse_twins(index_at(*twin));
+}
+
+void SceneLog::retire(const Entry& entry) {
+  free_offsets_[entry.table->state_words()].push_back(entry.offset);
+  if (!entry.is_hidden()) exits_.push_back({entry.key, tick()});
+}
+
+std::uint32_t SceneLog::allocate(const Table& table) {
+  if (free_offsets_.size() <= table.state_words()) free_offsets_.resize(table.state_words() + 1);
+  auto& free = free_offsets_[table.state_words()];
+  if (free.empty()) return static_cast<std::uint32_t>(std::exchange(used_words_, used_words_ + table.state_words()));
+  const auto offset = free.back();
+  free.pop_back();
+  return offset;
+}
+
+void SceneLog::follow_hiding(const Scene& scene) {
+  hiding_.assign(entries_.size(), false);
+  for (const auto entity : SceneBuilder::hidden(scene)) hiding_[entry_of(entity)] = true;
+  has_hidden_ = !SceneBuilder::hidden(scene).empty();
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    auto& entry = entries_[index];
+    if (hiding_[index] == entry.is_hidden()) continue;
+    entry.public_since = hiding_[index] ? not_yet : tick();
+    if (hiding_[index]) exits_.push_back({entry.key, tick()});
+  }
+}
+
+inline void SceneLog::follow_state(Entry& entry, std::int64_t now, const Word* state,
+                                   const Word* before) const noexcept {
+  if (entry.changed == now) return;
+  const bool revised = state[owner_word] != before[owner_word] || state[teleports_word] != before[teleports_word];
+  Word difference = revised ? 1 : 0;
+  for (std::size_t word = first_field_word; word < entry.table->state_words(); ++word)
+    difference |= state[word] ^ before[word];
+
+  if (difference == 0) {
+    if (entry.resting_since == not_yet && entry.changed <= tick_before(scenes_until_rest)) entry.resting_since = now;
+    return;
+  }
+  entry.changed = now;
+  if (revised) entry.revised = now;
+  if (entry.resting_since == not_yet) return;
+  entry.rested = std::exchange(entry.resting_since, not_yet);
+  entry.woke = tick_before(1);
+}
+
+}  // namespace tactus

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "snapshot/snapshot_format.hpp"
+#include "util/ring.hpp"
+
+namespace tactus {
+
+// A room's latest published scenes, quantised. All its players share it. An entity keeps one place in every frame of
+// words for as long as it lives, so its state at any recent tick is found without a search. All times are ticks.
+class SceneLog {
+ public:
+  static constexpr std::int64_t not_yet = std::numeric_limits<std::int64_t>::max();
+
+  struct Entry {
+    [[nodiscard]] bool is_hidden() const noexcept { return public_since == not_yet; }
+
+    EntityKey key = 0;
+    const Table* table = nullptr;
+    std::uint32_t generation = 0;
+    std::uint32_t offset = 0;  // of its state in a frame
+    std::int64_t changed = 0;
+    std::int64_t resting_since = not_yet;
+    std::int64_t public_since = not_yet;
+    std::int64_t born = 0;
+    std::int64_t revised = 0;  // when a word that no delta carries last changed
+    // Its last rest that is over, from the first tick to the last.
+    std::int64_t rested = -1;
+    std::int64_t woke = -1;
+  };
+
+  // An entity that all could see has gone, or been hidden.
+  struct Exit {
+    EntityKey key = 0;
+    std::int64_t tick = 0;
+  };
+
+  SceneLog(const SnapshotFormat& format, Rate send_rate);
+
+  // What the next `record` and its snapshots use, unless that is long enough for the processor to see it coming.
+  void prefetch() const noexcept;
+  // Returns how many values had to be clamped. Throws std::invalid_argument if two entities share an index.
+  std::size_t record(std::int64_t tick, const Scene& scene);
+
+  [[nodiscard]] std::int64_t tick() const noexcept { return tick_before(0); }
+  // Of the scene this many before the newest; -1 if there was none.
+  [[nodiscard]] std::int64_t tick_before(std::size_t scenes) const noexcept { return ticks_[slot_before(scenes)]; }
+  [[nodiscard]] const Word* newest() const noexcept { return frame_in(slot_before(0)); }
+  // Null unless this tick was recorded, and both ends still keep it.
+  [[nodiscard]] const Word* frame_at(std::int64_t at) const noexcept;
+
+  // What exists now, in order of key.
+  [[nodiscard]] const std::vector<Entry>& entries() const noexcept { return entries_; }
+  // The entry of the newest scene's entity at this place.
+  [[nodiscard]] std::uint32_t entry_of(std::size_t entity) const noexcept {
+    return entry_of_.empty() ? static_cast<std::uint32_t>(entity) : entry_of_[entity];
+  }
+  [[nodiscard]] bool has_hidden() const noexcept { return has_hidden_; }
+  // As the entry says, but from far less memory.
+  [[nodiscard]] bool is_hidden(std::uint32_t entry) const noexcept { return has_hidden_ && hiding_[entry]; }
+  // Since the scene before the oldest that is kept, oldest first.
+  [[nodiscard]] const Ring<Exit>& exits() const noexcept { return exits_; }
+
+ private:
+  [[nodiscard]] std::size_t slot_before(std::size_t scenes) const noexcept {
+    return (scenes_ - scenes) & (ticks_.size() - 1);
+  }
+  [[nodiscard]] const Word* frame_in(std::size_t slot) const noexcept { return words_.data() + slot * frame_words_; }
+
+  [[nodiscard]] bool has_the_entries_of(const Scene& scene) const noexcept;
+  void follow_entries(const Scene& scene);
+  void sort_entities(const Scene& scene);
+  void retire(const Entry& entry);
+  [[nodiscard]] std::uint32_t allocate(const Table& table);
+  void follow_hiding(const Scene& scene);
+  void follow_state(Entry& entry, std::int64_t now, const Word* state, const Word* before) const noexcept;
+
+  const SnapshotFormat* format_;
+  std::vector<Entry> entries_;
+  std::vector<Entry> previous_;
+  std::vector<std::uint32_t> order_;     // the scene's entities by index
+  std::vector<std::uint32_t> entry_of_;  // the reverse; empty if the scene is in that order
+  std::vector<bool> hiding_;
+  bool has_hidden_ = false;
+  Ring<Exit> exits_;
+
+  std::vector<std::int64_t> ticks_;  // a ring, of a power of two
+  std::size_t scenes_ = 0;
+  std::vector<Word> words_;  // a frame for each of those
+  std::size_t frame_words_ = 0;
+  std::size_t used_words_ = 0;
+  std::vector<std::vector<std::uint32_t>> free_offsets_;  // by the size of a state
+};
+
+}  // namespace tactus

@@ -1,0 +1,52 @@
+#include "snapshot/snapshot_encoder.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr std::size_t max_whole_packets = 32;
+
+}  // namespace
+
+void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes) {
+  const auto& log = source.log();
+  const auto last_sent = std::exchange(tick_, log.tick());
+  const bool was_in_step = shared_.has_value();
+  const auto acked = acked_;
+  source_ = &source;
+  may_be_whole_ = source.is_plain(viewer);
+  if (!may_be_whole_ || last_sent != log.tick_before(1)) {
+    whole_.clear();
+    acked_ = {};
+  }
+
+  shared_ = source.shared(acked_);
+  if (shared_ && shared_->bits <= 8 * budget_bytes) return;
+  shared_.reset();
+  if (was_in_step) ledger_->restart(source, acked, last_sent);
+  ledger_->begin(source, viewer, 8 * budget_bytes);
+}
+
+bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last) {
+  bool ends = true;
+  if (shared_) {
+    source_->write(out, *shared_);
+  } else {
+    ends = ledger_->write(*source_, out, packet, closing_bits) || last;
+  }
+  if (out.flag(ends)) out.flag(deferred());
+
+  if (std::exchange(may_be_whole_, false) && !deferred()) {
+    if (whole_.size() == max_whole_packets) whole_.pop_front();
+    whole_.push_back({packet, tick_});
+  }
+  return ends;
+}
+
+void SnapshotEncoder::on_acked(PacketNumber packet) noexcept {
+  for (; !whole_.empty() && whole_.front().packet <= packet; whole_.pop_front()) {
+    if (whole_.front().packet == packet) acked_.add(whole_.front().tick);
+  }
+  if (!shared_) ledger_->on_acked(packet);
+}
+
+}  // namespace tactus

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+
+#include "snapshot/entity_baselines.hpp"
+
+namespace tactus {
+
+// Tells one client what it does not yet know of a room. While the client is *in step*, which is when it sees all that
+// is not hidden and each snapshot fits a datagram, it gets a shared encoding. Otherwise its ledger takes over.
+class SnapshotEncoder {
+ public:
+  // Works out what to send of the source's newest scene. Nobody else may use the source until the last `write`.
+  void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes);
+  // The least room in which `write` may be called.
+  [[nodiscard]] std::int64_t least_bits() const noexcept {
+    return (shared_ ? shared_->bits : HeadingCoder::end_bits) + closing_bits;
+  }
+  // Writes as many records as fit, and whether the snapshot ends here, which it returns. `last` ends it in any case.
+  bool write(BitWriter& out, PacketNumber packet, bool last);
+  // Whether that snapshot left news for a later one.
+  [[nodiscard]] bool deferred() const noexcept { return !shared_ && ledger_->deferred(); }
+  void on_acked(PacketNumber packet) noexcept;
+  void prefetch() const noexcept { whole_.prefetch_ends(); }
+
+ private:
+  static constexpr std::int64_t closing_bits = 2;
+
+  // A datagram that had all the news.
+  struct Whole {
+    PacketNumber packet = 0;
+    std::int64_t tick = 0;
+  };
+
+  SnapshotSource* source_ = nullptr;
+  std::int64_t tick_ = AckedTicks::never;
+  std::optional<SnapshotSource::Shared> shared_;
+  bool may_be_whole_ = false;
+
+  // Both begin again whenever the client's view is not plain.
+  Ring<Whole> whole_{32};
+  AckedTicks acked_;
+  // Not kept up while the client is in step, and so not worth a place in the cache.
+  std::unique_ptr<EntityLedger> ledger_ = std::make_unique<EntityLedger>();
+};
+
+}  // namespace tactus

@@ -1,0 +1,53 @@
+#include "telemetry/counters.hpp"
+
+namespace tactus {
+namespace {
+
+template <class Value, std::size_t Size>
+void add(std::array<Value, Size>& total, const std::array<Value, Size>& part) noexcept {
+  for (std::size_t index = 0; index < Size; ++index) total[index] += part[index];
+}
+
+template <const auto& Bounds>
+void add(HistogramOf<Bounds>& total, const HistogramOf<Bounds>& part) noexcept {
+  add(total.counts, part.counts);
+  total.sum += part.sum;
+}
+
+void add(Flow& total, const Flow& part) noexcept {
+  total.datagrams += part.datagrams;
+  total.bytes += part.bytes;
+}
+
+}  // namespace
+
+Counters& Counters::operator+=(const Counters& other) noexcept {
+  for (const auto flow : {&DoorCounters::in, &DoorCounters::out}) add(door.*flow, other.door.*flow);
+  add(door.drops.values, other.door.drops.values);
+  add(door.refusals, other.door.refusals);
+
+  for (const auto count :
+       {&Counters::ticks, &Counters::catch_up_ticks, &Counters::desyncs, &Counters::state_captures, &Counters::resumes,
+        &Counters::clamped_values, &Counters::deferred_snapshots, &Counters::congested_snapshots,
+        &Counters::client_frames, &Counters::client_starved_frames, &Counters::client_dropped_frames}) {
+    this->*count += other.*count;
+  }
+  for (const auto time : {&Counters::elapsed, &Counters::simulated, &Counters::paused, &Counters::pending}) {
+    this->*time += other.*time;
+  }
+  for (const auto histogram :
+       {&Counters::tick_duration, &Counters::tick_lateness, &Counters::client_delay, &Counters::client_round_trip}) {
+    add(this->*histogram, other.*histogram);
+  }
+  add(wake_lateness, other.wake_lateness);
+  add(overruns.values, other.overruns.values);
+  add(phases.values, other.phases.values);
+  add(lost.values, other.lost.values);
+  add(disconnects, other.disconnects);
+  add(rooms_closed, other.rooms_closed);
+  add(jobs, other.jobs);
+  add(game, other.game);
+  return *this;
+}
+
+}  // namespace tactus

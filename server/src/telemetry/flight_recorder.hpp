@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "telemetry/trace_record.hpp"
+#include "util/ring.hpp"
+
+namespace tactus {
+
+// One tick thread's latest records, and apart from those, the ones around its latest overruns.
+class FlightRecorder {
+ public:
+  // Past four threads, they share the records of four, so that a trace stays quick to make and to open.
+  explicit FlightRecorder(std::size_t threads = 1) noexcept : max_recent_{16'384 / std::max<std::size_t>(threads, 4)} {}
+
+  void add(const TraceRecord& record);
+
+  // Oldest first.
+  [[nodiscard]] std::vector<TraceRecord> records() const;
+
+ private:
+  struct Entry {
+    TraceRecord record;
+    bool near_overrun = false;
+  };
+
+  std::size_t max_recent_;
+  Ring<Entry> recent_;
+  Ring<TraceRecord> kept_;  // all older than the recent ones
+  TimePoint keep_until_ = TimePoint::min();
+};
+
+// Each thread's records, in Chrome's trace event format. `now` and `wall_time` are one moment.
+[[nodiscard]] std::string trace_json(const std::vector<std::vector<TraceRecord>>& threads, TimePoint now,
+                                     std::chrono::system_clock::time_point wall_time);
+
+}  // namespace tactus

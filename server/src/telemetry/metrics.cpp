@@ -1,0 +1,241 @@
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <fstream>
+#include <limits>
+#include <stdexcept>
+
+#include "settings/settings.hpp"
+#include "telemetry/status.hpp"
+
+namespace tactus {
+
+struct MetricFamilies {
+  static Metrics read(std::shared_ptr<const MetricFamilies> families) { return Metrics{std::move(families)}; }
+
+  std::vector<prometheus::MetricFamily> list;
+};
+
+namespace {
+
+using prometheus::MetricType;
+using Labels = std::vector<prometheus::ClientMetric::Label>;
+
+double number(std::uint64_t count) { return static_cast<double>(count); }
+double number(const TimeTotal& total) { return total.seconds(); }
+
+// Builds the families at scrape time. prometheus-cpp's own counters would share a lock between a scrape and a tick.
+class Exposition {
+ public:
+  void counter(const std::string& name, const std::string& help, double value) {
+    begin(name, help, MetricType::Counter);
+    add(value);
+  }
+
+  void gauge(const std::string& name, const std::string& help, double value, Labels labels = {}) {
+    begin(name, help, MetricType::Gauge);
+    add(value, std::move(labels));
+  }
+
+  template <class Names, class Values>
+  void counters(const char* name, const char* help, const char* label, const Names& names, const Values& values) {
+    begin(name, help, MetricType::Counter);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      add(number(values[index]), {{label, std::string{names[index]}}});
+    }
+  }
+
+  template <class Applies>
+  void by_reason(const char* name, const char* help, const CountByReason& counts, Applies applies) {
+    begin(name, help, MetricType::Counter);
+    for (const auto& entry : reason_table) {
+      if (applies(entry.reason)) add(number(counts[index_of(entry.reason)]), {{"reason", std::string{entry.name}}});
+    }
+  }
+
+  template <const auto& Bounds>
+  void histogram(const char* name, const char* help, const HistogramOf<Bounds>& source) {
+    begin(name, help, MetricType::Histogram);
+    auto& out = families_->list.back().metric.emplace_back().histogram;
+    out.sample_sum = source.sum.seconds();
+    for (std::size_t index = 0; index < source.counts.size(); ++index) {
+      out.sample_count += source.counts[index];
+      const bool last = index == Bounds.size();
+      out.bucket.push_back({out.sample_count, last ? std::numeric_limits<double>::infinity() : Bounds[index]});
+    }
+  }
+
+  [[nodiscard]] Metrics finish() { return MetricFamilies::read(std::move(families_)); }
+
+ private:
+  void begin(const std::string& name, const std::string& help, MetricType type) {
+    families_->list.push_back({name, help, type, {}});
+  }
+
+  void add(double value, Labels labels = {}) {
+    auto& series = families_->list.back().metric.emplace_back();
+    series.label = std::move(labels);
+    series.counter.value = series.gauge.value = value;
+  }
+
+  std::shared_ptr<MetricFamilies> families_ = std::make_shared<MetricFamilies>();
+};
+
+void add_loop(Exposition& out, const Counters& counters, Rate rate) {
+  out.counter("tactus_ticks_total", "Ticks run.", number(counters.ticks));
+  out.counter("tactus_catch_up_ticks_total", "Ticks begun with another slot due.", number(counters.catch_up_ticks));
+  out.gauge("tactus_tick_budget_seconds", "The length of one slot.", 1 / rate.hertz());
+  out.counters("tactus_tick_overruns_total", "Ticks that ended after the next slot was due.", "cause", cause_names,
+               counters.overruns.values);
+  out.histogram("tactus_tick_duration_seconds", "From the start of a tick to its last datagram.",
+                counters.tick_duration);
+  out.histogram("tactus_tick_lateness_seconds", "From a slot falling due to its tick starting.",
+                counters.tick_lateness);
+  out.histogram("tactus_wake_lateness_seconds", "From the end of a tick thread's sleep being due to its waking.",
+                counters.wake_lateness);
+  out.counters("tactus_tick_phase_seconds_total", "Time that tick threads worked.", "phase", phase_names,
+               counters.phases.values);
+
+  out.counter("tactus_elapsed_seconds_total", "Time that rooms were open: simulated + lost + paused + pending.",
+              number(counters.elapsed));
+  out.counter("tactus_simulated_seconds_total", "Time that became ticks.", number(counters.simulated));
+  out.counters("tactus_lost_seconds_total", "Time dropped beyond the catch-up limit.", "cause", cause_names,
+               counters.lost.values);
+  out.counter("tactus_paused_seconds_total", "Time that a game forgave, or that was pending when its room closed.",
+              number(counters.paused));
+  out.gauge("tactus_pending_seconds", "Time that has passed and is still to be simulated.", number(counters.pending));
+}
+
+void add_threads(Exposition& out, const Settings& settings, const ServerStatus& status) {
+  out.gauge("tactus_tick_threads", "Tick threads.", number(settings.threads));
+  out.gauge("tactus_busiest_thread_load_ratio", "The share of the last second that the busiest tick thread worked.",
+            status.highest_load);
+  out.gauge("tactus_loop_silence_seconds", "The longest that any tick thread has gone without coming round.",
+            to_seconds(status.longest_silence));
+  out.gauge("tactus_draining", "1 while the server drains.", status.draining ? 1 : 0);
+  out.counters("tactus_jobs_total", "Jobs whose result a game was given.", "outcome", std::array{"done", "failed"},
+               status.counters.jobs);
+  out.counter("tactus_log_entries_suppressed_total", "Log entries left out by the rate limit.",
+              number(status.suppressed_log_entries));
+}
+
+void add_game(Exposition& out, const std::vector<GameMetric>& metrics, const Counters& counters) {
+  for (std::size_t index = 0; index < metrics.size(); ++index) {
+    auto [name, help, type] = metrics[index];
+    // The serialiser escapes neither.
+    std::ranges::replace(help, '\n', ' ');
+    std::ranges::replace(help, '\\', '/');
+    if (type == GameMetric::Type::counter) out.counter("game_" + name + "_total", help, counters.game[index]);
+    if (type == GameMetric::Type::gauge) out.gauge("game_" + name, help, counters.game[index]);
+  }
+}
+
+void add_network(Exposition& out, const DoorCounters& door) {
+  constexpr std::array directions{"in", "out"};
+  out.counters("tactus_network_bytes_total", "UDP payload.", "direction", directions,
+               std::array{door.in.bytes, door.out.bytes});
+  out.counters("tactus_datagrams_total", "Datagrams, those dropped included.", "direction", directions,
+               std::array{door.in.datagrams, door.out.datagrams});
+  out.counters("tactus_datagrams_dropped_total", "Datagrams that were not used.", "reason", drop_names,
+               door.drops.values);
+  out.by_reason("tactus_joins_refused_total", "Joins refused.", door.refusals,
+                [](Reason reason) { return is_refusal(reason) || reason == Reason::room_crashed; });
+}
+
+void add_rooms(Exposition& out, const ServerStatus& status) {
+  const auto& counters = status.counters;
+  out.gauge("tactus_rooms", "Open rooms.", number(status.rooms));
+  out.gauge("tactus_clients", "Connected players.", number(status.players));
+  out.gauge("tactus_spectators", "Connected spectators.", number(status.spectators));
+  out.by_reason("tactus_rooms_closed_total", "Rooms closed.", counters.rooms_closed, [](Reason reason) {
+    return reason == Reason::match_over || (reason >= Reason::server_stopped && reason <= Reason::room_empty);
+  });
+  out.by_reason("tactus_disconnects_total", "Sessions ended.", counters.disconnects, [](Reason reason) {
+    return !is_refusal(reason) && reason != Reason::none && reason != Reason::unreachable;
+  });
+  out.counter("tactus_desyncs_total", "Times that a lockstep client's simulation differed.", number(counters.desyncs));
+  out.counter("tactus_resumes_total", "Sessions that went on after a timeout at either end.", number(counters.resumes));
+  out.counter("tactus_state_captures_total", "Saved states copied for lockstep joins and repairs.",
+              number(counters.state_captures));
+  out.counter("tactus_deferred_snapshots_total",
+              "Snapshots that left news for later, to stay within a player's budget.",
+              number(counters.deferred_snapshots));
+  out.counter("tactus_congested_snapshots_total", "Of those, the ones whose budget was lowered for a congested link.",
+              number(counters.congested_snapshots));
+  out.counter("tactus_clamped_values_total", "Published values that were out of range or not finite.",
+              number(counters.clamped_values));
+}
+
+void add_reports(Exposition& out, const Counters& counters) {
+  out.counter("tactus_client_frames_total", "Frames that clients report having drawn.", number(counters.client_frames));
+  out.counter("tactus_client_starved_frames_total", "Reported frames that had run out of state.",
+              number(counters.client_starved_frames));
+  out.counter("tactus_client_dropped_frames_total", "Frames that clients report having missed.",
+              number(counters.client_dropped_frames));
+  out.histogram("tactus_client_delay_seconds", "Each client's render delay, as it reports it about once a second.",
+                counters.client_delay);
+  out.histogram("tactus_client_rtt_seconds", "Each client's round trip, as it reports it about once a second.",
+                counters.client_round_trip);
+}
+
+void add_process(Exposition& out) {
+  timespec cpu{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
+  out.counter("process_cpu_seconds_total", "User and system CPU time.",
+              to_seconds(std::chrono::seconds{cpu.tv_sec} + Duration{cpu.tv_nsec}));
+
+  double total_pages = 0;
+  double resident_pages = 0;
+  std::ifstream{"/proc/self/statm"} >> total_pages >> resident_pages;
+  out.gauge("process_resident_memory_bytes", "Resident memory.",
+            resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)));
+}
+
+std::optional<double> value_in(const prometheus::MetricFamily& family, const prometheus::ClientMetric& series,
+                               std::string_view name) {
+  if (family.type != MetricType::Histogram) {
+    if (name == family.name) return series.gauge.value;
+  } else if (name == family.name + "_count") {
+    return number(series.histogram.sample_count);
+  } else if (name == family.name + "_sum") {
+    return series.histogram.sample_sum;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Metrics make_metrics(const Settings& settings, const ServerStatus& status) {
+  Exposition out;
+  out.gauge("tactus_build_info", "Always 1.", 1,
+            {{"version", TACTUS_VERSION},
+             {"game", settings.game.name},
+             {"mode", settings.is_lockstep() ? "lockstep" : "snapshot"}});
+  add_loop(out, status.counters, settings.options.tick_rate);
+  add_threads(out, settings, status);
+  add_rooms(out, status);
+  add_reports(out, status.counters);
+  add_network(out, status.counters.door);
+  add_game(out, settings.game.metrics, status.counters);
+  add_process(out);
+  return out.finish();
+}
+
+double Metrics::value(std::string_view name, std::string_view label) const {
+  std::optional<double> total;
+  for (const auto& family : families_->list) {
+    for (const auto& series : family.metric) {
+      const auto has_value = [&](const auto& pair) { return pair.value == label; };
+      if (!label.empty() && std::ranges::none_of(series.label, has_value)) continue;
+      if (const auto found = value_in(family, series, name)) total = total.value_or(0) + *found;
+    }
+  }
+  if (!total) throw std::out_of_range{"there is no series " + std::string{name} + "{" + std::string{label} + "}"};
+  return *total;
+}
+
+std::string Metrics::text() const { return prometheus::TextSerializer{}.Serialize(families_->list); }
+
+}  // namespace tactus

@@ -1,0 +1,72 @@
+#include "telemetry/phase_timer.hpp"
+
+#include <utility>
+
+namespace tactus {
+
+// Reading the thread's clock is a system call, so short laps go without. What it missed in them is at most the
+// interval.
+Stopwatch::Stopwatch(ShardContext& context)
+    : context_{&context},
+      reading_interval_{context.settings.slot / 16},
+      total_{.now = context.host.now(), .scheduling = context.host.known_scheduling()},
+      clock_{context.host.thread_clock()},
+      clock_read_at_{total_.now} {}
+
+void Stopwatch::wake(TimePoint deadline) {
+  auto& host = context_->host;
+  const auto began = std::exchange(total_.now, host.now());
+  const auto worked = to_seconds(std::exchange(worked_, {}));
+  load_ = (load_ + worked) / (1 + to_seconds(now() - std::exchange(woke_at_, now())));
+  clock_ = host.thread_clock();
+  clock_read_at_ = now();
+  const auto due = std::max(deadline, began);
+  if (now() > due) total_.overslept += now() - due;
+  if (deadline > began && now() >= deadline) context_->counters.wake_lateness.observe(now() - deadline);
+  if (now() > due && now() - due > reading_interval_) {
+    host.trace({.kind = TraceRecord::Kind::late_wake, .start = due, .length = now() - due});
+  } else {
+    // Only while all is well: a reading from after a stall would hide it from the marks that are yet to be made.
+    take_scheduling(host.known_scheduling());
+  }
+}
+
+Duration Stopwatch::lap(Phase phase, Blame* owner) {
+  const auto began = std::exchange(total_.now, context_->host.now());
+  const auto span = now() - began;
+  context_->counters.phases[phase] += span;
+  if (phase != Phase::idle) worked_ += span;
+
+  Duration absent{};
+  bool blocked = false;
+  if (now() - clock_read_at_ > reading_interval_) {
+    const auto before = std::exchange(clock_, context_->host.thread_clock());
+    absent = std::clamp(now() - std::exchange(clock_read_at_, now()) - (clock_.cpu - before.cpu), Duration{}, span);
+    blocked = clock_.waits != before.waits;
+  }
+  const bool in_game = phase != Phase::receive && phase != Phase::send;
+  const auto waited = in_game && blocked ? absent : Duration{};
+  (in_game ? total_.games : total_.network) += span - absent;
+  total_.waited += waited;
+  total_.displaced += absent - waited;
+  if (owner != nullptr) owner->own(span - absent, waited);
+  return span;
+}
+
+// One reading serves all the rooms that one stall held up.
+Scheduling Stopwatch::inquire() {
+  const auto absence = total_.waited + total_.displaced + total_.overslept;
+  if (!absence_explained_ || absence - *absence_explained_ > reading_interval_) {
+    take_scheduling(context_->host.read_scheduling());
+    absence_explained_ = absence;
+  }
+  return total_.scheduling;
+}
+
+void Stopwatch::take_scheduling(const Scheduling& newer) noexcept {
+  auto& known = total_.scheduling;
+  known = {std::max(known.run_delay, newer.run_delay), std::max(known.throttled, newer.throttled),
+           std::max(known.continued_at, newer.continued_at)};
+}
+
+}  // namespace tactus

@@ -1,0 +1,31 @@
+#include "telemetry/visit_note.hpp"
+
+#include <cmath>
+
+namespace tactus {
+
+LogEntry VisitNote::entry(std::string address) const {
+  constexpr std::array messages{"joined", "refused", "away", "resumed", "left"};
+  LogEntry entry{.message = messages[static_cast<std::size_t>(kind)]};
+  const auto text = [&](const char* name, std::string_view value) {
+    if (!value.empty()) entry.fields.push_back({name, std::string{value}});
+  };
+  const auto number = [&](const char* name, double value) {
+    entry.fields.push_back({name, std::round(100 * value) / 100});
+  };
+
+  text("room", room.view());
+  text("player", player.view());
+  if (seat == spectators) text("role", "spectator");
+  if (seat && seat != spectators) number("seat", *seat);
+  if (reason != Reason::none) text("reason", name_of(reason));
+  text("detail", detail.view());
+  if (!address.empty()) entry.fields.push_back({"address", std::move(address)});
+  if (kind == Kind::away || kind == Kind::left) number("seconds", to_seconds(stay));
+  if (round_trip) number("rtt_ms", 1000 * to_seconds(*round_trip));
+  if (loss) number("loss_percent", 100 * *loss);
+  if (starved) number("starved_percent", 100 * *starved);
+  return entry;
+}
+
+}  // namespace tactus

@@ -1,0 +1,141 @@
+#include "handshake/handshake_server.hpp"
+
+#include <gtest/gtest.h>
+
+#include <tactus/token.hpp>
+
+#include "script.hpp"
+#include "seeded_entropy.hpp"
+#include "session/handshake_client.hpp"
+#include "session/session.hpp"
+
+namespace tactus::testing {
+namespace {
+
+struct GateTest : ::testing::Test {
+  Buffer ask(const Buffer& datagram, Duration time = {}, std::uint16_t port = 1) {
+    return gate.receive({{.port = port}, TimePoint{time}, datagram}, {});
+  }
+
+  template <class Wanted>
+  static bool is(const Buffer& reply) {
+    const auto message = decode_handshake(reply);
+    return message && std::holds_alternative<Wanted>(*message);
+  }
+
+  Buffer hello_with_cookie() {
+    EXPECT_TRUE(joiner.receive(ask(first_hello), {}));
+    return joiner.update({}).value();
+  }
+
+  Script script;
+  Settings settings{script.type(), {.keys = {generate_key(), test_key}}};
+  std::vector<Admission> admitted;
+  KeyRing keys{settings.options.keys};
+  Gate gate{settings,
+            keys,
+            seeded_entropy(1),
+            {.place = [](const Claims&) { return 0; },
+             .hand_over =
+                 [this](std::size_t, Admission&& admission) {
+                   admitted.push_back(std::move(admission));
+                   return true;
+                 },
+             .note = [](const VisitNote&) {}}};
+  Joiner joiner{{.token = mint_token(test_key, {.player = "ada"})}, seeded_entropy(2)};
+  Buffer first_hello = joiner.update({}).value();
+};
+
+TEST_F(GateTest, AdmitsAHelloThatProvesItsAddressAndAnyOfTheKeys) {
+  const auto hello = hello_with_cookie();
+  EXPECT_TRUE(admitted.empty());
+  ASSERT_TRUE(joiner.receive(ask(hello), {}));
+
+  ASSERT_EQ(admitted.size(), 1U);
+  const auto& session = std::get<SessionSetup>(joiner.outcome().value());
+  EXPECT_EQ(admitted[0].claims.value().subject, "ada");
+  EXPECT_EQ(admitted[0].session.id, session.id);
+  EXPECT_EQ(admitted[0].session.keys.receive, session.keys.send);
+}
+
+TEST_F(GateTest, NeverSendsTheTokensSignature) {
+  const auto signature = sign_token(test_key, std::get<Hello>(*decode_handshake(first_hello)).unsigned_token);
+  EXPECT_EQ(as_text(first_hello).find(as_text(signature)), std::string::npos);
+  EXPECT_EQ(as_text(first_hello).find(to_base64(signature)), std::string::npos);
+}
+
+TEST_F(GateTest, AnswersARepeatedHelloWithTheSameBytes) {
+  const auto hello = hello_with_cookie();
+  const auto welcome = ask(hello);
+  EXPECT_EQ(ask(hello, 1s), welcome);
+  EXPECT_EQ(admitted.size(), 1U);
+}
+
+TEST_F(GateTest, TakesACookieOnlyFromItsAddressAndForTenSeconds) {
+  const auto hello = hello_with_cookie();
+  EXPECT_TRUE(is<Retry>(ask(hello, 0s, /*port=*/2)));
+  EXPECT_TRUE(is<Retry>(ask(hello, 10'001ms)));
+  EXPECT_TRUE(is<Welcome>(ask(hello, 10s)));
+}
+
+TEST_F(GateTest, NeverRepliesToAnUnprovenAddressWithMoreThanItSent) {
+  Random random{1};
+  int replies = 0;
+  for (int round = 0; round < 5000; ++round) {
+    auto datagram = first_hello;
+    datagram.resize(random.below(2 * static_cast<std::uint32_t>(datagram.size())));
+    for (auto& byte : datagram) byte = random.chance(0.02) ? static_cast<std::uint8_t>(random.next()) : byte;
+    const auto reply = ask(datagram);
+    ASSERT_LE(reply.size(), datagram.size());
+    replies += reply.empty() ? 0 : 1;
+  }
+  EXPECT_GT(replies, 1000);
+  EXPECT_TRUE(admitted.empty());
+  EXPECT_EQ(gate.counters().drops[Drop::malformed] + gate.counters().drops[Drop::unknown_session], 5000 - replies);
+}
+
+TEST_F(GateTest, TellsAClientOfAnotherVersionSo) {
+  auto hello = std::get<Hello>(*decode_handshake(first_hello));
+  hello.version = protocol_version + 1;
+  for (const auto time : {1s, 2s, 3s}) {
+    EXPECT_TRUE(joiner.update(TimePoint{time})) << "one or two hints may answer hellos that were damaged";
+    ASSERT_TRUE(joiner.receive(ask(encode_handshake(hello)), {}));
+  }
+  EXPECT_FALSE(joiner.update(TimePoint{4s}));
+  EXPECT_EQ(std::get<Ending>(joiner.outcome().value()).reason, Reason::wrong_protocol);
+}
+
+TEST_F(GateTest, AForgedHintDoesNotStopAWelcome) {
+  const auto hello = hello_with_cookie();
+  const auto ephemeral = std::get<Hello>(*decode_handshake(hello)).noise.ephemeral;
+  EXPECT_FALSE(joiner.receive(encode_handshake(Hint{Key{}, Reason::wrong_key}), {}));
+  EXPECT_TRUE(joiner.receive(encode_handshake(Hint{ephemeral, Reason::wrong_key}), {}));
+  EXPECT_TRUE(joiner.update(TimePoint{200ms}));
+  ASSERT_TRUE(joiner.receive(ask(hello), TimePoint{250ms}));
+  EXPECT_TRUE(std::holds_alternative<SessionSetup>(joiner.outcome().value()));
+}
+
+TEST_F(GateTest, NothingFromBeforeAuthenticationEndsALiveSession) {
+  const auto hello = hello_with_cookie();
+  ASSERT_TRUE(joiner.receive(ask(hello), {}));
+  const ClientOptions options;
+  Session session{std::get<SessionSetup>(joiner.outcome().value()), options};
+  const auto ephemeral = std::get<Hello>(*decode_handshake(hello)).noise.ephemeral;
+  for (const auto reason : {Reason::wrong_key, Reason::wrong_protocol, Reason::kicked}) {
+    const auto hint = encode_handshake(Hint{ephemeral, reason});
+    EXPECT_FALSE(session.receive(hint, {}) || joiner.receive(hint, {}));
+  }
+  EXPECT_FALSE(session.ending());
+}
+
+TEST(RecentTable, ForgetsTheOldestOfTooManyAndWhateverHasExpired) {
+  RecentTable<int, int> table{2, 10s};
+  for (const int id : {1, 2, 3}) table.put(id, id, TimePoint{id * 1s});
+  EXPECT_EQ(table.find(1, TimePoint{3s}), nullptr);
+  EXPECT_NE(table.find(2, TimePoint{12s}), nullptr);
+  EXPECT_EQ(table.find(2, TimePoint{13s}), nullptr);
+  EXPECT_NE(table.find(3, TimePoint{13s}), nullptr);
+}
+
+}  // namespace
+}  // namespace tactus::testing
