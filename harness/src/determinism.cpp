@@ -105,17 +105,17 @@ class Director {
 // All that can be seen of a simulation after a step.
 class Observer {
  public:
-  struct Sight {
+  struct Observation {
     Digest state;
     std::uint64_t shown = 0;  // the scene and the events
   };
 
   Observer(const GameType& game, Rate rate) : format_{game.schema, rate, rate}, scene_{game.schema} {}
 
-  Sight observe(Simulation& simulation) {
+  Observation observe(Simulation& simulation) {
     simulation.publish(scene_);
     packed_.pack(format_, simulation.tick(), scene_);
-    Sight sight{digest_of(simulation.save()), hash_bytes(as_bytes(simulation.output().characters))};
+    Observation sight{digest_of(simulation.save()), hash_bytes(as_bytes(simulation.output().characters))};
     for (const auto& item : packed_.items()) {
       const auto state = packed_.state(item);
       const auto words = hash_bytes({reinterpret_cast<const std::uint8_t*>(state.data()), state.size_bytes()});
@@ -217,7 +217,7 @@ class Checker {
   const CheckOptions* options_;
   InputFormat format_;
   std::vector<Buffer> frames_;
-  std::vector<Observer::Sight> sights_;
+  std::vector<Observer::Observation> sights_;
   std::map<std::int64_t, Buffer> states_;
 };
 

@@ -57,7 +57,7 @@ SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, T
                  },
              .note = [this](const VisitNote& refusal) { note(refusal); }}},
       shard_{settings_, *this, seeded_entropy(seeds.next())} {
-  if (!settings_.options.record.empty()) archive_.emplace(settings_, journal_);
+  if (!settings_.options.record.empty()) archive_.emplace(settings_, log_);
 }
 
 Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& options) {
@@ -88,7 +88,7 @@ TimePoint SimulatedServer::wake_time() const noexcept {
   return std::min(std::max(for_gate_.next_arrival(), stalled_until_), shard_wake_time());
 }
 
-void SimulatedServer::wake(TimePoint now, Gate::WallTime wall_time) {
+void SimulatedServer::wake(TimePoint now, HandshakeServer::WallTime wall_time) {
   while (const auto datagram = for_gate_.pop(now)) {
     const auto reply = gate_.receive(*datagram, wall_time);
     if (!reply.empty()) wire_({datagram->route, now, reply});
@@ -105,13 +105,13 @@ void SimulatedServer::take_turn() {
     deadline_ += from_seconds(random_.between(0, to_seconds(wake_jitter_)));
   if (archive_) archive_->pump();
 
-  const Announcer announcer{settings_, journal_};
+  const HookRunner announcer{settings_, log_};
   for (const auto& desync : std::exchange(desyncs_, {})) announcer.announce(desync, clock_);
   for (auto& report : std::exchange(closed_rooms_, {})) {
     if (report.recording) report.closed.recording = report.recording->path;
     announcer.announce(report.closed, clock_);
   }
-  journal_.summarise(clock_);
+  log_.summarise(clock_);
 }
 
 bool SimulatedServer::submit(const std::shared_ptr<Job>& job) {
@@ -148,8 +148,8 @@ ShardStatus SimulatedServer::status() const {
 Metrics SimulatedServer::metrics() const {
   ServerStatus server{.draining = drain_deadline_.has_value(),
                       .highest_load = shard_.load(),
-                      .suppressed_log_entries = journal_.suppressed()};
-  server.counters.door = gate_.counters();
+                      .suppressed_log_entries = log_.suppressed()};
+  server.counters.socket = gate_.counters();
   server.add(status());
   return make_metrics(settings_, server);
 }

@@ -26,7 +26,7 @@ class SimulatedServer final : private Host {
 
   void deliver(const Datagram& datagram);
   [[nodiscard]] TimePoint wake_time() const noexcept;
-  void wake(TimePoint now, Gate::WallTime wall_time);
+  void wake(TimePoint now, HandshakeServer::WallTime wall_time);
 
   void set_step_cost(Duration cost) noexcept { step_cost_ = cost; }
   void stall_until(TimePoint end) noexcept;
@@ -49,8 +49,8 @@ class SimulatedServer final : private Host {
   TimePoint now() override { return clock_; }
   // Its thread is never kept from a processor, and never waits.
   ThreadClock thread_clock() override { return {clock_.time_since_epoch()}; }
-  Scheduling known_scheduling() override { return {Duration{}, Duration{}}; }
-  Scheduling read_scheduling() override { return known_scheduling(); }
+  SchedulerStats known_scheduling() override { return {Duration{}, Duration{}}; }
+  SchedulerStats read_scheduling() override { return known_scheduling(); }
   void entering(std::string_view /*room*/, TimePoint /*now*/) override {}
   std::optional<Datagram> receive() override { return for_shard_.pop(clock_); }
   Bytes upcoming() override { return {}; }
@@ -62,8 +62,8 @@ class SimulatedServer final : private Host {
   void report(RoomReport room) override { closed_rooms_.push_back(std::move(room)); }
   void report_desync(Desync desync) override { desyncs_.push_back(std::move(desync)); }
   void record(std::shared_ptr<Recording> recording) override { archive_->add(std::move(recording)); }
-  void pack(std::shared_ptr<StateImage> image) override { image->pack(); }
-  void note(const VisitNote& note) override { journal_.write(note.entry({}), clock_); }
+  void pack(std::shared_ptr<StateCapture> image) override { image->pack(); }
+  void note(const VisitNote& note) override { log_.write(note.entry({}), clock_); }
   void trace(const TraceRecord& record) override { flight_recorder_.add(record); }
   bool submit(const std::shared_ptr<Job>& job) override;
 
@@ -86,9 +86,9 @@ class SimulatedServer final : private Host {
   std::vector<const TimedGame*> games_;
   Settings settings_;
   KeyRing keys_{settings_.options.keys};
-  Journal journal_{settings_.options.log};
-  std::optional<Archive> archive_;
-  Gate gate_;
+  RateLimitedLog log_{settings_.options.log};
+  std::optional<RecordingWriter> archive_;
+  HandshakeServer gate_;
   Shard shard_;
 };
 

@@ -43,24 +43,24 @@ class Flood {
       const auto message = decode_handshake(datagram->bytes);
       if (message && std::holds_alternative<Welcome>(*message)) ++welcomes_;
       if (!message || !std::holds_alternative<Retry>(*message)) continue;
-      const auto takes = [&](Joiner& joiner) { return joiner.receive(datagram->bytes, {}); };
-      const auto joiner = std::find_if(pending_.rbegin(), pending_.rend(), takes);
-      if (joiner != pending_.rend()) speak(*joiner);
+      const auto takes = [&](HandshakeClient& handshake) { return handshake.receive(datagram->bytes, {}); };
+      const auto handshake = std::find_if(pending_.rbegin(), pending_.rend(), takes);
+      if (handshake != pending_.rend()) speak(*handshake);
     }
   }
 
   [[nodiscard]] int welcomes() const noexcept { return welcomes_; }
 
  private:
-  void speak(Joiner& joiner) {
-    if (const auto hello = joiner.update({})) line_->send(*hello);
+  void speak(HandshakeClient& handshake) {
+    if (const auto hello = handshake.update({})) line_->send(*hello);
   }
 
   std::unique_ptr<Transport> line_;
   Entropy entropy_ = system_entropy();
   Random random_{1};
   DatagramBuffer junk_{};
-  std::deque<Joiner> pending_;
+  std::deque<HandshakeClient> pending_;
   int welcomes_ = 0;
 };
 

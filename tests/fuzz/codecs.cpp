@@ -43,14 +43,14 @@ std::vector<Buffer> fragment_seeds() {
 void show_snapshots(const Seating& seating, Tape& tape) {
   const SnapshotFormat format{seating.schema, seating.tick_rate, seating.send_rate};
   Replica replica{format};
-  SceneMixer mixer{seating.schema};
+  SceneInterpolator interpolator{seating.schema};
   for (std::int64_t tick = 0; tape.has_more();) {
     tick += static_cast<std::int8_t>(tape.byte());
     BitReader in{tape.chunk()};
     replica.read(in, tick);
     for (const auto offset : {-0.5, 2.0}) {
-      replica.mix(static_cast<double>(tick) + offset, 3, mixer);
-      inspect(mixer.scene());
+      replica.interpolate(static_cast<double>(tick) + offset, 3, interpolator);
+      inspect(interpolator.scene());
     }
   }
 }

@@ -27,25 +27,27 @@ const SplitToken& good_token() {
 }
 
 struct Door {
-  Buffer ask(Bytes datagram) { return gate.receive({.bytes = datagram}, Gate::WallTime{-std::chrono::hours{1}}); }
+  Buffer ask(Bytes datagram) {
+    return gate.receive({.bytes = datagram}, HandshakeServer::WallTime{-std::chrono::hours{1}});
+  }
 
   Settings settings{games().front(), {.keys = {key}}};
   KeyRing keys{settings.options.keys};
   bool admitted = false;
-  Gate gate{settings,
-            keys,
-            seeded_entropy(1),
-            {.place = [](const Claims&) { return 0; },
-             .hand_over = [this](std::size_t, Admission&&) { return admitted = true; },
-             .note = [](const VisitNote&) {}}};
+  HandshakeServer gate{settings,
+                       keys,
+                       seeded_entropy(1),
+                       {.place = [](const Claims&) { return 0; },
+                        .hand_over = [this](std::size_t, Admission&&) { return admitted = true; },
+                        .note = [](const VisitNote&) {}}};
 };
 
-Joiner make_joiner() { return {good_token(), {}, seeded_entropy(2), {}}; }
+HandshakeClient make_joiner() { return {good_token(), {}, seeded_entropy(2), {}}; }
 
 void take_datagram(Bytes datagram) {
-  Door door;
-  require(door.ask(datagram).size() <= datagram.size(), "an unproven address gets no more than it sent");
-  require(!door.admitted, "a hello without its cookie admits nobody");
+  Door socket;
+  require(socket.ask(datagram).size() <= datagram.size(), "an unproven address gets no more than it sent");
+  require(!socket.admitted, "a hello without its cookie admits nobody");
   make_joiner().receive(datagram, {});
 }
 
@@ -55,25 +57,25 @@ void take_request(Bytes unsigned_token, Bytes request) {
   const auto [text, signature] = signed_token(unsigned_token);
   Noise noise{make_prologue(text), signature};
   Hello hello{.unsigned_token = text, .noise = noise.write_first({1}, request)};
-  Door door;
-  hello.cookie = std::get<Retry>(decode_handshake(door.ask(encode_handshake(hello))).value()).cookie;
+  Door socket;
+  hello.cookie = std::get<Retry>(decode_handshake(socket.ask(encode_handshake(hello))).value()).cookie;
 
-  const auto answer = decode_handshake(door.ask(encode_handshake(hello))).value();
+  const auto answer = decode_handshake(socket.ask(encode_handshake(hello))).value();
   if (const auto* welcome = std::get_if<Welcome>(&answer)) {
     const auto reply = decode_join_reply(noise.read_second(welcome->noise).value()).value();
-    require(reply.refusal.has_value() != door.admitted, "the client and the tick thread are told the same");
+    require(reply.refusal.has_value() != socket.admitted, "the client and the tick thread are told the same");
   }
 }
 
 // From a server that has the key.
 void take_reply(Bytes reply) {
   if (reply.size() > 1000) return;
-  auto joiner = make_joiner();
-  const auto hello = std::get<Hello>(decode_handshake(joiner.update({}).value()).value());
+  auto handshake = make_joiner();
+  const auto hello = std::get<Hello>(decode_handshake(handshake.update({}).value()).value());
   Noise noise{make_prologue(hello.unsigned_token), good_token().signature};
   require(noise.read_first(hello.noise).has_value(), "a hello opens");
-  joiner.receive(encode_handshake(Welcome{noise.write_second({1}, reply).value()}), {});
-  require(joiner.outcome().has_value(), "an authentic welcome ends the handshake");
+  handshake.receive(encode_handshake(Welcome{noise.write_second({1}, reply).value()}), {});
+  require(handshake.outcome().has_value(), "an authentic welcome ends the handshake");
 }
 
 void run_handshake(Bytes input) {

@@ -186,7 +186,7 @@ TEST(RoundTrip, Snapshots) {
     SnapshotEncoder encoder;
     Replica replica{format};
     Scene scene{schema};
-    SceneMixer mixer{schema};
+    SceneInterpolator interpolator{schema};
     const auto stride = 1 + static_cast<std::uint32_t>(up_to_bits(28));
     for (std::int64_t tick = 1; tick < 8; ++tick) {
       SceneBuilder::clear(scene);
@@ -201,11 +201,11 @@ TEST(RoundTrip, Snapshots) {
       replica.read(in, tick);
       if (coin()) encoder.on_acked(tick);
 
-      replica.mix(static_cast<double>(tick), 0, mixer);
+      replica.interpolate(static_cast<double>(tick), 0, interpolator);
       const auto same = [](const Entity& a, const Entity& b) {
         return a.id == b.id && a.number(level) == b.number(level);
       };
-      if (!std::ranges::equal(mixer.scene().entities(), scene.entities(), same)) return false;
+      if (!std::ranges::equal(interpolator.scene().entities(), scene.entities(), same)) return false;
     }
     return true;
   }));

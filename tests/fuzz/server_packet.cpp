@@ -30,10 +30,10 @@ class RoomUnderAttack {
                  {.server = {.mode = choice >= 128 ? Mode::lockstep : Mode::snapshot},
                   .on_datagram = [this](Direction direction,
                                         std::string_view datagram) { hear(direction, datagram); }}},
-        joiner_{{.name = "impostor", .spectate = choice % 128 >= 64, .games = games()}, seeded_entropy(1)} {
+        handshake_{{.name = "impostor", .spectate = choice % 128 >= 64, .games = games()}, seeded_entropy(1)} {
     require(harness_.run_until([this] { return !harness_.rooms().empty(); }), "the honest player joins");
     shake_hands();
-    ticket_ = joiner_.resume_ticket().value();
+    ticket_ = handshake_.resume_ticket().value();
     harness_.run_for(20ms);
   }
 
@@ -64,11 +64,11 @@ class RoomUnderAttack {
 
  private:
   void shake_hands() {
-    while (!joiner_.outcome()) {
-      if (const auto hello = joiner_.update(harness_.now())) harness_.inject(as_text(*hello));
+    while (!handshake_.outcome()) {
+      if (const auto hello = handshake_.update(harness_.now())) harness_.inject(as_text(*hello));
       harness_.run_for(1ms);
     }
-    const auto* setup = std::get_if<SessionSetup>(&*joiner_.outcome());
+    const auto* setup = std::get_if<SessionSetup>(&*handshake_.outcome());
     if (setup == nullptr) return;
     if (impostor_) {
       impostor_->renew(*setup);
@@ -80,7 +80,7 @@ class RoomUnderAttack {
 
   void resume(PacketNumber first_sequence) {
     if (++resumes_ > 2) return;
-    joiner_ = {ticket_, {.resume_sequence = first_sequence}, seeded_entropy(1 + resumes_), 150ms};
+    handshake_ = {ticket_, {.resume_sequence = first_sequence}, seeded_entropy(1 + resumes_), 150ms};
     shake_hands();
   }
 
@@ -88,11 +88,11 @@ class RoomUnderAttack {
     require(datagram.size() <= largest_datagram_bytes, "a datagram fits");
     if (direction == Direction::to_server) return;
     if (impostor_) impostor_->hear(as_bytes(datagram));
-    joiner_.receive(as_bytes(datagram), {});
+    handshake_.receive(as_bytes(datagram), {});
   }
 
   Harness harness_;
-  Joiner joiner_;
+  HandshakeClient handshake_;
   HarnessPlayer* honest_ = &harness_.join({.link = {}, .display_hz = 100});
   std::optional<Impostor> impostor_;
   SplitToken ticket_;

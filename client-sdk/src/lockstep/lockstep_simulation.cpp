@@ -35,7 +35,7 @@ void flip_a_bit(Simulation& simulation) {
 
 }  // namespace
 
-Follower::Follower(const GameType& game, const Seating& seating, View& view)
+LockstepSimulation::LockstepSimulation(const GameType& game, const Seating& seating, View& view)
     : game_{&game},
       setup_{room_setup(game, seating)},
       view_{&view},
@@ -45,7 +45,7 @@ Follower::Follower(const GameType& game, const Seating& seating, View& view)
       decoder_{format_, setup_.room_size},
       decoded_{.tick = seating.tick} {}
 
-void Follower::read_frames(BitReader& in) {
+void LockstepSimulation::read_frames(BitReader& in) {
   const auto offset = expand(in.bits(24), 24, stream_.whole());
   const auto size = in.golomb(4);
   DatagramBuffer buffer;
@@ -55,7 +55,7 @@ void Follower::read_frames(BitReader& in) {
   if (in.ok() && !store_frames(offset, bytes)) in.fail();
 }
 
-bool Follower::store_frames(std::int64_t offset, Bytes bytes) {
+bool LockstepSimulation::store_frames(std::int64_t offset, Bytes bytes) {
   if (!stream_.store(offset, bytes)) return false;
   for (BitReader in{stream_.readable()}; !overwhelmed_; stream_.consume_leaving(in.bytes_left())) {
     const auto frame = take_frame(in);
@@ -71,7 +71,7 @@ bool Follower::store_frames(std::int64_t offset, Bytes bytes) {
   return true;
 }
 
-bool Follower::read_message(const Message& message, ReliableSender& outbox) {
+bool LockstepSimulation::read_message(const Message& message, ReliableSender& outbox) {
   switch (message.type) {
     case MessageType::frames: {
       BitReader in{message.body};
@@ -89,13 +89,13 @@ bool Follower::read_message(const Message& message, ReliableSender& outbox) {
   }
 }
 
-bool Follower::read_chunk(Bytes chunk) {
+bool LockstepSimulation::read_chunk(Bytes chunk) {
   if (!offer_ || download_.size() + chunk.size() > offer_->packed_bytes) return false;
   download_.insert(download_.end(), chunk.begin(), chunk.end());
   return true;
 }
 
-void Follower::load_download() {
+void LockstepSimulation::load_download() {
   const auto offer = *std::exchange(offer_, std::nullopt);
   auto run = std::make_unique<Run>(Run{{*game_, setup_, 0}, {setup_.rate, offer.chain}, offer.epoch});
   run->simulation.load(decompress_state(std::exchange(download_, {})));
@@ -108,7 +108,7 @@ void Follower::load_download() {
   expects_state_ = false;
 }
 
-bool Follower::answer_desync(Bytes body, ReliableSender& outbox) {
+bool LockstepSimulation::answer_desync(Bytes body, ReliableSender& outbox) {
   BitReader in{body};
   Hashes hashes{.first_tick = read_counter(in, newest_tick())};
   if (!in.ok() || !shown_ || expects_state_ || catching_up_) return false;
@@ -123,7 +123,7 @@ bool Follower::answer_desync(Bytes body, ReliableSender& outbox) {
   return true;
 }
 
-void Follower::advance(int max_steps) {
+void LockstepSimulation::advance(int max_steps) {
   if (offer_ && download_.size() == offer_->packed_bytes) load_download();
   for (int steps = 0; catching_up_ && steps <= max_steps; ++steps) {
     const auto tick = catching_up_->simulation.tick();
@@ -140,7 +140,7 @@ void Follower::advance(int max_steps) {
   forget_frames();
 }
 
-bool Follower::step(Run& run) {
+bool LockstepSimulation::step(Run& run) {
   auto& simulation = run.simulation;
   if (simulation.tick() >= newest_tick()) return false;
   simulation.step(frames_[static_cast<std::size_t>(simulation.tick() + 1 - frames_.front().frame.tick)].frame);
@@ -156,7 +156,7 @@ bool Follower::step(Run& run) {
 }
 
 // While a state is on its way, all frames are kept: it may be from before any of them was run.
-void Follower::forget_frames() {
+void LockstepSimulation::forget_frames() {
   if (expects_state_) return;
   auto needed_after = newest_tick();
   for (const auto* run : {shown_.get(), catching_up_.get()}) {
@@ -167,18 +167,18 @@ void Follower::forget_frames() {
   }
 }
 
-std::int64_t Follower::corrupt() {
+std::int64_t LockstepSimulation::corrupt() {
   corrupt_next_ = true;
   return shown_->simulation.tick() + 1;
 }
 
-std::optional<Checksum> Follower::checksum() const noexcept {
+std::optional<Checksum> LockstepSimulation::checksum() const noexcept {
   if (!shown_) return std::nullopt;
   return Checksum{shown_->epoch, shown_->simulation.tick(), shown_->hashes.chain()};
 }
 
 // The download is most of it; catching up is the rest.
-double Follower::join_progress() const noexcept {
+double LockstepSimulation::join_progress() const noexcept {
   constexpr double download_share = 0.9;
   if (shown_) return 1;
   if (catching_up_) return download_share;
@@ -186,7 +186,7 @@ double Follower::join_progress() const noexcept {
                 : 0;
 }
 
-void Follower::fill(ClientStats& stats) const noexcept {
+void LockstepSimulation::fill(ClientStats& stats) const noexcept {
   stats.desyncs = desyncs_;
   stats.repairs = repairs_;
 }

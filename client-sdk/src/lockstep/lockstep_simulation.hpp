@@ -16,10 +16,10 @@ namespace tactus {
 // A lockstep client's own simulation. It runs the server's frames, and gives the view the same scenes and events that
 // snapshots would. Its methods throw std::runtime_error for what it cannot go on from, and only `advance` calls the
 // game, whose exceptions it lets through.
-class Follower {
+class LockstepSimulation {
  public:
   // The game and the view must outlive it.
-  Follower(const GameType& game, const Seating& seating, View& view);
+  LockstepSimulation(const GameType& game, const Seating& seating, View& view);
 
   // Fails the reader if they are malformed.
   void read_frames(BitReader& in);

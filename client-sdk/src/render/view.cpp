@@ -31,10 +31,10 @@ View::View(const Seating& seating, const ViewOptions& options)
       overshoot_ticks_{to_seconds(options.max_extrapolation) * seating.tick_rate.hertz()},
       format_{seating.schema, seating.tick_rate, seating.send_rate},
       published_{seating.schema},
-      mixer_{seating.schema} {}
+      interpolator_{seating.schema} {}
 
 // Only a snapshot's last datagram counts as its arrival, so the clock allows for all of it.
-void View::read_snapshot(BitReader& in, const PlayoutClock::Snapshot& timing) {
+void View::read_snapshot(BitReader& in, const JitterBuffer::Snapshot& timing) {
   if (replica_.read(in, timing.tick)) note_arrival(timing);
 }
 
@@ -44,7 +44,7 @@ void View::add_scene(const Simulation& simulation) {
   simulated_.add(simulation.tick(), published_, std::max(needed_from, simulation.tick() - format_.history_ticks()));
 }
 
-void View::note_arrival(const PlayoutClock::Snapshot& timing) {
+void View::note_arrival(const JitterBuffer::Snapshot& timing) {
   if (clock_) return clock_->on_snapshot(timing);
   clock_.emplace(seating_->tick_rate, seating_->send_rate, timing);
 }
@@ -68,7 +68,7 @@ const Frame& View::frame(TimePoint now, TimePoint present, bool last) {
   } else if (clock_) {
     frame_.newest_tick_ =
         simulated_.empty() ? clock_->newest_tick() : std::min(clock_->newest_tick(), simulated_.newest_tick());
-    mix(clock_->advance(now, present, static_cast<double>(frame_.newest_tick_) + overshoot_ticks_));
+    interpolate(clock_->advance(now, present, static_cast<double>(frame_.newest_tick_) + overshoot_ticks_));
   }
   if (clock_) {
     frame_.delay_ = clock_->delay(now);
@@ -81,7 +81,7 @@ const Frame& View::frame(TimePoint now, TimePoint present, bool last) {
 
 // The last picture stays until then, so that the player sees one jump and no fast-forward.
 bool View::is_far_behind() noexcept {
-  if (simulated_.empty() || !has_mixed_) return false;
+  if (simulated_.empty() || !has_interpolated_) return false;
   const auto lag = static_cast<double>(clock_->newest_tick() - simulated_.newest_tick());
   catching_up_ = lag > (catching_up_ ? 0 : max_shown_lag_seconds * seating_->tick_rate.hertz());
   return catching_up_;
@@ -89,20 +89,20 @@ bool View::is_far_behind() noexcept {
 
 const Frame& View::frame_at(double tick) {
   frame_.newest_tick_ = simulated_.newest_tick();
-  mix(tick);
+  interpolate(tick);
   take_events(tick);
   return frame_;
 }
 
-void View::mix(double tick) {
+void View::interpolate(double tick) {
   if (simulated_.empty()) {
-    replica_.mix(tick, overshoot_ticks_, mixer_);
+    replica_.interpolate(tick, overshoot_ticks_, interpolator_);
   } else {
-    simulated_.mix(tick, overshoot_ticks_, viewer_, mixer_);
+    simulated_.interpolate(tick, overshoot_ticks_, viewer_, interpolator_);
   }
-  has_mixed_ = true;
+  has_interpolated_ = true;
   frame_.render_tick_ = tick;
-  frame_.own_entity_ = mixer_.scene().entity_of(seating_->player);
+  frame_.own_entity_ = interpolator_.scene().entity_of(seating_->player);
 }
 
 void View::take_events(double tick) {

@@ -28,10 +28,10 @@ class View {
   explicit View(const Seating& seating, const ViewOptions& options = {});
 
   // Fails the reader for a datagram that it cannot use.
-  void read_snapshot(BitReader& in, const PlayoutClock::Snapshot& timing);
+  void read_snapshot(BitReader& in, const JitterBuffer::Snapshot& timing);
   // From a simulation: its newest scene, and apart from that, when the means to make a tick arrived.
   void add_scene(const Simulation& simulation);
-  void note_arrival(const PlayoutClock::Snapshot& timing);
+  void note_arrival(const JitterBuffer::Snapshot& timing);
 
   // Each is false if too many are already waiting for a frame. The second takes those of a step that are for this
   // player.
@@ -46,7 +46,7 @@ class View {
   const Frame& frame_at(double tick);
 
   // For prediction: the latest frame's scene, to be changed, and the snapshots.
-  [[nodiscard]] SceneMixer& shown() noexcept { return mixer_; }
+  [[nodiscard]] SceneInterpolator& shown() noexcept { return interpolator_; }
   [[nodiscard]] const Replica& replica() const noexcept { return replica_; }
 
  private:
@@ -56,7 +56,7 @@ class View {
   };
 
   [[nodiscard]] bool is_far_behind() noexcept;
-  void mix(double tick);
+  void interpolate(double tick);
   void take_events(double tick);
 
   const Seating* seating_;
@@ -64,20 +64,20 @@ class View {
   double overshoot_ticks_;
   SnapshotFormat format_;
   Replica replica_{format_};
-  std::optional<PlayoutClock> clock_;
+  std::optional<JitterBuffer> clock_;
   // A simulation gives whole scenes, so they need none of the replica's bookkeeping. The newest may be behind what has
   // arrived.
-  SceneTrail simulated_{format_};
+  SceneHistory simulated_{format_};
   Scene published_;
 
   std::deque<StoredEvent> waiting_;
   std::size_t waiting_bytes_ = 0;
   std::vector<Event> events_;  // of the current frame; their data is still at the front of the queue
 
-  SceneMixer mixer_;
-  bool has_mixed_ = false;
+  SceneInterpolator interpolator_;
+  bool has_interpolated_ = false;
   bool catching_up_ = false;
-  Frame frame_{mixer_.scene()};
+  Frame frame_{interpolator_.scene()};
 };
 
 }  // namespace tactus

@@ -35,7 +35,7 @@ const ClientOptions& checked(const ClientOptions& options) {
 // own calls alone.
 struct Client::State {
   State(const ClientOptions& given, std::unique_ptr<Transport> way)
-      : options{checked(given)}, transport{std::move(way)}, joiner{given, transport->entropy()} {
+      : options{checked(given)}, transport{std::move(way)}, handshake{given, transport->entropy()} {
     if (auto fault = transport->fault(); !fault.empty()) ending = {Reason::unreachable, std::move(fault)};
   }
   State(const State&) = delete;
@@ -47,7 +47,7 @@ struct Client::State {
 
   [[nodiscard]] bool closed() const noexcept { return ending.reason != Reason::none; }
 
-  [[nodiscard]] Follower* follower() noexcept { return session ? session->follower() : nullptr; }
+  [[nodiscard]] LockstepSimulation* follower() noexcept { return session ? session->follower() : nullptr; }
 
   void start_network_thread() {
     network_thread = std::jthread{[this](const std::stop_token& stop) {
@@ -83,7 +83,7 @@ struct Client::State {
     const auto now = transport->now();
     const auto gap = std::min(now - std::exchange(last_listened, now), max_counted_gap);
     waited = heard ? Duration{} : waited + gap;
-    const auto& ticket = joiner.resume_ticket();
+    const auto& ticket = handshake.resume_ticket();
     if (waited > options.timeout && !resumer && ticket && session && session->match() != nullptr)
       resumer.emplace(*ticket, session->resume_sequence(), transport->entropy());
     return now;
@@ -91,7 +91,7 @@ struct Client::State {
 
   void speak(TimePoint now) {
     if (closed() || verdict()) return;
-    if (const auto hello = resumer ? resumer->update(now) : joiner.update(now)) send(*hello);
+    if (const auto hello = resumer ? resumer->update(now) : handshake.update(now)) send(*hello);
     if (session && has_connection()) session->update(now, controls, send);
   }
 
@@ -127,8 +127,8 @@ struct Client::State {
       if (const auto* setup = resumer->connection()) session->renew(*setup);
       return used;
     }
-    const bool used = joiner.receive(datagram.bytes, datagram.arrival);
-    if (const auto& outcome = joiner.outcome()) {
+    const bool used = handshake.receive(datagram.bytes, datagram.arrival);
+    if (const auto& outcome = handshake.outcome()) {
       if (const auto* setup = std::get_if<SessionSetup>(&*outcome)) session.emplace(*setup, options);
     }
     return used;
@@ -142,7 +142,7 @@ struct Client::State {
       const auto patience = resumer ? options.reconnect_time : Duration{};
       return waited - options.timeout > patience ? std::optional{Ending{Reason::timed_out}} : std::nullopt;
     }
-    if (joiner.outcome()) return std::get<Ending>(*joiner.outcome());
+    if (handshake.outcome()) return std::get<Ending>(*handshake.outcome());
     return waited > options.connect_timeout ? std::optional{Ending{Reason::unreachable}} : std::nullopt;
   }
 
@@ -159,7 +159,7 @@ struct Client::State {
     stats.bytes_sent += datagram.size();
     transport->send(datagram);
   };
-  Joiner joiner;
+  HandshakeClient handshake;
   std::optional<Session> session;
   std::optional<Resumer> resumer;
   Controls controls;

@@ -10,7 +10,7 @@
 namespace tactus {
 
 // Sums up a client's frames for its reports to the server.
-class FrameTally {
+class FrameReporter {
  public:
   void add(const Frame& frame, std::uint32_t dropped) noexcept {
     ++report_.frames;

@@ -43,15 +43,16 @@ SplitToken token_of(const ClientOptions& options) {
 
 }  // namespace
 
-Joiner::Joiner(const ClientOptions& options, const Entropy& entropy)
-    : Joiner{token_of(options), request_of(options), entropy, join_hello_interval} {}
+HandshakeClient::HandshakeClient(const ClientOptions& options, const Entropy& entropy)
+    : HandshakeClient{token_of(options), request_of(options), entropy, join_hello_interval} {}
 
-Joiner::Joiner(const SplitToken& token, const JoinRequest& request, const Entropy& entropy, Duration hello_interval)
+HandshakeClient::HandshakeClient(const SplitToken& token, const JoinRequest& request, const Entropy& entropy,
+                                 Duration hello_interval)
     : noise_{make_prologue(token.unsigned_token), token.signature},
       hello_{.unsigned_token = token.unsigned_token, .noise = noise_.write_first(draw<Key>(entropy), encode(request))},
       hello_interval_{hello_interval} {}
 
-bool Joiner::receive(Bytes datagram, TimePoint arrival) {
+bool HandshakeClient::receive(Bytes datagram, TimePoint arrival) {
   const auto message = decode_handshake(datagram);
   if (!message || outcome_) return false;
   if (const auto* welcome = std::get_if<Welcome>(&*message)) return read_welcome(*welcome);
@@ -73,7 +74,7 @@ bool Joiner::receive(Bytes datagram, TimePoint arrival) {
   return true;
 }
 
-bool Joiner::read_welcome(const Welcome& welcome) {
+bool HandshakeClient::read_welcome(const Welcome& welcome) {
   const auto payload = noise_.read_second(welcome.noise);
   if (!payload) return false;
   const auto reply = decode_join_reply(*payload);
@@ -88,7 +89,7 @@ bool Joiner::read_welcome(const Welcome& welcome) {
   return true;
 }
 
-std::optional<Buffer> Joiner::update(TimePoint now) {
+std::optional<Buffer> HandshakeClient::update(TimePoint now) {
   if (!outcome_ && hints_ == hints_to_believe && now - hinted_at_ >= hint_patience) outcome_ = Ending{hinted_};
   if (outcome_ || now < next_send_) return std::nullopt;
   next_send_ = now + hello_interval_;

@@ -13,13 +13,13 @@
 namespace tactus {
 
 // The client's side of the handshake. Owns no clock or socket.
-class Joiner {
+class HandshakeClient {
  public:
   using Outcome = std::variant<SessionSetup, Ending>;
 
   // Throws std::invalid_argument for a malformed token or name.
-  Joiner(const ClientOptions& options, const Entropy& entropy);
-  Joiner(const SplitToken& token, const JoinRequest& request, const Entropy& entropy, Duration hello_interval);
+  HandshakeClient(const ClientOptions& options, const Entropy& entropy);
+  HandshakeClient(const SplitToken& token, const JoinRequest& request, const Entropy& entropy, Duration hello_interval);
 
   // False if the datagram was of no use.
   bool receive(Bytes datagram, TimePoint arrival);

@@ -35,7 +35,7 @@ class Resumer {
   SplitToken ticket_;
   PacketNumber first_sequence_;
   Entropy entropy_;
-  std::optional<Joiner> attempt_;
+  std::optional<HandshakeClient> attempt_;
   std::size_t attempts_ = 0;
   int hinted_attempts_ = 0;
   TimePoint next_attempt_ = TimePoint::min();

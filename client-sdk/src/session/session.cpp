@@ -97,7 +97,7 @@ bool Session::read_refusal(BitReader& in) {
   return reason != Reason::none;
 }
 
-void Session::read_state(BitReader& in, const PlayoutClock::Snapshot& timing) {
+void Session::read_state(BitReader& in, const JitterBuffer::Snapshot& timing) {
   if (seated_->match.mode == Mode::snapshot) return skips_records_ ? void() : seated_->view.read_snapshot(in, timing);
   if (follower() == nullptr) return;
   follower()->read_frames(in);

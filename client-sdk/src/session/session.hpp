@@ -51,7 +51,9 @@ class Session {
   [[nodiscard]] const std::optional<Ending>& ending() const noexcept { return ending_; }
   [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept { return closing_time_; }
   // Null unless in lockstep.
-  [[nodiscard]] Follower* follower() noexcept { return seated_ && seated_->follower ? &*seated_->follower : nullptr; }
+  [[nodiscard]] LockstepSimulation* follower() noexcept {
+    return seated_ && seated_->follower ? &*seated_->follower : nullptr;
+  }
   void fill(ClientStats& stats) const noexcept;
 
  private:
@@ -63,7 +65,7 @@ class Session {
     Match match;
     InputSender inputs;
     View view;
-    std::optional<Follower> follower;
+    std::optional<LockstepSimulation> follower;
     std::optional<Predictor> predictor;
   };
 
@@ -72,7 +74,7 @@ class Session {
   void guard(Work work);
   [[nodiscard]] bool read(Incoming& packet, TimePoint arrival);
   [[nodiscard]] bool read_refusal(BitReader& in);
-  void read_state(BitReader& in, const PlayoutClock::Snapshot& timing);
+  void read_state(BitReader& in, const JitterBuffer::Snapshot& timing);
   void read_header(const TickHeader& header, const Incoming& packet);
   [[nodiscard]] bool read_message(const Message& message, TimePoint arrival);
   [[nodiscard]] bool read_seating(Bytes body, TimePoint arrival);
@@ -102,7 +104,7 @@ class Session {
   std::size_t unconfirmed_bytes_ = 0;
   std::int64_t commands_confirmed_ = 0;
 
-  FrameTally tally_;
+  FrameReporter tally_;
 };
 
 }  // namespace tactus

@@ -17,7 +17,7 @@ constexpr double smoothing_ticks = 120;
 }  // namespace
 
 Predictor::Predictor(const Predict& predict, const Seating& seating, Duration ease)
-    : predict_{&predict}, seating_{&seating}, ease_seconds_{to_seconds(ease)}, mixer_{seating.schema} {}
+    : predict_{&predict}, seating_{&seating}, ease_seconds_{to_seconds(ease)}, interpolator_{seating.schema} {}
 
 void Predictor::apply(View& view, const Frame& frame, const InputForecast& inputs, TimePoint present) {
   const auto elapsed = std::max(to_seconds(present - std::exchange(last_present_, present).value_or(present)), 0.0);
@@ -29,7 +29,7 @@ void Predictor::apply(View& view, const Frame& frame, const InputForecast& input
   for (const auto& [key, tracked] : tracked_) {
     if (tracked.guessed) from = std::min(from, view.replica().known_through(std::get<0>(key), frame.newest_tick()));
   }
-  view.replica().mix(static_cast<double>(from), 0, mixer_);
+  view.replica().interpolate(static_cast<double>(from), 0, interpolator_);
   const auto within_reach = [&](double tick) { return std::max(std::min(tick, furthest_), static_cast<double>(from)); };
   replay(from, within_reach(now - elapsed_ticks), within_reach(now), inputs);
 
@@ -91,16 +91,16 @@ Predictor::Tracked& Predictor::track(const Entity& entity) {
 
 RecordWriter Predictor::edit(const Entity& entity) {
   track(entity);
-  return mixer_.edit(entity);
+  return interpolator_.edit(entity);
 }
 
 RecordWriter Predictor::teleport(const Entity& entity) {
   track(entity).teleported = true;
-  mixer_.set_teleports(entity, static_cast<std::uint8_t>(entity.teleports + 1));
-  return mixer_.edit(entity);
+  interpolator_.set_teleports(entity, static_cast<std::uint8_t>(entity.teleports + 1));
+  return interpolator_.edit(entity);
 }
 
-bool Predictor::show(Tracked& tracked, const Entity& entity, SceneMixer& shown, double error_left) const {
+bool Predictor::show(Tracked& tracked, const Entity& entity, SceneInterpolator& shown, double error_left) const {
   const auto space = space_of_kind(entity.kind);
   const bool predicted = tracked.edited != nullptr;
   const auto interpolated = space.read(entity);

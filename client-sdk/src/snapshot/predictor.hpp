@@ -44,7 +44,7 @@ class Predictor final : private Prediction {
   // An index, a generation and a kind.
   using Key = std::tuple<std::uint32_t, std::uint32_t, std::size_t>;
 
-  [[nodiscard]] const Scene& scene() const noexcept override { return mixer_.scene(); }
+  [[nodiscard]] const Scene& scene() const noexcept override { return interpolator_.scene(); }
   [[nodiscard]] const PlayerInput& input() const noexcept override { return input_; }
   [[nodiscard]] std::int64_t number() const noexcept override { return tick_; }
   [[nodiscard]] double seconds() const noexcept override { return 1 / seating_->tick_rate.hertz(); }
@@ -54,7 +54,7 @@ class Predictor final : private Prediction {
   [[nodiscard]] double follow_input(const Frame& frame, double reached, double elapsed_ticks) noexcept;
   void replay(std::int64_t from, double before, double now, const InputForecast& inputs);
   // Leaves this share of the error. False once there is nothing left to ease.
-  bool show(Tracked& tracked, const Entity& entity, SceneMixer& shown, double error_left) const;
+  bool show(Tracked& tracked, const Entity& entity, SceneInterpolator& shown, double error_left) const;
   Tracked& track(const Entity& entity);
   [[nodiscard]] PoseSpace space_of_kind(std::size_t kind) const noexcept {
     return PoseSpace{seating_->schema.kinds[kind].fields};
@@ -63,7 +63,7 @@ class Predictor final : private Prediction {
   const Predict* predict_;
   const Seating* seating_;
   double ease_seconds_;
-  SceneMixer mixer_;  // of the replay
+  SceneInterpolator interpolator_;  // of the replay
   PlayerInput input_;
   std::int64_t tick_ = 0;
   std::map<Key, Tracked> tracked_;

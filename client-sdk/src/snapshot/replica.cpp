@@ -52,28 +52,28 @@ bool Replica::read_record(BitReader& in, std::int64_t tick, EntityKey key, const
   return true;
 }
 
-void Replica::mix(double tick, double overshoot, SceneMixer& mixer) const {
+void Replica::interpolate(double tick, double overshoot, SceneInterpolator& interpolator) const {
   const auto whole = static_cast<std::int64_t>(std::floor(tick));
   if (deferred_at_ && newest_ - *deferred_at_ < format_->history_ticks()) {
     overshoot = std::max(overshoot, static_cast<double>(format_->history_ticks()) / 4);
   }
-  mixer.begin();
+  interpolator.begin();
   for (const auto& life : lives_) {
     const auto& states = life.states;
     if (whole < life.id.start || whole >= life.end || states.size() == 0) continue;
     const bool still = whole >= life.still_from;
-    if (still && mixer.keep(life.version)) continue;
+    if (still && interpolator.keep(life.version)) continue;
 
     const auto before = states.find(whole);
     auto from = before.value_or(0);
     const auto to = before ? std::min(from + 1, states.size() - 1) : from;
     if (from == to && from > 0 && states.state(to).back() == moving && overshoot > 0) --from;
-    mixer.add({.key = life.id.key, .generation = life.generation, .table = life.table},
-              {states.tick(from), states.state(from)}, {states.tick(to), states.state(to)},
-              std::min(tick, static_cast<double>(states.tick(to)) + overshoot),
-              still ? life.version : SceneMixer::no_version);
+    interpolator.add({.key = life.id.key, .generation = life.generation, .table = life.table},
+                     {states.tick(from), states.state(from)}, {states.tick(to), states.state(to)},
+                     std::min(tick, static_cast<double>(states.tick(to)) + overshoot),
+                     still ? life.version : SceneInterpolator::no_version);
   }
-  mixer.end();
+  interpolator.end();
 }
 
 std::int64_t Replica::known_through(std::uint32_t index, std::int64_t newest) const noexcept {

@@ -27,10 +27,10 @@ class Replica {
     LifeId id;
     std::int64_t end = never;
     std::int64_t still_from = never;  // the tick of the newest state, if that is at rest
-    SceneMixer::Version version = SceneMixer::no_version;
+    SceneInterpolator::Version version = SceneInterpolator::no_version;
     const Table* table = nullptr;  // null if all that is known is that the key was empty at its start
     std::uint32_t generation = 0;
-    History states;  // each with one more word: whether the entity was at rest
+    StateHistory states;  // each with one more word: whether the entity was at rest
   };
 
   explicit Replica(const SnapshotFormat& format) : format_{&format}, states_{format} {}
@@ -39,9 +39,10 @@ class Replica {
   // malformed, or so late that its baselines are gone. Whatever was taken in before that is still true.
   bool read(BitReader& in, std::int64_t tick);
 
-  // Mixes what exists at this tick. With no later state, an entity carries on for at most `overshoot` ticks, or for a
-  // quarter of a second while the server is sending entities in turns. The mixer must serve no other replica.
-  void mix(double tick, double overshoot, SceneMixer& mixer) const;
+  // Interpolates what exists at this tick. With no later state, an entity carries on for at most `overshoot` ticks, or
+  // for a quarter of a second while the server is sending entities in turns. The interpolator must serve no other
+  // replica.
+  void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) const;
 
   // The latest tick, up to `newest`, for which the state of the entity with this index is known and not merely old.
   [[nodiscard]] std::int64_t known_through(std::uint32_t index, std::int64_t newest) const noexcept;
@@ -65,7 +66,7 @@ class Replica {
   std::size_t cursor_ = 0;
   // The lives that this datagram began. They join the others at its end, so that those move once at most.
   std::vector<Life> newcomers_;
-  SceneMixer::Version versions_ = SceneMixer::no_version;
+  SceneInterpolator::Version versions_ = SceneInterpolator::no_version;
   std::int64_t newest_ = 0;
   std::optional<std::int64_t> deferred_at_;  // the latest snapshot that left something for later
   std::int64_t next_sweep_ = 0;

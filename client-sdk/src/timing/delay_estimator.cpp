@@ -38,16 +38,16 @@ constexpr double longest_misfit_time = 1;
 
 }  // namespace
 
-void DelayGauge::Average::add(double value, double memory) noexcept {
+void DelayEstimator::Average::add(double value, double memory) noexcept {
   samples = std::min(samples + 1, memory);
   mean += (value - mean) / samples;
   deviation += (std::abs(value - mean) - deviation) / samples;
 }
 
-DelayGauge::DelayGauge(double send_interval) noexcept
+DelayEstimator::DelayEstimator(double send_interval) noexcept
     : memory_{std::max(4 / send_interval, 16.0)}, target_{send_interval + cushion} {}
 
-bool DelayGauge::add_transit(double time, double transit) {
+bool DelayEstimator::add_transit(double time, double transit) {
   if (shift_ && (transit > shift_->bound) != shift_->longer) shift_.reset();
   const auto allowance = shift_height + transit_.deviation;
   if (!shift_ && transit_.samples >= shift_samples && std::abs(transit - transit_.mean) > allowance) {
@@ -68,7 +68,7 @@ bool DelayGauge::add_transit(double time, double transit) {
   return true;
 }
 
-bool DelayGauge::add_peak(double time, double peak, double in_use) {
+bool DelayEstimator::add_peak(double time, double peak, double in_use) {
   while (!peaks_.empty() && (peaks_.size() == max_peaks || peaks_.front().time < time - window)) peaks_.pop_front();
   peaks_.push_back({time, peak});
   stale_ = stale_ || time >= retarget_at_;
@@ -79,12 +79,12 @@ bool DelayGauge::add_peak(double time, double peak, double in_use) {
   return misfits_.size() >= lasting_misfits && time - misfits_.front() >= shortest_misfit_time;
 }
 
-double DelayGauge::target() noexcept {
+double DelayEstimator::target() noexcept {
   if (std::exchange(stale_, false)) retarget();
   return target_;
 }
 
-void DelayGauge::retarget() noexcept {
+void DelayEstimator::retarget() noexcept {
   retarget_at_ = peaks_.back().time + retarget_interval;
   double mean = 0;
   std::array highest{-HUGE_VAL, -HUGE_VAL};
@@ -108,7 +108,7 @@ void DelayGauge::retarget() noexcept {
 
 // With an offset of d, frames starve for the sum of (peak − d) over the peaks above d. Newton's method finds the d for
 // a given sum, and from the last answer mostly takes one step.
-double DelayGauge::least_offset(double starved, double ceiling) const noexcept {
+double DelayEstimator::least_offset(double starved, double ceiling) const noexcept {
   auto offset = std::min(least_, ceiling);
   for (int step = 0; step < max_newton_steps; ++step) {
     double sum = 0;

@@ -8,9 +8,9 @@ namespace tactus {
 
 // Learns from arrivals how far behind the server's sending a client must play, so that it seldom runs out of state.
 // All times are seconds. Offsets include the clocks' difference, so only their changes mean anything.
-class DelayGauge {
+class DelayEstimator {
  public:
-  explicit DelayGauge(double send_interval) noexcept;
+  explicit DelayEstimator(double send_interval) noexcept;
 
   // For every packet: its arrival less its sending. Returns whether the route has changed, and all is learnt anew.
   [[nodiscard]] bool add_transit(double time, double transit);

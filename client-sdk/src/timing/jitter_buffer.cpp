@@ -38,7 +38,7 @@ constexpr double longest_even_gap = 0.25;
 
 }  // namespace
 
-PlayoutClock::PlayoutClock(Rate tick_rate, Rate send_rate, const Snapshot& first)
+JitterBuffer::JitterBuffer(Rate tick_rate, Rate send_rate, const Snapshot& first)
     : first_{first},
       hertz_{tick_rate.hertz()},
       send_interval_{1 / send_rate.hertz()},
@@ -48,17 +48,17 @@ PlayoutClock::PlayoutClock(Rate tick_rate, Rate send_rate, const Snapshot& first
       healthy_{send_interval_},
       settled_at_{settling_time} {}
 
-void PlayoutClock::on_snapshot(const Snapshot& snapshot) {
+void JitterBuffer::on_snapshot(const Snapshot& snapshot) {
   const auto time = local_time(snapshot.arrival);
   if (snapshot.tick > newest_tick_) on_newer_tick(snapshot, time);
   // What had been skipped when an older tick was sent is no longer known.
   if (!snapshot.timed || snapshot.tick < skipped_at_tick_ || (snapshot.late && !overloaded_)) return;
 
   const auto sent = game_time(snapshot.tick) + skipped_ + to_seconds(snapshot.late.value_or(Duration{}));
-  if (gauge().add_transit(time, time - sent)) settle(time + settling_time);
+  if (estimator().add_transit(time, time - sent)) settle(time + settling_time);
 }
 
-void PlayoutClock::on_newer_tick(const Snapshot& snapshot, double time) {
+void JitterBuffer::on_newer_tick(const Snapshot& snapshot, double time) {
   const auto previous = game_time(std::exchange(newest_tick_, snapshot.tick));
   const auto silence = time - std::exchange(newest_arrival_, time);
   const bool lost_time = snapshot.skipped > skipped_slots_;
@@ -92,7 +92,7 @@ void PlayoutClock::on_newer_tick(const Snapshot& snapshot, double time) {
   }
 }
 
-void PlayoutClock::skip(double seconds) noexcept {
+void JitterBuffer::skip(double seconds) noexcept {
   skipped_ = static_cast<double>(skipped_slots_ - first_.skipped) / hertz_;
   if (overloaded_ || !position_) return;
   resuming_ = resuming_ || *position_ * hertz_ > render_;
@@ -100,12 +100,12 @@ void PlayoutClock::skip(double seconds) noexcept {
 }
 
 // The catch-up ticks arrive in any order. Play resumes where it can go on at once and evenly, if that is near enough.
-double PlayoutClock::resume(double position) const noexcept {
+double JitterBuffer::resume(double position) const noexcept {
   const auto safe = std::min(position, game_time(newest_tick_) - resume_runway * send_interval_);
   return std::clamp(std::max(safe, render_ / hertz_), position - max_resume_delay, position + max_resume_haste);
 }
 
-void PlayoutClock::follow_speed(const SpeedGauge::Sample& sample, double time) {
+void JitterBuffer::follow_speed(const ServerSpeedEstimator::Sample& sample, double time) {
   server_.add(sample);
   if (server_.timeline().has_value() == overloaded_.has_value()) return;
   if (overloaded_) {
@@ -119,11 +119,11 @@ void PlayoutClock::follow_speed(const SpeedGauge::Sample& sample, double time) {
   settle(time + short_settling_time);
 }
 
-void PlayoutClock::add_peak(DelayGauge& gauge, double time, double peak) {
-  if (gauge.add_peak(time, peak, position_ ? offset_in_use_ : peak)) settle(time + short_settling_time);
+void JitterBuffer::add_peak(DelayEstimator& estimator, double time, double peak) {
+  if (estimator.add_peak(time, peak, position_ ? offset_in_use_ : peak)) settle(time + short_settling_time);
 }
 
-double PlayoutClock::bound_lead(double time, double lead) noexcept {
+double JitterBuffer::bound_lead(double time, double lead) noexcept {
   const auto second = std::floor(time);
   if (second != lead_second_) leads_ = {lead, second == lead_second_ + 1 ? leads_[0] : lead};
   lead_second_ = second;
@@ -131,7 +131,7 @@ double PlayoutClock::bound_lead(double time, double lead) noexcept {
   return std::max(leads_[0], leads_[1]);
 }
 
-double PlayoutClock::correction(double time, double error, double elapsed) noexcept {
+double JitterBuffer::correction(double time, double error, double elapsed) noexcept {
   if (std::abs(error) > (overloaded_ ? max_overloaded_error : max_steady_error)) settle(time + short_settling_time);
   const bool settled = time >= settled_at_;
   const auto& slew = settled ? steady : settling;
@@ -140,13 +140,13 @@ double PlayoutClock::correction(double time, double error, double elapsed) noexc
          std::clamp(elapsed, 0.0, slew.time_constant);
 }
 
-double PlayoutClock::advance(TimePoint now, TimePoint present, double limit_tick) {
+double JitterBuffer::advance(TimePoint now, TimePoint present, double limit_tick) {
   const auto time = local_time(now);
   const auto shown = local_time(present);
   const auto elapsed = shown - std::exchange(last_present_, shown);
   const auto latest_call = shown - bound_lead(time, shown - time);
   const auto line = timeline();
-  const auto aim = line.game_time_at(latest_call - gauge().target());
+  const auto aim = line.game_time_at(latest_call - estimator().target());
 
   if (!position_ || elapsed > longest_even_gap) {
     position_ = aim;
@@ -161,8 +161,8 @@ double PlayoutClock::advance(TimePoint now, TimePoint present, double limit_tick
   return static_cast<double>(first_.tick) + render_;
 }
 
-Duration PlayoutClock::delay(TimePoint now) noexcept {
-  const auto seconds = timeline().game_time_at(local_time(now) - gauge().mean_transit()) - render_ / hertz_;
+Duration JitterBuffer::delay(TimePoint now) noexcept {
+  const auto seconds = timeline().game_time_at(local_time(now) - estimator().mean_transit()) - render_ / hertz_;
   return from_seconds(std::clamp(seconds, -1e6, 1e6));
 }
 

@@ -18,7 +18,7 @@ namespace tactus {
 // enough delay to ride out jitter and loss. It closes on that aim too slowly to see. Time that the server announces as
 // skipped applies at once, unless the server is overloaded: then play slows to the server's own speed.
 // Inside, all times are seconds from the first snapshot.
-class PlayoutClock {
+class JitterBuffer {
  public:
   struct Snapshot {
     std::int64_t tick = 0;
@@ -28,7 +28,7 @@ class PlayoutClock {
     bool timed = true;  // false if the arrival is not that of this tick's own packet
   };
 
-  PlayoutClock(Rate tick_rate, Rate send_rate, const Snapshot& first);
+  JitterBuffer(Rate tick_rate, Rate send_rate, const Snapshot& first);
 
   void on_snapshot(const Snapshot& snapshot);
   // The tick to show: never before the last one shown, nor after the limit.
@@ -46,13 +46,13 @@ class PlayoutClock {
     return static_cast<double>(tick - first_.tick) / hertz_;
   }
   [[nodiscard]] Timeline timeline() const noexcept { return server_.timeline().value_or(Timeline{skipped_}); }
-  [[nodiscard]] DelayGauge& gauge() noexcept { return overloaded_ ? *overloaded_ : healthy_; }
+  [[nodiscard]] DelayEstimator& estimator() noexcept { return overloaded_ ? *overloaded_ : healthy_; }
 
   void on_newer_tick(const Snapshot& snapshot, double time);
   void skip(double seconds) noexcept;
   [[nodiscard]] double resume(double position) const noexcept;
-  void follow_speed(const SpeedGauge::Sample& sample, double time);
-  void add_peak(DelayGauge& gauge, double time, double peak);
+  void follow_speed(const ServerSpeedEstimator::Sample& sample, double time);
+  void add_peak(DelayEstimator& estimator, double time, double peak);
   void settle(double until) noexcept { settled_at_ = std::max(settled_at_, until); }
   [[nodiscard]] double bound_lead(double time, double lead) noexcept;
   [[nodiscard]] double correction(double time, double error, double elapsed) noexcept;
@@ -67,10 +67,10 @@ class PlayoutClock {
   std::int64_t skipped_at_tick_;
   double skipped_ = 0;
 
-  SpeedGauge server_;
+  ServerSpeedEstimator server_;
   // An overloaded server needs another delay, which must not linger once it has recovered.
-  DelayGauge healthy_;
-  std::optional<DelayGauge> overloaded_;
+  DelayEstimator healthy_;
+  std::optional<DelayEstimator> overloaded_;
   // The worst peak of the stall that the server is catching up from, and whether it has been explained otherwise.
   std::optional<double> stall_peak_;
   bool stall_announced_ = false;

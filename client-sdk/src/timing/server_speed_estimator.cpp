@@ -19,7 +19,7 @@ constexpr double max_stretch = 1000;
 
 }  // namespace
 
-void SpeedGauge::add(const Sample& sample) {
+void ServerSpeedEstimator::add(const Sample& sample) {
   late_in_a_row_ = sample.late ? std::min(late_in_a_row_ + 1, late_packets) : 0;
   if (late_in_a_row_ == 1) late_since_ = sample.sent;
   if (sample.lost_time) losses_ = {losses_[1], losses_[2], sample.sent};
@@ -34,7 +34,7 @@ void SpeedGauge::add(const Sample& sample) {
   timeline_ = overloaded ? std::optional{fit()} : std::nullopt;
 }
 
-std::optional<double> SpeedGauge::overloaded_since() const noexcept {
+std::optional<double> ServerSpeedEstimator::overloaded_since() const noexcept {
   const auto& newest = samples_.back();
   if (late_in_a_row_ == late_packets && newest.sent - late_since_ >= late_time) return late_since_;
   if (newest.lost_time && newest.sent - losses_.front() <= loss_time) return losses_.front();
@@ -42,13 +42,13 @@ std::optional<double> SpeedGauge::overloaded_since() const noexcept {
 }
 
 // It is on time, and a loss that was to come at its usual interval is well overdue.
-bool SpeedGauge::has_recovered() const noexcept {
+bool ServerSpeedEstimator::has_recovered() const noexcept {
   const auto& newest = samples_.back();
   return !newest.late && newest.sent - losses_[2] > std::min(2 * (losses_[2] - losses_[1]), max_recovery_time);
 }
 
 // By least squares.
-Timeline SpeedGauge::fit() const noexcept {
+Timeline ServerSpeedEstimator::fit() const noexcept {
   const auto count = static_cast<double>(samples_.size());
   double game_time = 0;
   double sent = 0;

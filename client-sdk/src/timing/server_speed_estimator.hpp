@@ -17,7 +17,7 @@ struct Timeline {
 };
 
 // Tells a server that is overloaded from one that only stalled, and works out how fast it is going.
-class SpeedGauge {
+class ServerSpeedEstimator {
  public:
   struct Sample {
     double game_time = 0;

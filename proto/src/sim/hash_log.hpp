@@ -66,7 +66,7 @@ class HashLog {
  private:
   std::size_t depth_;
   std::uint32_t chain_;
-  History entries_{1 + PartHashes{}.size(), depth_};
+  StateHistory entries_{1 + PartHashes{}.size(), depth_};
 };
 
 }  // namespace tactus

@@ -14,23 +14,23 @@ class Rewind final : public Past {
 
   // After each step, the simulation publishes into the draft and has it kept.
   [[nodiscard]] Scene& draft() noexcept { return draft_; }
-  void keep_draft(std::int64_t tick) { trail_.add(tick, draft_, tick - depth_ticks_); }
+  void keep_draft(std::int64_t tick) { history_.add(tick, draft_, tick - depth_ticks_); }
 
   const Scene& scene_at(double tick, PlayerId viewer) override {
-    trail_.mix(tick, 0, viewer, mixer_);
-    return mixer_.scene();
+    history_.interpolate(tick, 0, viewer, interpolator_);
+    return interpolator_.scene();
   }
 
-  void save(Writer& out) const { trail_.save(out); }
-  void load(Reader& in) { trail_.load(in); }
+  void save(Writer& out) const { history_.save(out); }
+  void load(Reader& in) { history_.load(in); }
 
  private:
   Schema schema_;
   SnapshotFormat format_;
   std::int64_t depth_ticks_;
-  SceneTrail trail_{format_};
+  SceneHistory history_{format_};
   Scene draft_{schema_};
-  SceneMixer mixer_{schema_};
+  SceneInterpolator interpolator_{schema_};
 };
 
 }  // namespace tactus

@@ -2,16 +2,17 @@
 
 namespace tactus {
 
-void SceneTrail::add(std::int64_t tick, const Scene& scene, std::int64_t horizon) {
+void SceneHistory::add(std::int64_t tick, const Scene& scene, std::int64_t horizon) {
   PackedScene packed;
   for (; scenes_.size() > 1 && scenes_[1].tick() <= horizon; scenes_.pop_front()) packed = std::move(scenes_.front());
   packed.pack(*format_, tick, scene);
   scenes_.push_back(std::move(packed));
 }
 
-void SceneTrail::mix(double tick, double overshoot, std::optional<PlayerId> viewer, SceneMixer& mixer) const {
-  mixer.begin();
-  if (scenes_.empty()) return mixer.end();
+void SceneHistory::interpolate(double tick, double overshoot, std::optional<PlayerId> viewer,
+                               SceneInterpolator& interpolator) const {
+  interpolator.begin();
+  if (scenes_.empty()) return interpolator.end();
   tick = std::clamp(tick, static_cast<double>(scenes_.front().tick()), static_cast<double>(newest_tick()) + overshoot);
   const auto later =
       scenes_.partition_point([&](const PackedScene& scene) { return static_cast<double>(scene.tick()) <= tick; });
@@ -25,20 +26,20 @@ void SceneTrail::mix(double tick, double overshoot, std::optional<PlayerId> view
   for (const auto& item : current.items()) {
     if (!shows(current, item)) continue;
     while (other->key < item.key) ++other;
-    const SceneMixer::Sample own{current.tick(), current.state(item)};
+    const SceneInterpolator::Sample own{current.tick(), current.state(item)};
     const bool continues = other->continues(item) && shows(neighbour, *other);
-    const auto beside = continues ? SceneMixer::Sample{neighbour.tick(), neighbour.state(*other)} : own;
-    mixer.add(item, past_the_end ? beside : own, past_the_end ? own : beside, tick);
+    const auto beside = continues ? SceneInterpolator::Sample{neighbour.tick(), neighbour.state(*other)} : own;
+    interpolator.add(item, past_the_end ? beside : own, past_the_end ? own : beside, tick);
   }
-  mixer.end();
+  interpolator.end();
 }
 
-void SceneTrail::save(Writer& out) const {
+void SceneHistory::save(Writer& out) const {
   out.write(static_cast<std::uint32_t>(scenes_.size()));
   for (std::size_t index = 0; index < scenes_.size(); ++index) scenes_[index].save(out);
 }
 
-void SceneTrail::load(Reader& in) {
+void SceneHistory::load(Reader& in) {
   std::uint32_t count = 0;
   in.read(count);
   for (scenes_.clear(); count > 0; --count) {

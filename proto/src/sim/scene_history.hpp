@@ -8,10 +8,10 @@
 namespace tactus {
 
 // The latest scenes of a simulation, each whole.
-class SceneTrail {
+class SceneHistory {
  public:
   // The format must outlive it.
-  explicit SceneTrail(const SnapshotFormat& format) : format_{&format} {}
+  explicit SceneHistory(const SnapshotFormat& format) : format_{&format} {}
 
   // Of the scenes up to the horizon, only the last is kept. The memory of another is used again.
   void add(std::int64_t tick, const Scene& scene, std::int64_t horizon);
@@ -19,9 +19,10 @@ class SceneTrail {
   [[nodiscard]] bool empty() const noexcept { return scenes_.empty(); }
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return scenes_.back().tick(); }
 
-  // Mixes what the viewer sees at this tick, or with no viewer all that exists. After the newest scene, entities carry
-  // on for at most `overshoot` ticks.
-  void mix(double tick, double overshoot, std::optional<PlayerId> viewer, SceneMixer& mixer) const;
+  // Interpolates what the viewer sees at this tick, or with no viewer all that exists. After the newest scene, entities
+  // carry on for at most `overshoot` ticks.
+  void interpolate(double tick, double overshoot, std::optional<PlayerId> viewer,
+                   SceneInterpolator& interpolator) const;
 
   void save(Writer& out) const;
   void load(Reader& in);

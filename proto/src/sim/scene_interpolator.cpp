@@ -4,15 +4,15 @@
 
 namespace tactus {
 
-void SceneMixer::begin() {
+void SceneInterpolator::begin() {
   SceneBuilder::clear_all_but_entities(scene_);
   place_ = 0;
 }
 
-void SceneMixer::end() { drop_leftovers(); }
+void SceneInterpolator::end() { drop_leftovers(); }
 
-void SceneMixer::add(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
-                     Version version) {
+void SceneInterpolator::add(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
+                            Version version) {
   const bool is_entity = space_of(item.key) == Space::entity;
   if (is_entity && place_ == max_entities) return;
   auto fraction =
@@ -24,7 +24,7 @@ void SceneMixer::add(const PackedScene::Item& item, const Sample& from, const Sa
   item.table->fields.blend(from.state.subspan(first_field_word), to.state.subspan(first_field_word), fraction, record);
 }
 
-inline RecordWriter SceneMixer::add_entity(const PackedScene::Item& item, Words state, Version version) {
+inline RecordWriter SceneInterpolator::add_entity(const PackedScene::Item& item, Words state, Version version) {
   if (place_ == versions_.size() || scene_.entities()[place_].kind != item.table->kind) {
     drop_leftovers();
     scene_.add(item.table->kind, {});
@@ -40,7 +40,7 @@ inline RecordWriter SceneMixer::add_entity(const PackedScene::Item& item, Words 
   return SceneBuilder::edit(scene_, entity);
 }
 
-RecordWriter SceneMixer::add_other(const PackedScene::Item& item, Words state) {
+RecordWriter SceneInterpolator::add_other(const PackedScene::Item& item, Words state) {
   drop_leftovers();
   if (space_of(item.key) == Space::room) return scene_.edit_room();
   const auto extra = state.first(item.table->state_words()).last(player_extra_words);
@@ -50,19 +50,19 @@ RecordWriter SceneMixer::add_other(const PackedScene::Item& item, Words state) {
                                   unpack_text(extra.subspan(1), names_[place]), extra[0] != 0);
 }
 
-void SceneMixer::drop_leftovers() {
+void SceneInterpolator::drop_leftovers() {
   if (place_ == versions_.size()) return;
   SceneBuilder::drop_entities_from(scene_, place_);
   versions_.resize(place_);
 }
 
-RecordWriter SceneMixer::edit(const Entity& entity) { return SceneBuilder::edit(scene_, touch(entity)); }
+RecordWriter SceneInterpolator::edit(const Entity& entity) { return SceneBuilder::edit(scene_, touch(entity)); }
 
-void SceneMixer::set_teleports(const Entity& entity, std::uint8_t teleports) noexcept {
+void SceneInterpolator::set_teleports(const Entity& entity, std::uint8_t teleports) noexcept {
   touch(entity).teleports = teleports;
 }
 
-Entity& SceneMixer::touch(const Entity& entity) noexcept {
+Entity& SceneInterpolator::touch(const Entity& entity) noexcept {
   const auto place = static_cast<std::size_t>(&entity - scene_.entities().data());
   versions_[place] = no_version;
   return SceneBuilder::entity_at(scene_, place);

@@ -8,7 +8,7 @@ namespace tactus {
 
 // Builds a scene for a moment between ticks, from quantised states on either side of it. One moment is much like the
 // last, so each scene is written over the one before, and an entity that has not changed is left as it is.
-class SceneMixer {
+class SceneInterpolator {
  public:
   struct Sample {
     std::int64_t tick = 0;
@@ -19,7 +19,7 @@ class SceneMixer {
   static constexpr Version no_version = 0;
 
   // The schema must outlive it.
-  explicit SceneMixer(const Schema& schema) : scene_{schema} {}
+  explicit SceneInterpolator(const Schema& schema) : scene_{schema} {}
 
   // Between these two, add the entities, the players and the room. Keys must rise.
   void begin();

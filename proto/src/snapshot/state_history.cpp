@@ -5,12 +5,12 @@
 
 namespace tactus {
 
-History::History(std::size_t words_per_state, std::size_t capacity)
+StateHistory::StateHistory(std::size_t words_per_state, std::size_t capacity)
     : stride_{tick_words + words_per_state}, capacity_{std::bit_ceil(capacity)} {
   words_.resize(capacity_ * stride_);
 }
 
-std::size_t History::make_place(std::int64_t at) {
+std::size_t StateHistory::make_place(std::int64_t at) {
   const auto before = find(at);
   if (before && tick(*before) == at) return *before;
 
@@ -20,8 +20,8 @@ std::size_t History::make_place(std::int64_t at) {
   return place;
 }
 
-void History::grow() {
-  History larger{stride_ - tick_words, 2 * size_};
+void StateHistory::grow() {
+  StateHistory larger{stride_ - tick_words, 2 * size_};
   for (; larger.size_ < size_; ++larger.size_) larger.write(larger.size_, tick(larger.size_), state(larger.size_));
   *this = std::move(larger);
 }

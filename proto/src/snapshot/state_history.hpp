@@ -11,11 +11,11 @@
 namespace tactus {
 
 // The recent states of one entity, oldest first: each a tick and a fixed number of words. The owner bounds its size.
-class History {
+class StateHistory {
  public:
-  History() = default;
+  StateHistory() = default;
   // It holds `capacity` states before it allocates again.
-  History(std::size_t words_per_state, std::size_t capacity);
+  StateHistory(std::size_t words_per_state, std::size_t capacity);
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] std::int64_t tick(std::size_t index) const noexcept {

@@ -34,7 +34,7 @@ std::string rooms_json(const std::vector<RoomStatus>& rooms) {
 
 }  // namespace
 
-HttpReply answer_admin(const Service& service, std::string_view path) {
+HttpReply answer_admin(const ServerRun& service, std::string_view path) {
   if (path == "/") return {.type = "text/html; charset=utf-8", .body = std::string{status_page}};
   if (path == "/metrics") return {.type = "text/plain; version=0.0.4; charset=utf-8", .body = service.metrics().text()};
   if (path == "/rooms") return {.type = json, .body = rooms_json(service.rooms())};

@@ -4,9 +4,9 @@
 
 namespace tactus {
 
-class Service;
+class ServerRun;
 
 // The routes of the admin port, which only read.
-[[nodiscard]] HttpReply answer_admin(const Service& service, std::string_view path);
+[[nodiscard]] HttpReply answer_admin(const ServerRun& service, std::string_view path);
 
 }  // namespace tactus

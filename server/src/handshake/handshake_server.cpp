@@ -20,7 +20,7 @@ std::optional<Ticket> ticket_in(std::string_view unsigned_token) noexcept {
 
 }  // namespace
 
-Gate::Gate(const Settings& settings, const KeyRing& keys, Entropy entropy, Links links)
+HandshakeServer::HandshakeServer(const Settings& settings, const KeyRing& keys, Entropy entropy, Links links)
     : settings_{&settings},
       keys_{&keys},
       entropy_{std::move(entropy)},
@@ -29,14 +29,14 @@ Gate::Gate(const Settings& settings, const KeyRing& keys, Entropy entropy, Links
       ticket_secret_{draw<Key>(entropy_)},
       cookie_epoch_ms_{draw<std::uint32_t>(entropy_)} {}
 
-Buffer Gate::receive(const Datagram& datagram, WallTime wall_time) {
+Buffer HandshakeServer::receive(const Datagram& datagram, WallTime wall_time) {
   counters_.in.count(datagram.bytes.size());
   auto reply = answer(datagram, wall_time);
   if (!reply.empty()) counters_.out.count(reply.size());
   return reply;
 }
 
-Buffer Gate::answer(const Datagram& datagram, WallTime wall_time) {
+Buffer HandshakeServer::answer(const Datagram& datagram, WallTime wall_time) {
   if (session_of(datagram.bytes) != handshake_session) return drop(Drop::unknown_session);
   const auto message = decode_handshake(datagram.bytes);
   const auto* hello = message ? std::get_if<Hello>(&*message) : nullptr;
@@ -55,7 +55,7 @@ Buffer Gate::answer(const Datagram& datagram, WallTime wall_time) {
   return reply;
 }
 
-Buffer Gate::shake_hands(const Hello& hello, const Route& route, WallTime wall_time) {
+Buffer HandshakeServer::shake_hands(const Hello& hello, const Route& route, WallTime wall_time) {
   const auto prologue = make_prologue(hello.unsigned_token);
   if (const auto ticket = ticket_in(hello.unsigned_token)) {
     Noise noise{prologue, resume_token(*ticket).signature};
@@ -70,7 +70,8 @@ Buffer Gate::shake_hands(const Hello& hello, const Route& route, WallTime wall_t
   return hint(hello, Reason::wrong_key, route);
 }
 
-Buffer Gate::welcome(const Noise& noise, const Hello& hello, Bytes request, const Route& route, WallTime wall_time) {
+Buffer HandshakeServer::welcome(const Noise& noise, const Hello& hello, Bytes request, const Route& route,
+                                WallTime wall_time) {
   const auto read = read_claims(hello.unsigned_token);
   if (const auto* fault = std::get_if<std::string>(&read)) return refuse(noise, {Reason::bad_token, *fault}, route);
   const auto& claims = std::get<Claims>(read);
@@ -84,13 +85,13 @@ Buffer Gate::welcome(const Noise& noise, const Hello& hello, Bytes request, cons
 }
 
 // Only the tick thread knows whether the seat is still there.
-Buffer Gate::welcome_back(const Noise& noise, Ticket ticket, Bytes request, const Route& route) {
+Buffer HandshakeServer::welcome_back(const Noise& noise, Ticket ticket, Bytes request, const Route& route) {
   const auto wanted = decode_join_request(request);
   if (!wanted) return refuse(noise, {Reason::wrong_protocol}, route);
   return admit(noise, {.first_sequence = wanted->resume_sequence}, {.route = route, .ticket = ticket});
 }
 
-Buffer Gate::admit(const Noise& noise, JoinReply reply, Admission admission) {
+Buffer HandshakeServer::admit(const Noise& noise, JoinReply reply, Admission admission) {
   const auto thread = static_cast<std::size_t>(admission.ticket >> ticket_thread_shift);
   reply.session = static_cast<SessionId>(socket_of(thread)) << 24U | draw<std::uint32_t>(entropy_) >> 8U;
   reply.max_datagram_bytes = settings_->options.max_datagram_bytes;
@@ -104,12 +105,12 @@ Buffer Gate::admit(const Noise& noise, JoinReply reply, Admission admission) {
   return encode_handshake(Welcome{std::move(*message)});
 }
 
-SplitToken Gate::resume_token(Ticket ticket) const {
+SplitToken HandshakeServer::resume_token(Ticket ticket) const {
   const auto text = ticket_mark + std::to_string(ticket);
   return {text, hmac_sha256(ticket_secret_, {as_bytes(text)})};
 }
 
-std::optional<Goodbye> Gate::judge(const Claims& claims, Bytes request, WallTime wall_time) const {
+std::optional<Goodbye> HandshakeServer::judge(const Claims& claims, Bytes request, WallTime wall_time) const {
   // An open server's tokens are made by its clients, whose clocks and word mean nothing.
   if (!settings_->is_open()) {
     const auto now = to_seconds(wall_time.time_since_epoch());
@@ -139,19 +140,19 @@ std::optional<Goodbye> Gate::judge(const Claims& claims, Bytes request, WallTime
   return Goodbye{other_version ? Reason::wrong_game : Reason::needs_game, "it runs " + game.name + " " + game.version};
 }
 
-Buffer Gate::refuse(Noise noise, const Goodbye& refusal, const Route& route, const Claims& claims) {
+Buffer HandshakeServer::refuse(Noise noise, const Goodbye& refusal, const Route& route, const Claims& claims) {
   auto message = noise.write_second(draw<Key>(entropy_), encode(JoinReply{.refusal = refusal}));
   if (!message) return drop(Drop::malformed);
   count_refusal(refusal, route, claims);
   return encode_handshake(Welcome{std::move(*message)});
 }
 
-Buffer Gate::hint(const Hello& hello, Reason reason, const Route& route) {
+Buffer HandshakeServer::hint(const Hello& hello, Reason reason, const Route& route) {
   count_refusal({reason}, route, {});
   return encode_handshake(Hint{hello.noise.ephemeral, reason});
 }
 
-void Gate::count_refusal(const Goodbye& refusal, const Route& route, const Claims& claims) {
+void HandshakeServer::count_refusal(const Goodbye& refusal, const Route& route, const Claims& claims) {
   ++counters_.refusals[index_of(refusal.reason)];
   links_.note({.kind = VisitNote::Kind::refused,
                .route = route,
@@ -161,13 +162,13 @@ void Gate::count_refusal(const Goodbye& refusal, const Route& route, const Claim
                .detail = FixedName{refusal.text}});
 }
 
-Buffer Gate::drop(Drop reason) {
+Buffer HandshakeServer::drop(Drop reason) {
   ++counters_.drops[reason];
   return {};
 }
 
 // The time of issue, then as much of a MAC as fits.
-Cookie Gate::make_cookie(const Route& route, const Key& ephemeral, std::int64_t issued_ms) const {
+Cookie HandshakeServer::make_cookie(const Route& route, const Key& ephemeral, std::int64_t issued_ms) const {
   std::array<std::uint8_t, 8> time_and_port{};
   BitWriter fields{time_and_port};
   fields.bits(static_cast<std::uint64_t>(issued_ms), cookie_time_bits);
@@ -180,7 +181,7 @@ Cookie Gate::make_cookie(const Route& route, const Key& ephemeral, std::int64_t 
   return cookie;
 }
 
-bool Gate::has_fresh_cookie(const Hello& hello, const Route& route, std::int64_t now_ms) const {
+bool HandshakeServer::has_fresh_cookie(const Hello& hello, const Route& route, std::int64_t now_ms) const {
   const auto issued_ms = static_cast<std::int64_t>(BitReader{hello.cookie}.bits(cookie_time_bits));
   return std::chrono::milliseconds{now_ms - issued_ms} <=
              std::chrono::floor<std::chrono::milliseconds>(handshake_lifetime) &&

@@ -14,7 +14,7 @@
 namespace tactus {
 
 // Answers handshakes, so that key exchange and token parsing never run on a tick thread. Owns no clock or socket.
-class Gate {
+class HandshakeServer {
  public:
   using WallTime = std::chrono::system_clock::time_point;
 
@@ -27,12 +27,12 @@ class Gate {
   };
 
   // The settings and the keys must outlive it.
-  Gate(const Settings& settings, const KeyRing& keys, Entropy entropy, Links links);
+  HandshakeServer(const Settings& settings, const KeyRing& keys, Entropy entropy, Links links);
 
   // Returns the reply, which is empty if there is none, and never longer than a request from an unproven address.
   [[nodiscard]] Buffer receive(const Datagram& datagram, WallTime wall_time);
 
-  [[nodiscard]] const DoorCounters& counters() const noexcept { return counters_; }
+  [[nodiscard]] const SocketCounters& counters() const noexcept { return counters_; }
 
  private:
   [[nodiscard]] Buffer answer(const Datagram& datagram, WallTime wall_time);
@@ -62,7 +62,7 @@ class Gate {
   std::uint32_t cookie_epoch_ms_;
   // By a hash of all of the hello but its cookie. A hello that is sent again gets the same Noise bytes back.
   RecentTable<Key, Buffer> replies_{max_half_open, handshake_lifetime};
-  DoorCounters counters_;
+  SocketCounters counters_;
 };
 
 }  // namespace tactus

@@ -15,7 +15,7 @@ struct ThreadClock {
 };
 
 // What only files tell. The first two are totals, and are missing where the system does not say.
-struct Scheduling {
+struct SchedulerStats {
   std::optional<Duration> run_delay;          // the thread was ready to run, and did not
   std::optional<Duration> throttled;          // its cgroups had used up their quota
   TimePoint continued_at = TimePoint::min();  // the latest SIGCONT

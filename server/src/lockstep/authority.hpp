@@ -8,9 +8,9 @@
 namespace tactus {
 
 // A lockstep room's own simulation as the authority: the hashes that clients are held to, and the state that they get.
-class Referee {
+class Authority {
  public:
-  Referee(ShardContext& context, std::string_view room)
+  Authority(ShardContext& context, std::string_view room)
       : context_{&context}, room_{room}, hashes_{context.settings.options.tick_rate, 0} {}
 
   // After every step. The state must last until the next.
@@ -23,9 +23,9 @@ class Referee {
 
   // This tick's state, which all who ask share. Null while it is too soon after the last: however many clients join or
   // desync, a room copies its state at most four times a second, and has one copy at a time being packed.
-  [[nodiscard]] std::shared_ptr<const StateImage> capture() {
+  [[nodiscard]] std::shared_ptr<const StateCapture> capture() {
     if (image_) return image_->tick == tick_ ? image_ : nullptr;
-    auto image = std::make_shared<StateImage>();
+    auto image = std::make_shared<StateCapture>();
     image->tick = tick_;
     image->chain = hashes_.chain();
     image->bytes.assign(state_.begin(), state_.end());
@@ -47,7 +47,7 @@ class Referee {
   std::int64_t tick_ = 0;
   Bytes state_;
   HashLog hashes_;
-  std::shared_ptr<StateImage> image_;
+  std::shared_ptr<StateCapture> image_;
   std::int64_t next_capture_ = 0;
 };
 

@@ -11,17 +11,17 @@ constexpr Duration repair_period = 60s;
 
 }  // namespace
 
-bool SyncKeeper::on_hashes(Bytes message) {
+bool DesyncRepair::on_hashes(Bytes message) {
   if (stage_ != Stage::asking || hashes_) return false;
   hashes_ = decode_hashes(message);
   return hashes_.has_value();
 }
 
-bool SyncKeeper::follow(Referee& referee, ReliableSender& outbox, std::string_view player) {
-  if (stage_ == Stage::checking) check(referee, outbox);
-  if (stage_ == Stage::asking && hashes_ && !diagnose(referee, player)) return false;
+bool DesyncRepair::follow(Authority& authority, ReliableSender& outbox, std::string_view player) {
+  if (stage_ == Stage::checking) check(authority, outbox);
+  if (stage_ == Stage::asking && hashes_ && !diagnose(authority, player)) return false;
 
-  if (stage_ == Stage::needs_state && (image_ = referee.capture())) stage_ = Stage::packing;
+  if (stage_ == Stage::needs_state && (image_ = authority.capture())) stage_ = Stage::packing;
   if (stage_ == Stage::packing && image_->packed.load(std::memory_order_acquire)) {
     ++offer_.epoch;
     offer_.tick = good_tick_ = image_->tick;
@@ -36,7 +36,7 @@ bool SyncKeeper::follow(Referee& referee, ReliableSender& outbox, std::string_vi
   return true;
 }
 
-void SyncKeeper::send_chunk(ReliableSender& outbox) {
+void DesyncRepair::send_chunk(ReliableSender& outbox) {
   const auto rest = Bytes{image_->bytes}.subspan(sent_bytes_);
   const auto chunk = rest.first(std::min(rest.size(), max_message_bytes));
   outbox.push(MessageType::state_chunk, {chunk});
@@ -47,10 +47,10 @@ void SyncKeeper::send_chunk(ReliableSender& outbox) {
   stage_ = Stage::checking;
 }
 
-void SyncKeeper::check(const Referee& referee, ReliableSender& outbox) {
+void DesyncRepair::check(const Authority& authority, ReliableSender& outbox) {
   const auto checksum = std::exchange(checksum_, std::nullopt);
   if (!checksum || checksum->epoch != offer_.epoch || checksum->tick <= good_tick_) return;
-  const auto ours = referee.hashes().at(checksum->tick);
+  const auto ours = authority.hashes().at(checksum->tick);
   if (!ours) return;
   if (ours->chain == checksum->chain) {
     good_tick_ = checksum->tick;
@@ -63,23 +63,23 @@ void SyncKeeper::check(const Referee& referee, ReliableSender& outbox) {
 }
 
 // If the client's hashes show no difference, the report names the tick of the checksum, and no part.
-bool SyncKeeper::diagnose(const Referee& referee, std::string_view player) {
+bool DesyncRepair::diagnose(const Authority& authority, std::string_view player) {
   const auto theirs = *std::exchange(hashes_, std::nullopt);
   offer_.bad_part.clear();
   for (auto tick = theirs.first_tick; const auto& parts : theirs.ticks) {
-    if (const auto ours = referee.hashes().at(tick); ours && ours->parts != parts) {
+    if (const auto ours = authority.hashes().at(tick); ours && ours->parts != parts) {
       offer_.bad_tick = tick;
-      offer_.bad_part = differing_part(referee.state(), ours->parts, parts);
+      offer_.bad_part = differing_part(authority.state(), ours->parts, parts);
       break;
     }
     ++tick;
   }
-  context_->host.report_desync({std::string{referee.room()}, std::string{player}, offer_.bad_tick, offer_.bad_part});
+  context_->host.report_desync({std::string{authority.room()}, std::string{player}, offer_.bad_tick, offer_.bad_part});
 
-  const auto forgiven_before = referee.tick() - context_->settings.options.tick_rate.slots_in(repair_period);
+  const auto forgiven_before = authority.tick() - context_->settings.options.tick_rate.slots_in(repair_period);
   while (!desync_ticks_.empty() && desync_ticks_.front() < forgiven_before) desync_ticks_.pop_front();
   if (desync_ticks_.size() == max_repairs) return false;
-  desync_ticks_.push_back(referee.tick());
+  desync_ticks_.push_back(authority.tick());
   stage_ = Stage::needs_state;
   return true;
 }

@@ -11,16 +11,16 @@ namespace tactus {
 
 // Keeps one lockstep client's simulation equal to the room's: gives it a state to start from, checks its checksums,
 // and on a mismatch finds where it went wrong and gives it a state again.
-class SyncKeeper {
+class DesyncRepair {
  public:
-  explicit SyncKeeper(ShardContext& context) : context_{&context} {}
+  explicit DesyncRepair(ShardContext& context) : context_{&context} {}
 
   void on_checksum(const Checksum& checksum) noexcept { checksum_ = checksum; }
   // False if they are malformed, or were not asked for.
   [[nodiscard]] bool on_hashes(Bytes message);
 
   // After every step. False if the client has desynced too often to keep.
-  [[nodiscard]] bool follow(Referee& referee, ReliableSender& outbox, std::string_view player);
+  [[nodiscard]] bool follow(Authority& authority, ReliableSender& outbox, std::string_view player);
 
   // Until all of its first state is on the way, the client cannot make its events for itself.
   [[nodiscard]] bool needs_events() const noexcept { return !started_; }
@@ -29,14 +29,14 @@ class SyncKeeper {
   enum class Stage : std::uint8_t { needs_state, packing, sending, checking, asking };
 
   void send_chunk(ReliableSender& outbox);
-  void check(const Referee& referee, ReliableSender& outbox);
-  [[nodiscard]] bool diagnose(const Referee& referee, std::string_view player);
+  void check(const Authority& authority, ReliableSender& outbox);
+  [[nodiscard]] bool diagnose(const Authority& authority, std::string_view player);
 
   ShardContext* context_;
   Stage stage_ = Stage::needs_state;
   bool started_ = false;
   StateOffer offer_;
-  std::shared_ptr<const StateImage> image_;
+  std::shared_ptr<const StateCapture> image_;
   std::size_t sent_bytes_ = 0;
 
   std::optional<Checksum> checksum_;

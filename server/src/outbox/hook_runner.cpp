@@ -5,15 +5,15 @@
 namespace tactus {
 
 template <class Hook, class Report>
-void Announcer::call(const Hook& hook, const Report& report, TimePoint now) const {
+void HookRunner::call(const Hook& hook, const Report& report, TimePoint now) const {
   try {
     if (hook) hook(report);
   } catch (...) {
-    journal_->write({LogLevel::error, "hook failed", {{"room", report.room}, {"error", current_error()}}}, now);
+    log_->write({LogLevel::error, "hook failed", {{"room", report.room}, {"error", current_error()}}}, now);
   }
 }
 
-void Announcer::announce(const ClosedRoom& closed, TimePoint now) const {
+void HookRunner::announce(const ClosedRoom& closed, TimePoint now) const {
   const bool crashed = closed.reason == Reason::room_crashed;
   LogEntry entry{crashed ? LogLevel::error : LogLevel::info,
                  crashed ? "room crashed" : "room closed",
@@ -23,15 +23,15 @@ void Announcer::announce(const ClosedRoom& closed, TimePoint now) const {
                   {"ticks_lost", static_cast<double>(closed.ledger.lost)}}};
   if (crashed) entry.fields.push_back({"error", closed.error});
   if (!closed.recording.empty()) entry.fields.push_back({"recording", closed.recording});
-  journal_->write(entry, now);
+  log_->write(entry, now);
   call(options_->on_room_closed, closed, now);
 }
 
-void Announcer::announce(const Desync& desync, TimePoint now) const {
+void HookRunner::announce(const Desync& desync, TimePoint now) const {
   LogEntry entry{LogLevel::warning, "desync", {{"room", desync.room}, {"player", desync.player}}};
   entry.fields.push_back({desync.part.empty() ? "tick_or_before" : "tick", static_cast<double>(desync.tick)});
   if (!desync.part.empty()) entry.fields.push_back({"part", desync.part});
-  journal_->write(entry, now);
+  log_->write(entry, now);
   call(options_->on_desync, desync, now);
 }
 

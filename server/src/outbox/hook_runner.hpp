@@ -6,9 +6,9 @@
 namespace tactus {
 
 // Logs a closed room or a desync, and calls its hook. An exception from the hook is logged.
-class Announcer {
+class HookRunner {
  public:
-  Announcer(const Settings& settings, Journal& journal) : options_{&settings.options}, journal_{&journal} {}
+  HookRunner(const Settings& settings, RateLimitedLog& log) : options_{&settings.options}, log_{&log} {}
 
   void announce(const ClosedRoom& closed, TimePoint now) const;
   void announce(const Desync& desync, TimePoint now) const;
@@ -18,7 +18,7 @@ class Announcer {
   void call(const Hook& hook, const Report& report, TimePoint now) const;
 
   const ServerOptions* options_;
-  Journal* journal_;
+  RateLimitedLog* log_;
 };
 
 }  // namespace tactus

@@ -8,7 +8,7 @@
 namespace tactus {
 
 // A saved state on its way to lockstep clients. The tick thread fills it, and another thread packs it.
-struct StateImage {
+struct StateCapture {
   void pack() {
     bytes = compress_state(bytes);
     packed.store(true, std::memory_order_release);

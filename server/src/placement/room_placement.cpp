@@ -18,9 +18,9 @@ void push_bounded(Ring<T>& ring, T value, std::size_t bound) {
 
 }  // namespace
 
-Directory::Directory(const Settings& settings) : settings_{&settings}, threads_(settings.threads) {}
+RoomPlacement::RoomPlacement(const Settings& settings) : settings_{&settings}, threads_(settings.threads) {}
 
-void Directory::update(std::size_t thread, Reading reading) {
+void RoomPlacement::update(std::size_t thread, Reading reading) {
   auto& [known, ended, joins, new_rooms] = threads_[thread];
   for (auto count = known.tenancy.automatic_joins; count < reading.tenancy.automatic_joins && !joins.empty(); ++count) {
     joins.pop_front();
@@ -29,11 +29,11 @@ void Directory::update(std::size_t thread, Reading reading) {
   std::ranges::sort(known.tenancy.keys);
 }
 
-void Directory::note_ended(std::size_t thread, TenantKey room) {
+void RoomPlacement::note_ended(std::size_t thread, TenantKey room) {
   push_bounded(threads_[thread].ended, room, max_ended_matches);
 }
 
-std::optional<std::size_t> Directory::place(const Claims& claims, TimePoint now) {
+std::optional<std::size_t> RoomPlacement::place(const Claims& claims, TimePoint now) {
   for (auto& thread : threads_) {
     for (auto* times : {&thread.automatic_joins, &thread.new_rooms}) {
       while (!times->empty() && now - times->front() > settling_time) times->pop_front();
@@ -56,7 +56,7 @@ std::optional<std::size_t> Directory::place(const Claims& claims, TimePoint now)
   return thread;
 }
 
-std::optional<std::size_t> Directory::find(TenantKey key, TimePoint now) {
+std::optional<std::size_t> RoomPlacement::find(TenantKey key, TimePoint now) {
   for (std::size_t index = 0; index < threads_.size(); ++index) {
     if (std::ranges::binary_search(threads_[index].reading.tenancy.keys, key)) return index;
   }
@@ -71,7 +71,7 @@ std::optional<std::size_t> Directory::find(TenantKey key, TimePoint now) {
 }
 
 // Players on their way fill the free seats, and then rooms of their own.
-std::optional<std::size_t> Directory::find_vacancy() const noexcept {
+std::optional<std::size_t> RoomPlacement::find_vacancy() const noexcept {
   for (std::size_t index = 0; index < threads_.size(); ++index) {
     const auto free = threads_[index].reading.tenancy.free_automatic_seats;
     const auto coming = threads_[index].automatic_joins.size();
@@ -81,14 +81,14 @@ std::optional<std::size_t> Directory::find_vacancy() const noexcept {
   return std::nullopt;
 }
 
-std::optional<std::size_t> Directory::find_to_watch() const noexcept {
+std::optional<std::size_t> RoomPlacement::find_to_watch() const noexcept {
   for (std::size_t index = 0; index < threads_.size(); ++index) {
     if (threads_[index].reading.tenancy.automatic_rooms > 0 && !threads_[index].reading.stuck) return index;
   }
   return std::nullopt;
 }
 
-std::optional<std::size_t> Directory::place_new_room(TimePoint now) {
+std::optional<std::size_t> RoomPlacement::place_new_room(TimePoint now) {
   double load = 0;
   double rooms = 0;
   for (const auto& thread : threads_) {

@@ -11,7 +11,7 @@ namespace tactus {
 
 // Picks the tick thread for each join: the one that has its room, or for a new room the least loaded. What it knows of
 // the threads is always a little old, so it also remembers whom it has sent lately. Owns no clock.
-class Directory {
+class RoomPlacement {
  public:
   struct Reading {
     Tenancy tenancy;
@@ -19,7 +19,7 @@ class Directory {
     bool stuck = false;
   };
 
-  explicit Directory(const Settings& settings);
+  explicit RoomPlacement(const Settings& settings);
 
   void update(std::size_t thread, Reading reading);
   // That thread remembers that the match is over, so it must be the one to refuse its name.

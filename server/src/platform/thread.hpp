@@ -11,11 +11,11 @@
 namespace tactus {
 
 // A named thread that takes no signals, and that can be given up on.
-class Worker {
+class Thread {
  public:
   // The work must own all that it uses, as it may outlive the worker.
   template <class Work>
-  Worker(const char* name, Work work) {
+  Thread(const char* name, Work work) {
     sigset_t blocked;
     sigset_t before;
     sigfillset(&blocked);
@@ -31,9 +31,9 @@ class Worker {
     }};
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
   }
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker() {
+  Thread(const Thread&) = delete;
+  Thread& operator=(const Thread&) = delete;
+  ~Thread() {
     if (thread_.joinable()) thread_.detach();
   }
 

@@ -39,18 +39,18 @@ ThreadClock ThreadProbe::clock() noexcept {
   return {std::chrono::seconds{cpu.tv_sec} + Duration{cpu.tv_nsec}, usage.ru_nvcsw};
 }
 
-Scheduling ThreadProbe::read() noexcept {
+SchedulerStats ThreadProbe::read() noexcept {
   notice_sigcont();
   // The second figure is the run delay. A kernel that keeps no such statistics gives zeros.
   const auto delay = attached_ ? statistics_->number_after(" ") : std::nullopt;
-  const Scheduling reading{delay > 0 ? std::optional{Duration{*delay}} : std::nullopt, cgroup_->throttled(),
-                           continued_at};
+  const SchedulerStats reading{delay > 0 ? std::optional{Duration{*delay}} : std::nullopt, cgroup_->throttled(),
+                               continued_at};
   run_delay_ = reading.run_delay.value_or(missing);
   throttled_ = reading.throttled.value_or(missing);
   return reading;
 }
 
-Scheduling ThreadProbe::known() const noexcept {
+SchedulerStats ThreadProbe::known() const noexcept {
   const auto given = [](Duration value) { return value == missing ? std::nullopt : std::optional{value}; };
   return {given(run_delay_), given(throttled_), continued_at};
 }

@@ -19,8 +19,8 @@ class ThreadProbe {
   [[nodiscard]] static ThreadClock clock() noexcept;
 
   // From any thread: a new reading, and the latest one.
-  Scheduling read() noexcept;
-  [[nodiscard]] Scheduling known() const noexcept;
+  SchedulerStats read() noexcept;
+  [[nodiscard]] SchedulerStats known() const noexcept;
 
  private:
   static constexpr Duration missing{-1};

@@ -171,7 +171,7 @@ void UdpSocket::flush() {
   state.queued = 0;
 }
 
-void UdpSocket::add_send_drops(DoorCounters& counters) const noexcept {
+void UdpSocket::add_send_drops(SocketCounters& counters) const noexcept {
   counters.drops[Drop::send_failed] += state_->send_drops;
 }
 

@@ -31,7 +31,7 @@ class UdpSocket {
   void flush();
 
   // Adds the datagrams that the kernel refused to send.
-  void add_send_drops(DoorCounters& counters) const noexcept;
+  void add_send_drops(SocketCounters& counters) const noexcept;
 
   // These two are safe from any thread. The first counts what a full buffer has dropped.
   [[nodiscard]] std::uint64_t receive_drops() const;

@@ -28,8 +28,8 @@ std::string last_error() { return std::generic_category().message(errno); }
 
 }  // namespace
 
-Archive::Archive(const Settings& settings, Journal& journal)
-    : settings_{&settings}, journal_{&journal}, folder_{settings.options.record} {
+RecordingWriter::RecordingWriter(const Settings& settings, RateLimitedLog& log)
+    : settings_{&settings}, log_{&log}, folder_{settings.options.record} {
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
   if (error || access(folder_.c_str(), W_OK | X_OK) != 0) {
@@ -39,7 +39,7 @@ Archive::Archive(const Settings& settings, Journal& journal)
   used_bytes_ = measure_folder();
 }
 
-std::uintmax_t Archive::measure_folder() const {
+std::uintmax_t RecordingWriter::measure_folder() const {
   std::uintmax_t bytes = 0;
   std::error_code error;
   for (std::filesystem::directory_iterator entry{folder_, error}, end; !error && entry != end; entry.increment(error)) {
@@ -50,12 +50,12 @@ std::uintmax_t Archive::measure_folder() const {
   return bytes;
 }
 
-void Archive::add(std::shared_ptr<Recording> recording) {
+void RecordingWriter::add(std::shared_ptr<Recording> recording) {
   auto path = folder_ / file_name(*recording);
   open_.push_back({std::move(recording), std::move(path)});
 }
 
-void Archive::pump() {
+void RecordingWriter::pump() {
   for (auto& open : open_) {
     const bool closed = open.recording->closed;
     write_pieces(open);
@@ -67,7 +67,7 @@ void Archive::pump() {
   std::erase_if(open_, [](const Open& open) { return !open.recording; });
 }
 
-void Archive::write_pieces(Open& open) {
+void RecordingWriter::write_pieces(Open& open) {
   auto& recording = *open.recording;
   while (auto piece = recording.pieces.pop()) {
     const bool is_state = piece->type == BlockType::state;
@@ -84,7 +84,7 @@ void Archive::write_pieces(Open& open) {
 }
 
 // The file is opened for each block, so a thousand rooms hold no descriptors.
-void Archive::append(Open& open, Bytes bytes) {
+void RecordingWriter::append(Open& open, Bytes bytes) {
   const auto limit = settings_->options.record_limit_bytes;
   // Somebody may have moved recordings away.
   if (used_bytes_ + bytes.size() > limit) used_bytes_ = measure_folder();
@@ -104,10 +104,10 @@ void Archive::append(Open& open, Bytes bytes) {
   if (close(file) != 0) stop(open, last_error());
 }
 
-void Archive::stop(Open& open, const std::string& why) const {
+void RecordingWriter::stop(Open& open, const std::string& why) const {
   if (std::exchange(open.stopped, true)) return;
-  journal_->write({LogLevel::warning, "room no longer recorded", {{"room", open.recording->room}, {"error", why}}},
-                  Clock::now());
+  log_->write({LogLevel::warning, "room no longer recorded", {{"room", open.recording->room}, {"error", why}}},
+              Clock::now());
 }
 
 }  // namespace tactus

@@ -12,10 +12,10 @@ namespace tactus {
 
 // Writes recordings to their folder. It blocks on the disk, so it has a thread of its own. It never deletes a file: at
 // the folder's limit, or on an error, a recording stops at its last whole block.
-class Archive {
+class RecordingWriter {
  public:
   // Makes the folder. Throws std::runtime_error if it cannot be written.
-  Archive(const Settings& settings, Journal& journal);
+  RecordingWriter(const Settings& settings, RateLimitedLog& log);
 
   void add(std::shared_ptr<Recording> recording);
   // Writes all that has been handed over.
@@ -35,7 +35,7 @@ class Archive {
   [[nodiscard]] std::uintmax_t measure_folder() const;
 
   const Settings* settings_;
-  Journal* journal_;
+  RateLimitedLog* log_;
   std::filesystem::path folder_;
   std::uintmax_t used_bytes_ = 0;
   std::vector<Open> open_;

@@ -4,7 +4,7 @@
 
 namespace tactus {
 
-Room::Room(ShardContext& context, Departures& departures, const RoomSetup& setup, Simulation simulation,
+Room::Room(ShardContext& context, ClosingSessions& closing, const RoomSetup& setup, Simulation simulation,
            TimePoint origin)
     : context_{&context},
       seating_{.room = setup.room,
@@ -17,14 +17,14 @@ Room::Room(ShardContext& context, Departures& departures, const RoomSetup& setup
                .origin = Origin{setup.seed, setup.room_size, setup.options.values(), setup.match}},
       simulation_{std::move(simulation)},
       loop_{origin, setup.rate, context.settings.options.max_catch_up, context.settings.options.merge_catch_up},
-      roster_{context.settings, departures},
-      gallery_{context.settings, departures},
+      roster_{context.settings, closing},
+      gallery_{context.settings, closing},
       jobs_{context},
       frame_{.tick = seating_.tick},
       encoder_{context.settings.input_format} {
   if (!context.settings.options.record.empty()) context.host.record(recorder_.emplace(seating_).recording());
   if (context.settings.is_lockstep()) {
-    referee_.emplace(context, name());
+    authority_.emplace(context, name());
   } else {
     snapshots_.emplace(context.settings.snapshot_format, context.settings.send_rate,
                        context.settings.options.max_datagram_bytes - max_framing_bytes);
@@ -68,13 +68,13 @@ void Room::step(const Claim& claim) {
   if (const auto deadline = context_->drain_deadline) {
     frame_.ticks_left = seating_.tick_rate.slots_in(std::max(*deadline - claimed_at_, Duration{}));
   }
-  if (referee_ || recorder_) sealed_frame_ = encoder_.encode(frame_);
+  if (authority_ || recorder_) sealed_frame_ = encoder_.encode(frame_);
   simulation_.step(frame_);
   jobs_.start(simulation_.output());
   for (std::size_t index = 0; index < context_->settings.game.metrics.size(); ++index) {
     context_->counters.game[index] += simulation_.counted()[index];
   }
-  if (referee_) each_seat([&](Seat& seat, std::string_view) { seat.push_frame(sealed_frame_); });
+  if (authority_) each_seat([&](Seat& seat, std::string_view) { seat.push_frame(sealed_frame_); });
   seating_.tick = frame_.tick;
   // A newly seated client has seen no frame before the next.
   if (roster_.deliver(simulation_.output(), seating_)) encoder_.restart();
@@ -83,13 +83,13 @@ void Room::step(const Claim& claim) {
 
 void Room::publish(TimePoint now) {
   if (simulation_.output().forgive_backlog) loop_.forgive(now);
-  if (referee_ || recorder_) {
+  if (authority_ || recorder_) {
     state_ = simulation_.save();
     const auto digest = digest_of(state_);
     if (recorder_ && recorder_->add(frame_.tick, sealed_frame_, digest, state_)) encoder_.restart();
-    if (referee_) {
-      referee_->follow(frame_.tick, state_, digest);
-      return each_seat([&](Seat& seat, std::string_view who) { seat.keep_in_sync(*referee_, who); });
+    if (authority_) {
+      authority_->follow(frame_.tick, state_, digest);
+      return each_seat([&](Seat& seat, std::string_view who) { seat.keep_in_sync(*authority_, who); });
     }
   }
   if (!sending_is_due()) return;

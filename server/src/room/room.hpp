@@ -17,7 +17,8 @@ namespace tactus {
 // apart so that the caller can time them. Those that run the game let its exceptions through.
 class Room {
  public:
-  Room(ShardContext& context, Departures& departures, const RoomSetup& setup, Simulation simulation, TimePoint origin);
+  Room(ShardContext& context, ClosingSessions& closing, const RoomSetup& setup, Simulation simulation,
+       TimePoint origin);
 
   // Refuses a player or a spectator for whom there is no space.
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
@@ -38,7 +39,7 @@ class Room {
 
   [[nodiscard]] const std::string& name() const noexcept { return seating_.room; }
   [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
-  [[nodiscard]] const Gallery& gallery() const noexcept { return gallery_; }
+  [[nodiscard]] const SpectatorList& gallery() const noexcept { return gallery_; }
   [[nodiscard]] const FixedStep& loop() const noexcept { return loop_; }
   [[nodiscard]] const Measures& gauges() const noexcept { return simulation_.gauges(); }
   [[nodiscard]] std::int64_t tick() const noexcept { return frame_.tick; }
@@ -53,7 +54,7 @@ class Room {
   Simulation simulation_;
   FixedStep loop_;
   Roster roster_;
-  Gallery gallery_;
+  SpectatorList gallery_;
   RoomJobs jobs_;
   InputFrame frame_;
   TimePoint claimed_at_;
@@ -66,7 +67,7 @@ class Room {
   FrameEncoder encoder_;
   Bytes sealed_frame_;
   Bytes state_;
-  std::optional<Referee> referee_;
+  std::optional<Authority> authority_;
   std::optional<Recorder> recorder_;
 };
 

@@ -18,10 +18,10 @@ Roster::Member* Roster::staying(PlayerId player) noexcept {
 
 void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   if (const auto player = find(claims.subject)) {
-    departures_->add(std::exchange(members_[*player]->seat, std::move(seat)), {Reason::replaced});
+    closing_->add(std::exchange(members_[*player]->seat, std::move(seat)), {Reason::replaced});
     return;
   }
-  if (!has_space()) return departures_->add(std::move(seat), {Reason::room_full});
+  if (!has_space()) return closing_->add(std::move(seat), {Reason::room_full});
   const auto vacant = std::ranges::find_if(members_, [](const auto& member) { return !member; });
   auto& place = vacant == members_.end() ? members_.emplace_back() : *vacant;
   place = Member{.name = claims.subject, .claims = claims.player, .seat = std::move(seat)};
@@ -77,7 +77,7 @@ void Roster::follow_connection(Member& member, PlayerId player, InputFrame& fram
 
 void Roster::remove(Member& member, const Goodbye& goodbye) {
   member.leaving = goodbye.reason;
-  departures_->add(std::move(member.seat), goodbye);
+  closing_->add(std::move(member.seat), goodbye);
 }
 
 bool Roster::deliver(const StepOutput& output, const Seating& seating) {

@@ -13,7 +13,7 @@ namespace tactus {
 // Who is in a room. It turns what happens to connections, at any time, into what the game is told, one step at a time.
 class Roster {
  public:
-  Roster(const Settings& settings, Departures& departures) : settings_{&settings}, departures_{&departures} {}
+  Roster(const Settings& settings, ClosingSessions& closing) : settings_{&settings}, closing_{&closing} {}
 
   // Whether a token with this subject takes over a seat.
   [[nodiscard]] bool holds_seat_for(std::string_view subject) const noexcept { return find(subject).has_value(); }
@@ -62,7 +62,7 @@ class Roster {
   void remove(Member& member, const Goodbye& goodbye);
 
   const Settings* settings_;
-  Departures* departures_;
+  ClosingSessions* closing_;
   std::vector<std::optional<Member>> members_;  // by player id
   std::size_t taken_ = 0;
 };

@@ -4,23 +4,22 @@
 
 namespace tactus {
 
-void Gallery::admit(std::unique_ptr<Seat> seat, std::string_view name) {
+void SpectatorList::admit(std::unique_ptr<Seat> seat, std::string_view name) {
   const auto known = settings_->is_open() ? spectators_.end() : std::ranges::find(spectators_, name, &Spectator::name);
-  if (known != spectators_.end())
-    return departures_->add(std::exchange(known->seat, std::move(seat)), {Reason::replaced});
-  if (!has_space()) return departures_->add(std::move(seat), {Reason::room_full, "it takes no more spectators"});
+  if (known != spectators_.end()) return closing_->add(std::exchange(known->seat, std::move(seat)), {Reason::replaced});
+  if (!has_space()) return closing_->add(std::move(seat), {Reason::room_full, "it takes no more spectators"});
   spectators_.push_back({std::string{name}, std::move(seat)});
 }
 
-void Gallery::follow_connections(InputFrame& frame) {
+void SpectatorList::follow_connections(InputFrame& frame) {
   for (auto& [name, seat] : spectators_) {
     seat->read_messages(spectators, frame);
-    if (const auto failure = seat->failure(); failure != Reason::none) departures_->add(std::move(seat), {failure});
+    if (const auto failure = seat->failure(); failure != Reason::none) closing_->add(std::move(seat), {failure});
   }
   std::erase_if(spectators_, [](const Spectator& spectator) { return !spectator.seat; });
 }
 
-bool Gallery::deliver(const StepOutput& output, const Seating& seating) {
+bool SpectatorList::deliver(const StepOutput& output, const Seating& seating) {
   bool seated = false;
   for (auto& [name, seat] : spectators_) {
     if (!seat->seated()) {
@@ -34,8 +33,8 @@ bool Gallery::deliver(const StepOutput& output, const Seating& seating) {
   return seated;
 }
 
-void Gallery::dismiss_all(const Goodbye& goodbye) {
-  for (auto& spectator : spectators_) departures_->add(std::move(spectator.seat), goodbye);
+void SpectatorList::dismiss_all(const Goodbye& goodbye) {
+  for (auto& spectator : spectators_) closing_->add(std::move(spectator.seat), goodbye);
   spectators_.clear();
 }
 

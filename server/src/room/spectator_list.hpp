@@ -10,9 +10,9 @@
 namespace tactus {
 
 // A room's spectators. The game is never told of them, and they do not keep the room open.
-class Gallery {
+class SpectatorList {
  public:
-  Gallery(const Settings& settings, Departures& departures) : settings_{&settings}, departures_{&departures} {}
+  SpectatorList(const Settings& settings, ClosingSessions& closing) : settings_{&settings}, closing_{&closing} {}
 
   [[nodiscard]] bool has_space() const noexcept { return size() < settings_->options.max_spectators; }
   // Refuses the spectator if there is no space. A token's second use replaces its first.
@@ -38,7 +38,7 @@ class Gallery {
   };
 
   const Settings* settings_;
-  Departures* departures_;
+  ClosingSessions* closing_;
   std::vector<Spectator> spectators_;
 };
 

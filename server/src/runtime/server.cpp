@@ -16,7 +16,7 @@ TimePoint after(Duration span) { return Clock::now() + std::clamp<Duration>(span
 }  // namespace
 
 struct Server::State {
-  [[nodiscard]] std::shared_ptr<Service> latest() const {
+  [[nodiscard]] std::shared_ptr<ServerRun> latest() const {
     const std::scoped_lock lock{service_mutex};
     return service;
   }
@@ -32,10 +32,10 @@ struct Server::State {
   std::shared_ptr<KeyRing> keys;
   // Held for the whole of a start or a stop, so the server's own threads never take it.
   std::mutex lifecycle_mutex;
-  std::optional<Crew> crew;
+  std::optional<ServerThreads> crew;
   // Held only to copy or replace the pointer.
   mutable std::mutex service_mutex;
-  std::shared_ptr<Service> service;
+  std::shared_ptr<ServerRun> service;
 };
 
 Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<State>()} {
@@ -56,12 +56,12 @@ Server::~Server() { stop(); }
 
 void Server::start() {
   auto& state = *state_;
-  if (Crew::own_service(*state.settings) != nullptr) return;
+  if (ServerThreads::own_service(*state.settings) != nullptr) return;
   const std::scoped_lock lock{state.lifecycle_mutex};
   if (running()) return;
   state.end_run(5s);
 
-  auto service = std::make_shared<Service>(state.settings, state.keys);
+  auto service = std::make_shared<ServerRun>(state.settings, state.keys);
   {
     const std::scoped_lock pointer_lock{state.service_mutex};
     state.service = service;
@@ -70,13 +70,13 @@ void Server::start() {
 }
 
 void Server::drain(Duration limit) {
-  if (auto* own = Crew::own_service(*state_->settings)) return own->drain(after(limit));
+  if (auto* own = ServerThreads::own_service(*state_->settings)) return own->drain(after(limit));
   if (const auto service = state_->latest()) service->drain(after(limit));
 }
 
 StopResult Server::stop(Duration timeout) {
   auto& state = *state_;
-  if (auto* own = Crew::own_service(*state.settings)) {
+  if (auto* own = ServerThreads::own_service(*state.settings)) {
     own->request_stop();
     return {};
   }

@@ -25,7 +25,7 @@ constexpr int admin_niceness = 5;
 
 }  // namespace
 
-Service::Service(std::shared_ptr<const Settings> settings, std::shared_ptr<const KeyRing> keys)
+ServerRun::ServerRun(std::shared_ptr<const Settings> settings, std::shared_ptr<const KeyRing> keys)
     : settings_{std::move(settings)},
       keys_{std::move(keys)},
       sockets_{UdpSocket::open_port(settings_->options.listen, socket_of(settings_->threads),
@@ -34,7 +34,7 @@ Service::Service(std::shared_ptr<const Settings> settings, std::shared_ptr<const
   for (std::size_t thread = 0; thread < settings_->threads; ++thread) {
     ticks_.emplace_back(*settings_, thread, sockets_[socket_of(thread)], cgroup_, jobs_);
   }
-  if (!settings_->options.record.empty()) archive_.emplace(*settings_, journal_);
+  if (!settings_->options.record.empty()) archive_.emplace(*settings_, log_);
   if (!settings_->options.admin.empty()) {
     admin_.emplace(settings_->options.admin, [this](std::string_view path) { return answer_admin(*this, path); });
   }
@@ -46,16 +46,16 @@ Service::Service(std::shared_ptr<const Settings> settings, std::shared_ptr<const
   }
 }
 
-void Service::drain(TimePoint deadline) noexcept {
+void ServerRun::drain(TimePoint deadline) noexcept {
   auto known = orders_.drain_deadline.load();
   while (deadline < known && !orders_.drain_deadline.compare_exchange_weak(known, deadline)) {
   }
 }
 
-bool Service::ticks_ended() const noexcept { return std::ranges::all_of(ticks_, &TickThread::has_ended); }
+bool ServerRun::ticks_ended() const noexcept { return std::ranges::all_of(ticks_, &TickThread::has_ended); }
 
 template <class Work>
-void Service::repeat(Duration interval, Work work) {
+void ServerRun::repeat(Duration interval, Work work) {
   for (bool last_look = false; !last_look;) {
     std::this_thread::sleep_for(interval);
     last_look = ticks_ended();
@@ -63,16 +63,16 @@ void Service::repeat(Duration interval, Work work) {
   }
 }
 
-void Service::run_ticks(std::size_t thread) {
+void ServerRun::run_ticks(std::size_t thread) {
   ticks_[thread].run(orders_);
   abandon_ticks(thread);
 }
 
-void Service::abandon_ticks(std::size_t thread) noexcept { ticks_[thread].mark_ended(); }
+void ServerRun::abandon_ticks(std::size_t thread) noexcept { ticks_[thread].mark_ended(); }
 
-void Service::run_gate() {
-  Directory directory{*settings_};
-  Gate gate{
+void ServerRun::run_gate() {
+  RoomPlacement directory{*settings_};
+  HandshakeServer gate{
       *settings_,
       *keys_,
       system_entropy(),
@@ -101,7 +101,7 @@ void Service::run_gate() {
   jobs_.close();
 }
 
-void Service::update(Directory& directory) {
+void ServerRun::update(RoomPlacement& directory) {
   for (std::size_t thread = 0; thread < ticks_.size(); ++thread) {
     auto& ticks = ticks_[thread];
     directory.update(thread, {ticks.tenancy(), ticks.load(), ticks.silence() >= settings_->options.stuck_after});
@@ -110,7 +110,7 @@ void Service::update(Directory& directory) {
   }
 }
 
-void Service::run_watch() {
+void ServerRun::run_watch() {
   repeat(watch_interval, [this] {
     for (std::size_t thread = 0; thread < ticks_.size(); ++thread) {
       ticks_[thread].probe().read();
@@ -122,20 +122,20 @@ void Service::run_watch() {
   });
 }
 
-void Service::run_log() {
+void ServerRun::run_log() {
   const auto empty = [this](NoteQueue& notes) {
     while (const auto note = notes.pop()) log(note->entry(sockets_.front().text_of(note->route)));
-    if (const auto lost = notes.take_lost()) journal_.count_lost("joined, refused or left", lost);
+    if (const auto lost = notes.take_lost()) log_.count_lost("joined, refused or left", lost);
   };
   repeat(poll_interval, [&] {
     empty(gate_notes_);
     for (auto& ticks : ticks_) empty(ticks.notes());
-    journal_.summarise(Clock::now());
+    log_.summarise(Clock::now());
   });
 }
 
-void Service::run_hook() {
-  const Announcer announcer{*settings_, journal_};
+void ServerRun::run_hook() {
+  const HookRunner announcer{*settings_, log_};
   repeat(poll_interval, [&] {
     for (auto& ticks : ticks_) {
       while (const auto desync = ticks.next_desync()) announcer.announce(*desync, Clock::now());
@@ -150,13 +150,13 @@ void Service::run_hook() {
   });
 }
 
-void Service::run_admin() {
+void ServerRun::run_admin() {
   // On Linux this is the calling thread's alone. Where it shares a processor with a tick thread, it gives way.
   setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + admin_niceness);
   admin_->run();
 }
 
-void Service::run_archive() {
+void ServerRun::run_archive() {
   repeat(poll_interval, [this] {
     for (auto& ticks : ticks_) {
       while (auto recording = ticks.next_recording()) archive_->add(std::move(*recording));
@@ -167,7 +167,7 @@ void Service::run_archive() {
 }
 
 // Apart from the archive, so that a slow disk holds up no join.
-void Service::run_packer() {
+void ServerRun::run_packer() {
   repeat(packer_poll_interval, [this] {
     for (auto& ticks : ticks_) {
       while (const auto image = ticks.next_image()) (*image)->pack();
@@ -175,10 +175,10 @@ void Service::run_packer() {
   });
 }
 
-Metrics Service::metrics() const {
-  ServerStatus status{.draining = draining(), .suppressed_log_entries = journal_.suppressed()};
-  status.counters.door = gate_counters_.read();
-  for (const auto& socket : sockets_) status.counters.door.drops[Drop::receive_buffer_full] += socket.receive_drops();
+Metrics ServerRun::metrics() const {
+  ServerStatus status{.draining = draining(), .suppressed_log_entries = log_.suppressed()};
+  status.counters.socket = gate_counters_.read();
+  for (const auto& socket : sockets_) status.counters.socket.drops[Drop::receive_buffer_full] += socket.receive_drops();
   for (const auto& ticks : ticks_) {
     status.add(ticks.status());
     status.longest_silence = std::max(status.longest_silence, ticks.silence());
@@ -187,13 +187,13 @@ Metrics Service::metrics() const {
   return make_metrics(*settings_, status);
 }
 
-std::vector<RoomStatus> Service::rooms() const {
+std::vector<RoomStatus> ServerRun::rooms() const {
   std::vector<RoomStatus> list;
   for (std::size_t thread = 0; thread < ticks_.size(); ++thread) ticks_[thread].status().list_rooms(thread, list);
   return list;
 }
 
-std::string Service::trace() const {
+std::string ServerRun::trace() const {
   std::vector<std::vector<TraceRecord>> records;
   records.reserve(recorders_.size());
   for (const auto& recorder : recorders_) {
@@ -203,21 +203,21 @@ std::string Service::trace() const {
   return trace_json(records, Clock::now(), std::chrono::system_clock::now());
 }
 
-std::string Service::describe_ticks(std::size_t thread) const {
+std::string ServerRun::describe_ticks(std::size_t thread) const {
   const auto activity = ticks_[thread].activity();
   const auto room = activity.room.view();
   return fmt::format("tick thread {} has been {} for {:.1f} s", thread + 1,
                      room.empty() ? "held up" : "in room " + quote(room), to_seconds(Clock::now() - activity.since));
 }
 
-std::optional<std::string> Service::liveness_fault() const {
+std::optional<std::string> ServerRun::liveness_fault() const {
   for (std::size_t thread = 0; thread < ticks_.size(); ++thread) {
     if (ticks_[thread].silence() >= settings_->options.stuck_after) return describe_ticks(thread);
   }
   return std::nullopt;
 }
 
-std::optional<std::string> Service::readiness_fault() const {
+std::optional<std::string> ServerRun::readiness_fault() const {
   return stopping() ? "stopping" : draining() ? "draining" : liveness_fault();
 }
 

@@ -16,10 +16,10 @@ namespace tactus {
 
 // One run of a server, from start to stop: its ports, and the work of each of its threads.
 // The threads share its ownership, so one that is stuck can be left behind.
-class Service {
+class ServerRun {
  public:
   // Opens the ports. Throws std::runtime_error.
-  Service(std::shared_ptr<const Settings> settings, std::shared_ptr<const KeyRing> keys);
+  ServerRun(std::shared_ptr<const Settings> settings, std::shared_ptr<const KeyRing> keys);
 
   // Each is the whole life of one thread, and ends by itself after `request_stop`.
   void run_ticks(std::size_t thread);
@@ -37,7 +37,7 @@ class Service {
   void request_stop() noexcept { orders_.stopping = true; }
   // Lets the other threads end without a tick thread that is not coming back.
   void abandon_ticks(std::size_t thread) noexcept;
-  void log(const LogEntry& entry) { journal_.write(entry, Clock::now()); }
+  void log(const LogEntry& entry) { log_.write(entry, Clock::now()); }
 
   [[nodiscard]] bool stopping() const noexcept { return orders_.stopping; }
   [[nodiscard]] const std::string& address() const noexcept { return address_; }
@@ -57,25 +57,25 @@ class Service {
   // Does the work at this interval, and once more after the tick threads have ended.
   template <class Work>
   void repeat(Duration interval, Work work);
-  void update(Directory& directory);
+  void update(RoomPlacement& directory);
 
   std::shared_ptr<const Settings> settings_;
   std::shared_ptr<const KeyRing> keys_;
-  Journal journal_{settings_->options.log};
+  RateLimitedLog log_{settings_->options.log};
   Cgroup cgroup_;
   JobPool jobs_{settings_->threads};
   TickThread::Orders orders_;
 
   std::vector<UdpSocket> sockets_;  // the gate's, then each tick thread's
   std::string address_ = sockets_.front().address();
-  Latest<DoorCounters> gate_counters_;
+  TripleBuffer<SocketCounters> gate_counters_;
   NoteQueue gate_notes_;
   std::deque<TickThread> ticks_;
 
   mutable std::mutex recorders_mutex_;
   std::vector<FlightRecorder> recorders_;
   std::optional<HttpListener> admin_;
-  std::optional<Archive> archive_;
+  std::optional<RecordingWriter> archive_;
   std::atomic<bool> archive_ended_ = false;
 };
 

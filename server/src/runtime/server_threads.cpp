@@ -12,43 +12,43 @@ constexpr Duration wind_down = std::chrono::seconds{2};
 
 struct OwnThread {
   const Settings* server = nullptr;
-  Service* service = nullptr;
+  ServerRun* service = nullptr;
 };
 thread_local OwnThread own_thread;  // NOLINT(*-avoid-non-const-global-variables)
 
 }  // namespace
 
 template <class... Arguments>
-auto Crew::work(void (Service::*run)(Arguments...), Arguments... arguments) const {
+auto ServerThreads::work(void (ServerRun::*run)(Arguments...), Arguments... arguments) const {
   return [server = settings_, service = service_, run, arguments...] {
     own_thread = {server, service.get()};
     (*service.*run)(arguments...);
   };
 }
 
-Crew::Crew(const Settings& settings, std::shared_ptr<Service> service)
+ServerThreads::ServerThreads(const Settings& settings, std::shared_ptr<ServerRun> service)
     : settings_{&settings}, service_{std::move(service)} {
   const auto& options = settings.options;
   for (std::size_t thread = 0; thread < settings.threads; ++thread) {
-    ticks_.emplace_back("tactus-tick", work(&Service::run_ticks, thread));
+    ticks_.emplace_back("tactus-tick", work(&ServerRun::run_ticks, thread));
     tune(thread);
   }
-  const auto add = [this](const char* name, void (Service::*run)(), const char* fault) {
+  const auto add = [this](const char* name, void (ServerRun::*run)(), const char* fault) {
     helpers_.emplace_back(name, fault, work(run));
   };
-  add("tactus-gate", &Service::run_gate, "the gate has not ended");
-  add("tactus-watch", &Service::run_watch, "a file of the kernel's is still being read");
-  if (!options.admin.empty()) add("tactus-admin", &Service::run_admin, "an admin request has not ended");
-  if (settings.is_lockstep()) add("tactus-packer", &Service::run_packer, "a state is still being compressed");
-  if (!options.record.empty()) add("tactus-archive", &Service::run_archive, "a recording is still being written");
-  add("tactus-log", &Service::run_log, "a log entry is still being written");
-  add("tactus-hook", &Service::run_hook, "a hook has not returned");
+  add("tactus-gate", &ServerRun::run_gate, "the gate has not ended");
+  add("tactus-watch", &ServerRun::run_watch, "a file of the kernel's is still being read");
+  if (!options.admin.empty()) add("tactus-admin", &ServerRun::run_admin, "an admin request has not ended");
+  if (settings.is_lockstep()) add("tactus-packer", &ServerRun::run_packer, "a state is still being compressed");
+  if (!options.record.empty()) add("tactus-archive", &ServerRun::run_archive, "a recording is still being written");
+  add("tactus-log", &ServerRun::run_log, "a log entry is still being written");
+  add("tactus-hook", &ServerRun::run_hook, "a hook has not returned");
   for (std::size_t count = 0; settings.game.work && count < options.workers; ++count) {
-    add("tactus-worker", &Service::run_worker, "a job has not returned");
+    add("tactus-worker", &ServerRun::run_worker, "a job has not returned");
   }
 }
 
-void Crew::tune(std::size_t thread) {
+void ServerThreads::tune(std::size_t thread) {
   const auto& options = settings_->options;
   const auto warn_on = [&](int error, const char* message, const char* what, double value) {
     if (error == 0) return;
@@ -74,11 +74,11 @@ void Crew::tune(std::size_t thread) {
   }
 }
 
-Service* Crew::own_service(const Settings& settings) noexcept {
+ServerRun* ServerThreads::own_service(const Settings& settings) noexcept {
   return own_thread.server == &settings ? own_thread.service : nullptr;
 }
 
-std::optional<std::string> Crew::stop(TimePoint deadline) {
+std::optional<std::string> ServerThreads::stop(TimePoint deadline) {
   std::optional<std::string> stuck;
   service_->request_stop();
   for (std::size_t thread = 0; thread < ticks_.size(); ++thread) {

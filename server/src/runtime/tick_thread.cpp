@@ -86,7 +86,7 @@ TimePoint TickThread::take_turn(Shard& shard) {
   if (const auto now = Clock::now(); changed || now >= status_due_ || deadline == TimePoint::max()) {
     status_due_ = now + status_interval;
     shard.read_status(status_.draft());
-    socket_->add_send_drops(status_.draft().counters.door);
+    socket_->add_send_drops(status_.draft().counters.socket);
     status_.publish();
   }
   if (changed) {
@@ -109,6 +109,6 @@ void TickThread::report(RoomReport room) {
 }
 
 void TickThread::record(std::shared_ptr<Recording> recording) { push_to_kept_place(recordings_, std::move(recording)); }
-void TickThread::pack(std::shared_ptr<StateImage> image) { push_to_kept_place(images_, std::move(image)); }
+void TickThread::pack(std::shared_ptr<StateCapture> image) { push_to_kept_place(images_, std::move(image)); }
 
 }  // namespace tactus

@@ -42,7 +42,7 @@ class TickThread final : private Host {
   [[nodiscard]] std::optional<Desync> next_desync() { return desyncs_.pop(); }
   // For the threads of the archive, the packer, the watch and the log, in that order.
   [[nodiscard]] std::optional<std::shared_ptr<Recording>> next_recording() { return recordings_.pop(); }
-  [[nodiscard]] std::optional<std::shared_ptr<StateImage>> next_image() { return images_.pop(); }
+  [[nodiscard]] std::optional<std::shared_ptr<StateCapture>> next_image() { return images_.pop(); }
   [[nodiscard]] std::optional<TraceRecord> next_trace_record() { return trace_.pop(); }
   [[nodiscard]] NoteQueue& notes() noexcept { return notes_; }
 
@@ -64,8 +64,8 @@ class TickThread final : private Host {
 
   TimePoint now() override { return Clock::now(); }
   ThreadClock thread_clock() override { return ThreadProbe::clock(); }
-  Scheduling known_scheduling() override { return probe_.known(); }
-  Scheduling read_scheduling() override { return probe_.read(); }
+  SchedulerStats known_scheduling() override { return probe_.known(); }
+  SchedulerStats read_scheduling() override { return probe_.read(); }
   void entering(std::string_view room, TimePoint now) override { activity_.publish({now, FixedName{room}}); }
   std::optional<Datagram> receive() override { return socket_->receive(); }
   Bytes upcoming() override { return socket_->upcoming(); }
@@ -79,7 +79,7 @@ class TickThread final : private Host {
   void note(const VisitNote& note) override { notes_.push(note); }
   void trace(const TraceRecord& record) override { static_cast<void>(trace_.push(TraceRecord{record})); }
   void record(std::shared_ptr<Recording> recording) override;
-  void pack(std::shared_ptr<StateImage> image) override;
+  void pack(std::shared_ptr<StateCapture> image) override;
   bool submit(const std::shared_ptr<Job>& job) override { return jobs_->submit(index_, job); }
 
   const Settings* settings_;
@@ -94,15 +94,15 @@ class TickThread final : private Host {
   SpscQueue<TenantKey> ended_matches_;
   SpscQueue<Desync> desyncs_;
   SpscQueue<std::shared_ptr<Recording>> recordings_;
-  SpscQueue<std::shared_ptr<StateImage>> images_;
+  SpscQueue<std::shared_ptr<StateCapture>> images_;
   SpscQueue<TraceRecord> trace_;
   NoteQueue notes_;
 
-  Latest<ShardStatus> status_;
+  TripleBuffer<ShardStatus> status_;
   TimePoint status_due_ = TimePoint::min();
-  Latest<Tenancy> tenancy_;
+  TripleBuffer<Tenancy> tenancy_;
   std::uint64_t tenancy_changes_ = 0;
-  Latest<Activity> activity_;
+  TripleBuffer<Activity> activity_;
   std::atomic<double> load_ = 0;
   std::atomic<bool> drained_ = false;
   std::atomic<bool> ended_ = false;

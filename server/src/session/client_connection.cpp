@@ -23,7 +23,7 @@ SendBudget full_budget(const Settings& settings) noexcept {
 
 }  // namespace
 
-Peer::Peer(ShardContext& context, const Admission& admission, Seat& seat)
+ClientConnection::ClientConnection(ShardContext& context, const Admission& admission, Seat& seat)
     : context_{&context},
       connection_{admission.session},
       path_{admission.route},
@@ -34,20 +34,20 @@ Peer::Peer(ShardContext& context, const Admission& admission, Seat& seat)
   context.sessions.add(admission.session.id, seat);
 }
 
-Peer::~Peer() { context_->sessions.remove(*seat_); }
+ClientConnection::~ClientConnection() { context_->sessions.remove(*seat_); }
 
-bool Peer::renew(const Admission& admission) {
+bool ClientConnection::renew(const Admission& admission) {
   if (admission.session.first_sequence <= connection_.highest_number()) return false;
   context_->sessions.remove(*seat_);
   context_->sessions.add(admission.session.id, *seat_);
   connection_ = Connection{admission.session};
-  path_ = Path{admission.route};
+  path_ = PathValidator{admission.route};
   send_budget_ = full_budget(context_->settings);
   announced_.reset();
   return true;
 }
 
-std::variant<Incoming, Drop> Peer::open(const Datagram& datagram, DatagramBuffer& buffer) {
+std::variant<Incoming, Drop> ClientConnection::open(const Datagram& datagram, DatagramBuffer& buffer) {
   if (!packet_budget_.has_token(datagram.arrival)) return Drop::rate_limited;
   auto opened = connection_.open(datagram.bytes, buffer, datagram.arrival);
   if (std::holds_alternative<Drop>(opened)) return opened;
@@ -59,7 +59,7 @@ std::variant<Incoming, Drop> Peer::open(const Datagram& datagram, DatagramBuffer
   return opened;
 }
 
-void Peer::accept(const Incoming& packet, const Datagram& datagram, const News& news, std::int64_t tick) {
+void ClientConnection::accept(const Incoming& packet, const Datagram& datagram, const News& news, std::int64_t tick) {
   connection_.accept(packet.number, datagram.arrival);
   path_.observe(datagram, packet.newest, news.echo, context_->entropy);
   has_seating_ |= news.has_seating;
@@ -68,20 +68,20 @@ void Peer::accept(const Incoming& packet, const Datagram& datagram, const News& 
   silence_ = {};
 }
 
-bool Peer::take_input(PacketNumber packet, std::int64_t stamp, TimePoint arrival) noexcept {
+bool ClientConnection::take_input(PacketNumber packet, std::int64_t stamp, TimePoint arrival) noexcept {
   if (newest_input_ && packet <= newest_input_->packet) return false;
   newest_input_ = {packet, stamp, arrival};
   return true;
 }
 
 // No gap between steps counts for more than two slots, so neither a stall nor its catch-up times anybody out.
-bool Peer::has_timed_out(TimePoint now) noexcept {
+bool ClientConnection::has_timed_out(TimePoint now) noexcept {
   silence_ += std::min(now - std::exchange(last_step_, now).value_or(now), 2 * context_->settings.slot);
   return silence_ > context_->settings.options.client_timeout || !sent().has_room();
 }
 
-void Peer::send(const Broadcast& broadcast, PlayerId viewer, ReliableSender& outbox, FrameSender* frames,
-                TimePoint now) {
+void ClientConnection::send(const Broadcast& broadcast, PlayerId viewer, ReliableSender& outbox, FrameSender* frames,
+                            TimePoint now) {
   const bool due = broadcast.state_is_due && has_seating_;
   owed_ack_ |= due;
   State state;
@@ -99,7 +99,7 @@ void Peer::send(const Broadcast& broadcast, PlayerId viewer, ReliableSender& out
   challenge_new_address(now);
 }
 
-TickHeader Peer::header_for(const Broadcast& broadcast, TimePoint now) noexcept {
+TickHeader ClientConnection::header_for(const Broadcast& broadcast, TimePoint now) noexcept {
   TickHeader header{.tick = broadcast.tick};
   if (broadcast.late) header.late = now - broadcast.due;
 
@@ -118,7 +118,8 @@ TickHeader Peer::header_for(const Broadcast& broadcast, TimePoint now) noexcept 
   return header;
 }
 
-void Peer::transmit(const std::optional<TickHeader>& header, ReliableSender& outbox, State state, TimePoint now) {
+void ClientConnection::transmit(const std::optional<TickHeader>& header, ReliableSender& outbox, State state,
+                                TimePoint now) {
   const auto overdue = now - sent().round_trip().resend_timeout();
   const auto reliable_datagrams = std::clamp(reliable_datagrams_per_second * to_seconds(context_->settings.slot),
                                              min_reliable_datagrams_per_step, max_reliable_datagrams_per_step);
@@ -152,7 +153,7 @@ void Peer::transmit(const std::optional<TickHeader>& header, ReliableSender& out
   }
 }
 
-void Peer::challenge_new_address(TimePoint now) {
+void ClientConnection::challenge_new_address(TimePoint now) {
   auto& probe = path_.probe();
   if (!probe || !sent().has_room()) return;
 
@@ -169,8 +170,8 @@ void Peer::challenge_new_address(TimePoint now) {
   emit(probe->route, connection_.seal(buffer, out, now));
 }
 
-void Peer::emit(const Route& route, Bytes datagram) {
-  context_->counters.door.out.count(datagram.size());
+void ClientConnection::emit(const Route& route, Bytes datagram) {
+  context_->counters.socket.out.count(datagram.size());
   context_->host.send(route, datagram);
 }
 

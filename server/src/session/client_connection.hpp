@@ -24,7 +24,7 @@ struct Broadcast {
 
 // A player's connection: keys, address, and what that client has acknowledged. It makes their packets, and is in the
 // session table for as long as it exists.
-class Peer {
+class ClientConnection {
  public:
   // What a packet says about the connection itself.
   struct News {
@@ -32,10 +32,10 @@ class Peer {
     bool has_seating = false;
   };
 
-  Peer(ShardContext& context, const Admission& admission, Seat& seat);
-  Peer(const Peer&) = delete;
-  Peer& operator=(const Peer&) = delete;
-  ~Peer();
+  ClientConnection(ShardContext& context, const Admission& admission, Seat& seat);
+  ClientConnection(const ClientConnection&) = delete;
+  ClientConnection& operator=(const ClientConnection&) = delete;
+  ~ClientConnection();
 
   // Changes to the connection of a resume, to which all that was sent on the last is simply lost. False if that
   // connection is older than the present one.
@@ -83,7 +83,7 @@ class Peer {
 
   ShardContext* context_;
   Connection connection_;
-  Path path_;
+  PathValidator path_;
   TokenBucket packet_budget_;
   SendBudget send_budget_;
   SnapshotEncoder snapshots_;

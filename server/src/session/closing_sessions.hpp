@@ -8,7 +8,7 @@
 namespace tactus {
 
 // Seats that have left their room. Each stays for a while, to deliver its last events and the reason.
-class Departures {
+class ClosingSessions {
  public:
   void add(std::unique_ptr<Seat> seat, const Goodbye& goodbye) {
     seat->dismiss(goodbye);

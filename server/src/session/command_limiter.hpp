@@ -12,11 +12,11 @@ namespace tactus {
 
 // In lockstep every command goes to every client, so one player's must not fill the others' links. Commands beyond a
 // player's share wait here, where they hold up none of that player's other messages.
-class CommandShare {
+class CommandLimiter {
  public:
   static constexpr std::size_t max_per_step = 32;
 
-  explicit CommandShare(const Settings& settings)
+  explicit CommandLimiter(const Settings& settings)
       : limited_{settings.is_lockstep()}, hertz_{settings.options.tick_rate.hertz()} {
     const auto room = std::min(room_bytes_per_second, room_bytes_per_tick * hertz_);
     bytes_per_second_ = std::min(player_bytes_per_second, room / static_cast<double>(settings.options.room_size));

@@ -2,8 +2,8 @@
 
 namespace tactus {
 
-void Path::observe(const Datagram& datagram, bool newest, const std::optional<Challenge>& echo,
-                   const Entropy& entropy) {
+void PathValidator::observe(const Datagram& datagram, bool newest, const std::optional<Challenge>& echo,
+                            const Entropy& entropy) {
   if (datagram.route == route_) {
     if (newest) probe_.reset();
     return;

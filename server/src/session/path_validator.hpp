@@ -10,7 +10,7 @@ namespace tactus {
 
 // Follows a client from one address to another. A new address gets no more bytes than it sent until it has echoed a
 // challenge, so a forged source cannot turn a session's traffic on a victim (RFC 9000, section 9).
-class Path {
+class PathValidator {
  public:
   struct Probe {
     Route route;
@@ -18,7 +18,7 @@ class Path {
     std::size_t credit_bytes = 0;
   };
 
-  explicit Path(const Route& proven) noexcept : route_{proven} {}
+  explicit PathValidator(const Route& proven) noexcept : route_{proven} {}
 
   // Takes an authenticated datagram, with the echo that it carried.
   void observe(const Datagram& datagram, bool newest, const std::optional<Challenge>& echo, const Entropy& entropy);

@@ -12,7 +12,7 @@ namespace tactus {
 class Seat;
 
 // The seats that can be resumed, and why those that lately ended cannot.
-class Tickets {
+class ResumeTickets {
  public:
   void hold(Ticket ticket, Seat& seat) { held_.emplace(ticket, &seat); }
   void forget(Ticket ticket) noexcept { held_.erase(ticket); }

@@ -76,7 +76,7 @@ void Seat::read_messages(PlayerId player, InputFrame& frame) {
   tick_ = frame.tick;
   if (held_) return;
   commands_.release(player, frame);
-  for (std::size_t taken = 0; taken < CommandShare::max_per_step && failure_ != Reason::protocol_error; ++taken) {
+  for (std::size_t taken = 0; taken < CommandLimiter::max_per_step && failure_ != Reason::protocol_error; ++taken) {
     const auto message = inbox_.next();
     if (!message) break;
     if (!read_message(*message, player, frame)) fail(Reason::protocol_error);
@@ -114,7 +114,7 @@ void Seat::send_seating(Seating seating, PlayerId player) {
   seated_ = true;
   context_->tickets.hold(visit_->ticket, *this);
   note(VisitNote::Kind::joined);
-  if (context_->settings.is_lockstep()) lockstep_ = std::make_unique<Lockstep>(Lockstep{{}, SyncKeeper{*context_}});
+  if (context_->settings.is_lockstep()) lockstep_ = std::make_unique<Lockstep>(Lockstep{{}, DesyncRepair{*context_}});
 }
 
 void Seat::note(VisitNote::Kind kind, const Goodbye& goodbye) const {
@@ -134,8 +134,8 @@ void Seat::push_frame(Bytes frame) {
   if (lockstep_ && may_go_on()) lockstep_->frames.push(frame, outbox_);
 }
 
-void Seat::keep_in_sync(Referee& referee, std::string_view player) {
-  if (lockstep_ && may_go_on() && !lockstep_->sync.follow(referee, outbox_, player)) fail(Reason::desynced);
+void Seat::keep_in_sync(Authority& authority, std::string_view player) {
+  if (lockstep_ && may_go_on() && !lockstep_->sync.follow(authority, outbox_, player)) fail(Reason::desynced);
 }
 
 void Seat::send_event(std::int64_t tick, std::string_view data) {
@@ -170,7 +170,7 @@ void Seat::hold() {
 void Seat::dismiss(const Goodbye& goodbye) {
   context_->tickets.make_void(visit_->ticket, goodbye.reason, context_->host.now());
   const bool refused = is_refusal(goodbye.reason) || (goodbye.reason == Reason::room_crashed && !seated_);
-  auto& counts = refused ? context_->counters.door.refusals : context_->counters.disconnects;
+  auto& counts = refused ? context_->counters.socket.refusals : context_->counters.disconnects;
   if (!held_) ++counts[index_of(goodbye.reason)];
   note(refused ? VisitNote::Kind::refused : VisitNote::Kind::left, goodbye);
   fail(goodbye.reason);

@@ -43,7 +43,7 @@ class Seat {
 
   void send_seating(Seating seating, PlayerId player);
   void push_frame(Bytes frame);
-  void keep_in_sync(Referee& referee, std::string_view player);
+  void keep_in_sync(Authority& authority, std::string_view player);
   void send_event(std::int64_t tick, std::string_view data);
   void send(const Broadcast& broadcast, TimePoint now);
 
@@ -71,7 +71,7 @@ class Seat {
   // From the seating on, in lockstep.
   struct Lockstep {
     FrameSender frames;
-    SyncKeeper sync;
+    DesyncRepair sync;
   };
 
   [[nodiscard]] bool read(Incoming& packet, const Datagram& datagram);
@@ -86,9 +86,9 @@ class Seat {
   void fail(Reason reason) noexcept;
 
   ShardContext* context_;
-  Peer peer_;
+  ClientConnection peer_;
   InputQueue inputs_;
-  CommandShare commands_;
+  CommandLimiter commands_;
   ReliableSender outbox_;
   ReliableReceiver inbox_;
   std::unique_ptr<Visit> visit_;

@@ -37,8 +37,8 @@ class Host {
   [[nodiscard]] virtual TimePoint now() = 0;
   [[nodiscard]] virtual ThreadClock thread_clock() = 0;
   // The first is a moment old and costs nothing. The second reads files.
-  [[nodiscard]] virtual Scheduling known_scheduling() = 0;
-  [[nodiscard]] virtual Scheduling read_scheduling() = 0;
+  [[nodiscard]] virtual SchedulerStats known_scheduling() = 0;
+  [[nodiscard]] virtual SchedulerStats read_scheduling() = 0;
   // Names the room whose game is about to run, or none, for a watchdog to report if it never returns.
   virtual void entering(std::string_view room, TimePoint now) = 0;
 
@@ -62,7 +62,7 @@ class Host {
   virtual void trace(const TraceRecord& record) = 0;
   // Each has the slow work done elsewhere. A room has one image at a time being packed.
   virtual void record(std::shared_ptr<Recording> recording) = 0;
-  virtual void pack(std::shared_ptr<StateImage> image) = 0;
+  virtual void pack(std::shared_ptr<StateCapture> image) = 0;
   // False if it must be offered again later.
   [[nodiscard]] virtual bool submit(const std::shared_ptr<Job>& job) = 0;
 };
@@ -74,7 +74,7 @@ struct ShardContext {
   Entropy entropy;
   std::size_t thread = 0;
   SessionTable sessions;
-  Tickets tickets;
+  ResumeTickets tickets;
   Counters counters;
   std::optional<TimePoint> drain_deadline;
   // Grows whenever a room opens or closes, or a seat is asked for or given up.

@@ -9,11 +9,11 @@ namespace tactus {
 
 // Says when in the step a new room ticks. A thread that has slept wakes to cold caches, which costs as much as a few
 // rooms. So rooms tick in one train, each due about when those before it are done, with no sleep between them.
-class Timetable {
+class PhaseSchedule {
  public:
   static constexpr std::size_t group_count = 16;
 
-  explicit Timetable(Duration slot) noexcept : slot_{slot} {}
+  explicit PhaseSchedule(Duration slot) noexcept : slot_{slot} {}
 
   void add(std::size_t group, Duration tick_cost) noexcept { work_[group] += tick_cost; }
 

@@ -8,7 +8,7 @@
 namespace tactus {
 
 // How fast a socket's receive buffer has been filling, in places that each hold one small datagram.
-class Inflow {
+class ReceiveRate {
  public:
   // The kernel rounds a datagram's memory up, by as much as its size again.
   void count(std::size_t bytes) noexcept { places_ += 1 + bytes / small_bytes; }

@@ -27,55 +27,55 @@ Shard::Shard(const Settings& settings, Host& host, Entropy entropy, std::size_t 
     : context_{.settings = settings, .host = host, .entropy = std::move(entropy), .thread = thread} {}
 
 TimePoint Shard::turn() {
-  stopwatch_.wake(deadline_);
+  timer_.wake(deadline_);
   serve_socket();
-  const auto& train = lobby_.train();  // serving the socket can add a room
+  const auto& train = rooms_.train();  // serving the socket can add a room
   for (std::size_t index = 0; index < train.size(); ++index) {
     auto& hosted = *train[index];
     if (index + 1 < train.size()) prefetch_object(train[index + 1]->room.loop());
     const auto due = hosted.room.loop().next_deadline();
-    if (stopwatch_.now() < due || hosted.closed) continue;
+    if (timer_.now() < due || hosted.closed) continue;
     if (socket_served_ < due) serve_socket();  // inputs are timed to come just before
     tick(hosted);
-    if (stopwatch_.now() - socket_served_ > max_work_between_visits) serve_socket();
+    if (timer_.now() - socket_served_ > max_work_between_visits) serve_socket();
   }
-  if (!departures_.empty()) {
-    departures_.serve(stopwatch_.now());
+  if (!closing_.empty()) {
+    closing_.serve(timer_.now());
     context_.host.flush();
-    stopwatch_.lap(Phase::send);
+    timer_.lap(Phase::send);
   }
   offer_idle_time();
-  lobby_.sweep();
-  context_.host.entering({}, stopwatch_.now());
+  rooms_.sweep();
+  context_.host.entering({}, timer_.now());
   return deadline_ = next_deadline();
 }
 
 TimePoint Shard::next_deadline() const noexcept {
-  if (socket_has_more_) return stopwatch_.now();
-  if (lobby_.rooms().empty() && departures_.empty()) return TimePoint::max();
+  if (socket_has_more_) return timer_.now();
+  if (rooms_.rooms().empty() && closing_.empty()) return TimePoint::max();
   // Back before the socket is half full, at the rate that clients send or else that datagrams have been coming.
   const auto expected = static_cast<double>(context_.sessions.size()) * context_.settings.options.tick_rate.hertz();
   const auto half_full =
-      static_cast<double>(context_.host.receive_capacity()) / 2 / std::max({expected, inflow_.per_second(), 1.0});
-  auto deadline = stopwatch_.now() + std::clamp(from_seconds(half_full), min_sleep, max_sleep);
-  for (const auto& hosted : lobby_.rooms()) deadline = std::min(deadline, hosted->room.loop().next_deadline());
+      static_cast<double>(context_.host.receive_capacity()) / 2 / std::max({expected, receive_rate_.per_second(), 1.0});
+  auto deadline = timer_.now() + std::clamp(from_seconds(half_full), min_sleep, max_sleep);
+  for (const auto& hosted : rooms_.rooms()) deadline = std::min(deadline, hosted->room.loop().next_deadline());
   return deadline;
 }
 
 void Shard::serve_socket() {
-  auto& door = context_.counters.door;
+  auto& socket = context_.counters.socket;
   take_admissions();
   for (int count = 0; count < max_datagrams_per_visit; ++count) {
     const auto datagram = context_.host.receive();
     socket_has_more_ = datagram.has_value();
     if (!datagram) break;
-    door.in.count(datagram->bytes.size());
-    inflow_.count(datagram->bytes.size());
+    socket.in.count(datagram->bytes.size());
+    receive_rate_.count(datagram->bytes.size());
     for (const auto* next : context_.sessions.find(session_of(context_.host.upcoming()))) prefetch_object(*next);
-    if (const auto drop = dispatch(*datagram)) ++door.drops[*drop];
+    if (const auto drop = dispatch(*datagram)) ++socket.drops[*drop];
   }
-  const auto length = stopwatch_.lap(Phase::receive);
-  inflow_.settle(stopwatch_.now() - std::exchange(socket_served_, stopwatch_.now()));
+  const auto length = timer_.lap(Phase::receive);
+  receive_rate_.settle(timer_.now() - std::exchange(socket_served_, timer_.now()));
   if (length >= least_traced)
     context_.host.trace({.kind = TraceRecord::Kind::receive, .start = socket_served_ - length, .length = length});
 }
@@ -92,15 +92,15 @@ std::optional<Drop> Shard::dispatch(const Datagram& datagram) {
 std::optional<Drop> Shard::begin_session(const Datagram& datagram, std::optional<Drop> so_far) {
   take_admissions();
   const auto id = session_of(datagram.bytes);
-  const auto* admission = admissions_.find(id, stopwatch_.now());
+  const auto* admission = admissions_.find(id, timer_.now());
   if (admission == nullptr) return so_far;
 
   if (!admission->claims) return resume_session(*admission, datagram);
-  if (lobby_.must_wait(*admission->claims)) return std::nullopt;  // the client asks again
+  if (rooms_.must_wait(*admission->claims)) return std::nullopt;  // the client asks again
 
   auto seat = std::make_unique<Seat>(context_, *admission, *admission->claims);
   if (const auto drop = seat->receive(datagram)) return drop;
-  lobby_.place(std::move(seat), *admission->claims);
+  rooms_.place(std::move(seat), *admission->claims);
   admissions_.erase(id);
   return std::nullopt;
 }
@@ -116,12 +116,12 @@ std::optional<Drop> Shard::resume_session(const Admission& admission, const Data
   admissions_.erase(used.session.id);
   if (auto* seat = context_.tickets.seat_of(used.ticket)) return seat->resume(used, datagram);
 
-  auto out = connection.begin(buffer, stopwatch_.now());
+  auto out = connection.begin(buffer, timer_.now());
   out.bits(0b0001, 4);  // no challenge, time or fragment, and yet a state
-  out.bits(static_cast<std::uint16_t>(context_.tickets.why_void(used.ticket, stopwatch_.now())), 16);
-  const auto refusal = connection.seal(buffer, out, stopwatch_.now());
+  out.bits(static_cast<std::uint16_t>(context_.tickets.why_void(used.ticket, timer_.now())), 16);
+  const auto refusal = connection.seal(buffer, out, timer_.now());
   for (int count = 0; count < refusal_repeats; ++count) {
-    context_.counters.door.out.count(refusal.size());
+    context_.counters.socket.out.count(refusal.size());
     context_.host.send(used.route, refusal);
   }
   context_.host.flush();
@@ -133,25 +133,25 @@ void Shard::take_admissions() {
     auto admission = context_.host.next_admission();
     if (!admission) break;
     const auto id = admission->session.id;
-    admissions_.put(id, std::move(*admission), stopwatch_.now());
+    admissions_.put(id, std::move(*admission), timer_.now());
   }
 }
 
 template <class Work>
 void Shard::guard(HostedRoom& hosted, Work work) {
-  context_.host.entering(hosted.room.name(), stopwatch_.now());
+  context_.host.entering(hosted.room.name(), timer_.now());
   try {
     work();
   } catch (...) {
-    stopwatch_.lap(Phase::step, &hosted.blame);
-    lobby_.close(hosted, {Reason::room_crashed}, current_error());
+    timer_.lap(Phase::step, &hosted.blame);
+    rooms_.close(hosted, {Reason::room_crashed}, current_error());
   }
 }
 
 void Shard::tick(HostedRoom& hosted) {
   auto& room = hosted.room;
   auto& counters = context_.counters;
-  const auto began = stopwatch_.now();
+  const auto began = timer_.now();
   prefetch_object(hosted);
   room.prefetch();
 
@@ -165,13 +165,13 @@ void Shard::tick(HostedRoom& hosted) {
   run_game(hosted, *claim, record);
   if (hosted.closed) return;
 
-  room.send(stopwatch_.now());
+  room.send(timer_.now());
   context_.host.flush();
-  stopwatch_.lap(Phase::send);
+  timer_.lap(Phase::send);
 
   record.tick = room.tick();
-  record.length = stopwatch_.now() - began;
-  record.overrun = hosted.blame.for_end(stopwatch_.total(), stopwatch_.now() >= room.loop().next_deadline());
+  record.length = timer_.now() - began;
+  record.overrun = hosted.blame.for_end(timer_.total(), timer_.now() >= room.loop().next_deadline());
   context_.host.trace(record);
   counters.tick_duration.observe(record.length);
   hosted.record.busy += record.length;
@@ -182,7 +182,7 @@ void Shard::tick(HostedRoom& hosted) {
     hosted.record.latest_cause = record.overrun;
   }
   hosted.idle_owed = context_.settings.game.idles;
-  if (const auto goodbye = room.ending()) lobby_.close(hosted, *goodbye);
+  if (const auto goodbye = room.ending()) rooms_.close(hosted, *goodbye);
 }
 
 void Shard::run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record) {
@@ -194,9 +194,9 @@ void Shard::run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record
   spans_.begin_step();
   guard(hosted, [&] {
     room.step(claim);
-    record.step = stopwatch_.lap(Phase::step, &hosted.blame);
-    room.publish(stopwatch_.now());
-    record.publish = stopwatch_.lap(Phase::publish, &hosted.blame);
+    record.step = timer_.lap(Phase::step, &hosted.blame);
+    room.publish(timer_.now());
+    record.publish = timer_.lap(Phase::publish, &hosted.blame);
   });
   counters.paused += room.loop().settled_until() - settled;
   hosted.record.frames += counters.client_frames - frames;
@@ -207,10 +207,10 @@ void Shard::run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record
 void Shard::book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before) {
   auto& counters = context_.counters;
   const auto lost = context_.settings.options.tick_rate.span_of(claim.lost);
-  if (const auto cause = hosted.blame.for_claim(stopwatch_.total(), claim.lost > 0)) counters.lost[*cause] += lost;
+  if (const auto cause = hosted.blame.for_claim(timer_.total(), claim.lost > 0)) counters.lost[*cause] += lost;
   counters.simulated += hosted.room.loop().settled_until() - settled_before - lost;
   counters.ticks += static_cast<std::uint64_t>(claim.slots);
-  counters.tick_lateness.observe(stopwatch_.now() - claim.due);
+  counters.tick_lateness.observe(timer_.now() - claim.due);
 
   const auto catching_up = claim.slots - (claim.backlog == 0 ? 1 : 0);
   hosted.record.catch_up_ticks += catching_up;
@@ -221,34 +221,34 @@ void Shard::book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled
 void Shard::offer_idle_time() {
   if (!context_.settings.game.idles) return;
   const auto is_owed = [](const auto& hosted) { return hosted->idle_owed && !hosted->closed; };
-  auto waiting = std::ranges::count_if(lobby_.rooms(), is_owed);
+  auto waiting = std::ranges::count_if(rooms_.rooms(), is_owed);
   if (waiting == 0) return;
   const auto until = next_deadline() - idle_margin;
-  for (const auto& hosted : lobby_.rooms()) {
-    if (stopwatch_.now() >= until) return;
+  for (const auto& hosted : rooms_.rooms()) {
+    if (timer_.now() >= until) return;
     if (!is_owed(hosted)) continue;
     hosted->idle_owed = false;
-    guard(*hosted, [&] { hosted->room.idle((until - stopwatch_.now()) / waiting--); });
-    if (const auto length = stopwatch_.lap(Phase::idle, &hosted->blame); length >= least_traced) {
+    guard(*hosted, [&] { hosted->room.idle((until - timer_.now()) / waiting--); });
+    if (const auto length = timer_.lap(Phase::idle, &hosted->blame); length >= least_traced) {
       context_.host.trace({.kind = TraceRecord::Kind::idle,
                            .name = FixedName{hosted->room.name()},
-                           .start = stopwatch_.now() - length,
+                           .start = timer_.now() - length,
                            .length = length});
     }
   }
 }
 
 void Shard::shut() {
-  stopwatch_.wake(deadline_);
-  lobby_.shut();
+  timer_.wake(deadline_);
+  rooms_.shut();
 }
 
 // Closed rooms are in the counters already. Open ones are added here, all against one reading of the clock.
 void Shard::read_status(ShardStatus& status) const {
-  const auto now = stopwatch_.now();
+  const auto now = timer_.now();
   status.counters = context_.counters;
   status.rooms.clear();
-  for (const auto& hosted : lobby_.rooms()) {
+  for (const auto& hosted : rooms_.rooms()) {
     const auto& room = hosted->room;
     status.counters.elapsed += now - room.loop().origin();
     status.counters.pending += now - room.loop().settled_until();

@@ -19,18 +19,18 @@ class Shard {
   // Opens no more rooms, and closes those that are left at the deadline.
   void drain(TimePoint deadline) noexcept { context_.drain_deadline = deadline; }
   [[nodiscard]] bool is_drained() const noexcept {
-    return context_.drain_deadline && lobby_.rooms().empty() && has_told_everybody();
+    return context_.drain_deadline && rooms_.rooms().empty() && has_told_everybody();
   }
   // Closes every room and refuses further joins. Later turns tell the players.
   void shut();
-  [[nodiscard]] bool has_told_everybody() const noexcept { return departures_.all_delivered(); }
+  [[nodiscard]] bool has_told_everybody() const noexcept { return closing_.all_delivered(); }
 
   // As of the end of the last turn. It reuses the status's memory.
   void read_status(ShardStatus& status) const;
-  void read_tenancy(Tenancy& tenancy) const { lobby_.read_tenancy(tenancy); }
+  void read_tenancy(Tenancy& tenancy) const { rooms_.read_tenancy(tenancy); }
   [[nodiscard]] std::uint64_t tenancy_changes() const noexcept { return context_.tenancy_changes; }
   // The share of about the last second that it worked, idle work aside.
-  [[nodiscard]] double load() const noexcept { return stopwatch_.load(); }
+  [[nodiscard]] double load() const noexcept { return timer_.load(); }
 
  private:
   void serve_socket();
@@ -49,15 +49,15 @@ class Shard {
   [[nodiscard]] TimePoint next_deadline() const noexcept;
 
   ShardContext context_;
-  Stopwatch stopwatch_{context_};
+  PhaseTimer timer_{context_};
 
   RecentTable<SessionId, Admission> admissions_{max_half_open, handshake_lifetime};
-  Departures departures_;
+  ClosingSessions closing_;
   SpanRecorder spans_{context_.host};
-  Lobby lobby_{context_, departures_, stopwatch_, spans_};
+  ShardRooms rooms_{context_, closing_, timer_, spans_};
   TimePoint deadline_ = TimePoint::max();
-  TimePoint socket_served_ = stopwatch_.now();
-  Inflow inflow_;
+  TimePoint socket_served_ = timer_.now();
+  ReceiveRate receive_rate_;
   bool socket_has_more_ = false;
 };
 

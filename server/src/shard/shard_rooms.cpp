@@ -23,26 +23,26 @@ std::uint64_t name_hash(std::string_view name) noexcept {
 
 }  // namespace
 
-void Lobby::place(std::unique_ptr<Seat> seat, const Claims& claims) {
+void ShardRooms::place(std::unique_ptr<Seat> seat, const Claims& claims) {
   ++context_->tenancy_changes;
   if (claims.room.empty() && !claims.spectator) ++automatic_joins_;
   auto* existing = find(claims);
   const auto target = existing != nullptr ? existing : open(claims);
-  if (const auto* refusal = std::get_if<Reason>(&target)) return departures_->add(std::move(seat), {*refusal});
+  if (const auto* refusal = std::get_if<Reason>(&target)) return closing_->add(std::move(seat), {*refusal});
   std::get<HostedRoom*>(target)->room.admit(std::move(seat), claims);
 }
 
-bool Lobby::must_wait(const Claims& claims) const noexcept {
+bool ShardRooms::must_wait(const Claims& claims) const noexcept {
   return !claims.spectator && find(claims) == nullptr && headroom() == Headroom::unknown;
 }
 
-HostedRoom* Lobby::find(const Claims& claims) const noexcept {
+HostedRoom* ShardRooms::find(const Claims& claims) const noexcept {
   if (!claims.room.empty()) return find_named(claims.room);
   return claims.spectator ? find_to_watch() : find_automatic(claims.subject);
 }
 
 // A named room is only for those who know its name.
-HostedRoom* Lobby::find_to_watch() const noexcept {
+HostedRoom* ShardRooms::find_to_watch() const noexcept {
   HostedRoom* full = nullptr;
   for (const auto& hosted : rooms_) {
     if (!hosted->automatic || hosted->closed) continue;
@@ -52,14 +52,14 @@ HostedRoom* Lobby::find_to_watch() const noexcept {
   return full;
 }
 
-HostedRoom* Lobby::find_named(std::string_view name) const noexcept {
+HostedRoom* ShardRooms::find_named(std::string_view name) const noexcept {
   const auto found =
       std::ranges::find_if(rooms_, [&](const auto& hosted) { return !hosted->closed && hosted->room.name() == name; });
   return found == rooms_.end() ? nullptr : found->get();
 }
 
 // The room that holds this player's seat, or else the first with space. A server that drains takes no strangers.
-HostedRoom* Lobby::find_automatic(std::string_view subject) const noexcept {
+HostedRoom* ShardRooms::find_automatic(std::string_view subject) const noexcept {
   HostedRoom* with_space = nullptr;
   for (const auto& hosted : rooms_) {
     if (!hosted->automatic || hosted->closed) continue;
@@ -69,7 +69,7 @@ HostedRoom* Lobby::find_automatic(std::string_view subject) const noexcept {
   return context_->drain_deadline ? nullptr : with_space;
 }
 
-std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
+std::variant<HostedRoom*, Reason> ShardRooms::open(const Claims& claims) {
   const auto& settings = context_->settings;
   const auto& options = settings.options;
   auto& host = context_->host;
@@ -91,14 +91,14 @@ std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
                         .options = settings.game_options,
                         .match = claims.match};
   std::optional<Simulation> simulation;
-  stopwatch_->lap(Phase::receive);
-  host.entering(setup.room, stopwatch_->now());
+  timer_->lap(Phase::receive);
+  host.entering(setup.room, timer_->now());
   try {
     simulation.emplace(settings.game, setup, settings.first_tick, spans_);
   } catch (...) {
     report({{.room = setup.room, .reason = Reason::room_crashed, .error = current_error()}});
   }
-  stopwatch_->lap(Phase::step);
+  timer_->lap(Phase::step);
   if (!simulation) return Reason::room_crashed;
 
   // The room's time begins at the latest boundary of its group.
@@ -106,30 +106,30 @@ std::variant<HostedRoom*, Reason> Lobby::open(const Claims& claims) {
   const auto times = timetable();
   const auto group = times.group_with_time();
   const auto grid = epoch_ - (slot - times.start_of(group)) % slot;
-  const auto origin = grid + options.tick_rate.span_of(options.tick_rate.slots_in(stopwatch_->now() - grid));
+  const auto origin = grid + options.tick_rate.span_of(options.tick_rate.slots_in(timer_->now() - grid));
   // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate whose member does not move
-  rooms_.emplace_back(new HostedRoom{.room = {*context_, *departures_, setup, std::move(*simulation), origin},
-                                     .blame = {stopwatch_->total(), slot, stopwatch_->inquiry()},
+  rooms_.emplace_back(new HostedRoom{.room = {*context_, *closing_, setup, std::move(*simulation), origin},
+                                     .blame = {timer_->total(), slot, timer_->inquiry()},
                                      .group = group,
                                      .automatic = claims.room.empty()});
   return *train_.insert(std::ranges::upper_bound(train_, group, {}, &HostedRoom::group), rooms_.back().get());
 }
 
-double Lobby::age_of(const HostedRoom& hosted) const noexcept {
-  return to_seconds(stopwatch_->now() - hosted.room.loop().origin());
+double ShardRooms::age_of(const HostedRoom& hosted) const noexcept {
+  return to_seconds(timer_->now() - hosted.room.loop().origin());
 }
 
-std::optional<double> Lobby::load_of(const HostedRoom& hosted) const noexcept {
+std::optional<double> ShardRooms::load_of(const HostedRoom& hosted) const noexcept {
   if (age_of(hosted) < seconds_for_a_mean || hosted.room.tick() == context_->settings.first_tick) return std::nullopt;
   return to_seconds(hosted.record.busy) / age_of(hosted);
 }
 
 // The load is smoothed over a second, so it shows little of a room that is younger. That room's own mean makes up for
 // it. A room that has no mean yet is taken to be like the others, but only makes joins wait.
-Lobby::Headroom Lobby::headroom() const noexcept {
+ShardRooms::Headroom ShardRooms::headroom() const noexcept {
   const auto& options = context_->settings.options;
   if (options.max_load >= 1 || rooms_.empty()) return Headroom::enough;
-  auto load = stopwatch_->load();
+  auto load = timer_->load();
   double tried_rooms = 0;
   double tried_load = 0;
   for (const auto& hosted : rooms_) {
@@ -146,7 +146,7 @@ Lobby::Headroom Lobby::headroom() const noexcept {
   return tried_rooms > 0 && load + untried_rooms * room_load <= limit ? Headroom::enough : Headroom::unknown;
 }
 
-std::string Lobby::unused_name() {
+std::string ShardRooms::unused_name() {
   for (;;) {
     auto name = automatic_name(automatic_rooms_++, context_->thread, context_->settings.threads);
     if (find_named(name) == nullptr) return name;
@@ -155,10 +155,10 @@ std::string Lobby::unused_name() {
 
 // It errs low, as a room that is a little late costs nothing and a gap costs a sleep. A room that has no mean yet is
 // taken to be like the one opened before it, which may have been ticking alone.
-Timetable Lobby::timetable() const noexcept {
+PhaseSchedule ShardRooms::timetable() const noexcept {
   const auto& settings = context_->settings;
   const auto least = least_seat_cost * static_cast<std::int64_t>(settings.options.room_size);
-  Timetable times{settings.slot};
+  PhaseSchedule times{settings.slot};
   Duration guess{};
   for (const auto& hosted : rooms_) {
     const bool tried = load_of(*hosted).has_value();
@@ -168,13 +168,13 @@ Timetable Lobby::timetable() const noexcept {
   return times;
 }
 
-void Lobby::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error) {
+void ShardRooms::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error) {
   auto& room = hosted.room;
   hosted.closed = true;
   ++context_->tenancy_changes;
   auto recording = room.close(goodbye);
 
-  const auto now = stopwatch_->now();
+  const auto now = timer_->now();
   context_->counters.elapsed += now - room.loop().origin();
   context_->counters.paused += now - room.loop().settled_until();
   auto ledger = room.loop().ledger(now);
@@ -190,19 +190,19 @@ void Lobby::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error)
   report({{room.name(), goodbye.reason, goodbye.text, std::move(error), ledger}, std::move(recording), spent});
 }
 
-void Lobby::report(RoomReport room) {
+void ShardRooms::report(RoomReport room) {
   ++context_->counters.rooms_closed[index_of(room.closed.reason)];
   context_->host.report(std::move(room));
 }
 
-void Lobby::sweep() {
+void ShardRooms::sweep() {
   const auto is_closed = [](const auto& hosted) { return hosted->closed; };
   if (std::erase_if(train_, is_closed) == 0) return;
   std::erase_if(rooms_, is_closed);
-  stopwatch_->lap(Phase::step);  // the games' destructors
+  timer_->lap(Phase::step);  // the games' destructors
 }
 
-void Lobby::read_tenancy(Tenancy& tenancy) const {
+void ShardRooms::read_tenancy(Tenancy& tenancy) const {
   tenancy.keys.clear();
   tenancy = {.keys = std::move(tenancy.keys), .rooms = rooms_.size(), .automatic_joins = automatic_joins_};
   for (const auto& hosted : rooms_) {
@@ -213,7 +213,7 @@ void Lobby::read_tenancy(Tenancy& tenancy) const {
   }
 }
 
-void Lobby::shut() {
+void ShardRooms::shut() {
   shut_ = true;
   for (const auto& hosted : rooms_) close(*hosted, {Reason::server_stopped});
   sweep();

@@ -15,7 +15,7 @@ namespace tactus {
 // A room, with what its shard keeps about it.
 struct HostedRoom {
   Room room;
-  Blame blame;
+  OverrunAttribution blame;
   std::size_t group = 0;
   Duration short_tick = std::chrono::hours{1};  // the least of its recent ticks' lengths
   bool automatic = false;                       // opened for players who named no room
@@ -25,10 +25,10 @@ struct HostedRoom {
 };
 
 // Opens and closes a shard's rooms, and decides who goes where.
-class Lobby {
+class ShardRooms {
  public:
-  Lobby(ShardContext& context, Departures& departures, Stopwatch& stopwatch, SpanRecorder& spans)
-      : context_{&context}, departures_{&departures}, stopwatch_{&stopwatch}, spans_{&spans}, epoch_{stopwatch.now()} {}
+  ShardRooms(ShardContext& context, ClosingSessions& closing, PhaseTimer& timer, SpanRecorder& spans)
+      : context_{&context}, closing_{&closing}, timer_{&timer}, spans_{&spans}, epoch_{timer.now()} {}
 
   // Puts the seat in the room that the claims lead to, opening it if need be; or refuses it.
   void place(std::unique_ptr<Seat> seat, const Claims& claims);
@@ -62,12 +62,12 @@ class Lobby {
   [[nodiscard]] std::optional<double> load_of(const HostedRoom& hosted) const noexcept;
   [[nodiscard]] Headroom headroom() const noexcept;
   [[nodiscard]] std::string unused_name();
-  [[nodiscard]] Timetable timetable() const noexcept;
+  [[nodiscard]] PhaseSchedule timetable() const noexcept;
   void report(RoomReport room);
 
   ShardContext* context_;
-  Departures* departures_;
-  Stopwatch* stopwatch_;
+  ClosingSessions* closing_;
+  PhaseTimer* timer_;
   SpanRecorder* spans_;
   TimePoint epoch_;
   std::vector<std::unique_ptr<HostedRoom>> rooms_;

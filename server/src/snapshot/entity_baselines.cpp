@@ -15,54 +15,54 @@ constexpr float end_weight = Interest::roster_weight;
 
 }  // namespace
 
-void EntityLedger::restart(SnapshotSource& source, const AckedTicks& acked, std::int64_t last_sent) {
+void EntityBaselines::restart(SnapshotSource& source, const AckedTicks& acked, std::int64_t last_sent) {
   while (!sent_.empty()) forget_oldest_packet();
-  told_.clear();
+  baselines_.clear();
   const auto& exits = source.exits_after(acked.newest);
   auto exit = exits.begin();
   for (const auto& entry : source.log().entries()) {
     for (; exit != exits.end() && exit->key < entry.key; ++exit)
-      told_.push_back({.key = exit->key, .since = exit->tick, .may_have = true});
+      baselines_.push_back({.key = exit->key, .since = exit->tick, .may_have = true});
     if (entry.is_hidden()) continue;
     // One that has not been sent yet may have taken the key of one that has.
     const auto since = entry.public_since <= last_sent ? entry.public_since : source.log().tick();
-    told_.push_back({.key = entry.key,
-                     .entry = &entry,
-                     .born = entry.born,
-                     .since = since,
-                     .acked = entry.public_since <= acked.newest ? acked : AckedTicks{},
-                     .may_have = true});
+    baselines_.push_back({.key = entry.key,
+                          .entry = &entry,
+                          .born = entry.born,
+                          .since = since,
+                          .acked = entry.public_since <= acked.newest ? acked : AckedTicks{},
+                          .may_have = true});
   }
 }
 
-void EntityLedger::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits) {
+void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits) {
   tick_ = source.log().tick();
   follow(source, viewer);
   queue_.clear();
-  for (auto& told : told_) {
-    if (told.entry == nullptr || SnapshotSource::has_news(*told.entry, told.acked.newest)) {
-      queue_.push_back(&told);
+  for (auto& baseline : baselines_) {
+    if (baseline.entry == nullptr || SnapshotSource::has_news(*baseline.entry, baseline.acked.newest)) {
+      queue_.push_back(&baseline);
     } else {
-      told.urgency = 0;
+      baseline.urgency = 0;
     }
   }
   choose(budget_bits);
 
   // All are planned before any is written, so that their states are on their way from memory together.
   auto& records = source.blank_records();
-  for (const auto* told : queue_) {
-    records.push_back(told->entry != nullptr ? source.plan(*told->entry, told->since, told->acked)
-                                             : source.plan_end(told->key, told->since));
+  for (const auto* baseline : queue_) {
+    records.push_back(baseline->entry != nullptr ? source.plan(*baseline->entry, baseline->since, baseline->acked)
+                                                 : source.plan_end(baseline->key, baseline->since));
     source.prefetch_states(records.back());
   }
   records_ = records;
 }
 
 // Matches what the viewer sees with what they were told. A new entity at a key ends the old one there by itself.
-void EntityLedger::follow(SnapshotSource& source, PlayerId viewer) {
+void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
   const auto& log = source.log();
-  previous_.swap(told_);
-  told_.clear();
+  previous_.swap(baselines_);
+  baselines_.clear();
   auto known = previous_.begin();
   const auto& all_seen = source.seen_by(viewer);
   for (const auto& seen : all_seen) prefetch_object(log.entries()[seen.entry]);
@@ -70,9 +70,9 @@ void EntityLedger::follow(SnapshotSource& source, PlayerId viewer) {
     const auto& entry = log.entries()[seen.entry];
     for (; known != previous_.end() && known->key < entry.key; ++known) {
       if (known->entry != nullptr && known->may_have) {
-        told_.push_back({.key = known->key, .since = tick_, .urgency = end_weight, .may_have = true});
+        baselines_.push_back({.key = known->key, .since = tick_, .urgency = end_weight, .may_have = true});
       } else if (known->entry == nullptr && known->acked.newest == AckedTicks::never) {
-        told_.emplace_back(*known).urgency += end_weight;
+        baselines_.emplace_back(*known).urgency += end_weight;
       }
     }
     const bool same_key = known != previous_.end() && known->key == entry.key;
@@ -80,20 +80,21 @@ void EntityLedger::follow(SnapshotSource& source, PlayerId viewer) {
     if (seen.on_fringe && !same_entity) continue;
 
     if (same_entity) {
-      told_.push_back(*known);
+      baselines_.push_back(*known);
     } else {
-      told_.push_back({.key = entry.key, .born = entry.born, .since = tick_, .may_have = same_key && known->may_have});
+      baselines_.push_back(
+          {.key = entry.key, .born = entry.born, .since = tick_, .may_have = same_key && known->may_have});
     }
-    told_.back().entry = &entry;
-    told_.back().urgency += seen.weight;
-    told_.back().is_own = seen.weight == Interest::own_weight;
+    baselines_.back().entry = &entry;
+    baselines_.back().urgency += seen.weight;
+    baselines_.back().is_own = seen.weight == Interest::own_weight;
     if (same_key) ++known;
   }
   assert(known == previous_.end());  // the room's own entry is last, and never goes
 }
 
 // Each entity's urgency grows by its weight until it is sent, so the heavier go more often and none waits for ever.
-void EntityLedger::choose(std::int64_t budget_bits) {
+void EntityBaselines::choose(std::int64_t budget_bits) {
   next_ = 0;
   // The estimate may be short. What is spent beyond the budget is missing from the next.
   bits_left_ = 2 * budget_bits;
@@ -103,10 +104,11 @@ void EntityLedger::choose(std::int64_t budget_bits) {
   if (!deferred_) return;
 
   // The player's own come first, but leave the others half.
-  const auto others = std::partition(queue_.begin(), queue_.end(), [](const Told* told) { return told->is_own; });
+  const auto others =
+      std::partition(queue_.begin(), queue_.end(), [](const Baseline* baseline) { return baseline->is_own; });
   const auto own_count =
       std::min(others - queue_.begin(), affordable - std::min(queue_.end() - others, affordable / 2));
-  const auto more_urgent = [](const Told* left, const Told* right) { return left->urgency > right->urgency; };
+  const auto more_urgent = [](const Baseline* left, const Baseline* right) { return left->urgency > right->urgency; };
   const auto end = others + (affordable - own_count);
   std::nth_element(queue_.begin(), queue_.begin() + own_count, others, more_urgent);
   std::nth_element(others, end, queue_.end(), more_urgent);
@@ -115,22 +117,22 @@ void EntityLedger::choose(std::int64_t budget_bits) {
   std::ranges::sort(queue_);
 }
 
-bool EntityLedger::write(SnapshotSource& source, BitWriter& out, PacketNumber packet, std::int64_t spare_bits) {
+bool EntityBaselines::write(SnapshotSource& source, BitWriter& out, PacketNumber packet, std::int64_t spare_bits) {
   const auto room_before = out.bits_left();
   const auto first = next_;
   const auto first_key = forgotten_keys_ + sent_keys_.size();
   source.begin_datagram();
   for (; next_ < queue_.size(); ++next_) {
-    auto& told = *queue_[next_];
+    auto& baseline = *queue_[next_];
     const auto before = out;
     source.write(out, records_[next_]);
     if (out.bits_left() < HeadingCoder::end_bits + spare_bits) {
       out = before;
       break;
     }
-    told.urgency = 0;
-    told.may_have = true;
-    sent_keys_.push_back(told.key);
+    baseline.urgency = 0;
+    baseline.may_have = true;
+    sent_keys_.push_back(baseline.key);
   }
   const auto spent = room_before - out.bits_left();
   HeadingCoder::write_end(out);
@@ -146,25 +148,27 @@ bool EntityLedger::write(SnapshotSource& source, BitWriter& out, PacketNumber pa
   return next_ == queue_.size() || bits_left_ <= 0;
 }
 
-void EntityLedger::on_acked(PacketNumber packet) noexcept {
+void EntityBaselines::on_acked(PacketNumber packet) noexcept {
   const auto index = sent_.partition_point([&](const Sent& sent) { return sent.packet < packet; });
   if (index < sent_.size() && sent_[index].packet == packet) {
     auto& sent = sent_[index];
-    auto told = told_.begin();
+    auto baseline = baselines_.begin();
     for (auto at = sent.first_key - forgotten_keys_; sent.count > 0; --sent.count, ++at) {
       const auto key = sent_keys_[at];
       // It is nearly always among the next few.
-      for (int steps = 0; told != told_.end() && told->key < key; ++steps) {
-        told = steps < 8 ? told + 1 : std::ranges::lower_bound(told, told_.end(), key, {}, &Told::key);
+      for (int steps = 0; baseline != baselines_.end() && baseline->key < key; ++steps) {
+        baseline =
+            steps < 8 ? baseline + 1 : std::ranges::lower_bound(baseline, baselines_.end(), key, {}, &Baseline::key);
       }
-      if (told != told_.end() && told->key == key && sent.tick >= told->since) told->acked.add(sent.tick);
+      if (baseline != baselines_.end() && baseline->key == key && sent.tick >= baseline->since)
+        baseline->acked.add(sent.tick);
     }
   }
   while (!sent_.empty() && (sent_.front().count == 0 || sent_.front().packet < packet - max_ack_span))
     forget_oldest_packet();
 }
 
-void EntityLedger::forget_oldest_packet() noexcept {
+void EntityBaselines::forget_oldest_packet() noexcept {
   sent_.pop_front();
   const auto kept_from = sent_.empty() ? forgotten_keys_ + sent_keys_.size() : sent_.front().first_key;
   sent_keys_.drop_front(kept_from - std::exchange(forgotten_keys_, kept_from));

@@ -9,7 +9,7 @@ namespace tactus {
 
 // What one client has been told of each entity, and has acknowledged. With it, a snapshot may leave any entity out or
 // span many datagrams, and none of those depends on one that might be lost.
-class EntityLedger {
+class EntityBaselines {
  public:
   // Starts again from a client that knew all that is not hidden at these ticks, and was sent the same up to
   // `last_sent`.
@@ -26,7 +26,7 @@ class EntityLedger {
 
  private:
   // All times are ticks.
-  struct Told {
+  struct Baseline {
     EntityKey key = 0;
     const SceneLog::Entry* entry = nullptr;  // null once it is gone
     std::int64_t born = 0;                   // tells this entity from others that had its key
@@ -50,10 +50,10 @@ class EntityLedger {
   void forget_oldest_packet() noexcept;
 
   std::int64_t tick_ = 0;
-  std::vector<Told> told_;  // in order of key
-  std::vector<Told> previous_;
+  std::vector<Baseline> baselines_;  // in order of key
+  std::vector<Baseline> previous_;
 
-  std::vector<Told*> queue_;
+  std::vector<Baseline*> queue_;
   std::span<const SnapshotSource::Record> records_;  // one for each of those
   std::size_t next_ = 0;
   bool deferred_ = false;

@@ -72,7 +72,7 @@ void Interest::follow_traits(const SceneLog& log, const Scene& scene) {
   for (std::uint32_t entry = 0; entry < entity_count_; ++entry) {
     if (!has_place_[entry] && !log.is_hidden(entry)) unplaced_.push_back(entry);
   }
-  std::ranges::sort(hidden_points_, {}, &PlaceGrid::Point::id);
+  std::ranges::sort(hidden_points_, {}, &SpatialGrid::Point::id);
   // Not the mean, which one spectator's view of the whole world would make too large for everybody else.
   const auto median = radii_.begin() + (std::ssize(radii_) - 1) / 2;
   std::ranges::nth_element(radii_, median);
@@ -95,7 +95,7 @@ void Interest::mark(std::uint32_t entry, float weight) noexcept {
   weights_[entry] = weight;
 }
 
-inline void Interest::mark_if_near(const View& view, const PlaceGrid::Point& point) noexcept {
+inline void Interest::mark_if_near(const View& view, const SpatialGrid::Point& point) noexcept {
   const auto across = point.x - view.centre.x;
   const auto down = point.y - view.centre.y;
   const auto nearness = 1 - (across * across + down * down) / (view.radius * view.radius);
@@ -115,7 +115,7 @@ const std::vector<Interest::Seen>& Interest::list(const SceneLog& log, PlayerId 
   if (view != nullptr) {
     std::ranges::for_each(unplaced_, mark_anywhere);
     grid_.search(view->centre.x, view->centre.y, fringe * view->radius,
-                 [&](const PlaceGrid::Point& point) { mark_if_near(*view, point); });
+                 [&](const SpatialGrid::Point& point) { mark_if_near(*view, point); });
   } else {
     for (std::uint32_t entry = 0; entry < entity_count_; ++entry) {
       if (!log.is_hidden(entry)) mark_anywhere(entry);
@@ -124,7 +124,7 @@ const std::vector<Interest::Seen>& Interest::list(const SceneLog& log, PlayerId 
   for (const auto pair : pairs_of(shown_, viewer)) {
     const auto entry = static_cast<std::uint32_t>(pair);
     if (view != nullptr && has_place_[entry]) {
-      mark_if_near(*view, *std::ranges::lower_bound(hidden_points_, entry, {}, &PlaceGrid::Point::id));
+      mark_if_near(*view, *std::ranges::lower_bound(hidden_points_, entry, {}, &SpatialGrid::Point::id));
     } else {
       mark_anywhere(entry);
     }

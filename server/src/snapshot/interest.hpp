@@ -41,7 +41,7 @@ class Interest {
   void follow_traits(const SceneLog& log, const Scene& scene);
   [[nodiscard]] const View* view_of(PlayerId viewer) const noexcept;
   void mark(std::uint32_t entry, float weight) noexcept;
-  void mark_if_near(const View& view, const PlaceGrid::Point& point) noexcept;
+  void mark_if_near(const View& view, const SpatialGrid::Point& point) noexcept;
 
   std::size_t entity_count_ = 0;
   std::vector<View> views_;        // in order of viewer
@@ -52,10 +52,10 @@ class Interest {
   // While there are views.
   std::vector<double> radii_;
   std::vector<bool> has_place_;
-  std::vector<std::uint32_t> unplaced_;          // and not hidden
-  std::vector<PlaceGrid::Point> hidden_points_;  // in order of entry
-  std::vector<PlaceGrid::Point> points_;
-  PlaceGrid grid_;
+  std::vector<std::uint32_t> unplaced_;            // and not hidden
+  std::vector<SpatialGrid::Point> hidden_points_;  // in order of entry
+  std::vector<SpatialGrid::Point> points_;
+  SpatialGrid grid_;
 
   // For `list`. A weight below 0 is on the fringe.
   IndexSet marked_;

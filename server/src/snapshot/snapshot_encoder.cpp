@@ -22,8 +22,8 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
   shared_ = source.shared(acked_);
   if (shared_ && shared_->bits <= 8 * budget_bytes) return;
   shared_.reset();
-  if (was_in_step) ledger_->restart(source, acked, last_sent);
-  ledger_->begin(source, viewer, 8 * budget_bytes);
+  if (was_in_step) baselines_->restart(source, acked, last_sent);
+  baselines_->begin(source, viewer, 8 * budget_bytes);
 }
 
 bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last) {
@@ -31,7 +31,7 @@ bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last) {
   if (shared_) {
     source_->write(out, *shared_);
   } else {
-    ends = ledger_->write(*source_, out, packet, closing_bits) || last;
+    ends = baselines_->write(*source_, out, packet, closing_bits) || last;
   }
   if (out.flag(ends)) out.flag(deferred());
 
@@ -46,7 +46,7 @@ void SnapshotEncoder::on_acked(PacketNumber packet) noexcept {
   for (; !whole_.empty() && whole_.front().packet <= packet; whole_.pop_front()) {
     if (whole_.front().packet == packet) acked_.add(whole_.front().tick);
   }
-  if (!shared_) ledger_->on_acked(packet);
+  if (!shared_) baselines_->on_acked(packet);
 }
 
 }  // namespace tactus

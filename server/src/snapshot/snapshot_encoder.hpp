@@ -7,7 +7,7 @@
 namespace tactus {
 
 // Tells one client what it does not yet know of a room. While the client is *in step*, which is when it sees all that
-// is not hidden and each snapshot fits a datagram, it gets a shared encoding. Otherwise its ledger takes over.
+// is not hidden and each snapshot fits a datagram, it gets a shared encoding. Otherwise its entity baselines take over.
 class SnapshotEncoder {
  public:
   // Works out what to send of the source's newest scene. Nobody else may use the source until the last `write`.
@@ -19,7 +19,7 @@ class SnapshotEncoder {
   // Writes as many records as fit, and whether the snapshot ends here, which it returns. `last` ends it in any case.
   bool write(BitWriter& out, PacketNumber packet, bool last);
   // Whether that snapshot left news for a later one.
-  [[nodiscard]] bool deferred() const noexcept { return !shared_ && ledger_->deferred(); }
+  [[nodiscard]] bool deferred() const noexcept { return !shared_ && baselines_->deferred(); }
   void on_acked(PacketNumber packet) noexcept;
   void prefetch() const noexcept { whole_.prefetch_ends(); }
 
@@ -41,7 +41,7 @@ class SnapshotEncoder {
   Ring<Whole> whole_{32};
   AckedTicks acked_;
   // Not kept up while the client is in step, and so not worth a place in the cache.
-  std::unique_ptr<EntityLedger> ledger_ = std::make_unique<EntityLedger>();
+  std::unique_ptr<EntityBaselines> baselines_ = std::make_unique<EntityBaselines>();
 };
 
 }  // namespace tactus

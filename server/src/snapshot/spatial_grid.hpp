@@ -11,7 +11,7 @@ namespace tactus {
 
 // Finds the points near a place without looking at the rest. It is built anew for each scene, in linear time.
 // The cells repeat like tiles, so it has no bounds that a distant point could stretch.
-class PlaceGrid {
+class SpatialGrid {
  public:
   struct Point {
     double x = 0;

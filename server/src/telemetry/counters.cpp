@@ -22,9 +22,9 @@ void add(Flow& total, const Flow& part) noexcept {
 }  // namespace
 
 Counters& Counters::operator+=(const Counters& other) noexcept {
-  for (const auto flow : {&DoorCounters::in, &DoorCounters::out}) add(door.*flow, other.door.*flow);
-  add(door.drops.values, other.door.drops.values);
-  add(door.refusals, other.door.refusals);
+  for (const auto flow : {&SocketCounters::in, &SocketCounters::out}) add(socket.*flow, other.socket.*flow);
+  add(socket.drops.values, other.socket.drops.values);
+  add(socket.refusals, other.socket.refusals);
 
   for (const auto count :
        {&Counters::ticks, &Counters::catch_up_ticks, &Counters::desyncs, &Counters::state_captures, &Counters::resumes,

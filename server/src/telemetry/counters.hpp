@@ -90,7 +90,7 @@ struct Flow {
 };
 
 // What the gate and a tick thread both count.
-struct DoorCounters {
+struct SocketCounters {
   Flow in;
   Flow out;
   EnumArray<Drop, std::uint64_t, drop_names.size()> drops;
@@ -101,7 +101,7 @@ struct DoorCounters {
 struct Counters {
   Counters& operator+=(const Counters& other) noexcept;
 
-  DoorCounters door;
+  SocketCounters socket;
 
   std::uint64_t ticks = 0;
   std::uint64_t catch_up_ticks = 0;

@@ -132,15 +132,15 @@ void add_game(Exposition& out, const std::vector<GameMetric>& metrics, const Cou
   }
 }
 
-void add_network(Exposition& out, const DoorCounters& door) {
+void add_network(Exposition& out, const SocketCounters& socket) {
   constexpr std::array directions{"in", "out"};
   out.counters("tactus_network_bytes_total", "UDP payload.", "direction", directions,
-               std::array{door.in.bytes, door.out.bytes});
+               std::array{socket.in.bytes, socket.out.bytes});
   out.counters("tactus_datagrams_total", "Datagrams, those dropped included.", "direction", directions,
-               std::array{door.in.datagrams, door.out.datagrams});
+               std::array{socket.in.datagrams, socket.out.datagrams});
   out.counters("tactus_datagrams_dropped_total", "Datagrams that were not used.", "reason", drop_names,
-               door.drops.values);
-  out.by_reason("tactus_joins_refused_total", "Joins refused.", door.refusals,
+               socket.drops.values);
+  out.by_reason("tactus_joins_refused_total", "Joins refused.", socket.refusals,
                 [](Reason reason) { return is_refusal(reason) || reason == Reason::room_crashed; });
 }
 
@@ -217,7 +217,7 @@ Metrics make_metrics(const Settings& settings, const ServerStatus& status) {
   add_threads(out, settings, status);
   add_rooms(out, status);
   add_reports(out, status.counters);
-  add_network(out, status.counters.door);
+  add_network(out, status.counters.socket);
   add_game(out, settings.game.metrics, status.counters);
   add_process(out);
   return out.finish();

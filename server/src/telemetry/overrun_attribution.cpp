@@ -11,7 +11,7 @@ std::optional<Duration> growth(std::optional<Duration> from, std::optional<Durat
 
 }  // namespace
 
-Blame::Shares::Shares(const Mark& from, const Mark& to) noexcept
+OverrunAttribution::Shares::Shares(const Mark& from, const Mark& to) noexcept
     : game{to.worked - from.worked},
       other_rooms{to.thread.games - from.thread.games - game},
       network{to.thread.network - from.thread.network},
@@ -20,7 +20,7 @@ Blame::Shares::Shares(const Mark& from, const Mark& to) noexcept
       displaced{to.thread.displaced - from.thread.displaced},
       overslept{to.thread.overslept - from.thread.overslept} {}
 
-std::optional<Cause> Blame::for_claim(const ThreadTime& thread, bool lost_time) {
+std::optional<Cause> OverrunAttribution::for_claim(const ThreadTime& thread, bool lost_time) {
   const auto before = std::exchange(at_claim_, {thread, worked_, waited_});
   if (!lost_time) return std::nullopt;
   const Shares shares{before, at_claim_};
@@ -28,7 +28,7 @@ std::optional<Cause> Blame::for_claim(const ThreadTime& thread, bool lost_time) 
   return stall_;
 }
 
-std::optional<Cause> Blame::for_end(const ThreadTime& thread, bool overran) {
+std::optional<Cause> OverrunAttribution::for_end(const ThreadTime& thread, bool overran) {
   const auto before = std::exchange(at_end_, {thread, worked_, waited_});
   if (!overran) return stall_ = std::nullopt;
   const Shares shares{before, at_end_};
@@ -38,7 +38,7 @@ std::optional<Cause> Blame::for_end(const ThreadTime& thread, bool overran) {
 
 // The largest share is the cause. But work that would have left a quarter of the slot free is never to blame, and a
 // room that would overrun by itself cannot blame its neighbours.
-Cause Blame::explain(const Shares& shares, const ThreadTime& since) const {
+Cause OverrunAttribution::explain(const Shares& shares, const ThreadTime& since) const {
   const auto most = std::max({shares.game, shares.other_rooms, shares.network});
   const bool would_fit = shares.work() < slot_ * 3 / 4 && shares.absence() > slot_ / 8;
   if (would_fit || shares.absence() > most) return explain_absence(shares, since);
@@ -47,7 +47,7 @@ Cause Blame::explain(const Shares& shares, const ThreadTime& since) const {
 }
 
 // Evidence counts if it explains at least half.
-Cause Blame::explain_absence(const Shares& shares, const ThreadTime& since) const {
+Cause OverrunAttribution::explain_absence(const Shares& shares, const ThreadTime& since) const {
   const auto evidence = (*inquiry_)();
   const auto run_delay = growth(since.scheduling.run_delay, evidence.run_delay);
   const auto throttled = growth(since.scheduling.throttled, evidence.throttled);

@@ -19,17 +19,17 @@ struct ThreadTime {
   Duration displaced{};  // elsewhere in its work
   Duration overslept{};  // past the deadline of a sleep
   // As last read, which is at most a moment ago.
-  Scheduling scheduling;
+  SchedulerStats scheduling;
 };
 
 // Names the cause of one room's overruns and lost time, from where the thread's time went since the room's last turn.
-class Blame {
+class OverrunAttribution {
  public:
   // Reads the files. It is called only when time off the processor has to be explained.
-  using Inquiry = std::function<Scheduling()>;
+  using Inquiry = std::function<SchedulerStats()>;
 
   // The inquiry must outlive it.
-  Blame(const ThreadTime& thread, Duration slot, const Inquiry& inquiry) noexcept
+  OverrunAttribution(const ThreadTime& thread, Duration slot, const Inquiry& inquiry) noexcept
       : slot_{slot}, inquiry_{&inquiry}, at_claim_{thread}, at_end_{thread} {}
 
   // Marks this much of the thread's time in games as this room's own.

@@ -6,14 +6,14 @@ namespace tactus {
 
 // Reading the thread's clock is a system call, so short laps go without. What it missed in them is at most the
 // interval.
-Stopwatch::Stopwatch(ShardContext& context)
+PhaseTimer::PhaseTimer(ShardContext& context)
     : context_{&context},
       reading_interval_{context.settings.slot / 16},
       total_{.now = context.host.now(), .scheduling = context.host.known_scheduling()},
       clock_{context.host.thread_clock()},
       clock_read_at_{total_.now} {}
 
-void Stopwatch::wake(TimePoint deadline) {
+void PhaseTimer::wake(TimePoint deadline) {
   auto& host = context_->host;
   const auto began = std::exchange(total_.now, host.now());
   const auto worked = to_seconds(std::exchange(worked_, {}));
@@ -31,7 +31,7 @@ void Stopwatch::wake(TimePoint deadline) {
   }
 }
 
-Duration Stopwatch::lap(Phase phase, Blame* owner) {
+Duration PhaseTimer::lap(Phase phase, OverrunAttribution* owner) {
   const auto began = std::exchange(total_.now, context_->host.now());
   const auto span = now() - began;
   context_->counters.phases[phase] += span;
@@ -54,7 +54,7 @@ Duration Stopwatch::lap(Phase phase, Blame* owner) {
 }
 
 // One reading serves all the rooms that one stall held up.
-Scheduling Stopwatch::inquire() {
+SchedulerStats PhaseTimer::inquire() {
   const auto absence = total_.waited + total_.displaced + total_.overslept;
   if (!absence_explained_ || absence - *absence_explained_ > reading_interval_) {
     take_scheduling(context_->host.read_scheduling());
@@ -63,7 +63,7 @@ Scheduling Stopwatch::inquire() {
   return total_.scheduling;
 }
 
-void Stopwatch::take_scheduling(const Scheduling& newer) noexcept {
+void PhaseTimer::take_scheduling(const SchedulerStats& newer) noexcept {
   auto& known = total_.scheduling;
   known = {std::max(known.run_delay, newer.run_delay), std::max(known.throttled, newer.throttled),
            std::max(known.continued_at, newer.continued_at)};

@@ -7,24 +7,24 @@ namespace tactus {
 
 // Splits a tick thread's time into laps, and each lap into time on the processor and off it, so that none of it goes
 // unexplained.
-class Stopwatch {
+class PhaseTimer {
  public:
-  explicit Stopwatch(ShardContext& context);
+  explicit PhaseTimer(ShardContext& context);
 
   // Ends a sleep that should have ended by the deadline.
   void wake(TimePoint deadline);
   // Books the time since the last lap, and returns it. For a game's phase, `owner` is whose game it was.
-  Duration lap(Phase phase, Blame* owner = nullptr);
+  Duration lap(Phase phase, OverrunAttribution* owner = nullptr);
 
   // As of the last lap.
   [[nodiscard]] TimePoint now() const noexcept { return total_.now; }
   [[nodiscard]] const ThreadTime& total() const noexcept { return total_; }
   [[nodiscard]] double load() const noexcept { return load_; }
-  [[nodiscard]] const Blame::Inquiry& inquiry() const noexcept { return inquiry_; }
+  [[nodiscard]] const OverrunAttribution::Inquiry& inquiry() const noexcept { return inquiry_; }
 
  private:
-  [[nodiscard]] Scheduling inquire();
-  void take_scheduling(const Scheduling& newer) noexcept;
+  [[nodiscard]] SchedulerStats inquire();
+  void take_scheduling(const SchedulerStats& newer) noexcept;
 
   ShardContext* context_;
   Duration reading_interval_;
@@ -35,7 +35,7 @@ class Stopwatch {
   ThreadClock clock_;
   TimePoint clock_read_at_;
   std::optional<Duration> absence_explained_;  // all that there had been when the files were last read
-  Blame::Inquiry inquiry_ = [this] { return inquire(); };
+  OverrunAttribution::Inquiry inquiry_ = [this] { return inquire(); };
 };
 
 }  // namespace tactus

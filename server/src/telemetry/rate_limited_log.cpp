@@ -15,7 +15,7 @@ std::string LogEntry::text() const {
   return line;
 }
 
-void Journal::write(const LogEntry& entry, TimePoint now) {
+void RateLimitedLog::write(const LogEntry& entry, TimePoint now) {
   {
     const std::scoped_lock lock{mutex_};
     auto& kind = kinds_[entry.message];
@@ -29,13 +29,13 @@ void Journal::write(const LogEntry& entry, TimePoint now) {
   deliver(entry);
 }
 
-void Journal::count_lost(const std::string& message, std::uint64_t count) {
+void RateLimitedLog::count_lost(const std::string& message, std::uint64_t count) {
   const std::scoped_lock lock{mutex_};
   kinds_[message].suppressed += count;
   suppressed_ += count;
 }
 
-void Journal::summarise(TimePoint now) {
+void RateLimitedLog::summarise(TimePoint now) {
   std::vector<LogEntry> summaries;
   {
     const std::scoped_lock lock{mutex_};
@@ -50,13 +50,13 @@ void Journal::summarise(TimePoint now) {
   for (const auto& summary : summaries) deliver(summary);
 }
 
-std::uint64_t Journal::suppressed() const {
+std::uint64_t RateLimitedLog::suppressed() const {
   const std::scoped_lock lock{mutex_};
   return suppressed_;
 }
 
 // A sink that throws has nowhere to be reported.
-void Journal::deliver(const LogEntry& entry) const noexcept {
+void RateLimitedLog::deliver(const LogEntry& entry) const noexcept {
   try {
     if (*sink_) (*sink_)(entry);
   } catch (...) {

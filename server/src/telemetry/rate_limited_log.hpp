@@ -12,12 +12,12 @@ namespace tactus {
 
 // Passes log entries on, up to a rate for each kind, so that a flood of one neither fills a disk nor hides the others.
 // Safe from any thread but a tick thread.
-class Journal {
+class RateLimitedLog {
  public:
   using Sink = std::function<void(const LogEntry&)>;
 
   // The sink must outlive it, and may be empty.
-  explicit Journal(const Sink& sink) : sink_{&sink} {}
+  explicit RateLimitedLog(const Sink& sink) : sink_{&sink} {}
 
   void write(const LogEntry& entry, TimePoint now);
   // For entries that never got this far.

@@ -9,7 +9,7 @@ namespace tactus {
 // The latest value from one writer, for any number of readers. A triple buffer: the writer never waits and never
 // touches the readers' lock.
 template <class T>
-class Latest {
+class TripleBuffer {
  public:
   // For the writer. The draft holds some older value, so all of it must be written.
   [[nodiscard]] T& draft() noexcept { return slots_[writing_]; }

@@ -150,12 +150,12 @@ TEST(ReliableChannel, RefusesAFragmentFarBeyondItsWindow) {
   EXPECT_FALSE(in.ok());
 }
 
-TEST(Path, MovesOnlyForTheNewestPacketAndThenOnlyOnAnEcho) {
+TEST(PathValidator, MovesOnlyForTheNewestPacketAndThenOnlyOnAnEcho) {
   const Route old_route{.port = 1};
   const Buffer bytes(40);
   const Datagram moved{.route = {.port = 2}, .bytes = bytes};
   const auto entropy = seeded_entropy(1);
-  Path path{old_route};
+  PathValidator path{old_route};
 
   path.observe(moved, /*newest=*/false, std::nullopt, entropy);
   EXPECT_FALSE(path.probe());

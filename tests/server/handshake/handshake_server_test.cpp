@@ -12,7 +12,7 @@
 namespace tactus::testing {
 namespace {
 
-struct GateTest : ::testing::Test {
+struct Handshakes : ::testing::Test {
   Buffer ask(const Buffer& datagram, Duration time = {}, std::uint16_t port = 1) {
     return gate.receive({{.port = port}, TimePoint{time}, datagram}, {});
   }
@@ -24,61 +24,61 @@ struct GateTest : ::testing::Test {
   }
 
   Buffer hello_with_cookie() {
-    EXPECT_TRUE(joiner.receive(ask(first_hello), {}));
-    return joiner.update({}).value();
+    EXPECT_TRUE(handshake.receive(ask(first_hello), {}));
+    return handshake.update({}).value();
   }
 
   Script script;
   Settings settings{script.type(), {.keys = {generate_key(), test_key}}};
   std::vector<Admission> admitted;
   KeyRing keys{settings.options.keys};
-  Gate gate{settings,
-            keys,
-            seeded_entropy(1),
-            {.place = [](const Claims&) { return 0; },
-             .hand_over =
-                 [this](std::size_t, Admission&& admission) {
-                   admitted.push_back(std::move(admission));
-                   return true;
-                 },
-             .note = [](const VisitNote&) {}}};
-  Joiner joiner{{.token = mint_token(test_key, {.player = "ada"})}, seeded_entropy(2)};
-  Buffer first_hello = joiner.update({}).value();
+  HandshakeServer gate{settings,
+                       keys,
+                       seeded_entropy(1),
+                       {.place = [](const Claims&) { return 0; },
+                        .hand_over =
+                            [this](std::size_t, Admission&& admission) {
+                              admitted.push_back(std::move(admission));
+                              return true;
+                            },
+                        .note = [](const VisitNote&) {}}};
+  HandshakeClient handshake{{.token = mint_token(test_key, {.player = "ada"})}, seeded_entropy(2)};
+  Buffer first_hello = handshake.update({}).value();
 };
 
-TEST_F(GateTest, AdmitsAHelloThatProvesItsAddressAndAnyOfTheKeys) {
+TEST_F(Handshakes, AdmitsAHelloThatProvesItsAddressAndAnyOfTheKeys) {
   const auto hello = hello_with_cookie();
   EXPECT_TRUE(admitted.empty());
-  ASSERT_TRUE(joiner.receive(ask(hello), {}));
+  ASSERT_TRUE(handshake.receive(ask(hello), {}));
 
   ASSERT_EQ(admitted.size(), 1U);
-  const auto& session = std::get<SessionSetup>(joiner.outcome().value());
+  const auto& session = std::get<SessionSetup>(handshake.outcome().value());
   EXPECT_EQ(admitted[0].claims.value().subject, "ada");
   EXPECT_EQ(admitted[0].session.id, session.id);
   EXPECT_EQ(admitted[0].session.keys.receive, session.keys.send);
 }
 
-TEST_F(GateTest, NeverSendsTheTokensSignature) {
+TEST_F(Handshakes, NeverSendsTheTokensSignature) {
   const auto signature = sign_token(test_key, std::get<Hello>(*decode_handshake(first_hello)).unsigned_token);
   EXPECT_EQ(as_text(first_hello).find(as_text(signature)), std::string::npos);
   EXPECT_EQ(as_text(first_hello).find(to_base64(signature)), std::string::npos);
 }
 
-TEST_F(GateTest, AnswersARepeatedHelloWithTheSameBytes) {
+TEST_F(Handshakes, AnswersARepeatedHelloWithTheSameBytes) {
   const auto hello = hello_with_cookie();
   const auto welcome = ask(hello);
   EXPECT_EQ(ask(hello, 1s), welcome);
   EXPECT_EQ(admitted.size(), 1U);
 }
 
-TEST_F(GateTest, TakesACookieOnlyFromItsAddressAndForTenSeconds) {
+TEST_F(Handshakes, TakesACookieOnlyFromItsAddressAndForTenSeconds) {
   const auto hello = hello_with_cookie();
   EXPECT_TRUE(is<Retry>(ask(hello, 0s, /*port=*/2)));
   EXPECT_TRUE(is<Retry>(ask(hello, 10'001ms)));
   EXPECT_TRUE(is<Welcome>(ask(hello, 10s)));
 }
 
-TEST_F(GateTest, NeverRepliesToAnUnprovenAddressWithMoreThanItSent) {
+TEST_F(Handshakes, NeverRepliesToAnUnprovenAddressWithMoreThanItSent) {
   Random random{1};
   int replies = 0;
   for (int round = 0; round < 5000; ++round) {
@@ -94,36 +94,36 @@ TEST_F(GateTest, NeverRepliesToAnUnprovenAddressWithMoreThanItSent) {
   EXPECT_EQ(gate.counters().drops[Drop::malformed] + gate.counters().drops[Drop::unknown_session], 5000 - replies);
 }
 
-TEST_F(GateTest, TellsAClientOfAnotherVersionSo) {
+TEST_F(Handshakes, TellsAClientOfAnotherVersionSo) {
   auto hello = std::get<Hello>(*decode_handshake(first_hello));
   hello.version = protocol_version + 1;
   for (const auto time : {1s, 2s, 3s}) {
-    EXPECT_TRUE(joiner.update(TimePoint{time})) << "one or two hints may answer hellos that were damaged";
-    ASSERT_TRUE(joiner.receive(ask(encode_handshake(hello)), {}));
+    EXPECT_TRUE(handshake.update(TimePoint{time})) << "one or two hints may answer hellos that were damaged";
+    ASSERT_TRUE(handshake.receive(ask(encode_handshake(hello)), {}));
   }
-  EXPECT_FALSE(joiner.update(TimePoint{4s}));
-  EXPECT_EQ(std::get<Ending>(joiner.outcome().value()).reason, Reason::wrong_protocol);
+  EXPECT_FALSE(handshake.update(TimePoint{4s}));
+  EXPECT_EQ(std::get<Ending>(handshake.outcome().value()).reason, Reason::wrong_protocol);
 }
 
-TEST_F(GateTest, AForgedHintDoesNotStopAWelcome) {
+TEST_F(Handshakes, AForgedHintDoesNotStopAWelcome) {
   const auto hello = hello_with_cookie();
   const auto ephemeral = std::get<Hello>(*decode_handshake(hello)).noise.ephemeral;
-  EXPECT_FALSE(joiner.receive(encode_handshake(Hint{Key{}, Reason::wrong_key}), {}));
-  EXPECT_TRUE(joiner.receive(encode_handshake(Hint{ephemeral, Reason::wrong_key}), {}));
-  EXPECT_TRUE(joiner.update(TimePoint{200ms}));
-  ASSERT_TRUE(joiner.receive(ask(hello), TimePoint{250ms}));
-  EXPECT_TRUE(std::holds_alternative<SessionSetup>(joiner.outcome().value()));
+  EXPECT_FALSE(handshake.receive(encode_handshake(Hint{Key{}, Reason::wrong_key}), {}));
+  EXPECT_TRUE(handshake.receive(encode_handshake(Hint{ephemeral, Reason::wrong_key}), {}));
+  EXPECT_TRUE(handshake.update(TimePoint{200ms}));
+  ASSERT_TRUE(handshake.receive(ask(hello), TimePoint{250ms}));
+  EXPECT_TRUE(std::holds_alternative<SessionSetup>(handshake.outcome().value()));
 }
 
-TEST_F(GateTest, NothingFromBeforeAuthenticationEndsALiveSession) {
+TEST_F(Handshakes, NothingFromBeforeAuthenticationEndsALiveSession) {
   const auto hello = hello_with_cookie();
-  ASSERT_TRUE(joiner.receive(ask(hello), {}));
+  ASSERT_TRUE(handshake.receive(ask(hello), {}));
   const ClientOptions options;
-  Session session{std::get<SessionSetup>(joiner.outcome().value()), options};
+  Session session{std::get<SessionSetup>(handshake.outcome().value()), options};
   const auto ephemeral = std::get<Hello>(*decode_handshake(hello)).noise.ephemeral;
   for (const auto reason : {Reason::wrong_key, Reason::wrong_protocol, Reason::kicked}) {
     const auto hint = encode_handshake(Hint{ephemeral, reason});
-    EXPECT_FALSE(session.receive(hint, {}) || joiner.receive(hint, {}));
+    EXPECT_FALSE(session.receive(hint, {}) || handshake.receive(hint, {}));
   }
   EXPECT_FALSE(session.ending());
 }

@@ -279,10 +279,10 @@ TEST_F(Lockstep, GivesAJoinerEachEventOnceEvenIfTheMatchEndsDuringItsDownload) {
     start({.game_options = {{"ballast", "131072"}}});
     auto& resident = play();
     std::vector<std::string> seen;
-    auto& joiner = harness->join({.link = Link::wifi(), .on_frame = [&](Client&, const Frame& frame, TimePoint) {
-                                    for (const auto& event : frame.events()) seen.emplace_back(event.data);
-                                  }});
-    ASSERT_TRUE(harness->run_until([&] { return joiner.client().match() != nullptr; }));
+    auto& handshake = harness->join({.link = Link::wifi(), .on_frame = [&](Client&, const Frame& frame, TimePoint) {
+                                       for (const auto& event : frame.events()) seen.emplace_back(event.data);
+                                     }});
+    ASSERT_TRUE(harness->run_until([&] { return handshake.client().match() != nullptr; }));
     std::vector<std::string> events{"welcome"};
     for (int count = 0; count <= length / 50ms; ++count) {
       ASSERT_EQ(
@@ -290,7 +290,7 @@ TEST_F(Lockstep, GivesAJoinerEachEventOnceEvenIfTheMatchEndsDuringItsDownload) {
           SendResult::queued);
       harness->run_for(50ms);
     }
-    EXPECT_EQ(run_until_closed(*harness, joiner).reason, Reason::match_over);
+    EXPECT_EQ(run_until_closed(*harness, handshake).reason, Reason::match_over);
     EXPECT_EQ(seen, events);
   }
 }

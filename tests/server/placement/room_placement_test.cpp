@@ -12,7 +12,7 @@ struct Placement : ::testing::Test {
 
   Script script;
   Settings settings{script.type(), {.threads = 3, .room_size = 2, .max_rooms = 30, .keys = {test_key}}};
-  Directory directory{settings};
+  RoomPlacement directory{settings};
   TimePoint now;
 };
 

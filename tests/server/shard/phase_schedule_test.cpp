@@ -13,31 +13,31 @@ using Groups = std::vector<std::size_t>;
 // Each group begins a millisecond after the one before.
 constexpr Duration slot = 16ms;
 
-Groups place(Timetable& times, int rooms, Duration cost) {
+Groups place(PhaseSchedule& times, int rooms, Duration cost) {
   Groups groups;
   for (int room = 0; room < rooms; ++room) times.add(groups.emplace_back(times.group_with_time()), cost);
   return groups;
 }
 
-TEST(Timetable, FillsAGroupUntilItsWorkReachesTheNext) {
-  Timetable times{slot};
+TEST(PhaseSchedule, FillsAGroupUntilItsWorkReachesTheNext) {
+  PhaseSchedule times{slot};
   EXPECT_EQ(place(times, 9, 250us), (Groups{0, 0, 0, 0, 1, 1, 1, 1, 2}));
 }
 
-TEST(Timetable, SkipsTheGroupsThatAHeavyRoomRunsInto) {
-  Timetable times{slot};
+TEST(PhaseSchedule, SkipsTheGroupsThatAHeavyRoomRunsInto) {
+  PhaseSchedule times{slot};
   EXPECT_EQ(place(times, 4, 2500us), (Groups{0, 2, 5, 7}));
 }
 
-TEST(Timetable, FillsTheGapThatAClosedRoomLeft) {
-  Timetable times{slot};
+TEST(PhaseSchedule, FillsTheGapThatAClosedRoomLeft) {
+  PhaseSchedule times{slot};
   times.add(0, 1ms);
   times.add(2, 1ms);
   EXPECT_EQ(place(times, 2, 1ms), (Groups{1, 3}));
 }
 
-TEST(Timetable, SpreadsRoomsOverAStepThatIsFull) {
-  Timetable times{slot};
+TEST(PhaseSchedule, SpreadsRoomsOverAStepThatIsFull) {
+  PhaseSchedule times{slot};
   place(times, 16, 1ms);
   EXPECT_EQ(place(times, 3, 1ms), (Groups{0, 1, 2}));
 }

@@ -174,18 +174,18 @@ TEST_F(BigWorld, APlayersOwnArmyStarvesNothingElseEvenWhenHeadersUseUpTheBudget)
 
 TEST(PlaceGrids, FindAllThatIsNearAndLittleElseWhereverOnePointIsParked) {
   Random random{1};
-  std::vector<PlaceGrid::Point> points{{1e12, -1e12}};
+  std::vector<SpatialGrid::Point> points{{1e12, -1e12}};
   for (std::uint32_t id = 1; id < 5000; ++id)
     points.push_back({random.between(-500, 500), random.between(-500, 500), id});
-  PlaceGrid grid;
+  SpatialGrid grid;
   grid.build(points, 30);
   for (std::size_t index = 0; index < 100; ++index) {
     const auto centre = points[index];
-    const auto is_near = [&](const PlaceGrid::Point& point) {
+    const auto is_near = [&](const SpatialGrid::Point& point) {
       return std::hypot(point.x - centre.x, point.y - centre.y) <= 30;
     };
-    std::vector<PlaceGrid::Point> found;
-    grid.search(centre.x, centre.y, 30, [&](const PlaceGrid::Point& point) { found.push_back(point); });
+    std::vector<SpatialGrid::Point> found;
+    grid.search(centre.x, centre.y, 30, [&](const SpatialGrid::Point& point) { found.push_back(point); });
     EXPECT_EQ(std::ranges::count_if(found, is_near), std::ranges::count_if(points, is_near));
     EXPECT_LT(found.size(), 120U);
   }

@@ -183,15 +183,15 @@ TEST(Snapshots, MixTheSameOverAnEarlierSceneAsOverNone) {
     Codec codec;
     Crowd crowd{Random{seed}, std::vector<Crowd::Thing>(4 + seed)};
     Random chance{seed + 100};
-    SceneMixer reused{codec.schema};
+    SceneInterpolator reused{codec.schema};
     for (int step = 0; step < 300; ++step) {
       crowd.change();
       const auto packets = codec.publish(crowd);
       if (!chance.chance(0.2)) codec.deliver(packets);
 
       const auto tick = static_cast<double>(codec.tick) + chance.between(-4, 1);
-      SceneMixer fresh{codec.schema};
-      for (auto* mixer : {&fresh, &reused}) codec.replica.mix(tick, 2, *mixer);
+      SceneInterpolator fresh{codec.schema};
+      for (auto* interpolator : {&fresh, &reused}) codec.replica.interpolate(tick, 2, *interpolator);
       ASSERT_EQ(contents(reused.scene()), contents(fresh.scene())) << "seed " << seed << ", step " << step;
 
       for (const auto& entity : reused.scene().entities()) {

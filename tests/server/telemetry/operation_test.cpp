@@ -93,19 +93,19 @@ TEST_F(Operation, TheLogTracesAVisitFromItsJoinToItsLeaveWithItsLinkAndNoSecret)
                        R"(refused room="x" player="late" reason="token_expired")", R"(refused reason="wrong_key")"));
 }
 
-TEST(Journal, LimitsEachKindOfEntryApartAndSaysHowManyItLeftOut) {
+TEST(RateLimitedLog, LimitsEachKindOfEntryApartAndSaysHowManyItLeftOut) {
   std::vector<std::string> log;
-  const Journal::Sink sink = [&](const LogEntry& entry) { log.push_back(entry.text()); };
-  Journal journal{sink};
-  for (int count = 0; count < 10'000; ++count) journal.write({.message = "refused"}, {});
-  journal.write({.message = "joined"}, {});
-  journal.summarise({});
-  journal.summarise(TimePoint{1min});
+  const RateLimitedLog::Sink sink = [&](const LogEntry& entry) { log.push_back(entry.text()); };
+  RateLimitedLog log{sink};
+  for (int count = 0; count < 10'000; ++count) log.write({.message = "refused"}, {});
+  log.write({.message = "joined"}, {});
+  log.summarise({});
+  log.summarise(TimePoint{1min});
 
   ASSERT_EQ(log.size(), 2503U);
   EXPECT_EQ(log[2501], "joined");
   EXPECT_EQ(log[2502], R"(log entries left out kind="refused" count=7499)");
-  EXPECT_EQ(journal.suppressed(), 7499U);
+  EXPECT_EQ(log.suppressed(), 7499U);
 }
 
 TEST_F(Operation, TheFlightRecorderKeepsTheTicksAroundAnOverrunLongAfterOthersAreGone) {

@@ -36,13 +36,13 @@ struct Blamed : ::testing::Test {
   }
 
   ThreadTime thread{.scheduling = {0ms, 0ms}};
-  Scheduling evidence;
+  SchedulerStats evidence;
   int inquiries = 0;
-  Blame::Inquiry inquiry = [this] {
+  OverrunAttribution::Inquiry inquiry = [this] {
     ++inquiries;
     return evidence;
   };
-  Blame blame{thread, 16ms, inquiry};
+  OverrunAttribution blame{thread, 16ms, inquiry};
 };
 
 TEST_F(Blamed, WorkIsBlamedByItsLargestPartAndNeedsNoFiles) {
