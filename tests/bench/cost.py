@@ -11,7 +11,7 @@ from causes import CAUSES, OTHER_CPUS, SERVER_CPU
 from plot import bar_charts
 from support import BINARY, BUILD, ROOT, Bots, Server, eventually, tactus
 
-BASELINES = ROOT.parent / "shared/bench/run"
+BASELINES = ROOT / "tests/bench/baselines/run"
 ROUNDS = 9
 SECONDS = 5
 HERTZ = 60
@@ -110,11 +110,14 @@ def counted(runs, figure):
 
 
 def spread(values, digits=1):
-    return "{1:.{0}f} ({2:.{0}f}–{3:.{0}f})".format(digits, statistics.median(values), min(values), max(values)) if values else ""
+    if not values:
+        return ""
+    return f"{statistics.median(values):.{digits}f} ({min(values):.{digits}f}–{max(values):.{digits}f})"
 
 
 def print_table(runs):
-    print("\n| Server, clients | Runs that count | CPU, µs a client-tick | Wakes late, µs | Sleeps a step | Down, kB/s | MiB |")
+    print("\n| Server, clients | Runs that count | CPU, µs a client-tick | Wakes late, µs "
+          "| Sleeps a step | Down, kB/s | MiB |")
     print("|---|---|---|---|---|---|---|")
     for name, its in runs.items():
         cells = [spread(counted(its, figure)) for figure in ("cpu", "late", "wakes", "down", "memory")]
@@ -124,15 +127,15 @@ def print_table(runs):
 def print_ratios(runs):
     """Each within its round, since the machine's speed drifts."""
     for figure, ours, theirs in [
-        *(("cpu", ours, theirs) for ours in ("Tactus, 500", "Tactus, 500, small buffer") for theirs in ("floor, 500", "enet, 500")),
+        *(("cpu", ours, theirs) for ours in ("Tactus, 500", "Tactus, 500, small buffer")
+          for theirs in ("floor, 500", "enet, 500")),
         ("cpu", "Tactus, 200", "colyseus, 200"), ("cpu", "Tactus, 1,000", "Tactus, 100"),
         ("late", "Tactus, 500", "floor, 500"), ("down", "Tactus, 200", "colyseus, 200"),
     ]:
-        pairs = [counted(pair, figure) for pair in zip(runs[ours], runs.get(theirs, []))]
+        pairs = [counted(pair, figure) for pair in zip(runs[ours], runs[theirs])]
         ratios = [pair[0] / pair[1] for pair in pairs if len(pair) == 2]
-        if pairs:
-            verdict = spread(ratios, 2) if 2 * len(ratios) > ROUNDS else "unknown"
-            print(f"{figure}: {ours} / {theirs} = {verdict}, from {len(ratios)} of {ROUNDS} rounds")
+        verdict = spread(ratios, 2) if 2 * len(ratios) > ROUNDS else "unknown"
+        print(f"{figure}: {ours} / {theirs} = {verdict}, from {len(ratios)} of {ROUNDS} rounds")
 
 
 def compare():
@@ -146,7 +149,7 @@ def compare():
         "Tactus, 100": lambda: run_tactus(100),
         "Tactus, 1,000": lambda: run_tactus(1000, *ANY_LOAD),
     }
-    runs = {name: [] for name in contenders if BASELINES.exists() or name.startswith("Tactus")}
+    runs = {name: [] for name in contenders}
     for _ in range(ROUNDS):
         for name, its in runs.items():
             its.append(contenders[name]())
@@ -162,13 +165,18 @@ def compare():
         print(f"{link} link: {medians[f'Tactus, {link} link', 'down']:.2f} kB/s down, {up:.2f} kB/s up")
     floor = medians.get(("floor, 500", "cpu"))
     for name, microseconds in frame_costs().items():
-        print(f"{name}: {microseconds:.1f} µs" + (f", {microseconds / floor:.2f} of the floor's client-tick" if floor else ""))
+        print(f"{name}: {microseconds:.1f} µs"
+              + (f", {microseconds / floor:.2f} of the floor's client-tick" if floor else ""))
 
     def bars(figure, names):
+        for name in names:
+            if (name, figure) not in medians:
+                print(f"The plot has no {figure} bar for {name}, which kept up in none of its runs.")
         return [(name, medians[name, figure]) for name in names if (name, figure) in medians]
 
     (BUILD / "cost.svg").write_text(bar_charts({
-        "Server CPU, µs a client-tick": bars("cpu", ["floor, 500", "enet, 500", "Tactus, 500", "Tactus, 200", "colyseus, 200"]),
+        "Server CPU, µs a client-tick": bars("cpu", ["floor, 500", "enet, 500", "Tactus, 500", "Tactus, 200",
+                                                     "colyseus, 200"]),
         "Down, kB/s a client": bars("down", ["Tactus, lan link", "Tactus, wifi link", "colyseus, 200", "enet, 500"]),
     }, highlight="Tactus"))
     print(f"The plot is in {BUILD / 'cost.svg'}.")
@@ -188,7 +196,8 @@ def world():
               f"{sum(phases.values()) * HERTZ / 1000:.0%} of the budget ("
               f"{', '.join(f'{phase} {time:.2f} ms' for phase, time in phases.items())}), "
               f"{window('tactus_network_bytes_total', 'out') / window.client_seconds / 1000:.1f} kB/s down, "
-              f"{window.kept_share():.1%} kept, {window.after('process_resident_memory_bytes') / 2**20:.0f} MiB", flush=True)
+              f"{window.kept_share():.1%} kept, "
+              f"{window.after('process_resident_memory_bytes') / 2**20:.0f} MiB", flush=True)
 
 
 def joins():
@@ -206,7 +215,8 @@ def joins():
         keys = ("--key-file", key_file.name)
         with serve(*keys) as server, play(server, 200, *keys):
             window = Window(server, 200, 20, come_and_go)
-    print(f"{sum(report['connected'] for report in reports):,} of 4,000 joins with tokens in {spans[0]:.1f} s beside 200 players; "
+    print(f"{sum(report['connected'] for report in reports):,} of 4,000 joins with tokens in {spans[0]:.1f} s "
+          "beside 200 players; "
           f"ticks lost: {window.by_cause('tactus_lost_seconds_total', HERTZ)}; "
           f"overruns in {window('tactus_ticks_total'):,.0f} ticks: {window.by_cause('tactus_tick_overruns_total')}")
 
