@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 
 from observe import FIXTURES, KEYS
@@ -101,20 +102,29 @@ class AcrossVersions(unittest.TestCase):
                 self.assertEqual(server.stop(), 0)
 
     def test_each_resumes_a_session_with_the_other(self):
+        def draw_on(server):
+            frames = server.scrape()("tactus_client_frames_total")
+            eventually(lambda: server.scrape()("tactus_client_frames_total") > frames + 300)
+
+        matches = {}
         for pair, game in itertools.product(self.pairs, ("swarm", "skirmish")):
             server_program, client_program = self.pairs[pair]
-            with self.subTest(pair, game=game), serve(server_program, game, "--client-timeout", "2") as server:
-                with Bots(server, "--count", "2", program=[client_program]) as bots:
-                    eventually(lambda: server.scrape()("tactus_client_frames_total") > 400)
-                    bots.process.send_signal(signal.SIGSTOP)
-                    eventually(lambda: server.log().count(" away ") == 2)
-                    bots.process.send_signal(signal.SIGCONT)
-                    eventually(lambda: server.scrape()("tactus_resumes_total") == 2)
-                    frames = server.last("tactus_client_frames_total")
-                    eventually(lambda: server.scrape()("tactus_client_frames_total") > frames + 300)
-                    report = bots.stop()
+            server = self.enterContext(serve(server_program, game))
+            matches[pair, game] = server, self.enterContext(Bots(server, "--count", "2", program=[client_program]))
+        for server, _ in matches.values():
+            draw_on(server)
+            server.process.send_signal(signal.SIGSTOP)
+        # Past the client's timeout of 15 s, so that it has to use its resume ticket.
+        time.sleep(18)
+        for server, _ in matches.values():
+            server.process.send_signal(signal.SIGCONT)
+        for (pair, game), (server, bots) in matches.items():
+            with self.subTest(pair, game=game):
+                eventually(lambda: server.scrape()("tactus_resumes_total") >= 2)
+                draw_on(server)
+                report = bots.stop()
+                self.assertEqual((report["resumes"], server.log().count(" joined ")), (2, 2), report)
                 self.assert_played_well(report, 2)
-                self.assertEqual((report["resumes"], server.log().count(" joined ")), (2, 2))
 
     def test_each_repairs_a_desync_with_the_other(self):
         for pair, (server_program, client_program) in self.pairs.items():
@@ -156,9 +166,10 @@ class Examples(unittest.TestCase):
         self.walk(sys.executable, "-B", self.source / "clients/player.py", self.library)
 
     def test_the_cpp_player_plays_in_both_modes(self):
-        for game in ("swarm", "skirmish"):
+        # Not swarm: this example calls the game's own bot, and swarm has none.
+        for game in ("arena", "skirmish"):
             with self.subTest(game), serve(BINARY, game) as server:
-                report = json.loads(run(self.build / "player", server.address, "4", timeout=120))
+                report = json.loads(run(self.build / "player", server.address, "8", timeout=120))
                 self.assertEqual((report["ending"], report["desyncs"]), ("none", 0))
                 self.assertGreater(report["commands"], 0)
 

@@ -61,7 +61,7 @@ static_assert(max_sightings == 4'194'304 && max_room_size == 1000 && max_name_by
 static_assert(max_message_bytes == 16'384 && max_jobs == 64 && max_game_metrics == 32);
 static_assert(max_state_parts == 15 && max_state_bytes == 67'108'864 && spectators == 65'535);
 
-static_assert(std::is_same_v<PlayerId, std::uint16_t> && std::is_same_v<std::underlying_type_t<Reason>, std::uint16_t>);
+static_assert(std::is_same_v<PlayerId, std::uint16_t> && sizeof(Reason) == 2);
 static_assert(std::is_same_v<Clock, std::chrono::steady_clock> && std::is_same_v<Duration, std::chrono::nanoseconds>);
 static_assert(std::is_same_v<TimePoint, std::chrono::time_point<Clock, Duration>>);
 static_assert(std::is_same_v<GameOptions::Values, std::map<std::string, std::string, std::less<>>>);
@@ -90,7 +90,6 @@ struct FakePlayer final : HarnessPlayer {
   void change_address() override {}
   std::optional<std::int64_t> corrupt_state() override { return std::nullopt; }
 };
-static_assert(std::is_default_constructible_v<FakePlayer>);
 
 void check_reasons() {
   struct Row {
@@ -178,7 +177,13 @@ void check_descriptions() {
   EXPECT(probe.name == "probe" && probe.version == "7" && probe.schema == schema && probe.saves && probe.idles);
   EXPECT(probe.options.size() == 1 && probe.metrics.size() == 2 && probe.bot && probe.predict &&
          probe.work("it") == "did it");
-  EXPECT(dynamic_cast<Bare*>(bare.create({}).get()) != nullptr);
+
+  const std::unique_ptr<Game> game = bare.create({});
+  static_assert(std::is_same_v<decltype(&Game::step), void (Game::*)(Tick&)>);
+  Scene scene{bare.schema};
+  scene.edit_room().set(0, 9);
+  game->publish(scene);
+  EXPECT(scene.room().integer(0) == 0 && !FakePlayer{}.corrupt_state());
 
   Writer out;
   EXPECT_THROWS(std::logic_error, out.write(1.5));
