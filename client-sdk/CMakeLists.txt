@@ -6,9 +6,9 @@ tactus_library(client
     pacer/frame_pacer.cpp pacer/refresh_tracker.cpp
     platform/udp_transport.cpp
     playback/playback.cpp
-    render/view.cpp
+    render/event_queue.cpp render/view.cpp
     session/client.cpp session/handshake_client.cpp session/resumer.cpp session/session.cpp
-    snapshot/pose.cpp snapshot/predictor.cpp snapshot/replica.cpp
+    snapshot/pose.cpp snapshot/predictor.cpp snapshot/replica.cpp snapshot/snapshot_scenes.cpp
     timing/delay_estimator.cpp timing/jitter_buffer.cpp timing/server_speed_estimator.cpp)
 target_link_libraries(tactus_client PRIVATE $<BUILD_INTERFACE:Asio::Asio> Threads::Threads $<$<BOOL:${WIN32}>:ws2_32>)
 
@@ -16,7 +16,7 @@ add_library(tactus_c SHARED src/c/c_client.cpp src/c/c_scene.cpp)
 add_library(tactus::c ALIAS tactus_c)
 tactus_configure(tactus_c)
 set_target_properties(tactus_c PROPERTIES SOVERSION 1 DEFINE_SYMBOL TACTUS_BUILDING_C INTERFACE_COMPILE_FEATURES "")
-target_include_directories(tactus_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(tactus_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_definitions(tactus_c PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tactus_c PRIVATE tactus_client)
 if(WIN32)

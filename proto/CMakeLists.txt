@@ -13,14 +13,15 @@ tactus_library(proto
   USES core
   SOURCES
     crypto/jwt.cpp crypto/noise.cpp crypto/primitives.cpp crypto/token.cpp
+    features/features.cpp
     input/frame_codec.cpp input/input_codec.cpp
-    messages/control.cpp
+    messages/goodbye.cpp messages/hashes.cpp messages/join.cpp messages/report.cpp messages/seating.cpp
+    messages/state_offer.cpp
     net/address.cpp
     packets/handshake.cpp packets/tick_header.cpp
     recording/recording_format.cpp recording/replayer.cpp
     sim/packed_scene.cpp sim/scene_history.cpp sim/scene_interpolator.cpp sim/simulation.cpp sim/state_compression.cpp
     snapshot/record_coder.cpp snapshot/record_format.cpp snapshot/snapshot_format.cpp snapshot/state_history.cpp
-    transport/acknowledgements.cpp transport/connection.cpp transport/reassembly.cpp transport/reliable_channel.cpp
-    util/json_text.cpp)
+    transport/acknowledgements.cpp transport/connection.cpp transport/reassembly.cpp transport/reliable_channel.cpp)
 target_include_directories(tactus_proto SYSTEM PRIVATE ${nlohmann_json_INCLUDE_DIR} ${xxhash_INCLUDE_DIR})
 target_link_libraries(tactus_proto PRIVATE tactus_messages PkgConfig::tactus_sodium PkgConfig::tactus_zstd)

@@ -36,20 +36,20 @@ endfunction()
 
 # The folders mirror those of the sources. These programs run in virtual time.
 tactus_tests(shared
-  core/determinism_kit_test.cpp core/schema_test.cpp core/time_test.cpp
+  core/determinism_kit_test.cpp core/game_type_test.cpp core/schema_test.cpp core/time_test.cpp
   proto/crypto/noise_test.cpp proto/crypto/token_test.cpp
   proto/recording/recording_test.cpp
-  proto/sim/rewind_test.cpp
+  proto/sim/generations_test.cpp proto/sim/rewind_test.cpp
   proto/transport/transport_test.cpp
   proto/util/bits_test.cpp)
 
 tactus_tests(server
-  server/handshake/admission_test.cpp server/handshake/handshake_server_test.cpp
+  server/handshake/admission_test.cpp server/handshake/handshake_server_test.cpp server/handshake/join_checks_test.cpp
   server/lockstep/lockstep_test.cpp
   server/placement/room_placement_test.cpp
   server/platform/cgroup_test.cpp
   server/room/job_test.cpp server/room/match_test.cpp
-  server/session/connection_test.cpp server/session/input_test.cpp
+  server/session/connection_test.cpp server/session/final_state_test.cpp server/session/input_test.cpp
   server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
   server/snapshot/big_world_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/visibility_test.cpp
   server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp)
@@ -72,18 +72,19 @@ tactus_tests(real
   client-sdk/platform/network_thread_test.cpp
   harness/check_test.cpp
   server/platform/socket_fault_test.cpp
-  server/runtime/server_test.cpp server/runtime/threads_test.cpp)
-foreach(call IN ITEMS getaddrinfo recvmmsg recvmsg sendmmsg sendto)
+  server/runtime/failed_start_test.cpp server/runtime/prometheus_test.cpp server/runtime/server_test.cpp
+  server/runtime/threads_test.cpp)
+foreach(call IN ITEMS getaddrinfo pthread_create recvmmsg recvmsg sendmmsg sendto)
   target_link_options(real_tests PRIVATE LINKER:--wrap=${call})
 endforeach()
-target_link_libraries(real_tests PRIVATE tactus::c PkgConfig::tactus_httplib)
+target_link_libraries(real_tests PRIVATE tactus::c PkgConfig::tactus_httplib PkgConfig::tactus_prometheus)
 
 add_library(fuzz_targets STATIC
   fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/joining.cpp fuzz/sample.cpp fuzz/server_packet.cpp fuzz/stored.cpp)
 tactus_configure(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC tactus_everything)
 
-tactus_tests(fuzz fuzz/property_test.cpp fuzz/target_test.cpp)
+tactus_tests(fuzz fuzz/layout_property_test.cpp fuzz/property_test.cpp fuzz/target_test.cpp)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets rapidcheck)
 
 # For scripts/fuzz. It needs Clang.
@@ -94,7 +95,7 @@ target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
 add_executable(simulator simulator/main.cpp simulator/scenario.cpp simulator/visitor.cpp simulator/witness.cpp)
 tactus_configure(simulator)
-target_link_libraries(simulator PRIVATE tactus_core_internal tactus_proto_internal tactus_harness fmt::fmt)
+target_link_libraries(simulator PRIVATE tactus_core_internal tactus_proto_internal tactus_harness_internal fmt::fmt)
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
   add_test(NAME simulator COMMAND simulator 1 30)
 else()
@@ -104,6 +105,9 @@ endif()
 foreach(seed IN ITEMS 1539 2518 2558 7798)
   add_test(NAME simulator.${seed} COMMAND simulator ${seed} 1)
 endforeach()
+
+add_subdirectory(release)
+add_subdirectory(bench/baselines)
 
 # Here only so that the linter knows how to compile it.
 add_executable(portability_replay EXCLUDE_FROM_ALL portability/main.cpp)

@@ -79,7 +79,7 @@ RecordWriter Scene::add(std::size_t kind, EntityId id, const EntityTraits& trait
 
 void Scene::show(EntityId id, PlayerId viewer) {
   if (sightings_.size() == max_sightings) throw std::length_error{"a scene takes at most 4,194,304 calls of show"};
-  sightings_.push_back({id.index, viewer});
+  sightings_.push_back({id, viewer});
 }
 
 void Scene::set_view(PlayerId viewer, Place centre, double radius) {

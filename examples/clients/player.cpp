@@ -1,4 +1,4 @@
-// Plays any sample game in either mode, by that game's own bot, with nothing but the client SDK.
+// Plays any sample game in either mode, by that game's own bot if it has one, with nothing but the client SDK.
 // Usage: tactus-player [HOST:PORT [SECONDS [TOKEN]]]
 #include <iostream>
 #include <thread>
@@ -29,7 +29,7 @@ int main(int count, char** arguments) try {
     const auto& frame = client.frame(present);
     if (client.state() == ClientState::playing && frames++ == 0) end = present + length;
     const auto game = frames > 0 && present >= next_turn ? find_named(games, client.match()->game) : std::nullopt;
-    if (game) {
+    if (game && games[*game].bot) {
       BotTurn turn{client.match()->player, frame.scene(), random};
       games[*game].bot(turn);
       client.set_input(turn.input);

@@ -5,6 +5,7 @@
 
 #include "bot.hpp"
 #include "display_clock.hpp"
+#include "session/client_internals.hpp"
 #include "shaped_transport.hpp"
 
 namespace tactus {

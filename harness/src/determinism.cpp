@@ -159,7 +159,7 @@ class Checker {
   Checker(const GameType& game, const CheckOptions& options) : game_{&game}, options_{&options}, format_{game.schema} {}
 
   void play() {
-    Simulation simulation{*game_, options_->setup, 0};
+    Simulation simulation{*game_, options_->setup, features_declared_by(*game_), 0};
     Observer observer{*game_, options_->setup.rate};
     Director director{*game_, options_->setup, options_->player_claims};
     FrameEncoder encoder{format_};
@@ -182,7 +182,7 @@ class Checker {
   // Plays the frames after `from` again, and compares every tick.
   [[nodiscard]] std::optional<CheckFailure> replay(std::int64_t from, const std::string& explanation) const {
     const ShuffledHeap heap{Random{static_cast<std::uint64_t>(from)}};
-    Simulation simulation{*game_, options_->setup, 0};
+    Simulation simulation{*game_, options_->setup, features_declared_by(*game_), 0};
     Observer observer{*game_, options_->setup.rate};
     FrameDecoder decoder{format_, options_->setup.room_size};
     InputFrame frame{.tick = from};

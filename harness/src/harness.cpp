@@ -5,9 +5,11 @@
 #include "bot.hpp"
 #include "display_clock.hpp"
 #include "link_model.hpp"
-#include "platform/transport.hpp"
+#include "one_way_link.hpp"
 #include "seeded_entropy.hpp"
+#include "session/client_internals.hpp"
 #include "simulated_server.hpp"
+#include "telemetry/trace_json.hpp"
 
 namespace tactus {
 namespace {
@@ -69,6 +71,10 @@ class SimulatedPlayer final : public HarnessPlayer {
     up_.set(link);
     down_.set(link);
   }
+  void set_link_one_way(Direction direction, const Link& link) noexcept {
+    (direction == Direction::to_server ? up_ : down_).set(link);
+  }
+
   void pause(Duration span) noexcept override { paused_until_ = world_->now + span; }
   void change_address() override {
     world_->owners[route_.scope] = nullptr;
@@ -158,6 +164,10 @@ void World::to_client(const Datagram& datagram) {
 
 }  // namespace
 
+void set_link_one_way(HarnessPlayer& player, Direction direction, const Link& link) noexcept {
+  static_cast<SimulatedPlayer&>(player).set_link_one_way(direction, link);
+}
+
 struct Harness::State {
   State(GameType game, HarnessOptions options) : world{std::move(game), std::move(options)} {}
   State(const State&) = delete;
@@ -232,9 +242,7 @@ std::chrono::system_clock::time_point Harness::wall_time() const noexcept {
 
 Metrics Harness::metrics() const { return state_->world.server->metrics(); }
 std::vector<RoomStatus> Harness::rooms() const { return state_->world.server->rooms(); }
-std::string Harness::trace() const {
-  return trace_json({state_->world.server->flight_recorder().records()}, now(), wall_time());
-}
+std::string Harness::trace() const { return trace_json(state_->world.server->trace_records(), now(), wall_time()); }
 Game* Harness::find_game(std::string_view room) const noexcept { return state_->world.server->find_game(room); }
 
 }  // namespace tactus

@@ -15,6 +15,8 @@ class ShapedTransport final : public Transport {
   TimePoint now() override { return inner_->now(); }
   Entropy entropy() override { return inner_->entropy(); }
   [[nodiscard]] std::string fault() const override { return inner_->fault(); }
+  void try_all_addresses() override { inner_->try_all_addresses(); }
+  void keep_address(std::size_t address) override { inner_->keep_address(address); }
 
   void send(Bytes datagram) override {
     if (perfect_) return inner_->send(datagram);
@@ -29,7 +31,7 @@ class ShapedTransport final : public Transport {
     if (incoming_.next_arrival() > now()) read_socket();
     const auto datagram = incoming_.pop(now());
     if (!datagram) return std::nullopt;
-    return Received{datagram->bytes, datagram->arrival};
+    return Received{datagram->bytes, datagram->arrival, datagram->route.scope};
   }
 
   // Puts on the wire whatever has served its delay. The owner calls it by `next_release`.
@@ -52,8 +54,9 @@ class ShapedTransport final : public Transport {
     for (int count = 0; count < 4096; ++count) {
       const auto datagram = take();
       if (!datagram) return;
-      down_.carry(datagram->arrival, datagram->bytes,
-                  [&](TimePoint arrival, Bytes bytes) { incoming_.push({.arrival = arrival, .bytes = bytes}); });
+      down_.carry(datagram->arrival, datagram->bytes, [&](TimePoint arrival, Bytes bytes) {
+        incoming_.push({{.scope = static_cast<std::uint32_t>(datagram->address)}, arrival, bytes});
+      });
     }
   }
 

@@ -6,6 +6,7 @@
 
 #include <tactus/random.hpp>
 
+#include "host/lanes.hpp"
 #include "platform/transport.hpp"
 #include "session/handshake_client.hpp"
 #include "text.hpp"
@@ -27,7 +28,7 @@ class Flood {
   void send_junk() {
     BitWriter out{junk_};
     const bool for_ticks = random_.chance(0.75);
-    out.bits(for_ticks ? 1U << 24U | random_.below(1U << 24U) : handshake_session, 32);
+    out.bits(for_ticks ? session_id(1, static_cast<std::uint16_t>(random_.next())) : handshake_session, 32);
     out.bits(1, 8);
     line_->send(Bytes{junk_}.first(1 + random_.below(largest_datagram_bytes)));
   }

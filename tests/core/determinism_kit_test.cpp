@@ -51,8 +51,8 @@ struct SavedState : ::testing::Test {
 
   GameType type = GameType::of<Tally>();
   RoomSetup setup{.room_size = 4, .options = {type.options, {{"ballast", "3"}}}};
-  Simulation original{type, setup, 0};
-  Simulation copy{type, setup, 0};
+  Simulation original{type, setup, {}, 0};
+  Simulation copy{type, setup, {}, 0};
   Buffer state;
 };
 

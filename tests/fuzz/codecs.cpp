@@ -101,7 +101,7 @@ void run_schema(Bytes input) {
   format.read(in, 0, {}, read);
   require(in.ok() && read.changes.front().state == block.changes.front().state, "an input reads back");
 
-  inspect(View{*seating}.frame({}, {}, false).scene());
+  inspect(View{*seating}.latest_frame().scene());
   show_snapshots(*seating, tape);
 }
 
@@ -119,7 +119,7 @@ void run_input_frame(Bytes input) {
   FrameEncoder encoder{format};
   FrameDecoder second_decoder{format, setup.room_size};
   FrameEncoder second_encoder{format};
-  Simulation simulation{game(choice), setup, 0};
+  Simulation simulation{game(choice), setup, {}, 0};
   Scene scene{game(choice).schema};
 
   InputFrame frame;

@@ -26,29 +26,29 @@ const SplitToken& good_token() {
   return split;
 }
 
-struct Door {
-  Buffer ask(Bytes datagram) {
-    return gate.receive({.bytes = datagram}, HandshakeServer::WallTime{-std::chrono::hours{1}});
-  }
+struct KeyedServer {
+  Buffer ask(Bytes datagram) { return handshakes.receive({.bytes = datagram}, WallTime{-std::chrono::hours{1}}); }
 
   Settings settings{games().front(), {.keys = {key}}};
   KeyRing keys{settings.options.keys};
   bool admitted = false;
-  HandshakeServer gate{settings,
-                       keys,
-                       seeded_entropy(1),
-                       {.place = [](const Claims&) { return 0; },
-                        .hand_over = [this](std::size_t, Admission&&) { return admitted = true; },
-                        .note = [](const VisitNote&) {}}};
+  LaneTable lanes{1, 1};
+  RoomPlacement placement{settings, lanes};
+  HandshakeServer handshakes{
+      settings,
+      keys,
+      placement,
+      seeded_entropy(1),
+      {.hand_over = [this](std::size_t, Admission&&) { return admitted = true; }, .note = [](const VisitNote&) {}}};
 };
 
-HandshakeClient make_joiner() { return {good_token(), {}, seeded_entropy(2), {}}; }
+HandshakeClient make_client_end() { return {good_token(), {}, seeded_entropy(2), {}}; }
 
 void take_datagram(Bytes datagram) {
-  Door socket;
-  require(socket.ask(datagram).size() <= datagram.size(), "an unproven address gets no more than it sent");
-  require(!socket.admitted, "a hello without its cookie admits nobody");
-  make_joiner().receive(datagram, {});
+  KeyedServer server;
+  require(server.ask(datagram).size() <= datagram.size(), "an unproven address gets no more than it sent");
+  require(!server.admitted, "a hello without its cookie admits nobody");
+  make_client_end().receive(datagram, {});
 }
 
 // From somebody who can sign anything.
@@ -57,20 +57,20 @@ void take_request(Bytes unsigned_token, Bytes request) {
   const auto [text, signature] = signed_token(unsigned_token);
   Noise noise{make_prologue(text), signature};
   Hello hello{.unsigned_token = text, .noise = noise.write_first({1}, request)};
-  Door socket;
-  hello.cookie = std::get<Retry>(decode_handshake(socket.ask(encode_handshake(hello))).value()).cookie;
+  KeyedServer server;
+  hello.cookie = std::get<Retry>(decode_handshake(server.ask(encode_handshake(hello))).value()).cookie;
 
-  const auto answer = decode_handshake(socket.ask(encode_handshake(hello))).value();
+  const auto answer = decode_handshake(server.ask(encode_handshake(hello))).value();
   if (const auto* welcome = std::get_if<Welcome>(&answer)) {
     const auto reply = decode_join_reply(noise.read_second(welcome->noise).value()).value();
-    require(reply.refusal.has_value() != socket.admitted, "the client and the tick thread are told the same");
+    require(reply.refusal.has_value() != server.admitted, "the client and the tick thread are told the same");
   }
 }
 
 // From a server that has the key.
 void take_reply(Bytes reply) {
   if (reply.size() > 1000) return;
-  auto handshake = make_joiner();
+  auto handshake = make_client_end();
   const auto hello = std::get<Hello>(decode_handshake(handshake.update({}).value()).value());
   Noise noise{make_prologue(hello.unsigned_token), good_token().signature};
   require(noise.read_first(hello.noise).has_value(), "a hello opens");
@@ -88,7 +88,7 @@ void run_handshake(Bytes input) {
 }
 
 std::vector<Buffer> handshake_seeds() {
-  return {tape_of(Part::datagram, make_joiner().update({}).value()),
+  return {tape_of(Part::datagram, make_client_end().update({}).value()),
           tape_of(Part::datagram, encode_handshake(Retry{})),
           tape_of(Part::datagram, encode_handshake(Hint{.reason = Reason::wrong_key})),
           tape_of(Part::request, as_bytes(good_token().unsigned_token), encode(JoinRequest{"arena", "1", {1}})),

@@ -1,13 +1,11 @@
-// Whatever a codec is given comes back. RapidCheck shrinks a failure to its smallest case.
-#include <gtest/gtest.h>
-#include <rapidcheck.h>
+// Whatever a codec is given comes back.
+
+#include "property.hpp"
 
 #include <tactus/token.hpp>
 
 #include "input/frame_codec.hpp"
-#include "messages/control.hpp"
-#include "packets/handshake.hpp"
-#include "packets/tick_header.hpp"
+#include "messages/seating.hpp"
 #include "recording/recording_format.hpp"
 #include "scene_builder.hpp"
 #include "script.hpp"
@@ -18,37 +16,6 @@
 
 namespace tactus::testing {
 namespace {
-
-// The seed is fixed unless RC_PARAMS gives one.
-template <class Property>
-bool holds(Property property) {
-  setenv("RC_PARAMS", "seed=1 max_success=200", 0);  // NOLINT(concurrency-mt-unsafe): there is one thread
-  return rc::check(property);
-}
-
-template <class Number = std::int64_t>
-Number below(std::uint64_t bound) {
-  return static_cast<Number>(*rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::uint64_t>(0, bound)));
-}
-
-bool coin() { return below(2) == 1; }
-// Small ones as often as large ones.
-std::int64_t up_to_bits(unsigned bits) { return below(std::uint64_t{1} << below<unsigned>(bits + 1)); }
-std::string any_text() { return *rc::gen::string<std::string>(); }
-
-Buffer any_bytes(std::size_t least = 0) {
-  const auto text = any_text() + std::string(least, 'x');
-  return {text.begin(), text.end()};
-}
-
-template <class Write>
-Buffer written(Write write) {
-  Buffer bytes(largest_datagram_bytes);
-  BitWriter out{bytes};
-  write(out);
-  bytes.resize(out.finish().size());
-  return bytes;
-}
 
 InputState any_input(const InputFormat& format) {
   InputState state{.held = below<unsigned>(4), .presses = {below<std::uint16_t>(1 << 16), below<std::uint16_t>(3)}};
@@ -71,17 +38,6 @@ TEST(RoundTrip, Numbers) {
   }));
 }
 
-TEST(RoundTrip, Hellos) {
-  EXPECT_TRUE(holds([] {
-    const Hello sent{.cookie = {below<std::uint8_t>(256)},
-                     .unsigned_token = any_text(),
-                     .noise = {{below<std::uint8_t>(256)}, any_bytes(tag_bytes)}};
-    const auto read = std::get<Hello>(decode_handshake(encode_handshake(sent)).value());
-    return read.cookie == sent.cookie && read.unsigned_token == sent.unsigned_token &&
-           read.noise.ephemeral == sent.noise.ephemeral && read.noise.sealed == sent.noise.sealed;
-  }));
-}
-
 TEST(RoundTrip, Tokens) {
   EXPECT_TRUE(holds([] {
     std::string name(1 + below<std::size_t>(max_name_bytes), ' ');
@@ -91,20 +47,6 @@ TEST(RoundTrip, Tokens) {
         mint_token(test_key, {.player = name, .expires = std::chrono::system_clock::time_point{expires}});
     const auto claims = std::get<Claims>(read_claims(std::get<SplitToken>(split_token(token)).unsigned_token));
     return claims.subject == name && claims.expires == static_cast<double>(expires.count());
-  }));
-}
-
-TEST(RoundTrip, TickHeaders) {
-  EXPECT_TRUE(holds([] {
-    TickHeader sent{.tick = up_to_bits(48)};
-    if (coin()) sent.skipped = {up_to_bits(48), up_to_bits(48)};
-    if (coin()) sent.late = 100us * up_to_bits(25);
-    if (coin()) sent.input_margin = up_to_bits(20) - 1000;
-    const auto bytes = written([&](BitWriter& out) { write_tick_header(out, sent); });
-    BitReader in{bytes};
-    const auto read = read_tick_header(in, sent.tick - 32'767 + below(65'535));
-    return read.tick == sent.tick && read.skipped == sent.skipped && read.late == sent.late &&
-           read.input_margin == sent.input_margin;
   }));
 }
 

@@ -32,7 +32,7 @@ Sample play(const GameType& type) {
                           .game = type.name,
                           .game_version = type.version,
                           .origin = Origin{.seed = 1, .room_size = 4}}};
-  Simulation simulation{type, room_setup(type, made.seating), 0};
+  Simulation simulation{type, room_setup(type, made.seating), {}, 0};
   made.first_state = copy_of(simulation.save());
 
   const InputFormat inputs{type.schema};

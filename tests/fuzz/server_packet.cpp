@@ -3,10 +3,10 @@
 
 #include "impostor.hpp"
 #include "input/input_codec.hpp"
+#include "packets/checksum.hpp"
 #include "sample.hpp"
 #include "seeded_entropy.hpp"
 #include "session/handshake_client.hpp"
-#include "sim/hash_log.hpp"
 #include "tape.hpp"
 #include "target.hpp"
 

@@ -1,6 +1,6 @@
 // Saved states and recordings. Their refusals are exceptions, and only the documented kind may come.
 #include "recording/replayer.hpp"
-#include "render/view.hpp"
+#include "render/simulated_scenes.hpp"
 #include "sample.hpp"
 #include "sim/state_compression.hpp"
 #include "tape.hpp"
@@ -19,7 +19,7 @@ void run_saved_state(Bytes input) {
   static_cast<void>(differing_part(state, digest_of(state).parts, {}));
 
   const auto& seating = sample(choice).seating;
-  Simulation simulation{game(choice), room_setup(game(choice), seating), 0};
+  Simulation simulation{game(choice), room_setup(game(choice), seating), {}, 0};
   try {
     simulation.load(state);
   } catch (const std::runtime_error&) {
@@ -28,9 +28,11 @@ void run_saved_state(Bytes input) {
   InputFrame frame{.tick = simulation.tick() + 1, .inputs = {{.player = 0, .axes = {1}, .presses = {1}}}};
   frame.inputs[0].view_lag = game(choice).schema.max_rewind;
   simulation.step(frame);
-  View view{seating};
-  view.add_scene(simulation);
-  inspect(view.frame_at(static_cast<double>(frame.tick)).scene());
+  SimulatedScenes scenes{seating, seating.player};
+  scenes.add(simulation);
+  SceneInterpolator shown{seating.schema};
+  scenes.interpolate(static_cast<double>(frame.tick), 0, shown);
+  inspect(shown.scene());
   static_cast<void>(simulation.save());
 }
 

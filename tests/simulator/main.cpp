@@ -24,7 +24,10 @@ int main(int argc, char** argv) {
       fmt::print(stderr, "seed {0} failed: {1}. Repeat it with `simulator {0} 1`.\n", seed, error.what());
     }
   }
-  fmt::print("{} of {} seeds passed: {} faults, {} visitors of whom {} stayed and recovered, {} resumes\n",
-             *count - failures, *count, coverage.faults, coverage.visitors, coverage.recovered, coverage.resumes);
+  fmt::print(
+      "{} of {} seeds passed: {} faults, {} visitors of whom {} stayed and recovered, {} resumes, "
+      "{} returns from away, {} takeovers, {} ended on several threads\n",
+      *count - failures, *count, coverage.faults, coverage.visitors, coverage.recovered, coverage.resumes,
+      coverage.absences, coverage.takeovers, coverage.spread_out);
   return failures == 0 ? 0 : 1;
 }

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
 #include <set>
 
 #include <tactus/token.hpp>
 
-#include "util/bits.hpp"
+#include "one_way_link.hpp"
+#include "tap.hpp"
 #include "visitor.hpp"
 
 namespace tactus::simulator {
@@ -25,29 +25,6 @@ constexpr Duration client_timeout = 3s;
 constexpr Duration grace = 12s;
 constexpr double longest_outage_seconds = 5;
 
-// Checks what is on the wire.
-class Tap {
- public:
-  void see(Direction direction, std::string_view datagram, std::size_t max_bytes) {
-    require(datagram.size() <= max_bytes, "no datagram is over the limit");
-    BitReader in{as_bytes(datagram)};
-    const auto session = in.bits(32);
-    if (session == 0) return;
-    const auto number = static_cast<std::uint16_t>(in.bits(16));
-    auto& [last_number, last] = latest_[{direction, session}];
-    require(last.empty() || last == datagram || number == static_cast<std::uint16_t>(last_number + 1),
-            "no nonce repeats");
-    last_number = number;
-    last = datagram;
-    if (direction == Direction::to_server) replayable = datagram;
-  }
-
-  std::string replayable;
-
- private:
-  std::map<std::pair<Direction, std::uint64_t>, std::pair<std::uint16_t, std::string>> latest_;
-};
-
 class Scenario {
  public:
   Scenario(std::uint64_t seed, Coverage& coverage)
@@ -57,7 +34,7 @@ class Scenario {
         harness_{GameType::of<Witness>(), options_} {}
 
   void run() {
-    for (auto count = 1 + random_.below(3); count > 0; --count) join(draw_link());
+    for (auto count = 1 + random_.below(3); count > 0; --count) join(draw_link(), draw_identity());
     for (const auto end = harness_.now() + draw_span(4, 16); harness_.now() < end; ++coverage_->faults) {
       pass(draw_span(0, 1.5));
       cause_trouble();
@@ -66,18 +43,36 @@ class Scenario {
   }
 
  private:
+  // What a token says.
+  struct Identity {
+    std::string name;
+    std::string room;  // empty for any
+    bool spectates = false;
+  };
+
+  // Its packets do not reach the server, or the server's do not reach it, or both.
+  struct Partition {
+    TimePoint until;
+    bool silences = false;                   // the first of those
+    std::optional<std::int64_t> first_step;  // of its room, in that silence
+  };
+
   struct Guest {
-    Guest(Harness& harness, const World& world, const PlayerOptions& options, std::uint64_t seed)
-        : visitor{harness, world, options, seed}, link{options.link} {}
+    Guest(Harness& harness, const World& world, VisitorId id, Identity who, const PlayerOptions& options,
+          std::uint64_t seed)
+        : visitor{harness, world, id, options, seed}, identity{std::move(who)}, link{options.link} {}
 
     Visitor visitor;
+    Identity identity;
     Link link;
-    std::optional<TimePoint> cut_off_until;
+    std::optional<Partition> partition;
     TimePoint settled_at;  // after its latest outage
     std::set<Reason> excuses;
     // Of the latest trouble that it need not outlast.
     TimePoint excused_at;
     std::int64_t confirmed = 0;
+    bool may_have_gone_silent = false;
+    bool has_heir = false;
   };
 
   template <class Value>
@@ -95,6 +90,7 @@ class Scenario {
     HarnessOptions options{.seed = seed, .wake_jitter = pick({0ms, 2ms})};
     options.first_tick = draw_start();
     options.first_sequence = draw_start();
+    options.tick_threads = pick({1U, 2U, 2U, 4U});
     options.on_datagram = [this](Direction direction, std::string_view datagram) {
       tap_.see(direction, datagram, options_.server.max_datagram_bytes);
     };
@@ -104,7 +100,8 @@ class Scenario {
     server.tick_rate = Rate{hertz};
     server.send_rate = Rate{pick({hertz, hertz, hertz / 2, 15U})};
     server.merge_catch_up = server.mode == Mode::snapshot && random_.chance(0.3);
-    server.room_size = Witness::seats;
+    server.room_size = pick<std::size_t>({2, 5, Witness::seats});
+    server.max_load = pick({0.8, 1.0});
     server.player_bytes_per_second = pick({8'000U, 256'000U, 256'000U});
     server.game_options = {{"things", std::to_string(world_.things)}, {"views", world_.has_views ? "1" : "0"}};
     if (random_.chance(0.5)) server.keys = {std::string(32, 'k')};
@@ -127,20 +124,26 @@ class Scenario {
     return link;
   }
 
-  Guest& join(const Link& link, bool spectates = false) {
+  Identity draw_identity(bool spectates = false) {
+    return {std::to_string(guests_.size()), pick({"red", "red", "blue", "", ""}), spectates};
+  }
+
+  Guest& join(const Link& link, const Identity& who) {
     PlayerOptions options{.link = link, .display_hz = pick({30.0, 60.0, 60.0, 144.0})};
     options.clock_speed = 1 + random_.between(-500e-6, 500e-6);
-    options.client = {.room = "room", .spectate = spectates, .network_thread = random_.chance(0.1)};
+    options.client = {.room = who.room, .spectate = who.spectates, .network_thread = random_.chance(0.1)};
     options.client.timeout = client_timeout;
     options.client.reconnect_time = grace;
     if (const auto& keys = options_.server.keys; !keys.empty()) {
-      options.client.token = mint_token(keys[0], {.player = std::to_string(guests_.size()),
-                                                  .room = "room",
-                                                  .expires = harness_.wall_time() + 8s,
-                                                  .spectator = spectates});
+      options.client.token = mint_token(
+          keys[0],
+          {.player = who.name, .room = who.room, .expires = harness_.wall_time() + 8s, .spectator = who.spectates});
     }
-    auto& guest = guests_.emplace_back(harness_, world_, options, random_.next());
-    if (spectates) guest.excuses = {Reason::no_such_room, Reason::room_empty, Reason::timed_out};
+    auto& guest = guests_.emplace_back(harness_, world_, static_cast<VisitorId>(guests_.size() + 1), who, options,
+                                       random_.next());
+    guest.settled_at = stalled_until_;
+    if (harness_.now() < stalled_until_) excuse_a_drop(guest);
+    if (who.spectates) guest.excuses.insert({Reason::no_such_room, Reason::room_empty, Reason::timed_out});
     if (is_harsh(link)) excuse_a_drop(guest);
     ++coverage_->visitors;
     return guest;
@@ -157,6 +160,7 @@ class Scenario {
     const auto confirmed = static_cast<std::int64_t>(client.stats().commands_confirmed);
     const bool is_heard =
         std::exchange(guest.confirmed, confirmed) < confirmed && client.state() == ClientState::playing;
+    guest.may_have_gone_silent |= is_harsh(guest.link);
     if (is_harsh(guest.link)) guest.excused_at = harness_.now();
     if (is_heard && harness_.now() > std::max(guest.settled_at, guest.excused_at + 2s))
       guest.excuses.erase(Reason::timed_out);
@@ -181,10 +185,10 @@ class Scenario {
     auto& player = guest.visitor.player();
     const auto span = draw_span(0, longest_outage_seconds);
     const auto dice = random_.below(100);
+    guest.may_have_gone_silent |= dice < 40;
     if (dice < 20) {
       note_outage(guest, span);
-      player.set_link({.loss = 1});
-      guest.cut_off_until = harness_.now() + span;
+      partition(guest, span);
     } else if (dice < 30) {
       note_outage(guest, span);
       player.pause(span);
@@ -194,10 +198,11 @@ class Scenario {
     } else if (dice < 55) {
       guest.link = draw_link();
       if (is_harsh(guest.link)) excuse_a_drop(guest);
-      if (!guest.cut_off_until) player.set_link(guest.link);
+      if (!guest.partition) player.set_link(guest.link);
+    } else if (dice < 64) {
+      if (guests_.size() < max_visitors) join(draw_link(), draw_identity(random_.chance(0.2)));
     } else if (dice < 70) {
-      if (guests_.size() < max_visitors) join(draw_link(), random_.chance(0.2)).settled_at = stalled_until_;
-      if (harness_.now() < stalled_until_) excuse_a_drop(guests_.back());
+      take_over(guest);
     } else if (dice < 74) {
       guest.excuses.insert(Reason::kicked);
       guest.visitor.ask_for_kick();
@@ -209,17 +214,37 @@ class Scenario {
     }
   }
 
+  void partition(Guest& guest, Duration span) {
+    const auto [up, down] = pick({std::pair{true, true}, {true, false}, {false, true}});
+    auto& player = guest.visitor.player();
+    set_link_one_way(player, Direction::to_server, up ? Link{.loss = 1} : guest.link);
+    set_link_one_way(player, Direction::to_client, down ? Link{.loss = 1} : guest.link);
+    guest.partition = Partition{harness_.now() + span, up};
+  }
+
+  // The same account joins from elsewhere, while its seat is in use or is being held.
+  void take_over(Guest& guest) {
+    const bool has_a_seat = guest.visitor.client().match() != nullptr && !guest.has_heir;
+    if (options_.server.keys.empty() || !has_a_seat || guest.identity.spectates || guests_.size() >= max_visitors)
+      return;
+    guest.has_heir = true;
+    guest.excuses.insert(Reason::replaced);
+    join(draw_link(), guest.identity);
+  }
+
   void trouble_the_server(std::uint32_t dice, Duration span) {
     if (dice < 7) {
       for (auto& guest : guests_) note_outage(guest, span);
       stalled_until_ = std::max(stalled_until_, harness_.now() + span);
       harness_.stall_server(span);
     } else if (dice < 14) {
+      was_slow_ = true;
       harness_.set_step_cost(from_seconds(pick({0.0, 0.5, 1.5}) / world_.hertz));
     } else if (dice < 20) {
       for (int count = 0; count < 20; ++count) harness_.inject(tap_.replayable);
     } else {
       for (auto& guest : guests_) excuse_a_drop(guest);
+      tap_.note_restart();
       harness_.restart_server();
     }
   }
@@ -229,11 +254,15 @@ class Scenario {
       harness_.run_for(std::min<Duration>(100ms, end - harness_.now()));
       for (auto& guest : guests_) {
         withdraw_excuse(guest);
-        if (!guest.cut_off_until || harness_.now() < *guest.cut_off_until) continue;
-        guest.cut_off_until.reset();
+        if (guest.partition) check_absence(guest);
+        if (!guest.partition || harness_.now() < guest.partition->until) continue;
+        guest.partition.reset();
         guest.visitor.player().set_link(guest.link);
       }
+      std::set<std::string> names;
       for (const auto& room : harness_.rooms()) {
+        require(names.insert(room.name).second, "a name leads to one room");
+        require(room.players <= options_.server.room_size, "no room is overfilled");
         const auto& ledger = room.ledger;
         require(ledger.due == ledger.run + ledger.lost + ledger.paused + ledger.pending && ledger.pending >= 0 &&
                     ledger.run == room.tick - options_.first_tick,
@@ -244,35 +273,84 @@ class Scenario {
     require(heap.uordblks + heap.hblkhd < max_heap_bytes, "memory is bounded");
   }
 
+  [[nodiscard]] const Witness* game_of(const Guest& guest) const {
+    const auto* match = guest.visitor.client().match();
+    return match != nullptr ? harness_.game<Witness>(match->room) : nullptr;
+  }
+
+  // Counted in steps, as the server's own stalls time nobody out. The margin is for packets that were under way.
+  void check_absence(Guest& guest) {
+    const auto* game = game_of(guest);
+    const auto* seat = game != nullptr ? game->seat_of(guest.visitor.id()) : nullptr;
+    if (seat == nullptr || !guest.partition->silences || guest.has_heir) return;
+    auto& first_step = guest.partition->first_step;
+    first_step = first_step.value_or(game->steps());
+    const auto steps = game->steps() - *first_step;
+    require(steps < world_.ticks_in(to_seconds(server_timeout) + 1.5) || seat->presence == Witness::Presence::away,
+            "a player who is not heard is away");
+  }
+
   void recover() {
     harness_.set_step_cost(0s);
     for (auto& guest : guests_) {
       guest.link = pick({Link::lan(), Link::broadband(), Link::wifi()});
-      if (!guest.cut_off_until) guest.visitor.player().set_link(guest.link);
+      if (!guest.partition) guest.visitor.player().set_link(guest.link);
     }
     pass(from_seconds(longest_outage_seconds));
-    join(Link::wifi());
+    const auto& newcomer = join(Link::wifi(), {"newcomer"});
     pass(2s);
     for (auto& guest : guests_) guest.visitor.fall_silent();
     pass(4s);
 
-    const auto* game = harness_.game<Witness>();
-    require(game != nullptr, "a newcomer can join");
-    const auto cycle = world_.ticks_in(World::cycle_seconds);
-    const auto is_still = [&] { return game->tick() % cycle == cycle - 2; };
-    require(harness_.run_until(is_still), "the room ticks");
+    require(newcomer.visitor.client().state() == ClientState::playing, "a newcomer can join");
+    std::set<std::size_t> threads;
+    for (const auto& room : harness_.rooms()) threads.insert(room.thread);
+    if (threads.size() > 1) ++coverage_->spread_out;
 
-    for (const auto& guest : guests_) {
-      const auto& client = guest.visitor.client();
-      coverage_->resumes += client.stats().resumes;
-      if (const auto reason = client.ending().reason; reason != Reason::none) {
-        require(guest.excuses.contains(reason),
-                "a client had cause to close as " + std::string{name_of(reason)} + " " + client.ending().text);
-      } else {
-        guest.visitor.check_recovery(*game);
-        ++coverage_->recovered;
-      }
+    // Each room stands still at a time of its own.
+    std::vector<const Guest*> unchecked;
+    for (const auto& guest : guests_) unchecked.push_back(&guest);
+    const auto all_checked = [&] {
+      std::erase_if(unchecked, [&](const Guest* guest) { return check_outcome(*guest); });
+      return unchecked.empty();
+    };
+    require(harness_.run_until(all_checked), "every room ticks");
+  }
+
+  // False if it is too soon to tell.
+  bool check_outcome(const Guest& guest) {
+    const auto& client = guest.visitor.client();
+    const auto& who = guest.identity;
+    if (const auto reason = client.ending().reason; reason != Reason::none) {
+      require(is_excused(guest, reason),
+              "a client had cause to close as " + std::string{name_of(reason)} + " " + client.ending().text);
+      if (reason == Reason::replaced) ++coverage_->takeovers;
+    } else {
+      const auto* game = game_of(guest);
+      const auto cycle = world_.ticks_in(World::cycle_seconds);
+      if (game == nullptr || game->tick() % cycle != cycle - 2) return false;
+
+      guest.visitor.check_recovery(*game);
+      require(who.room.empty() ? client.match()->room.starts_with("auto-") : client.match()->room == who.room,
+              "each is in the room that they asked for");
+      require(surviving_accounts_.insert(who.name).second, "an account has one seat");
+      const auto absences = who.spectates ? 0 : game->seat_of(guest.visitor.id())->absences;
+      require(absences == 0 || guest.may_have_gone_silent, "nobody is away without cause");
+      coverage_->absences += static_cast<std::uint64_t>(absences);
+      ++coverage_->recovered;
     }
+    coverage_->resumes += client.stats().resumes;
+    return true;
+  }
+
+  [[nodiscard]] bool is_excused(const Guest& guest, Reason reason) const {
+    if (reason == Reason::overloaded) return was_slow_ && options_.server.max_load < 1;
+    if (reason != Reason::room_full) return guest.excuses.contains(reason);
+    const auto is_rival = [&](const Guest& other) {
+      return !other.identity.spectates && other.identity.room == guest.identity.room;
+    };
+    return !guest.identity.room.empty() &&
+           std::cmp_greater(std::ranges::count_if(guests_, is_rival), options_.server.room_size);
   }
 
   Random random_;
@@ -283,6 +361,8 @@ class Scenario {
   std::deque<Guest> guests_;
   Harness harness_;
   TimePoint stalled_until_;
+  bool was_slow_ = false;
+  std::set<std::string> surviving_accounts_;
 };
 
 }  // namespace

@@ -10,6 +10,9 @@ struct Coverage {
   std::uint64_t visitors = 0;
   std::uint64_t recovered = 0;  // the others left, or had cause to be dropped
   std::uint64_t resumes = 0;
+  std::uint64_t absences = 0;  // that a survivor came back from
+  std::uint64_t takeovers = 0;
+  std::uint64_t spread_out = 0;  // scenarios that ended with rooms on several threads
 };
 
 // Draws a server, its visitors and their troubles from the seed, and plays them out. Throws if a check fails.

@@ -5,8 +5,8 @@
 
 namespace tactus::simulator {
 
-Visitor::Visitor(Harness& harness, const World& world, PlayerOptions options, std::uint64_t seed)
-    : world_{&world}, random_{seed} {
+Visitor::Visitor(Harness& harness, const World& world, VisitorId id, PlayerOptions options, std::uint64_t seed)
+    : world_{&world}, id_{id}, random_{seed} {
   options.on_frame = [this](Client& own, const Frame& frame, TimePoint) {
     if (own.match() != nullptr) watch(frame, own.match()->player);
     if (own.state() == ClientState::playing || own.state() == ClientState::reconnecting) act();
@@ -16,6 +16,7 @@ Visitor::Visitor(Harness& harness, const World& world, PlayerOptions options, st
 
 void Visitor::watch(const Frame& frame, PlayerId self) {
   require(frame.render_tick() >= std::exchange(render_tick_, frame.render_tick()), "render time never goes back");
+  shown_as_away_ = frame.scene().player(self) != nullptr && frame.scene().player(self)->away;
   shown_.clear();
   for (const auto& entity : frame.entities()) {
     const auto moment = entity.integer(World::moment);
@@ -31,18 +32,19 @@ void Visitor::watch(const Frame& frame, PlayerId self) {
       const auto count = std::stoll(std::string{event.data.substr(1)});
       require(count == std::exchange(count_, count).value_or(count - 1) + 1, "events for all come once and in order");
     } else {
-      require(event.data == numbered_command(echoes_++), "events for one come once, whole and in order");
+      require(event.data == numbered_command(id_, echoes_++), "events for one come once, whole and in order");
     }
   }
 }
 
 void Visitor::act() {
   if (client().match()->player == spectators) return;
-  holds_fire_ = talks_ && !holds_fire_ && random_.chance(0.1);
+  // The game counts its presses from its first command.
+  holds_fire_ = talks_ && echoes_ > 0 && !holds_fire_ && random_.chance(0.1);
   if (holds_fire_) ++presses_;
   client().set_input({.axes = {talks_ ? random_.between(-1, 1) : 0}, .buttons = holds_fire_ ? 1U : 0U});
-  if (talks_ && random_.chance(0.1) && client().send_command(numbered_command(commands_)) == SendResult::queued)
-    ++commands_;
+  const bool speaks = commands_ == 0 || (talks_ && random_.chance(0.1));
+  if (speaks && client().send_command(numbered_command(id_, commands_)) == SendResult::queued) ++commands_;
 }
 
 void Visitor::ask_for_kick() const { static_cast<void>(client().send_command(Witness::kick_request)); }
@@ -55,7 +57,9 @@ void Visitor::check_recovery(const Witness& game) const {
   if (self != spectators) {
     require(echoes_ == commands_ && std::cmp_equal(client().stats().commands_confirmed, commands_),
             "every command counts");
-    require(game.presses(self) == presses_, "every press counts once");
+    const auto* seat = game.seat_of(id_);
+    require(seat != nullptr && seat->presses == presses_, "every press counts once");
+    require(seat->presence == Witness::Presence::present && !shown_as_away_, "a player who plays again is back");
   }
 
   const auto centre = client().match()->mode == Mode::snapshot ? world_->view_of(self, game.tick()) : std::nullopt;

@@ -10,11 +10,12 @@ namespace tactus::simulator {
 // A player or a spectator who sends commands and presses, and checks every frame.
 class Visitor {
  public:
-  Visitor(Harness& harness, const World& world, PlayerOptions options, std::uint64_t seed);
+  Visitor(Harness& harness, const World& world, VisitorId id, PlayerOptions options, std::uint64_t seed);
   Visitor(const Visitor&) = delete;
   Visitor& operator=(const Visitor&) = delete;
   ~Visitor() = default;
 
+  [[nodiscard]] VisitorId id() const noexcept { return id_; }
   [[nodiscard]] HarnessPlayer& player() const noexcept { return *player_; }
   [[nodiscard]] Client& client() const noexcept { return player_->client(); }
 
@@ -28,10 +29,12 @@ class Visitor {
   void act();
 
   const World* world_;
+  VisitorId id_;
   Random random_;
   HarnessPlayer* player_ = nullptr;
   bool talks_ = true;
   bool holds_fire_ = false;
+  bool shown_as_away_ = false;
   std::int64_t presses_ = 0;
   std::int64_t commands_ = 0;
   std::int64_t echoes_ = 0;

@@ -1,5 +1,6 @@
 #include "witness.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -62,9 +63,9 @@ std::int64_t World::seal_of(EntityId id, std::int64_t at_moment) noexcept {
       .below(4096);
 }
 
-std::string numbered_command(std::int64_t number) {
+std::string numbered_command(VisitorId visitor, std::int64_t number) {
   Random random{static_cast<std::uint64_t>(number)};
-  auto text = std::to_string(number) + ' ';
+  auto text = static_cast<char>(visitor) + std::to_string(number) + ' ';
   for (auto count = random.below(random.chance(0.03) ? 3000 : 20); count > 0; --count)
     text += static_cast<char>(random.next());
   return text;
@@ -89,17 +90,37 @@ Witness::Witness(const RoomSetup& setup)
 
 void Witness::step(Tick& tick) {
   tick_ = tick.number();
-  for (const auto& join : tick.joins()) commands_[join.player] = presses_[join.player] = 0;
-  for (const auto& input : tick.inputs()) presses_[input.player] += input.presses[0];
+  for (const auto& join : tick.joins()) change(join.player, Presence::vacant, Presence::present);
+  for (const auto player : tick.back()) change(player, Presence::away, Presence::present);
+  for (const auto player : tick.away()) {
+    change(player, Presence::present, Presence::away);
+    ++seats_[player].absences;
+  }
+  for (const auto& leave : tick.leaves())
+    require(std::exchange(seats_[leave.player], {}).presence != Presence::vacant, "a leave follows a join");
+  for (const auto& input : tick.inputs()) seats_[input.player].presses += input.presses[0];
+
   for (const auto& [player, data] : tick.commands()) {
     if (data == kick_request) {
       tick.kick(player, "as asked");
       continue;
     }
-    require(data == numbered_command(commands_[player]++), "commands count once, whole and in order");
+    auto& seat = seats_[player];
+    require(seat.presence == Presence::present, "no command comes from a player who is away");
+    if (const auto sender = static_cast<VisitorId>(data[0]); sender != seat.holder) seat = {Presence::present, sender};
+    require(data == numbered_command(seat.holder, seat.commands++), "commands count once, whole and in order");
     tick.emit_to(player, data);
   }
   if (++steps_ % 16 == 0) tick.emit(count_mark + std::to_string(steps_ / 16));
+}
+
+void Witness::change(PlayerId player, Presence from, Presence to) {
+  require(std::exchange(seats_[player].presence, to) == from, "a join, and then away and back by turns");
+}
+
+const Witness::Seat* Witness::seat_of(VisitorId visitor) const noexcept {
+  const auto* seat = std::ranges::find(seats_, visitor, &Seat::holder);
+  return seat != seats_.end() ? seat : nullptr;
 }
 
 void Witness::publish(Scene& scene) const {
@@ -118,13 +139,12 @@ void Witness::publish(Scene& scene) const {
 
 void Witness::save(Writer& out) const {
   out.part("all");
-  out.write(tick_, steps_, commands_, presses_);
+  out.write(tick_, steps_, seats_);
 }
 
 void Witness::load(Reader& in) {
   in.part("all");
-  in.read(tick_, steps_, commands_, presses_);
-  in.require(commands_.size() == seats && presses_.size() == seats, "it is of another room size");
+  in.read(tick_, steps_, seats_);
 }
 
 }  // namespace tactus::simulator

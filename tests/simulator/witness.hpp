@@ -44,12 +44,31 @@ struct World {
   [[nodiscard]] std::int64_t time_at(std::int64_t tick) const noexcept;
 };
 
-// The text of a player's command with this number. A few are long enough to be cut into fragments.
-[[nodiscard]] std::string numbered_command(std::int64_t number);
+// A visitor's own number. A seat can pass from one to another without the game being told, so their commands carry it.
+using VisitorId = std::uint8_t;
 
-// Publishes that world. It throws at a command out of turn, sends each back, and sends everybody a count.
+// The text of a visitor's command with this number. A few are long enough to be cut into fragments.
+[[nodiscard]] std::string numbered_command(VisitorId visitor, std::int64_t number);
+
+// Publishes that world. It throws at a command or a change of presence out of turn, sends each command back, and sends
+// everybody a count.
 class Witness final : public Game {
  public:
+  enum class Presence : std::uint8_t { vacant, present, away };
+
+  // All but its presence is counted from its holder's first command.
+  struct Seat {
+    static auto members(auto& self) {
+      return std::tie(self.presence, self.holder, self.commands, self.presses, self.absences);
+    }
+
+    Presence presence = Presence::vacant;
+    VisitorId holder = 0;  // 0 before that command
+    std::int64_t commands = 0;
+    std::int64_t presses = 0;
+    std::int64_t absences = 0;
+  };
+
   static constexpr std::size_t seats = 32;
   static constexpr std::string_view kick_request = "kick";
   static constexpr char count_mark = '#';
@@ -66,14 +85,17 @@ class Witness final : public Game {
   void load(Reader& in) override;
 
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
-  [[nodiscard]] std::int64_t presses(PlayerId player) const { return presses_.at(player); }
+  [[nodiscard]] std::int64_t steps() const noexcept { return steps_; }
+  // Null if the visitor holds none.
+  [[nodiscard]] const Seat* seat_of(VisitorId visitor) const noexcept;
 
  private:
+  void change(PlayerId player, Presence from, Presence to);
+
   World world_;
   std::int64_t tick_ = 0;
   std::int64_t steps_ = 0;
-  std::vector<std::int64_t> commands_ = std::vector<std::int64_t>(seats);
-  std::vector<std::int64_t> presses_ = std::vector<std::int64_t>(seats);
+  std::array<Seat, seats> seats_{};
 };
 
 }  // namespace tactus::simulator

@@ -1,14 +1,14 @@
 #include "commands/bots.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
-#include <sys/resource.h>
 
 #include <fstream>
 
 #include <tactus/token.hpp>
 
 #include "crypto/primitives.hpp"
+#include "platform/process.hpp"
+#include "util/json.hpp"
 
 namespace tactus {
 namespace {
@@ -23,14 +23,6 @@ struct BotsFlags {
   std::string trace;
   bool json = false;
 };
-
-// Each bot has a socket, and the usual soft limit is 1,024 descriptors.
-void raise_descriptor_limit() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 void print_json(const FleetReport& report) {
   auto failures = nlohmann::ordered_json::object();
@@ -64,13 +56,14 @@ void print_json(const FleetReport& report) {
       out.update({{"reported_tick", drill->reported->tick}, {"reported_part", drill->reported->part}});
     if (drill->repaired_after) out["repair_seconds"] = to_seconds(*drill->repaired_after);
   }
-  fmt::print("{}\n", object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  fmt::print("{}\n", json_line(object));
 }
 
 int run_bots(BotsFlags& flags) {
   auto& shared = flags.shared;
   const bool has_token = !flags.client.token.empty();
   if (has_token) flags.keys.clear();
+  warn_of_key_comments(flags.keys);
   if (has_token && !flags.client.room.empty())
     throw std::invalid_argument{"--room is of no use with --token, which names its room"};
   if (has_token && shared.count.value_or(1) > 1) {
@@ -111,11 +104,11 @@ std::vector<Option> FleetFlags::options(const char* default_count) {
       {"count", "N", default_count, *default_count != '\0' ? "Bots" : "Bots (10; with --token, 1)",
        take_number<std::size_t>(count, 1, 10'000)},
       {"seconds", "SECONDS", "", "How long to play (until Ctrl-C)", take_seconds(seconds, 0.1, 1e7)},
-      {"display-hz", "RATE", "60", "Frames a second; 0 plays without rendering",
+      {"display-hz", "RATE", default_text(fleet.display_hz), "Frames a second; 0 plays without rendering",
        take(fleet.display_hz, "0, or a rate from 1 to 1000", parse_display)},
       {"link", "NAME", "", "Adds a simulated network: lan, broadband, wifi or bad",
        take(fleet.link, "one of lan, broadband, wifi, bad", Link::named)},
-      {"seed", "N", "1", "Seeds the bots and their links", take_seed(fleet.seed)},
+      {"seed", "N", default_text(fleet.seed), "Seeds the bots and their links", take_seed(fleet.seed)},
       {"desync-at", "SECONDS", "", "A lockstep drill: change one bit of the first bot's state",
        take_seconds(fleet.desync_at, 0, 1e7)},
   };
@@ -135,7 +128,7 @@ std::function<ClientOptions(std::size_t)> bot_clients(const ClientOptions& base,
 }
 
 FleetReport play(const FleetFlags& flags, Signals& stop, const std::function<void(const BotFleet&)>& each_second) {
-  raise_descriptor_limit();
+  raise_descriptor_limit();  // each bot has a socket
   auto options = flags.fleet;
   options.count = flags.count.value();
   BotFleet fleet{std::move(options)};
@@ -194,7 +187,7 @@ Subcommand bots_command(const std::vector<GameType>& games) {
   flags->shared.fleet.games = games;
   auto options = flags->shared.options("");
   options.insert(options.begin(),
-                 {"server", "HOST:PORT", "127.0.0.1:7777", "The server", take_address(flags->client.server)});
+                 {"server", "HOST:PORT", flags->client.server, "The server", take_address(flags->client.server)});
   options.insert(
       options.end(),
       {

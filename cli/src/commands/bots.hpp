@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "bot_fleet.hpp"
-#include "options/subcommand.hpp"
+#include "commands/commands.hpp"
 #include "platform/signals.hpp"
 
 namespace tactus {

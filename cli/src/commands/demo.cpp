@@ -70,13 +70,17 @@ int run_demo(DemoFlags& flags) {
 }  // namespace
 
 Subcommand demo_command(const std::vector<GameType>& games) {
-  const auto flags = std::make_shared<DemoFlags>(DemoFlags{ServerFlags{games}, {}});
   // Free ports, so that a demo runs beside a server.
+  const ServerFlags server{games, {.listen = "127.0.0.1:0", .admin = "127.0.0.1:0"}, LogLevel::warning};
+  const auto flags = std::make_shared<DemoFlags>(DemoFlags{server, {}});
   auto options = flags->bots.options("20");
-  for (auto& option : flags->server.options("127.0.0.1:0", "127.0.0.1:0", "warning"))
-    options.push_back(std::move(option));
-  return {"demo", "Run a server and bots in one process, with a live table", flags->server.game().help(),
-          std::move(options), [flags] { return run_demo(*flags); }};
+  for (auto& option : flags->server.options()) options.push_back(std::move(option));
+  return {"demo",
+          "Run a server and bots in one process, with a live table",
+          flags->server.game().help(),
+          std::move(options),
+          [flags] { return run_demo(*flags); },
+          [flags] { return flags->server.log(); }};
 }
 
 }  // namespace tactus

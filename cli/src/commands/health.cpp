@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <tactus/server_options.hpp>
+
+#include "commands/commands.hpp"
 #include "net/address.hpp"
-#include "options/subcommand.hpp"
 #include "util/http_timeouts.hpp"
 
 namespace tactus {
@@ -31,7 +33,7 @@ Subcommand health_command() {
   return {"health",
           "Exit 0 if a server is live",
           "",
-          {{"admin", "HOST:PORT", "127.0.0.1:9777", "The server's admin port", take_address(*admin)}},
+          {{"admin", "HOST:PORT", ServerOptions{}.admin, "The server's admin port", take_address(*admin)}},
           [admin] { return check_health(*admin); }};
 }
 

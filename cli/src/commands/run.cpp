@@ -4,7 +4,7 @@
 
 #include <tactus/run.hpp>
 
-#include "options/subcommand.hpp"
+#include "commands/commands.hpp"
 #include "transport/packet.hpp"
 
 namespace tactus {

@@ -1,6 +1,7 @@
 #include "commands/key_watcher.hpp"
 #include "commands/server_flags.hpp"
 #include "fleet/agones.hpp"
+#include "platform/process.hpp"
 #include "platform/signals.hpp"
 #include "results/result_poster.hpp"
 
@@ -62,7 +63,7 @@ int serve(const ServeFlags& given) {
 
 Subcommand serve_command(const std::vector<GameType>& games) {
   const auto flags = std::make_shared<ServeFlags>(ServeFlags{ServerFlags{games}});
-  auto options = flags->server.options("127.0.0.1:7777", "127.0.0.1:9777", "info");
+  auto options = flags->server.options();
   const auto sidecar_port = environment("AGONES_SDK_HTTP_PORT");
   options.insert(
       options.end(),
@@ -75,7 +76,12 @@ Subcommand serve_command(const std::vector<GameType>& games) {
        flag("agones-exit", "Exit when the last room closes, and do not return to Ready", flags->agones.exit_when_empty),
        {"agones-wait", "SECONDS", "30", "How long an allocation waits for its players",
         take_seconds(flags->agones.wait, 1, 3600)}});
-  return {"serve", "Run a server", flags->server.game().help(), std::move(options), [flags] { return serve(*flags); }};
+  return {"serve",
+          "Run a server",
+          flags->server.game().help(),
+          std::move(options),
+          [flags] { return serve(*flags); },
+          [flags] { return flags->server.log(); }};
 }
 
 }  // namespace tactus

@@ -4,8 +4,8 @@
 
 #include <tactus/server.hpp>
 
+#include "commands/commands.hpp"
 #include "commands/game_flags.hpp"
-#include "options/subcommand.hpp"
 #include "util/log.hpp"
 
 namespace tactus {
@@ -13,10 +13,12 @@ namespace tactus {
 // The options of a server, which `serve` and `demo` share.
 class ServerFlags {
  public:
-  explicit ServerFlags(const std::vector<GameType>& games) : game_{games} {}
+  explicit ServerFlags(const std::vector<GameType>& games, ServerOptions defaults = {},
+                       LogLevel log_level = LogLevel::info)
+      : game_{games}, log_level_{log_level}, server_{std::move(defaults)} {}
 
   // They store into this object.
-  [[nodiscard]] std::vector<Option> options(const char* listen, const char* admin, const char* log_level);
+  [[nodiscard]] std::vector<Option> options();
 
   // Throws std::invalid_argument for options that do not go together.
   [[nodiscard]] std::unique_ptr<Server> make_server(std::function<void(const ClosedRoom&)> on_room_closed = {}) const;
@@ -30,8 +32,8 @@ class ServerFlags {
  private:
   GameFlags game_;
   std::string key_file_;
-  std::string log_format_;
-  LogLevel log_level_ = LogLevel::info;
+  std::string log_format_ = "text";
+  LogLevel log_level_;
   ServerOptions server_;
 };
 

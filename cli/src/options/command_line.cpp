@@ -2,16 +2,15 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <tactus/schema.hpp>
+
 #include "options/config_file.hpp"
 #include "options/subcommand.hpp"
+#include "options/variables.hpp"
+#include "platform/process.hpp"
 
 namespace tactus {
 namespace {
-
-std::string variable_of(std::string name) {
-  for (auto& letter : name) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-  return "TACTUS_" + name;
-}
 
 std::string spelling_of(const Option& option) {
   return (option.arity == Option::Arity::positional ? "" : "--") + option.name;
@@ -127,6 +126,7 @@ const Subcommand* read_command_line(const std::vector<Subcommand>& commands, con
   refuse_extras(parser, command);
   const auto config = read_config(parser, commands);
   for (const auto& option : command.options) resolve(option, parser, config);
+  warn_of_unknown_variables(commands, command);
   return &command;
 }
 

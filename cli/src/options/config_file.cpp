@@ -48,7 +48,7 @@ std::vector<ConfigEntry> read_config_file(const std::string& path) try {
   for (const auto& [key, node] : toml::parse_file(path)) {
     ConfigEntry entry{std::string{key.str()}, values_of(path, node), place_of(path, key.source())};
     if (entry.key == "version") {
-      if (node.value_exact<std::int64_t>() == 1) continue;
+      if (node.is_value() && text_of(path, node) == "1") continue;
       throw std::invalid_argument{entry.place + ": this release reads config files of version 1"};
     }
     std::ranges::replace(entry.key, '_', '-');

@@ -8,14 +8,10 @@
 
 #include <tactus/token.hpp>
 
+#include "crypto/jwt.hpp"
 #include "net/address.hpp"
 
 namespace tactus {
-
-std::string environment(const std::string& variable) {
-  const char* value = std::getenv(variable.c_str());  // NOLINT(concurrency-mt-unsafe): no thread has started
-  return value != nullptr ? value : "";
-}
 
 std::optional<Duration> parse_seconds(std::string_view text) {
   constexpr std::string_view suffixes = "smhd";
@@ -69,6 +65,10 @@ Take take_key_file(std::vector<std::string>& keys) {
       throw std::invalid_argument{std::string{"is of no use: "} + error.what()};
     }
   };
+}
+
+void warn_of_key_comments(const std::vector<std::string>& keys) {
+  if (std::ranges::any_of(keys, seems_to_end_in_a_comment)) fmt::print(stderr, "warning: {}\n", key_comment_warning);
 }
 
 Option flag(std::string name, std::string help, bool& target) {

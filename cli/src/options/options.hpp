@@ -30,6 +30,14 @@ struct Option {
 
 using Take = decltype(Option::take);
 
+// A default is stated once, in the struct that the option is stored in. These give it as a user would type it.
+template <class Number>
+[[nodiscard]] std::string default_text(Number number) {
+  return number_text(static_cast<double>(number));
+}
+[[nodiscard]] inline std::string default_text(Duration span) { return number_text(to_seconds(span)); }
+[[nodiscard]] inline std::string default_text(Rate rate) { return number_text(rate.hertz()); }
+
 // Stores what `parse` makes of a value, or says what is allowed when it makes nothing.
 template <class Target, class Parse>
 [[nodiscard]] Take take(Target& target, std::string allowed, Parse parse) {
@@ -49,9 +57,6 @@ template <class Number, class Target>
     return value && *value >= min && *value <= max ? value : std::nullopt;
   });
 }
-
-// Empty if it is not set. Only before any thread has started.
-[[nodiscard]] std::string environment(const std::string& variable);
 
 // Reads "90", "1.5", "90s", "15m", "2h" or "7d".
 [[nodiscard]] std::optional<Duration> parse_seconds(std::string_view text);
@@ -84,6 +89,8 @@ template <class Named>
 [[nodiscard]] Take take_address(std::string& target);
 [[nodiscard]] Take take_choice(std::string& target, std::vector<std::string> choices);
 [[nodiscard]] Take take_key_file(std::vector<std::string>& keys);
+// On stderr. A server logs the same by itself.
+void warn_of_key_comments(const std::vector<std::string>& keys);
 [[nodiscard]] Option flag(std::string name, std::string help, bool& target);
 
 }  // namespace tactus

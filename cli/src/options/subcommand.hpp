@@ -4,9 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <tactus/game.hpp>
-
 #include "options/options.hpp"
+#include "util/log.hpp"
 
 namespace tactus {
 
@@ -20,17 +19,9 @@ struct Subcommand {
   // Runs once the options have been taken, and owns what they are stored in. It throws std::invalid_argument for
   // misuse, and anything else for failure.
   std::function<int()> run;
+  // For a command that keeps a log, which then takes the warnings about its options too.
+  std::function<Log()> log;
 };
-
-// The games must outlive the subcommand.
-[[nodiscard]] Subcommand serve_command(const std::vector<GameType>& games);
-[[nodiscard]] Subcommand demo_command(const std::vector<GameType>& games);
-[[nodiscard]] Subcommand bots_command(const std::vector<GameType>& games);
-[[nodiscard]] Subcommand replay_command(const std::vector<GameType>& games);
-[[nodiscard]] Subcommand check_command(const std::vector<GameType>& games);
-[[nodiscard]] Subcommand token_command();
-[[nodiscard]] Subcommand keygen_command();
-[[nodiscard]] Subcommand health_command();
 
 // Picks the subcommand and has its options taken. Null if help or the version was asked for, and has been printed.
 // Throws std::invalid_argument, naming the option and where its value came from.

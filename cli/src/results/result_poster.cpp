@@ -1,11 +1,11 @@
 #include "results/result_poster.hpp"
 
 #include <httplib.h>
-#include <nlohmann/json.hpp>
 
 #include "crypto/primitives.hpp"
 #include "net/address.hpp"
 #include "util/http_timeouts.hpp"
+#include "util/json.hpp"
 #include "util/pause.hpp"
 
 namespace tactus {
@@ -59,7 +59,7 @@ void ResultPoster::post(const ClosedRoom& room) {
                               {"result", room.result},
                               {"result_base64", to_base64(as_bytes(room.result))},
                               {"recording", room.recording}};
-  auto body = result.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  auto body = json_line(result);
   const std::scoped_lock lock{mutex_};
   if (waiting_.size() == max_waiting_results) return give_up(body);
   waiting_.push_back(std::move(body));

@@ -3,29 +3,27 @@
 #include <spdlog/async.h>
 #include <spdlog/details/null_mutex.h>
 #include <spdlog/sinks/base_sink.h>
-#include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
 #include <thread>
 
-#include "text.hpp"
-#include "util/json_text.hpp"
+#include "platform/process.hpp"
+#include "util/json.hpp"
+#include "util/utc_text.hpp"
 
 namespace tactus {
 namespace {
 
 constexpr std::size_t max_waiting_lines = 4096;
 constexpr int flush_milliseconds = 1000;
+constexpr auto level_names = std::to_array<std::string_view>({"info", "warning", "error"});
 
-// Not through stdio, whose lock a stalled write would hold, and `exit` would wait for.
 class StandardError final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
   void sink_it_(const spdlog::details::log_msg& message) override {
     spdlog::memory_buf_t line;
     formatter_->format(message, line);
-    for (std::string_view rest{line.data(), line.size()}; !rest.empty();) {
-      const auto written = write(STDERR_FILENO, rest.data(), rest.size());
-      if (written <= 0) return;
-      rest.remove_prefix(static_cast<std::size_t>(written));
-    }
+    write_standard_error({line.data(), line.size()});
   }
   void flush_() override {}
 };
@@ -59,17 +57,24 @@ class Lines {
   std::shared_ptr<spdlog::details::thread_pool> pool_ =
       std::make_shared<spdlog::details::thread_pool>(max_waiting_lines, 1);
   std::shared_ptr<spdlog::logger> text_ = make_logger("%Y-%m-%dT%H:%M:%S.%eZ %l %v");
-  std::shared_ptr<spdlog::logger> json_ = make_logger(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})");
+  std::shared_ptr<spdlog::logger> json_ = make_logger("%v");
 };
 
-std::string json_members(const LogEntry& entry) {
-  auto members = R"("message":)" + json_text(entry.message);
+std::string json_of(const LogEntry& entry) {
+  nlohmann::ordered_json object{{"time", utc_text(std::chrono::system_clock::now())},
+                                {"level", log_level_name(entry.level)},
+                                {"message", entry.message}};
   for (const auto& [name, value] : entry.fields) {
     const auto* number = std::get_if<double>(&value);
-    members += ',' + json_text(name) + ':' +
-               (number != nullptr ? number_text(*number) : json_text(std::get<std::string>(value)));
+    if (number == nullptr) {
+      object[name] = std::get<std::string>(value);
+    } else if (std::abs(*number) < 0x1p53 && *number == std::trunc(*number)) {
+      object[name] = static_cast<std::int64_t>(*number);  // a typed reader takes no 60.0 for a count
+    } else {
+      object[name] = *number;
+    }
   }
-  return members;
+  return json_line(object);
 }
 
 }  // namespace
@@ -77,16 +82,17 @@ std::string json_members(const LogEntry& entry) {
 void Log::operator()(const LogEntry& entry) const {
   if (entry.level < least) return;
   constexpr std::array levels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
-  const auto line = json ? json_members(entry) : entry.text();
+  const auto line = json ? json_of(entry) : entry.text();
   Lines::shared().logger(json).log(levels[static_cast<std::size_t>(entry.level)], spdlog::string_view_t{line});
 }
 
 void Log::flush() { Lines::shared().flush(); }
 
+std::string_view log_level_name(LogLevel level) noexcept { return level_names[static_cast<std::size_t>(level)]; }
+
 std::optional<LogLevel> parse_log_level(std::string_view text) noexcept {
-  if (text == "info") return LogLevel::info;
-  if (text == "warning") return LogLevel::warning;
-  return text == "error" ? std::optional{LogLevel::error} : std::nullopt;
+  const auto* found = std::ranges::find(level_names, text);
+  return found == level_names.end() ? std::nullopt : std::optional{static_cast<LogLevel>(found - level_names.begin())};
 }
 
 }  // namespace tactus

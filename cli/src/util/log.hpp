@@ -17,6 +17,7 @@ struct Log {
   bool json = false;
 };
 
+[[nodiscard]] std::string_view log_level_name(LogLevel level) noexcept;
 [[nodiscard]] std::optional<LogLevel> parse_log_level(std::string_view text) noexcept;
 
 }  // namespace tactus

@@ -15,7 +15,7 @@ struct Event {
 };
 
 // What to draw for one present time. It and all that it refers to last until the client's next `frame`.
-// Until the client is playing, the scene has no entities, players or fields.
+// Until the client is playing, the scene has no entities, players or fields. Once a match has ended, it is the last.
 class Frame {
  public:
   [[nodiscard]] const Scene& scene() const noexcept { return *scene_; }

@@ -26,6 +26,7 @@ class Playback {
 
   [[nodiscard]] std::int64_t first_tick() const noexcept;
   [[nodiscard]] std::int64_t last_tick() const noexcept;
+  // Its mode is the recorded one. A recording of the first release does not say, and counts as lockstep.
   [[nodiscard]] const Match& match() const noexcept;
   // Its reason is none if the recording stops short of its room's end.
   [[nodiscard]] const Ending& ending() const noexcept;

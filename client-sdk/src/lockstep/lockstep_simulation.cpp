@@ -2,6 +2,10 @@
 
 #include <stdexcept>
 
+#include "messages/desync.hpp"
+#include "messages/frames.hpp"
+#include "messages/hashes.hpp"
+#include "packets/frame_tail.hpp"
 #include "sim/state_compression.hpp"
 
 namespace tactus {
@@ -10,6 +14,12 @@ namespace {
 // Of frames that wait for a state, or for a slow machine.
 constexpr std::size_t max_frame_bytes = std::size_t{64} << 20U;
 constexpr Duration max_lag = std::chrono::minutes{2};
+
+// A call runs four times the ticks that passed since the one before, within these bounds. So a client that is behind
+// gains on the server, and no call takes long. The last call runs what is left, for the sake of its events.
+constexpr std::int64_t min_steps_per_call = 8;
+constexpr std::int64_t max_steps_per_call = 128;
+constexpr std::int64_t max_last_steps = 8192;
 
 std::size_t weight(const InputFrame& frame, Bytes bytes) noexcept {
   return sizeof frame + bytes.size() + frame.inputs.size() * sizeof(PlayerInput) +
@@ -35,24 +45,30 @@ void flip_a_bit(Simulation& simulation) {
 
 }  // namespace
 
-LockstepSimulation::LockstepSimulation(const GameType& game, const Seating& seating, View& view)
+LockstepSimulation::LockstepSimulation(const GameType& game, const Seating& seating, EventQueue& events)
     : game_{&game},
       setup_{room_setup(game, seating)},
-      view_{&view},
+      seating_{&seating},
+      events_{&events},
+      scenes_{seating, seating.player},
 
       stream_{0, max_frame_bytes},
       format_{seating.schema},
       decoder_{format_, setup_.room_size},
       decoded_{.tick = seating.tick} {}
 
-void LockstepSimulation::read_frames(BitReader& in) {
-  const auto offset = expand(in.bits(24), 24, stream_.whole());
-  const auto size = in.golomb(4);
+std::optional<JitterBuffer::Arrival> LockstepSimulation::read_state(BitReader& in,
+                                                                    const JitterBuffer::Arrival& packet) {
   DatagramBuffer buffer;
-  if (size > buffer.size()) in.fail();
-  const auto bytes = MutableBytes{buffer}.first(in.ok() ? static_cast<std::size_t>(size) : 0);
-  in.bytes(bytes);
-  if (in.ok() && !store_frames(offset, bytes)) in.fail();
+  const auto tail = read_frame_tail(in, stream_.whole(), buffer);
+  if (in.ok() && !store_frames(tail.offset, tail.bytes)) in.fail();
+  if (!shown_) return std::nullopt;
+
+  // Frames that wait behind a gap have not arrived yet, and say nothing of the network's timing.
+  const auto whole = std::min(packet.tick, sealed_tick());
+  has_arrived_ = has_arrived_ || whole >= shown_->simulation.tick();
+  if (!has_arrived_) return std::nullopt;
+  return JitterBuffer::Arrival{whole, packet.skipped, packet.late, packet.time, whole == packet.tick};
 }
 
 bool LockstepSimulation::store_frames(std::int64_t offset, Bytes bytes) {
@@ -65,18 +81,17 @@ bool LockstepSimulation::store_frames(std::int64_t offset, Bytes bytes) {
       throw std::runtime_error{"the server sent a malformed frame"};
     frame_bytes_ += weight(decoded_, owned);
     frames_.push_back({std::move(owned), decoded_});
-    const auto lag = shown_ ? newest_tick() - shown_->simulation.tick() : 0;
+    const auto lag = shown_ ? sealed_tick() - shown_->simulation.tick() : 0;
     overwhelmed_ = frame_bytes_ > max_frame_bytes || lag > setup_.rate.slots_in(max_lag);
   }
   return true;
 }
 
-bool LockstepSimulation::read_message(const Message& message, ReliableSender& outbox) {
+bool LockstepSimulation::read_message(const Message& message, ReliableSender& replies) {
   switch (message.type) {
     case MessageType::frames: {
-      BitReader in{message.body};
-      const auto offset = read_counter(in, stream_.whole());
-      return in.ok() && store_frames(offset, in.rest());
+      const auto frames = read_frames(message.body, stream_.whole());
+      return frames && store_frames(frames->offset, frames->bytes);
     }
     case MessageType::state_offer:
       if (!expects_state_ || offer_) return false;
@@ -84,7 +99,7 @@ bool LockstepSimulation::read_message(const Message& message, ReliableSender& ou
       if (offer_ && shown_) divergence_ = Divergence{offer_->bad_tick, offer_->bad_part};
       return offer_.has_value();
     case MessageType::state_chunk: return read_chunk(message.body);
-    case MessageType::desync: return answer_desync(message.body, outbox);
+    case MessageType::desync: return answer_desync(message.body, replies);
     default: return false;
   }
 }
@@ -97,10 +112,11 @@ bool LockstepSimulation::read_chunk(Bytes chunk) {
 
 void LockstepSimulation::load_download() {
   const auto offer = *std::exchange(offer_, std::nullopt);
-  auto run = std::make_unique<Run>(Run{{*game_, setup_, 0}, {setup_.rate, offer.chain}, offer.epoch});
+  auto run =
+      std::make_unique<Run>(Run{{*game_, setup_, seating_->features, 0}, {setup_.rate, offer.chain}, offer.epoch});
   run->simulation.load(decompress_state(std::exchange(download_, {})));
-  const auto oldest = newest_tick() - std::ssize(frames_);
-  if (run->simulation.tick() != offer.tick || offer.tick < oldest || offer.tick > newest_tick() + INT32_MAX) {
+  const auto oldest = sealed_tick() - std::ssize(frames_);
+  if (run->simulation.tick() != offer.tick || offer.tick < oldest || offer.tick > sealed_tick() + INT32_MAX) {
     throw std::runtime_error{"the server sent a state of another tick than its frames follow"};
   }
 
@@ -108,41 +124,47 @@ void LockstepSimulation::load_download() {
   expects_state_ = false;
 }
 
-bool LockstepSimulation::answer_desync(Bytes body, ReliableSender& outbox) {
-  BitReader in{body};
-  Hashes hashes{.first_tick = read_counter(in, newest_tick())};
-  if (!in.ok() || !shown_ || expects_state_ || catching_up_) return false;
+bool LockstepSimulation::answer_desync(Bytes body, ReliableSender& replies) {
+  const auto first_tick = read_desync(body, sealed_tick());
+  if (!first_tick || !shown_ || expects_state_ || catching_up_) return false;
+  Hashes hashes{*first_tick};
   while (hashes.ticks.size() < max_hashed_ticks) {
     const auto entry = shown_->hashes.at(hashes.first_tick + std::ssize(hashes.ticks));
     if (!entry) break;
     hashes.ticks.push_back(entry->parts);
   }
-  outbox.push(MessageType::hashes, {encode(hashes)});
+  replies.push(MessageType::hashes, {encode(hashes)});
   expects_state_ = true;
   ++desyncs_;
   return true;
 }
 
-void LockstepSimulation::advance(int max_steps) {
+bool LockstepSimulation::advance(Duration elapsed, bool last) {
+  run_frames(last ? max_last_steps
+                  : std::clamp(4 * setup_.rate.slots_in(elapsed), min_steps_per_call, max_steps_per_call));
+  return !overwhelmed_;
+}
+
+void LockstepSimulation::run_frames(std::int64_t max_steps) {
   if (offer_ && download_.size() == offer_->packed_bytes) load_download();
-  for (int steps = 0; catching_up_ && steps <= max_steps; ++steps) {
+  for (std::int64_t steps = 0; catching_up_ && steps <= max_steps; ++steps) {
     const auto tick = catching_up_->simulation.tick();
-    if (shown_ ? tick == shown_->simulation.tick() : tick >= newest_tick()) {
+    if (shown_ ? tick == shown_->simulation.tick() : tick >= sealed_tick()) {
       const bool repaired = shown_ != nullptr;
       shown_ = std::move(catching_up_);
       if (repaired) ++repairs_;
-      if (!repaired) view_->add_scene(shown_->simulation);
+      if (!repaired) scenes_.add(shown_->simulation);
     } else if (steps == max_steps || (shown_ && tick > shown_->simulation.tick()) || !step(*catching_up_)) {
       break;
     }
   }
-  for (int steps = 0; shown_ && steps < max_steps && step(*shown_); ++steps) view_->add_scene(shown_->simulation);
+  for (std::int64_t steps = 0; shown_ && steps < max_steps && step(*shown_); ++steps) scenes_.add(shown_->simulation);
   forget_frames();
 }
 
 bool LockstepSimulation::step(Run& run) {
   auto& simulation = run.simulation;
-  if (simulation.tick() >= newest_tick()) return false;
+  if (simulation.tick() >= sealed_tick()) return false;
   simulation.step(frames_[static_cast<std::size_t>(simulation.tick() + 1 - frames_.front().frame.tick)].frame);
   if (&run == shown_.get() && std::exchange(corrupt_next_, false)) flip_a_bit(simulation);
   run.hashes.add(simulation.tick(), digest_of(simulation.save()));
@@ -150,7 +172,7 @@ bool LockstepSimulation::step(Run& run) {
   // Whichever run reaches a tick first gives its events, so a repair repeats none.
   if (simulation.tick() > events_through_) {
     events_through_ = simulation.tick();
-    if (!view_->add_events(simulation.tick(), simulation.output())) overwhelmed_ = true;
+    if (!events_->add_step(simulation.tick(), simulation.output(), seating_->player)) overwhelmed_ = true;
   }
   return true;
 }
@@ -158,7 +180,7 @@ bool LockstepSimulation::step(Run& run) {
 // While a state is on its way, all frames are kept: it may be from before any of them was run.
 void LockstepSimulation::forget_frames() {
   if (expects_state_) return;
-  auto needed_after = newest_tick();
+  auto needed_after = sealed_tick();
   for (const auto* run : {shown_.get(), catching_up_.get()}) {
     if (run != nullptr) needed_after = std::min(needed_after, run->simulation.tick());
   }
@@ -167,7 +189,8 @@ void LockstepSimulation::forget_frames() {
   }
 }
 
-std::int64_t LockstepSimulation::corrupt() {
+std::optional<std::int64_t> LockstepSimulation::corrupt_simulation() {
+  if (!shown_) return std::nullopt;
   corrupt_next_ = true;
   return shown_->simulation.tick() + 1;
 }

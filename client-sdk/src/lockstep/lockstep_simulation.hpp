@@ -7,43 +7,41 @@
 #include <tactus/client.hpp>
 
 #include "input/frame_codec.hpp"
-#include "render/view.hpp"
+#include "messages/state_offer.hpp"
+#include "render/event_queue.hpp"
+#include "render/scene_source.hpp"
+#include "render/simulated_scenes.hpp"
 #include "sim/hash_log.hpp"
 #include "transport/reliable_channel.hpp"
 
 namespace tactus {
 
-// A lockstep client's own simulation. It runs the server's frames, and gives the view the same scenes and events that
-// snapshots would. Its methods throw std::runtime_error for what it cannot go on from, and only `advance` calls the
-// game, whose exceptions it lets through.
-class LockstepSimulation {
+// A lockstep client's own simulation. It runs the server's sealed frames, and gives the view the same scenes and events
+// that snapshots would.
+class LockstepSimulation final : public SceneSource {
  public:
-  // The game and the view must outlive it.
-  LockstepSimulation(const GameType& game, const Seating& seating, View& view);
+  // All that it is given must outlive it.
+  LockstepSimulation(const GameType& game, const Seating& seating, EventQueue& events);
 
-  // Fails the reader if they are malformed.
-  void read_frames(BitReader& in);
-  // False if it is malformed or out of place.
-  [[nodiscard]] bool read_message(const Message& message, ReliableSender& outbox);
+  [[nodiscard]] std::int64_t newest_tick() const noexcept override { return scenes_.newest_tick(); }
+  void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) override {
+    scenes_.interpolate(tick, overshoot, interpolator);
+  }
 
+  [[nodiscard]] std::optional<JitterBuffer::Arrival> read_state(BitReader& in,
+                                                                const JitterBuffer::Arrival& packet) override;
+  [[nodiscard]] bool read_message(const Message& message, ReliableSender& replies) override;
   // The server sends events itself until it has sent the first state. These are not made again.
-  void note_event(std::int64_t tick) noexcept { events_through_ = std::max(events_through_, tick); }
+  void note_event(std::int64_t tick) noexcept override { events_through_ = std::max(events_through_, tick); }
+  [[nodiscard]] std::optional<Checksum> checksum() const noexcept override;
+  [[nodiscard]] bool advance(Duration elapsed, bool last) override;
 
-  // Runs at most this many steps for the simulation that is shown, and as many for one that is catching up.
-  void advance(int max_steps);
-  // Changes one bit of the state after the next step, and returns that step's tick. For drills.
-  std::int64_t corrupt();
+  [[nodiscard]] double join_progress() const noexcept override;
+  [[nodiscard]] const Game* game() const noexcept override { return shown_ ? &shown_->simulation.game() : nullptr; }
+  [[nodiscard]] std::optional<Divergence> divergence() const override { return divergence_; }
+  void fill(ClientStats& stats) const noexcept override;
 
-  // The last tick whose frame has arrived.
-  [[nodiscard]] std::int64_t newest_tick() const noexcept { return decoded_.tick; }
-  // Null until the first state has arrived and caught up.
-  [[nodiscard]] const Simulation* simulation() const noexcept { return shown_ ? &shown_->simulation : nullptr; }
-  [[nodiscard]] std::optional<Checksum> checksum() const noexcept;
-  // Whether frames piled up faster than they were run, or events faster than they were shown.
-  [[nodiscard]] bool is_overwhelmed() const noexcept { return overwhelmed_; }
-  [[nodiscard]] double join_progress() const noexcept;
-  void fill(ClientStats& stats) const noexcept;
-  [[nodiscard]] const std::optional<Divergence>& divergence() const noexcept { return divergence_; }
+  std::optional<std::int64_t> corrupt_simulation() override;
 
  private:
   struct Sealed {
@@ -58,10 +56,14 @@ class LockstepSimulation {
     std::uint8_t epoch;
   };
 
+  // The last tick whose frame has arrived.
+  [[nodiscard]] std::int64_t sealed_tick() const noexcept { return decoded_.tick; }
   [[nodiscard]] bool store_frames(std::int64_t offset, Bytes bytes);
   [[nodiscard]] bool read_chunk(Bytes chunk);
   void load_download();
-  [[nodiscard]] bool answer_desync(Bytes body, ReliableSender& outbox);
+  [[nodiscard]] bool answer_desync(Bytes body, ReliableSender& replies);
+  // Runs at most this many steps for the simulation that is shown, and as many for one that is catching up.
+  void run_frames(std::int64_t max_steps);
   // False if its next frame has not come.
   bool step(Run& run);
 
@@ -69,7 +71,9 @@ class LockstepSimulation {
 
   const GameType* game_;
   RoomSetup setup_;
-  View* view_;
+  const Seating* seating_;
+  EventQueue* events_;
+  SimulatedScenes scenes_;
 
   Reassembly stream_;
   InputFormat format_;
@@ -86,7 +90,8 @@ class LockstepSimulation {
   std::unique_ptr<Run> catching_up_;
   std::int64_t events_through_ = 0;
 
-  bool overwhelmed_ = false;
+  bool has_arrived_ = false;
+  bool overwhelmed_ = false;  // frames piled up faster than they were run, or events faster than they were shown
   bool corrupt_next_ = false;
   std::uint64_t desyncs_ = 0;
   std::uint64_t repairs_ = 0;

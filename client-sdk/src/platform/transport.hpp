@@ -2,8 +2,9 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
-#include <tactus/client.hpp>
+#include <tactus/time.hpp>
 
 #include "crypto/primitives.hpp"
 
@@ -15,6 +16,7 @@ class Transport {
   struct Received {
     Bytes bytes;  // until the next call
     TimePoint arrival;
+    std::size_t address = 0;  // which of the server's it came from
   };
 
   Transport() = default;
@@ -27,24 +29,15 @@ class Transport {
   virtual void send(Bytes datagram) = 0;
   [[nodiscard]] virtual std::optional<Received> receive() = 0;
 
+  // A server's name may have several addresses. Datagrams go to all of them until one is kept.
+  virtual void try_all_addresses() {}
+  virtual void keep_address(std::size_t /*address*/) {}
+
   // Why nothing can be sent at all, or empty.
   [[nodiscard]] virtual std::string fault() const { return {}; }
 };
 
 // The real clock and UDP. Throws std::invalid_argument if the address is not HOST:PORT.
 [[nodiscard]] std::unique_ptr<Transport> open_udp_transport(const std::string& server);
-
-[[nodiscard]] Client make_client(const ClientOptions& options, std::unique_ptr<Transport> transport);
-
-// One turn of a client's network thread, and how often it takes one. For a client that was made without a real thread.
-void exchange_as_network_thread(Client& client);
-inline constexpr Duration network_thread_interval = std::chrono::milliseconds{2};
-
-// For a bot that looks at nothing. From now on, snapshots are decrypted and acknowledged, and their records skipped.
-void skip_records(Client& client);
-
-// A drill: changes one bit of a lockstep client's state after its next step, and returns the tick of that step.
-// Nothing if the client is not simulating.
-std::optional<std::int64_t> corrupt_simulation(Client& client);
 
 }  // namespace tactus

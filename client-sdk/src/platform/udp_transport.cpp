@@ -1,4 +1,4 @@
-// All of the SDK's platform code.
+// The SDK's sockets.
 #include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
 #ifdef _WIN32
@@ -121,15 +121,18 @@ class UdpTransport final : public Transport {
   explicit UdpTransport(const HostAndPort& server) {
     asio::error_code error;
     try {
-      const auto io = std::make_shared<asio::io_context>(1);
+      asio::io_context io{1};
       const auto port = std::to_string(server.port);
-      for (const auto& entry : udp::resolver{*io}.resolve(server.host, port, udp::resolver::numeric_service, error)) {
-        if (lines_.size() < max_addresses) open(io, entry.endpoint(), error);
+      for (const auto& entry : udp::resolver{io}.resolve(server.host, port, udp::resolver::numeric_service, error)) {
+        if (addresses_.size() < max_addresses) addresses_.push_back({reachable(entry.endpoint())});
       }
     } catch (const std::system_error& thrown) {
       error = thrown.code();  // Asio found no descriptors for itself
     }
-    if (lines_.empty()) fault_ = "cannot reach " + quote(server.host) + ": " + error.message();
+    if (!error) error = open_lines();
+    if (std::ranges::none_of(addresses_, [](const Address& address) { return address.line.has_value(); })) {
+      fault_ = "cannot reach " + quote(server.host) + ": " + error.message();
+    }
   }
 
   TimePoint now() override { return Clock::now(); }
@@ -137,34 +140,62 @@ class UdpTransport final : public Transport {
   [[nodiscard]] std::string fault() const override { return fault_; }
 
   void send(Bytes datagram) override {
-    for (auto& line : lines_) line.send(datagram);
+    for (auto& address : addresses_) {
+      if (address.line) address.line->send(datagram);
+    }
   }
 
   std::optional<Received> receive() override {
-    for (auto& line : lines_) {
-      const auto received = line.receive(buffer_);
-      if (!received) continue;
-      if (&line != &lines_.front()) std::swap(line, lines_.front());
-      lines_.erase(lines_.begin() + 1, lines_.end());
-      return received;
+    for (std::size_t index = 0; index < addresses_.size(); ++index) {
+      auto& line = addresses_[index].line;
+      if (const auto received = line ? line->receive(buffer_) : std::nullopt)
+        return Received{received->bytes, received->arrival, index};
     }
     return std::nullopt;
   }
 
- private:
-  void open(const std::shared_ptr<asio::io_context>& io, udp::endpoint server, asio::error_code& error) {
-    // A server that listens on every address answers from a real one.
-    if (server.address() == asio::ip::address_v4::any()) server.address(asio::ip::address_v4::loopback());
-    if (server.address() == asio::ip::address_v6::any()) server.address(asio::ip::address_v6::loopback());
-    udp::socket socket{*io};
-    socket.open(server.protocol(), error);
-    if (!error) socket.non_blocking(true, error);
-    if (error) return;
-    socket.set_option(udp::socket::receive_buffer_size{receive_buffer_bytes}, error);
-    lines_.emplace_back(std::move(socket), server, io);
+  // One that cannot be opened now is one more that does not answer.
+  void try_all_addresses() override { static_cast<void>(open_lines()); }
+
+  void keep_address(std::size_t address) override {
+    if (!addresses_[address].line) return;
+    for (std::size_t index = 0; index < addresses_.size(); ++index) {
+      if (index != address) addresses_[index].line.reset();
+    }
   }
 
-  std::vector<Line> lines_;
+ private:
+  struct Address {
+    udp::endpoint server;
+    std::optional<Line> line;  // while it is in use
+  };
+
+  // A server that listens on every address answers from a real one.
+  [[nodiscard]] static udp::endpoint reachable(udp::endpoint server) {
+    if (server.address() == asio::ip::address_v4::any()) server.address(asio::ip::address_v4::loopback());
+    if (server.address() == asio::ip::address_v6::any()) server.address(asio::ip::address_v6::loopback());
+    return server;
+  }
+
+  // Returns the last error.
+  [[nodiscard]] asio::error_code open_lines() try {
+    const auto io = std::make_shared<asio::io_context>(1);
+    asio::error_code error;
+    for (auto& [server, line] : addresses_) {
+      if (line) continue;
+      udp::socket socket{*io};
+      socket.open(server.protocol(), error);
+      if (!error) socket.non_blocking(true, error);
+      if (error) continue;
+      socket.set_option(udp::socket::receive_buffer_size{receive_buffer_bytes}, error);
+      line.emplace(std::move(socket), server, io);
+    }
+    return error;
+  } catch (const std::system_error& thrown) {
+    return thrown.code();
+  }
+
+  std::vector<Address> addresses_;
   std::string fault_;
   // One byte over, so that a datagram that is too long stays too long.
   std::array<std::uint8_t, largest_datagram_bytes + 1> buffer_{};

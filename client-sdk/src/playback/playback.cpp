@@ -3,9 +3,39 @@
 #include <tactus/playback.hpp>
 
 #include "recording/replayer.hpp"
+#include "render/simulated_scenes.hpp"
 #include "render/view.hpp"
 
 namespace tactus {
+namespace {
+
+// A recording from its last seek on, with hidden entities too.
+class RecordedScenes final : public SceneSource {
+ public:
+  // Both must outlive it.
+  RecordedScenes(Replayer& replayer, const Seating& setup) : replayer_{&replayer}, scenes_{setup, std::nullopt} {
+    scenes_.add(replayer.simulation());
+  }
+
+  void run_to(double tick, EventQueue& events) {
+    for (const auto& simulation = replayer_->simulation();
+         static_cast<double>(simulation.tick()) < tick && replayer_->step();) {
+      scenes_.add(simulation);
+      static_cast<void>(events.add_step(simulation.tick(), simulation.output(), spectators));
+    }
+  }
+
+  [[nodiscard]] std::int64_t newest_tick() const noexcept override { return scenes_.newest_tick(); }
+  void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) override {
+    scenes_.interpolate(tick, overshoot, interpolator);
+  }
+
+ private:
+  Replayer* replayer_;
+  SimulatedScenes scenes_;
+};
+
+}  // namespace
 
 struct Playback::State {
   State(const std::filesystem::path& file, const std::vector<GameType>& games)
@@ -20,14 +50,17 @@ struct Playback::State {
     // Nothing need be published while no single step could pass the tick.
     while (replayer.simulation().tick() + replayer.longest_step() <= tick && replayer.step()) {
     }
-    view.emplace(setup, ViewOptions{.shows_hidden = true}).add_scene(replayer.simulation());
+    scenes.emplace(replayer, setup);
+    view.emplace(setup);
   }
 
   Replayer replayer;
   Seating setup;
   Match match;
   Ending ending;
-  std::optional<View> view;  // of all since the last seek
+  // Of all since the last seek.
+  std::optional<RecordedScenes> scenes;
+  std::optional<View> view;
   double shown = 0;
 };
 
@@ -39,16 +72,12 @@ Playback::~Playback() = default;
 
 const Frame& Playback::frame(double tick) {
   auto& state = *state_;
-  auto& replayer = state.replayer;
   tick = std::clamp(std::isnan(tick) ? 0 : tick, static_cast<double>(first_tick()), static_cast<double>(last_tick()));
   const auto jump = tick - std::exchange(state.shown, tick);
   if (!state.view || jump < 0 || jump > state.setup.tick_rate.hertz()) state.seek(std::llround(std::floor(tick)));
 
-  while (static_cast<double>(replayer.simulation().tick()) < tick && replayer.step()) {
-    state.view->add_scene(replayer.simulation());
-    static_cast<void>(state.view->add_events(replayer.simulation().tick(), replayer.simulation().output()));
-  }
-  return state.view->frame_at(tick);
+  state.scenes->run_to(tick, state.view->events());
+  return state.view->frame_at(*state.scenes, tick);
 }
 
 std::int64_t Playback::first_tick() const noexcept { return state_->setup.tick; }

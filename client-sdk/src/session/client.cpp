@@ -1,10 +1,8 @@
-#include <mutex>
 #include <stdexcept>
-#include <thread>
 
 #include <tactus/client.hpp>
 
-#include "platform/transport.hpp"
+#include "session/client_internals.hpp"
 #include "session/resumer.hpp"
 #include "session/session.hpp"
 
@@ -41,23 +39,18 @@ struct Client::State {
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() {
-    network_thread = {};
+    network_thread.reset();
     close({Reason::left});
   }
 
   [[nodiscard]] bool closed() const noexcept { return ending.reason != Reason::none; }
 
-  [[nodiscard]] LockstepSimulation* follower() noexcept { return session ? session->follower() : nullptr; }
-
-  void start_network_thread() {
-    network_thread = std::jthread{[this](const std::stop_token& stop) {
-      while (!stop.stop_requested() && exchange_alone()) std::this_thread::sleep_for(network_thread_interval);
-    }};
-  }
+  // Null before the seating.
+  [[nodiscard]] SceneSource* source() const noexcept { return session ? session->source() : nullptr; }
 
   // False once there is nothing more to exchange.
   bool exchange_alone() {
-    const std::scoped_lock lock{mutex};
+    const ClientLock lock{mutex};
     const auto now = listen();
     controls.abandoned = now - std::max(last_call, last_input) > max_held_input;
     speak(now);
@@ -85,7 +78,7 @@ struct Client::State {
     waited = heard ? Duration{} : waited + gap;
     const auto& ticket = handshake.resume_ticket();
     if (waited > options.timeout && !resumer && ticket && session && session->match() != nullptr)
-      resumer.emplace(*ticket, session->resume_sequence(), transport->entropy());
+      resumer.emplace(*ticket, session->resume_sequence(), *transport);
     return now;
   }
 
@@ -109,6 +102,8 @@ struct Client::State {
       const bool is_packet = has_connection();
       const bool used = is_packet ? take_packet(*datagram) : take_handshake(*datagram);
       if (!used) ++stats.datagrams_dropped;
+      // A cookie is good only from the address that it was given to.
+      if (used && !is_packet) transport->keep_address(datagram->address);
       heard = heard || (used && (is_packet || (session && !resumer)));
     }
     return heard;
@@ -175,12 +170,11 @@ struct Client::State {
   Seating no_seating;
   View empty_view{no_seating};
 
-  // Recursive, because a game's `predict` may ask its client something.
-  std::recursive_mutex mutex;
-  std::jthread network_thread;
+  ClientMutex mutex;
+  std::optional<NetworkThread> network_thread;
 };
 
-// For the functions of transport.hpp.
+// For the functions of client_internals.hpp.
 struct ClientAccess {
   static Client make(const ClientOptions& options, std::unique_ptr<Transport> transport) {
     return Client{std::make_unique<Client::State>(options, std::move(transport))};
@@ -193,7 +187,7 @@ Client make_client(const ClientOptions& options, std::unique_ptr<Transport> tran
 }
 
 void skip_records(Client& client) {
-  if (auto& session = ClientAccess::state_of(client).session) session->skip_records();
+  if (auto* source = ClientAccess::state_of(client).source()) source->skip_records();
 }
 
 void exchange_as_network_thread(Client& client) { ClientAccess::state_of(client).exchange_alone(); }
@@ -201,20 +195,20 @@ void exchange_as_network_thread(Client& client) { ClientAccess::state_of(client)
 Client::Client(std::unique_ptr<State> state) noexcept : state_{std::move(state)} {}
 Client::Client(const ClientOptions& options) : Client{make_client(options, open_udp_transport(options.server))} {
   poll();
-  if (options.network_thread) state_->start_network_thread();
+  if (options.network_thread) state_->network_thread.emplace([&state = *state_] { return state.exchange_alone(); });
 }
 Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
 Client::~Client() = default;
 
 void Client::set_input(const Input& input) noexcept {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   state_->controls.set(input);
   if (state_->options.network_thread) state_->last_input = state_->transport->now();
 }
 
 SendResult Client::send_command(std::string_view data) {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   if (data.size() > max_message_bytes) return SendResult::too_large;
   return state_->playing && !state_->closed() ? state_->session->send_command(data) : SendResult::not_playing;
 }
@@ -223,72 +217,70 @@ const Frame& Client::frame(TimePoint present_time) { return frame(Pace{.present 
 
 const Frame& Client::frame(const Pace& pace) {
   auto& state = *state_;
-  const std::scoped_lock lock{state.mutex};
+  const ClientLock lock{state.mutex};
   const auto now = state.poll();
   const auto* frame = state.session ? state.session->frame(now, pace, state.controls, state.closed()) : nullptr;
-  if (frame == nullptr) return state.empty_view.frame(now, pace.present, false);
+  if (frame == nullptr) return state.empty_view.latest_frame();
   state.controls.view_tick = frame->render_tick();
   return *frame;
 }
 
 void Client::poll() {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   state_->poll();
 }
 
 void Client::leave() noexcept {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   state_->close({Reason::left});
 }
 
 ClientState Client::state() const noexcept {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   if (state_->closed()) return ClientState::closed;
   if (!state_->playing) return ClientState::connecting;
   return state_->reconnecting ? ClientState::reconnecting : ClientState::playing;
 }
 
 const Match* Client::match() const noexcept {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   return state_->session ? state_->session->match() : nullptr;
 }
 
 const Ending& Client::ending() const noexcept { return state_->ending; }
 
 std::optional<TimePoint> Client::closing_time() const noexcept {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   return state_->session ? state_->session->closing_time() : std::nullopt;
 }
 
 ClientStats Client::stats() const noexcept {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   auto stats = state_->stats;
   if (state_->session) state_->session->fill(stats);
   return stats;
 }
 
 double Client::join_progress() const noexcept {
-  const std::scoped_lock lock{state_->mutex};
+  const ClientLock lock{state_->mutex};
   if (state_->playing) return 1;
-  return state_->follower() != nullptr ? std::min(state_->follower()->join_progress(), 0.99) : 0;
+  return state_->source() != nullptr ? std::min(state_->source()->join_progress(), 0.99) : 0;
 }
 
 const Game* Client::simulated_game() const noexcept {
-  const std::scoped_lock lock{state_->mutex};
-  const auto* simulation = state_->follower() != nullptr ? state_->follower()->simulation() : nullptr;
-  return simulation != nullptr ? &simulation->game() : nullptr;
+  const ClientLock lock{state_->mutex};
+  return state_->source() != nullptr ? state_->source()->game() : nullptr;
 }
 
 std::optional<Divergence> Client::divergence() const {
-  const std::scoped_lock lock{state_->mutex};
-  return state_->follower() != nullptr ? state_->follower()->divergence() : std::nullopt;
+  const ClientLock lock{state_->mutex};
+  return state_->source() != nullptr ? state_->source()->divergence() : std::nullopt;
 }
 
 std::optional<std::int64_t> corrupt_simulation(Client& client) {
   auto& state = ClientAccess::state_of(client);
-  const std::scoped_lock lock{state.mutex};
-  if (state.follower() == nullptr || state.follower()->simulation() == nullptr) return std::nullopt;
-  return state.follower()->corrupt();
+  const ClientLock lock{state.mutex};
+  return state.source() != nullptr ? state.source()->corrupt_simulation() : std::nullopt;
 }
 
 }  // namespace tactus

@@ -5,7 +5,7 @@
 
 #include <tactus/frame.hpp>
 
-#include "messages/control.hpp"
+#include "messages/report.hpp"
 
 namespace tactus {
 

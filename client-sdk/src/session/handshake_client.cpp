@@ -20,7 +20,7 @@ JoinRequest request_of(const ClientOptions& options) {
   if (options.game.size() > max_name_bytes || options.game_version.size() > max_name_bytes) {
     throw std::invalid_argument{"the game's name and version hold at most 64 bytes each"};
   }
-  JoinRequest request{options.game, options.game_version};
+  JoinRequest request{.game = options.game, .game_version = options.game_version, .features = supported_features()};
   for (const auto& game : options.games) {
     if (game.saves) request.simulates.push_back(game_fingerprint(game));
   }
@@ -50,6 +50,7 @@ HandshakeClient::HandshakeClient(const SplitToken& token, const JoinRequest& req
                                  Duration hello_interval)
     : noise_{make_prologue(token.unsigned_token), token.signature},
       hello_{.unsigned_token = token.unsigned_token, .noise = noise_.write_first(draw<Key>(entropy), encode(request))},
+      offered_{request.features},
       hello_interval_{hello_interval} {}
 
 bool HandshakeClient::receive(Bytes datagram, TimePoint arrival) {
@@ -78,12 +79,13 @@ bool HandshakeClient::read_welcome(const Welcome& welcome) {
   const auto payload = noise_.read_second(welcome.noise);
   if (!payload) return false;
   const auto reply = decode_join_reply(*payload);
-  if (!reply) {
+  if (!reply || !reply->features.without(offered_).empty()) {
     outcome_ = Ending{Reason::protocol_error};
   } else if (reply->refusal) {
     outcome_ = Ending{reply->refusal->reason, reply->refusal->text};
   } else {
-    outcome_ = SessionSetup{reply->session, noise_.split(), reply->first_sequence, reply->max_datagram_bytes};
+    outcome_ =
+        SessionSetup{reply->session, noise_.split(), reply->first_sequence, reply->max_datagram_bytes, reply->features};
     resume_ticket_ = reply->resume;
   }
   return true;

@@ -6,7 +6,7 @@
 #include <tactus/client.hpp>
 
 #include "crypto/jwt.hpp"
-#include "messages/control.hpp"
+#include "messages/join.hpp"
 #include "packets/handshake.hpp"
 #include "transport/connection.hpp"
 
@@ -35,6 +35,7 @@ class HandshakeClient {
 
   Noise noise_;
   Hello hello_;
+  Features offered_;
   Duration hello_interval_;
   TimePoint next_send_ = TimePoint::min();
   // Anybody on the path can forge a hint, so it stands only if no welcome follows.

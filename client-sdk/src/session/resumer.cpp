@@ -27,6 +27,7 @@ std::optional<Buffer> Resumer::update(TimePoint now) {
   if (now >= next_attempt_) {
     const auto& pacing = pacings[std::min(attempts_++, pacings.size() - 1)];
     next_attempt_ = now + pacing.length;
+    transport_->try_all_addresses();
     attempt_.emplace(ticket_, JoinRequest{.resume_sequence = first_sequence_}, entropy_, pacing.hello_interval);
     first_sequence_ += resume_sequence_gap;
   }

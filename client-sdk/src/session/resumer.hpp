@@ -1,16 +1,21 @@
 #pragma once
 
+#include "platform/transport.hpp"
 #include "session/handshake_client.hpp"
 
 namespace tactus {
 
 // Gets a session a new connection: one handshake after another, each longer and quieter than the last, until its owner
-// hears from the server or gives up. Owns no clock or socket.
+// hears from the server or gives up. Each tries all of the server's addresses, as the client may now be on
+// another network.
 class Resumer {
  public:
-  // No packet of the session, either way, has a number near or above `first_sequence`.
-  Resumer(SplitToken ticket, PacketNumber first_sequence, Entropy entropy)
-      : ticket_{std::move(ticket)}, first_sequence_{first_sequence}, entropy_{std::move(entropy)} {}
+  // No packet of the session, either way, has a number near or above `first_sequence`. The transport must outlive it.
+  Resumer(SplitToken ticket, PacketNumber first_sequence, Transport& transport)
+      : ticket_{std::move(ticket)},
+        first_sequence_{first_sequence},
+        transport_{&transport},
+        entropy_{transport.entropy()} {}
 
   // Only while there is no `connection`. False if the datagram was of no use.
   bool receive(Bytes datagram, TimePoint arrival);
@@ -34,6 +39,7 @@ class Resumer {
 
   SplitToken ticket_;
   PacketNumber first_sequence_;
+  Transport* transport_;
   Entropy entropy_;
   std::optional<HandshakeClient> attempt_;
   std::size_t attempts_ = 0;

@@ -6,11 +6,9 @@
 #include <tactus/client.hpp>
 
 #include "input/input_sender.hpp"
-#include "lockstep/lockstep_simulation.hpp"
 #include "packets/tick_header.hpp"
 #include "render/view.hpp"
 #include "session/frame_reporter.hpp"
-#include "snapshot/predictor.hpp"
 #include "transport/connection.hpp"
 #include "transport/reliable_channel.hpp"
 
@@ -27,7 +25,7 @@ class Session {
 
   // False if the datagram was dropped.
   bool receive(Bytes datagram, TimePoint arrival);
-  // In lockstep, runs the frames that have come. `elapsed` is the time since the last call.
+  // Has the source do its work, such as running the game. `elapsed` is the time since the last call.
   void simulate(Duration elapsed);
   // Sends whatever is due.
   void update(TimePoint now, const Controls& controls, const Send& send);
@@ -40,7 +38,6 @@ class Session {
   }
   void renew(const SessionSetup& setup) { connection_ = Connection{setup}; }
 
-  void skip_records() noexcept { skips_records_ = true; }
   [[nodiscard]] SendResult send_command(std::string_view data);
   // Null before the seating.
   [[nodiscard]] const Frame* frame(TimePoint now, const Pace& pace, const Controls& controls, bool last);
@@ -50,10 +47,8 @@ class Session {
   // Set once the server has ended the session, or has made it impossible to go on.
   [[nodiscard]] const std::optional<Ending>& ending() const noexcept { return ending_; }
   [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept { return closing_time_; }
-  // Null unless in lockstep.
-  [[nodiscard]] LockstepSimulation* follower() noexcept {
-    return seated_ && seated_->follower ? &*seated_->follower : nullptr;
-  }
+  // Null before the seating.
+  [[nodiscard]] SceneSource* source() const noexcept { return seated_ ? seated_->source.get() : nullptr; }
   void fill(ClientStats& stats) const noexcept;
 
  private:
@@ -65,29 +60,29 @@ class Session {
     Match match;
     InputSender inputs;
     View view;
-    std::optional<LockstepSimulation> follower;
-    std::optional<Predictor> predictor;
+    std::unique_ptr<SceneSource> source;  // null only if the session has ended for lack of one
   };
 
   // A game that fails here, or a state that it cannot load, ends the session and not the caller's program.
   template <class Work>
   void guard(Work work);
   [[nodiscard]] bool read(Incoming& packet, TimePoint arrival);
-  [[nodiscard]] bool read_refusal(BitReader& in);
-  void read_state(BitReader& in, const JitterBuffer::Snapshot& timing);
+
   void read_header(const TickHeader& header, const Incoming& packet);
   [[nodiscard]] bool read_message(const Message& message, TimePoint arrival);
   [[nodiscard]] bool read_seating(Bytes body, TimePoint arrival);
-  [[nodiscard]] bool read_confirmation(Bytes body);
+  [[nodiscard]] bool confirm_commands(std::optional<std::int64_t> confirmed);
+  [[nodiscard]] bool has_final_scene() const noexcept;
   void transmit(TimePoint now, const Controls* controls, bool leaving, const Send& send);
   [[nodiscard]] TimePoint overdue(TimePoint now) const noexcept;
   [[nodiscard]] Duration round_trip() const noexcept;
   [[nodiscard]] bool is_spectator() const noexcept { return seated_ && seated_->match.player == spectators; }
 
   const ClientOptions* options_;
+  Features features_;
   Connection connection_;
-  ReliableSender outbox_;
-  ReliableReceiver inbox_;
+  ReliableSender outgoing_;
+  ReliableReceiver incoming_;
   std::optional<Seated> seated_;
   std::optional<Ending> ending_;
   std::optional<TimePoint> closing_time_;
@@ -97,14 +92,14 @@ class Session {
   SkippedTime skipped_at_join_;
   std::optional<Challenge> echo_;
   bool owed_ack_ = false;
-  bool skips_records_ = false;
+
   TimePoint next_knock_ = TimePoint::min();
 
   Ring<std::size_t> unconfirmed_sizes_;
   std::size_t unconfirmed_bytes_ = 0;
   std::int64_t commands_confirmed_ = 0;
 
-  FrameReporter tally_;
+  FrameReporter reporter_;
 };
 
 }  // namespace tactus

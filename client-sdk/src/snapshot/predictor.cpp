@@ -19,7 +19,8 @@ constexpr double smoothing_ticks = 120;
 Predictor::Predictor(const Predict& predict, const Seating& seating, Duration ease)
     : predict_{&predict}, seating_{&seating}, ease_seconds_{to_seconds(ease)}, interpolator_{seating.schema} {}
 
-void Predictor::apply(View& view, const Frame& frame, const InputForecast& inputs, TimePoint present) {
+void Predictor::apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown, const InputForecast& inputs,
+                      TimePoint present) {
   const auto elapsed = std::max(to_seconds(present - std::exchange(last_present_, present).value_or(present)), 0.0);
   const auto elapsed_ticks = elapsed * seating_->tick_rate.hertz() * frame.speed();
   const auto now = follow_input(frame, inputs.tick_at(present), elapsed_ticks);
@@ -27,9 +28,9 @@ void Predictor::apply(View& view, const Frame& frame, const InputForecast& input
   // A snapshot of several datagrams may have come without the one that matters here.
   auto from = frame.newest_tick();
   for (const auto& [key, tracked] : tracked_) {
-    if (tracked.guessed) from = std::min(from, view.replica().known_through(std::get<0>(key), frame.newest_tick()));
+    if (tracked.guessed) from = std::min(from, replica.known_through(std::get<0>(key), frame.newest_tick()));
   }
-  view.replica().interpolate(static_cast<double>(from), 0, interpolator_);
+  replica.interpolate(static_cast<double>(from), 0, interpolator_);
   const auto within_reach = [&](double tick) { return std::max(std::min(tick, furthest_), static_cast<double>(from)); };
   replay(from, within_reach(now - elapsed_ticks), within_reach(now), inputs);
 
@@ -39,8 +40,7 @@ void Predictor::apply(View& view, const Frame& frame, const InputForecast& input
     const auto [index, generation, kind] = entry->first;
     const auto entity = std::ranges::lower_bound(entities, index, {}, [](const Entity& one) { return one.id.index; });
     const bool in_frame = entity != entities.end() && entity->id == EntityId{index, generation} && entity->kind == kind;
-    entry =
-        in_frame && show(entry->second, *entity, view.shown(), error_left) ? std::next(entry) : tracked_.erase(entry);
+    entry = in_frame && show(entry->second, *entity, shown, error_left) ? std::next(entry) : tracked_.erase(entry);
   }
 }
 

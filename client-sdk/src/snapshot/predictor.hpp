@@ -4,17 +4,19 @@
 #include <map>
 #include <tuple>
 
+#include <tactus/frame.hpp>
 #include <tactus/prediction.hpp>
 
 #include "input/input_forecast.hpp"
-#include "render/view.hpp"
+#include "messages/seating.hpp"
 #include "snapshot/pose.hpp"
+#include "snapshot/replica.hpp"
 
 namespace tactus {
 
-// Shows the entities that a game predicts at the tick which the player's input is about to reach. Every frame replays
-// the inputs since the newest snapshot. However that differs from the last frame's replay, the entity carries on from
-// where it was shown, and the difference fades.
+// Client-side prediction and reconciliation. It shows the entities that a game predicts at the tick which the player's
+// input is about to reach. Every frame replays the inputs since the newest snapshot. However that differs from the last
+// frame's replay, the entity carries on from where it was shown, and the difference fades.
 // NOLINTNEXTLINE(*-virtual-class-destructor): it is final
 class Predictor final : private Prediction {
  public:
@@ -24,7 +26,8 @@ class Predictor final : private Prediction {
   Predictor(const Predict& predict, const Seating& seating, Duration ease);
 
   // Changes the frame that the view has just made. Lets the game's exceptions through.
-  void apply(View& view, const Frame& frame, const InputForecast& inputs, TimePoint present);
+  void apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown, const InputForecast& inputs,
+             TimePoint present);
 
  private:
   // An entity that is predicted, or that was and is still easing back among the rest.

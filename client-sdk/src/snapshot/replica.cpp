@@ -33,9 +33,9 @@ bool Replica::read(BitReader& in, std::int64_t tick) {
     if (!read_record(in, tick, headings.key(), headings.heading())) in.fail();
   }
   admit_newcomers();
-  if (!in.flag()) return false;
-  if (in.flag()) deferred_at_ = newest_;
-  return true;
+  const auto end = read_datagram_end(in);
+  if (end.deferred) deferred_at_ = newest_;
+  return end.ends_snapshot;
 }
 
 bool Replica::read_record(BitReader& in, std::int64_t tick, EntityKey key, const RecordHeading& heading) {
@@ -118,20 +118,15 @@ Replica::Life* Replica::read_change(BitReader& in, const LifeId& baseline, const
 }
 
 Replica::Life* Replica::read_full(BitReader& in, const LifeId& id) {
-  std::uint64_t kind = 0;
-  std::uint64_t generation = 0;
-  if (space_of(id.key) == Space::entity) {
-    kind = in.bits(bits_for(format_->kind_count()));
-    generation = in.golomb(0);
-    if (kind >= format_->kind_count() || generation > UINT32_MAX) return nullptr;
-  }
-  const auto& table = format_->table(space_of(id.key), static_cast<std::size_t>(kind));
+  const auto identity = space_of(id.key) == Space::entity ? read_identity(in, *format_) : EntityIdentity{};
+  if (!in.ok()) return nullptr;
+  const auto& table = format_->table(space_of(id.key), identity.kind);
   StateCoder::read_full(in, table, state_);
 
   auto* life = in.ok() ? begin_life(id) : nullptr;
   if (life != nullptr && life->table == nullptr) {
     life->table = &table;
-    life->generation = static_cast<std::uint32_t>(generation);
+    life->generation = identity.generation;
     life->states = {table.state_words() + 1, 4};
   }
   return life != nullptr && life->table == &table ? life : nullptr;

@@ -47,6 +47,7 @@ class Replica {
   // The latest tick, up to `newest`, for which the state of the entity with this index is known and not merely old.
   [[nodiscard]] std::int64_t known_through(std::uint32_t index, std::int64_t newest) const noexcept;
 
+  [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_; }
   // In order of id.
   [[nodiscard]] const std::vector<Life>& lives() const noexcept { return lives_; }
 

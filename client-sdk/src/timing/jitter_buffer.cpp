@@ -38,7 +38,7 @@ constexpr double longest_even_gap = 0.25;
 
 }  // namespace
 
-JitterBuffer::JitterBuffer(Rate tick_rate, Rate send_rate, const Snapshot& first)
+JitterBuffer::JitterBuffer(Rate tick_rate, Rate send_rate, const Arrival& first)
     : first_{first},
       hertz_{tick_rate.hertz()},
       send_interval_{1 / send_rate.hertz()},
@@ -48,29 +48,29 @@ JitterBuffer::JitterBuffer(Rate tick_rate, Rate send_rate, const Snapshot& first
       healthy_{send_interval_},
       settled_at_{settling_time} {}
 
-void JitterBuffer::on_snapshot(const Snapshot& snapshot) {
-  const auto time = local_time(snapshot.arrival);
-  if (snapshot.tick > newest_tick_) on_newer_tick(snapshot, time);
+void JitterBuffer::on_arrival(const Arrival& arrival) {
+  const auto time = local_time(arrival.time);
+  if (arrival.tick > newest_tick_) on_newer_tick(arrival, time);
   // What had been skipped when an older tick was sent is no longer known.
-  if (!snapshot.timed || snapshot.tick < skipped_at_tick_ || (snapshot.late && !overloaded_)) return;
+  if (!arrival.timed || arrival.tick < skipped_at_tick_ || (arrival.late && !overloaded_)) return;
 
-  const auto sent = game_time(snapshot.tick) + skipped_ + to_seconds(snapshot.late.value_or(Duration{}));
+  const auto sent = game_time(arrival.tick) + skipped_ + to_seconds(arrival.late.value_or(Duration{}));
   if (estimator().add_transit(time, time - sent)) settle(time + settling_time);
 }
 
-void JitterBuffer::on_newer_tick(const Snapshot& snapshot, double time) {
-  const auto previous = game_time(std::exchange(newest_tick_, snapshot.tick));
+void JitterBuffer::on_newer_tick(const Arrival& arrival, double time) {
+  const auto previous = game_time(std::exchange(newest_tick_, arrival.tick));
   const auto silence = time - std::exchange(newest_arrival_, time);
-  const bool lost_time = snapshot.skipped > skipped_slots_;
+  const bool lost_time = arrival.skipped > skipped_slots_;
   if (lost_time) {
-    skip(static_cast<double>(snapshot.skipped - std::exchange(skipped_slots_, snapshot.skipped)) / hertz_);
-    skipped_at_tick_ = snapshot.tick;
+    skip(static_cast<double>(arrival.skipped - std::exchange(skipped_slots_, arrival.skipped)) / hertz_);
+    skipped_at_tick_ = arrival.tick;
   }
-  if (!snapshot.timed) return;
+  if (!arrival.timed) return;
 
-  const auto game = game_time(snapshot.tick);
-  const auto lateness = to_seconds(snapshot.late.value_or(Duration{}));
-  follow_speed({game, game + skipped_ + lateness, snapshot.late.has_value(), lost_time}, time);
+  const auto game = game_time(arrival.tick);
+  const auto lateness = to_seconds(arrival.late.value_or(Duration{}));
+  follow_speed({game, game + skipped_ + lateness, arrival.late.has_value(), lost_time}, time);
 
   const auto line = timeline();
   const auto peak = time - line.sending_of(previous);
@@ -81,7 +81,7 @@ void JitterBuffer::on_newer_tick(const Snapshot& snapshot, double time) {
   if (overloaded_) {
     stall_announced_ = true;
     if (is_jitter) add_peak(*overloaded_, time, peak);
-  } else if (snapshot.late) {
+  } else if (arrival.late) {
     stall_announced_ = stall_announced_ || lost_time;
     if (is_jitter) stall_peak_ = std::max(stall_peak_.value_or(peak), peak);
   } else {

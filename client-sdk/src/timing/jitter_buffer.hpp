@@ -10,7 +10,7 @@
 
 namespace tactus {
 
-// Maps present times to game time. It aims to show what the server sent at
+// Chooses the render delay, and so maps present times to game time. It aims to show what the server sent at
 //
 //   present − lead − target
 //
@@ -20,17 +20,18 @@ namespace tactus {
 // Inside, all times are seconds from the first snapshot.
 class JitterBuffer {
  public:
-  struct Snapshot {
+  // Of a snapshot, or of a sealed frame.
+  struct Arrival {
     std::int64_t tick = 0;
     std::int64_t skipped = 0;
     std::optional<Duration> late;
-    TimePoint arrival;
-    bool timed = true;  // false if the arrival is not that of this tick's own packet
+    TimePoint time;
+    bool timed = true;  // false if the time is not that of this tick's own packet
   };
 
-  JitterBuffer(Rate tick_rate, Rate send_rate, const Snapshot& first);
+  JitterBuffer(Rate tick_rate, Rate send_rate, const Arrival& first);
 
-  void on_snapshot(const Snapshot& snapshot);
+  void on_arrival(const Arrival& arrival);
   // The tick to show: never before the last one shown, nor after the limit.
   [[nodiscard]] double advance(TimePoint now, TimePoint present, double limit_tick);
 
@@ -41,14 +42,14 @@ class JitterBuffer {
   [[nodiscard]] double speed() const noexcept { return 1 / timeline().stretch; }
 
  private:
-  [[nodiscard]] double local_time(TimePoint time) const noexcept { return to_seconds(time - first_.arrival); }
+  [[nodiscard]] double local_time(TimePoint time) const noexcept { return to_seconds(time - first_.time); }
   [[nodiscard]] double game_time(std::int64_t tick) const noexcept {
     return static_cast<double>(tick - first_.tick) / hertz_;
   }
   [[nodiscard]] Timeline timeline() const noexcept { return server_.timeline().value_or(Timeline{skipped_}); }
   [[nodiscard]] DelayEstimator& estimator() noexcept { return overloaded_ ? *overloaded_ : healthy_; }
 
-  void on_newer_tick(const Snapshot& snapshot, double time);
+  void on_newer_tick(const Arrival& arrival, double time);
   void skip(double seconds) noexcept;
   [[nodiscard]] double resume(double position) const noexcept;
   void follow_speed(const ServerSpeedEstimator::Sample& sample, double time);
@@ -57,7 +58,7 @@ class JitterBuffer {
   [[nodiscard]] double bound_lead(double time, double lead) noexcept;
   [[nodiscard]] double correction(double time, double error, double elapsed) noexcept;
 
-  Snapshot first_;
+  Arrival first_;
   double hertz_;
   double send_interval_;
 

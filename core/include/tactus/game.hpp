@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tactus/bot_turn.hpp>
+#include <tactus/game_feature.hpp>
 #include <tactus/game_metric.hpp>
 #include <tactus/game_options.hpp>
 #include <tactus/prediction.hpp>
@@ -59,22 +60,50 @@ class Game {
   virtual void load(Reader& /*in*/) {}
 };
 
+namespace detail {
+
+template <class Pointer>
+concept NonStatic = std::is_member_pointer_v<Pointer>;
+
+template <class Rules, class Result, class Argument, class Pointer>
+void take_hook(std::function<Result(Argument)>& hook, Pointer pointer) {
+  static_assert(!std::is_member_function_pointer_v<Pointer> || !std::is_invocable_v<Pointer, Rules&, Argument>,
+                "a game's bot, predict and work must be static");
+  if constexpr (!NonStatic<Pointer>) hook = pointer;
+}
+
+}  // namespace detail
+
 // All that Tactus needs to know of a game class.
 struct GameType {
   // Reads the class's static members: `schema()`, and if it has them `name`, `version`, `options()`, `metrics()`,
-  // `bot(turn)`, `predict(step)` and `work(request)`.
+  // `features()`, `bot(turn)`, `predict(step)` and `work(request)`. Those that are not static are the game's own.
   template <std::derived_from<Game> Rules>
   [[nodiscard]] static GameType of() {
+    using detail::NonStatic;
     GameType type;
     type.schema = Rules::schema();
     type.create = [](const RoomSetup& setup) { return std::make_unique<Rules>(setup); };
-    if constexpr (requires { Rules::name; }) type.name = Rules::name;
-    if constexpr (requires { Rules::version; }) type.version = Rules::version;
-    if constexpr (requires { Rules::options(); }) type.options = Rules::options();
-    if constexpr (requires { &Rules::bot; }) type.bot = &Rules::bot;
-    if constexpr (requires { &Rules::predict; }) type.predict = &Rules::predict;
-    if constexpr (requires { Rules::metrics(); }) type.metrics = Rules::metrics();
-    if constexpr (requires { &Rules::work; }) type.work = &Rules::work;
+    // clang-format off
+    if constexpr (requires { Rules::name; } && !requires { { &Rules::name } -> NonStatic; }) {
+      type.name = Rules::name;
+    }
+    if constexpr (requires { Rules::version; } && !requires { { &Rules::version } -> NonStatic; }) {
+      type.version = Rules::version;
+    }
+    if constexpr (requires { Rules::options(); } && !requires { { &Rules::options } -> NonStatic; }) {
+      type.options = Rules::options();
+    }
+    if constexpr (requires { Rules::metrics(); } && !requires { { &Rules::metrics } -> NonStatic; }) {
+      type.metrics = Rules::metrics();
+    }
+    if constexpr (requires { { &Rules::features } -> std::convertible_to<std::vector<GameFeature> (*)()>; }) {
+      type.features = Rules::features();
+    }
+    // clang-format on
+    if constexpr (requires { &Rules::bot; }) detail::take_hook<Rules>(type.bot, &Rules::bot);
+    if constexpr (requires { &Rules::predict; }) detail::take_hook<Rules>(type.predict, &Rules::predict);
+    if constexpr (requires { &Rules::work; }) detail::take_hook<Rules>(type.work, &Rules::work);
     type.idles = !std::is_same_v<decltype(&Rules::idle), decltype(&Game::idle)>;
     type.saves = !std::is_same_v<decltype(&Rules::save), decltype(&Game::save)> &&
                  !std::is_same_v<decltype(&Rules::load), decltype(&Game::load)>;
@@ -95,6 +124,8 @@ struct GameType {
   // Does a job that a step started. It is called on a server's workers, several at once, and may block or throw.
   std::function<std::string(std::string_view)> work;
   std::vector<GameMetric> metrics;
+  // What it needs beyond the first release. They are fixed when a room opens.
+  std::vector<GameFeature> features;
 };
 
 }  // namespace tactus

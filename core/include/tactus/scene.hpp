@@ -120,7 +120,8 @@ class Scene {
 
   // Throws std::logic_error for a kind that is not in the schema, or past max_entities.
   RecordWriter add(std::size_t kind, EntityId id, const EntityTraits& traits = {});
-  // Lets a player, or the spectators, see a hidden entity in this scene. Throws std::length_error past max_sightings.
+  // Lets a player, or the spectators, see a hidden entity in this scene. An id of another generation shows nothing.
+  // Throws std::length_error past max_sightings.
   void show(EntityId id, PlayerId viewer);
   // In snapshot mode, sends a player or the spectators only the entities within this radius, the nearer the more often.
   // Those that they have stay until they are a tenth further.
@@ -151,7 +152,7 @@ class Scene {
   };
 
   struct Sighting {
-    std::uint32_t index;
+    EntityId id;
     PlayerId viewer;
   };
 

@@ -33,6 +33,8 @@ struct HarnessOptions {
   std::int64_t first_sequence = 0;
   // Sees every datagram as it is sent, before the link has its say.
   std::function<void(Direction, std::string_view)> on_datagram;
+  // Simulated, from 1 to 64. Each has a clock of its own, so a slow step holds up only the rooms that share its thread.
+  std::size_t tick_threads = 1;
 };
 
 // How a display differs from one that is perfectly even.
@@ -80,7 +82,7 @@ class HarnessPlayer {
   virtual std::optional<std::int64_t> corrupt_state() = 0;
 };
 
-// The real gate, rooms and clients, on a fake clock and seeded links, all on the caller's thread.
+// The real handshakes, rooms and clients, on a fake clock and seeded links, all on the caller's thread.
 class Harness {
  public:
   // Throws std::invalid_argument as Server does.

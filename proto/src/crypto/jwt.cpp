@@ -63,6 +63,10 @@ OrFault<Claims> claims_of(Json& payload) {
 
 }  // namespace
 
+bool seems_to_end_in_a_comment(std::string_view key) noexcept {
+  return key.find(" #") != std::string_view::npos || key.find("\t#") != std::string_view::npos;
+}
+
 Key sign_token(std::string_view key, std::string_view unsigned_token) noexcept {
   return hmac_sha256(as_bytes(key), {as_bytes(unsigned_token)});
 }

@@ -38,6 +38,11 @@ struct Claims {
 template <class Value>
 using OrFault = std::variant<Value, std::string>;
 
+// Only a whole line of a key file can be a comment, so such a key signs with what its owner took for one.
+[[nodiscard]] bool seems_to_end_in_a_comment(std::string_view key) noexcept;
+inline constexpr std::string_view key_comment_warning =
+    "a key has a # after a space, and all of that text is part of the key; a comment needs a line of its own";
+
 [[nodiscard]] Key sign_token(std::string_view key, std::string_view unsigned_token) noexcept;
 [[nodiscard]] OrFault<SplitToken> split_token(std::string_view token);
 

@@ -29,6 +29,8 @@ struct TickHeader {
   std::optional<Duration> late;
   // How long before its tick the newest acknowledged packet's input arrived; negative if after.
   std::optional<std::int64_t> input_margin;
+
+  bool operator==(const TickHeader&) const = default;
 };
 
 void write_tick_header(BitWriter& out, const TickHeader& header) noexcept;

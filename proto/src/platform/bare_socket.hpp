@@ -7,13 +7,15 @@
 
 namespace tactus {
 
+// So that a program which the game starts does not inherit it.
+inline void close_on_exec(int handle) noexcept { fcntl(handle, F_SETFD, FD_CLOEXEC); }
+
 // A socket that Asio has opened and let go of. While Asio holds one it is in an epoll set, and the kernel does work for
 // that on every datagram.
 class BareSocket {
  public:
   BareSocket() = default;
-  // A program that the game starts does not inherit it.
-  explicit BareSocket(int handle) noexcept : handle_{handle} { fcntl(handle_, F_SETFD, FD_CLOEXEC); }
+  explicit BareSocket(int handle) noexcept : handle_{handle} { close_on_exec(handle_); }
   BareSocket(BareSocket&& other) noexcept : handle_{std::exchange(other.handle_, none)} {}
   BareSocket& operator=(BareSocket&& other) noexcept {
     std::swap(handle_, other.handle_);

@@ -15,6 +15,9 @@ Seating read_setup(const BlockList& list) {
   const auto& block = list.blocks.front();
   auto setup = block.type == BlockType::setup ? decode_seating(block.payload) : std::nullopt;
   if (!setup || !setup->origin) throw recording_error(block.offset, "its first block does not set up a match");
+  if (const auto unknown = setup->features.without(supported_features()); !unknown.empty()) {
+    throw std::runtime_error{"the recording needs a later release of Tactus, for " + feature_names(unknown)};
+  }
   return std::move(*setup);
 }
 
@@ -69,7 +72,7 @@ void Replayer::survey() {
 void Replayer::begin(const Block* state) {
   const auto& block = state != nullptr ? *state : list_.blocks.front();
   try {
-    simulation_.emplace(game_, room_setup(game_, setup_), setup_.tick);
+    simulation_.emplace(game_, room_setup(game_, setup_), setup_.features, setup_.tick);
     if (state != nullptr) simulation_->load(decompress_state(block.payload));
   } catch (const std::exception& error) {
     throw recording_error(block.offset, error.what());

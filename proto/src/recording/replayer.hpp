@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "input/frame_codec.hpp"
-#include "messages/control.hpp"
+#include "messages/goodbye.hpp"
+#include "messages/seating.hpp"
 #include "recording/recording_format.hpp"
 #include "sim/simulation.hpp"
 

@@ -6,7 +6,7 @@
 
 namespace tactus {
 
-std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene) {
+std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene, ShowBy show_by) {
   tick_ = tick;
   items_.clear();
   used_words_ = 0;
@@ -16,13 +16,16 @@ std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, c
     clamped += table.pack(entity, add(make_key(Space::entity, entity.id.index), entity.id.generation, table));
   }
   for (const auto place : SceneBuilder::hidden(scene)) items_[place].hidden = true;
-  sightings_.clear();
-  for (const auto& one : SceneBuilder::sightings(scene)) sightings_.push_back(sighting(one.viewer, one.index));
-  std::ranges::sort(sightings_);
   if (!std::ranges::is_sorted(items_, {}, &Item::key)) std::ranges::sort(items_, {}, &Item::key);
   if (const auto twin = std::ranges::adjacent_find(items_, {}, &Item::key); twin != items_.end()) {
     refuse_twins(index_of_key(twin->key));
   }
+
+  sightings_.clear();
+  for (const auto& [id, viewer] : SceneBuilder::sightings(scene)) {
+    if (show_by == ShowBy::index || !is_replaced(id)) sightings_.push_back(sighting(viewer, id.index));
+  }
+  std::ranges::sort(sightings_);
 
   for (const auto& player : scene.players()) {
     const auto& table = format.table(Space::player);
@@ -30,6 +33,12 @@ std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, c
   }
   clamped += format.table(Space::room).pack(scene.room(), add(make_key(Space::room, 0), 0, format.table(Space::room)));
   return clamped;
+}
+
+bool PackedScene::is_replaced(EntityId id) const noexcept {
+  const auto key = make_key(Space::entity, id.index);
+  const auto item = std::ranges::lower_bound(items_, key, {}, &Item::key);
+  return item != items_.end() && item->key == key && item->generation != id.generation;
 }
 
 void PackedScene::save(Writer& out) const {

@@ -9,6 +9,10 @@
 
 namespace tactus {
 
+// How a call of `Scene::show` finds its entity. The first release went by the index alone, and its saved states keep
+// the result.
+enum class ShowBy : std::uint8_t { id, index };
+
 // One published scene, quantised: its entities, its players and the room, in order of key.
 class PackedScene {
  public:
@@ -27,7 +31,7 @@ class PackedScene {
 
   // Replaces what it held, keeping its memory, and returns how many values had to be clamped.
   // Throws std::invalid_argument if two entities share an index.
-  std::size_t pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene);
+  std::size_t pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene, ShowBy show_by = ShowBy::id);
 
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
   // The room's is always there, and last.
@@ -48,6 +52,7 @@ class PackedScene {
     return std::uint64_t{viewer} << 32U | index;
   }
 
+  [[nodiscard]] bool is_replaced(EntityId id) const noexcept;
   std::span<Word> add(EntityKey key, std::uint32_t generation, const Table& table);
 
   std::int64_t tick_ = -1;

@@ -9,8 +9,11 @@ namespace tactus {
 // so it is part of the saved state.
 class Rewind final : public Past {
  public:
-  Rewind(Schema schema, Rate rate)
-      : schema_{std::move(schema)}, format_{schema_, rate, rate}, depth_ticks_{rate.slots_in(schema_.max_rewind)} {}
+  Rewind(Schema schema, Rate rate, ShowBy show_by)
+      : schema_{std::move(schema)},
+        format_{schema_, rate, rate},
+        depth_ticks_{rate.slots_in(schema_.max_rewind)},
+        history_{format_, show_by} {}
 
   // After each step, the simulation publishes into the draft and has it kept.
   [[nodiscard]] Scene& draft() noexcept { return draft_; }
@@ -28,7 +31,7 @@ class Rewind final : public Past {
   Schema schema_;
   SnapshotFormat format_;
   std::int64_t depth_ticks_;
-  SceneHistory history_{format_};
+  SceneHistory history_;
   Scene draft_{schema_};
   SceneInterpolator interpolator_{schema_};
 };

@@ -5,7 +5,7 @@ namespace tactus {
 void SceneHistory::add(std::int64_t tick, const Scene& scene, std::int64_t horizon) {
   PackedScene packed;
   for (; scenes_.size() > 1 && scenes_[1].tick() <= horizon; scenes_.pop_front()) packed = std::move(scenes_.front());
-  packed.pack(*format_, tick, scene);
+  packed.pack(*format_, tick, scene, show_by_);
   scenes_.push_back(std::move(packed));
 }
 

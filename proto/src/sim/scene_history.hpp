@@ -11,7 +11,8 @@ namespace tactus {
 class SceneHistory {
  public:
   // The format must outlive it.
-  explicit SceneHistory(const SnapshotFormat& format) : format_{&format} {}
+  explicit SceneHistory(const SnapshotFormat& format, ShowBy show_by = ShowBy::id)
+      : format_{&format}, show_by_{show_by} {}
 
   // Of the scenes up to the horizon, only the last is kept. The memory of another is used again.
   void add(std::int64_t tick, const Scene& scene, std::int64_t horizon);
@@ -29,6 +30,7 @@ class SceneHistory {
 
  private:
   const SnapshotFormat* format_;
+  ShowBy show_by_;
   Ring<PackedScene> scenes_;
 };
 

@@ -15,6 +15,11 @@ namespace {
 
 constexpr std::string_view own_part = "tactus";
 
+std::unique_ptr<Rewind> make_rewind(const Schema& schema, Rate rate, Features features) {
+  if (schema.max_rewind <= Duration{}) return nullptr;
+  return std::make_unique<Rewind>(schema, rate, features.has(Feature::rewind_generations) ? ShowBy::id : ShowBy::index);
+}
+
 // Calls `visit(index, name, values)` for each part.
 template <class Visit>
 void each_part(Bytes state, Visit visit) {
@@ -52,10 +57,11 @@ std::string differing_part(Bytes state, const PartHashes& ours, const PartHashes
   return found;
 }
 
-Simulation::Simulation(const GameType& type, const RoomSetup& setup, std::int64_t first_tick, Profiler* profiler)
+Simulation::Simulation(const GameType& type, const RoomSetup& setup, Features features, std::int64_t first_tick,
+                       Profiler* profiler)
     : game_{type.create(setup)},
       tick_{first_tick},
-      rewind_{type.schema.max_rewind > Duration{} ? std::make_unique<Rewind>(type.schema, setup.rate) : nullptr},
+      rewind_{make_rewind(type.schema, setup.rate, features)},
       context_{.rate = setup.rate, .has_work = type.work != nullptr, .past = rewind_.get(), .profiler = profiler} {
   if (!game_) throw std::logic_error{"the game's factory returned null"};
   for (const auto& metric : type.metrics) context_.metrics.push_back(metric.type);
@@ -71,6 +77,7 @@ void Simulation::prefetch() const noexcept {
 void Simulation::step(const InputFrame& frame) {
   for (const auto& member : roster_) prefetch_line(member.name.data());  // for the scene that follows
   tick_ = frame.tick;
+  saved_.reset();
   context_.output.clear();
   std::fill_n(context_.counted.begin(), context_.metrics.size(), 0);
   Tick tick{frame, context_};
@@ -105,6 +112,7 @@ void Simulation::publish(Scene& scene) const {
 }
 
 Bytes Simulation::save() {
+  saved_.reset();
   writer_.clear();
   writer_.part(own_part);
   writer_.write(tick_, roster_);
@@ -114,7 +122,14 @@ Bytes Simulation::save() {
   return writer_.finish();
 }
 
+const Simulation::Saved& Simulation::saved() {
+  if (saved_) return *saved_;
+  const auto bytes = save();
+  return saved_.emplace(Saved{bytes, digest_of(bytes)});
+}
+
 void Simulation::load(Bytes state) {
+  saved_.reset();
   Reader in{state};
   in.part(own_part);
   in.read(tick_, roster_);

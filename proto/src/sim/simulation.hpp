@@ -7,6 +7,7 @@
 
 #include <tactus/game.hpp>
 
+#include "features/features.hpp"
 #include "input_frame.hpp"
 #include "sim/rewind.hpp"
 #include "step_context.hpp"
@@ -32,7 +33,13 @@ struct Digest {
 // so the same frames take the same path everywhere. Its methods let the game's exceptions through.
 class Simulation {
  public:
-  Simulation(const GameType& type, const RoomSetup& setup, std::int64_t first_tick, Profiler* profiler = nullptr);
+  struct Saved {
+    Bytes bytes;
+    Digest digest;
+  };
+
+  Simulation(const GameType& type, const RoomSetup& setup, Features features, std::int64_t first_tick,
+             Profiler* profiler = nullptr);
 
   void prefetch() const noexcept;
   void step(const InputFrame& frame);
@@ -42,6 +49,8 @@ class Simulation {
 
   // The bytes last until the next call. It allocates only when the state has grown.
   Bytes save();
+  // The same with its hashes, made once a step however many ask.
+  [[nodiscard]] const Saved& saved();
   void load(Bytes state);
 
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
@@ -68,6 +77,7 @@ class Simulation {
   std::unique_ptr<Rewind> rewind_;  // null unless the game compensates for lag
   StepContext context_;
   Writer writer_;
+  std::optional<Saved> saved_;
 };
 
 }  // namespace tactus

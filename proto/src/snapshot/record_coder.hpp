@@ -58,6 +58,45 @@ class HeadingCoder {
   std::size_t run_ = 0;
 };
 
+// What follows the last record of a datagram.
+struct DatagramEnd {
+  static constexpr std::int64_t max_bits = 2;
+
+  bool ends_snapshot = false;
+  bool deferred = false;  // if it does: news was left for a later snapshot
+
+  bool operator==(const DatagramEnd&) const = default;
+};
+
+inline void write_datagram_end(BitWriter& out, const DatagramEnd& end) noexcept {
+  if (out.flag(end.ends_snapshot)) out.flag(end.deferred);
+}
+
+[[nodiscard]] inline DatagramEnd read_datagram_end(BitReader& in) noexcept {
+  const bool ends_snapshot = in.flag();
+  return {ends_snapshot, ends_snapshot && in.flag()};
+}
+
+// What the record of a new entity says before its state. That of a player or the room says nothing.
+struct EntityIdentity {
+  std::size_t kind = 0;
+  std::uint32_t generation = 0;
+
+  bool operator==(const EntityIdentity&) const = default;
+};
+
+inline void write_identity(BitWriter& out, const SnapshotFormat& format, const EntityIdentity& identity) noexcept {
+  out.bits(identity.kind, bits_for(format.kind_count()));
+  out.golomb(identity.generation, 0);
+}
+
+[[nodiscard]] inline EntityIdentity read_identity(BitReader& in, const SnapshotFormat& format) noexcept {
+  const auto kind = in.bits(bits_for(format.kind_count()));
+  const auto generation = in.golomb(0);
+  if (kind >= format.kind_count() || generation > UINT32_MAX) in.fail();
+  return {static_cast<std::size_t>(kind), static_cast<std::uint32_t>(generation)};
+}
+
 // Two whole states of one entity that both ends have.
 struct Baselines {
   const Word* newer = nullptr;

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "crypto/noise.hpp"
+#include "features/features.hpp"
 #include "transport/acknowledgements.hpp"
 
 namespace tactus {
@@ -13,6 +14,7 @@ struct SessionSetup {
   SessionKeys keys;
   PacketNumber first_sequence = 0;
   std::size_t max_datagram_bytes = largest_datagram_bytes;
+  Features features;  // that both ends have; a resume keeps those of its join
 };
 
 // An authenticated packet, read up to the end of its acknowledgements.

@@ -18,7 +18,7 @@ inline constexpr std::size_t max_framing_bytes = 128;
 
 using DatagramBuffer = std::array<std::uint8_t, largest_datagram_bytes>;
 
-// The first four bytes of every datagram. The top byte names the server thread that it is for; the gate's id is 0.
+// The first four bytes of every datagram. Only the server knows what they mean, but that 0 is for handshakes.
 using SessionId = std::uint32_t;
 inline constexpr SessionId handshake_session = 0;
 

@@ -27,7 +27,8 @@ class Server {
   ~Server();
 
   // Returns once the ports are open. Does nothing if the server is running, or on one of its own threads.
-  // Throws std::runtime_error, naming a port that cannot be opened.
+  // Throws std::runtime_error, naming a port that cannot be opened or a thread that cannot be started. It then
+  // leaves neither behind.
   void start();
 
   // Returns at once. The server is no longer ready and opens no room, and games and players are told the deadline. It
@@ -53,6 +54,8 @@ class Server {
   [[nodiscard]] std::vector<RoomStatus> rooms() const;
 
  private:
+  friend struct ServerAccess;
+
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -96,6 +96,9 @@ struct ServerOptions {
   // Never called on a tick thread, but may be called on several others at once. Each kind of entry is limited to 250 a
   // second, after a burst of 2,500.
   std::function<void(const LogEntry&)> log;
+
+  // How long a token is still admitted after it has expired, up to an hour. For clocks that differ.
+  Duration token_leeway{};
 };
 
 }  // namespace tactus

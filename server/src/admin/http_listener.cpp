@@ -5,12 +5,12 @@
 #include <asio/read_until.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/write.hpp>
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <deque>
 
 #include "net/address.hpp"
+#include "platform/bare_socket.hpp"
 #include "platform/udp_socket.hpp"
 #include "util/current_error.hpp"
 
@@ -67,7 +67,7 @@ struct HttpListener::State {
         pause.expires_after(100ms);
         return pause.async_wait([this](const asio::error_code&) { accept(); });
       }
-      fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+      close_on_exec(socket.native_handle());
       if (open.size() == max_connections) close(open.front());
       read(open.emplace_back(std::make_shared<Caller>(std::move(socket))));
       accept();
@@ -135,7 +135,7 @@ HttpListener::HttpListener(const std::string& address, Handler handler) try : st
   state_->handler = std::move(handler);
   state_->acceptor = tcp::acceptor{state_->io, {asio::ip::make_address(host), wanted.port}};
   state_->address = address_text({host, state_->acceptor.local_endpoint().port()});
-  fcntl(state_->acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
+  close_on_exec(state_->acceptor.native_handle());
 } catch (const std::system_error& error) {
   throw std::runtime_error{"cannot open the admin port " + address + " (TCP): " + error.code().message()};
 }

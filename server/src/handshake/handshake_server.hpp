@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "messages/control.hpp"
+#include "handshake/join_checks.hpp"
 #include "packets/handshake.hpp"
-#include "placement/admission.hpp"
+#include "placement/room_placement.hpp"
 #include "settings/key_ring.hpp"
 #include "settings/settings.hpp"
 #include "telemetry/counters.hpp"
@@ -16,33 +16,32 @@ namespace tactus {
 // Answers handshakes, so that key exchange and token parsing never run on a tick thread. Owns no clock or socket.
 class HandshakeServer {
  public:
-  using WallTime = std::chrono::system_clock::time_point;
-
   struct Links {
-    // Names the tick thread for a join, if any can take it.
-    std::function<std::optional<std::size_t>(const Claims&)> place;
     // False if that thread's queue is full.
     std::function<bool(std::size_t, Admission&&)> hand_over;
     std::function<void(const VisitNote&)> note;
   };
 
-  // The settings and the keys must outlive it.
-  HandshakeServer(const Settings& settings, const KeyRing& keys, Entropy entropy, Links links);
+  // The settings, the keys and the placement must outlive it.
+  HandshakeServer(const Settings& settings, const KeyRing& keys, RoomPlacement& placement, Entropy entropy,
+                  Links links);
 
   // Returns the reply, which is empty if there is none, and never longer than a request from an unproven address.
   [[nodiscard]] Buffer receive(const Datagram& datagram, WallTime wall_time);
+  // Passes on what a tick thread said, and gives it back an admission that was placed anew.
+  void follow(PlacementEvent event, TimePoint now);
 
   [[nodiscard]] const SocketCounters& counters() const noexcept { return counters_; }
 
  private:
   [[nodiscard]] Buffer answer(const Datagram& datagram, WallTime wall_time);
-  [[nodiscard]] Buffer shake_hands(const Hello& hello, const Route& route, WallTime wall_time);
-  [[nodiscard]] Buffer welcome(const Noise& noise, const Hello& hello, Bytes request, const Route& route,
+  [[nodiscard]] Buffer shake_hands(const Hello& hello, const Datagram& datagram, WallTime wall_time);
+  [[nodiscard]] Buffer welcome(const Noise& noise, const Hello& hello, Bytes request, const Datagram& datagram,
                                WallTime wall_time);
-  [[nodiscard]] Buffer welcome_back(const Noise& noise, Ticket ticket, Bytes request, const Route& route);
-  [[nodiscard]] Buffer admit(const Noise& noise, JoinReply reply, Admission admission);
+  [[nodiscard]] Buffer welcome_back(const Noise& noise, Ticket ticket, Bytes request, const Datagram& datagram);
+  [[nodiscard]] Buffer admit(const Noise& noise, JoinReply reply, Lane lane, Admission admission);
+  void warn_of_odd_expiry(const Claims& claims, const Datagram& datagram);
   [[nodiscard]] SplitToken resume_token(Ticket ticket) const;
-  [[nodiscard]] std::optional<Goodbye> judge(const Claims& claims, Bytes request, WallTime wall_time) const;
   [[nodiscard]] Buffer refuse(Noise noise, const Goodbye& refusal, const Route& route, const Claims& claims = {});
   [[nodiscard]] Buffer hint(const Hello& hello, Reason reason, const Route& route);
   void count_refusal(const Goodbye& refusal, const Route& route, const Claims& claims);
@@ -53,13 +52,17 @@ class HandshakeServer {
 
   const Settings* settings_;
   const KeyRing* keys_;
+  RoomPlacement* placement_;
   Entropy entropy_;
   Links links_;
   Key cookie_secret_;
-  // Resume secrets are derived from it, so the gate keeps nothing for a seat.
+  // Resume secrets are derived from it, so no key is kept for a seat.
   Key ticket_secret_;
   // Added to the time in cookies, which would otherwise tell anybody the host's uptime.
   std::uint32_t cookie_epoch_ms_;
+  // Counted, so that no two handshakes that are under way have one id.
+  std::uint16_t session_serial_;
+  TimePoint next_expiry_warning_ = TimePoint::min();
   // By a hash of all of the hello but its cookie. A hello that is sent again gets the same Noise bytes back.
   RecentTable<Key, Buffer> replies_{max_half_open, handshake_lifetime};
   SocketCounters counters_;

@@ -1,53 +1,62 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
-#include "session/shard_context.hpp"
+#include "outbox/outbox.hpp"
 #include "sim/hash_log.hpp"
+#include "telemetry/counters.hpp"
 
 namespace tactus {
 
 // A lockstep room's own simulation as the authority: the hashes that clients are held to, and the state that they get.
 class Authority {
  public:
-  Authority(ShardContext& context, std::string_view room)
-      : context_{&context}, room_{room}, hashes_{context.settings.options.tick_rate, 0} {}
+  Authority(std::string room, Rate rate, Outbox& outbox, Counters& counters)
+      : room_{std::move(room)}, rate_{rate}, outbox_{&outbox}, counters_{&counters}, hashes_{rate, 0} {}
 
   // After every step. The state must last until the next.
   void follow(std::int64_t tick, Bytes state, const Digest& digest) {
     tick_ = tick;
     state_ = state;
     hashes_.add(tick, digest);
-    if (image_ && image_->packed && tick >= next_capture_) image_.reset();
+    if (capture_ && capture_->packed && tick >= next_capture_) capture_.reset();
   }
 
   // This tick's state, which all who ask share. Null while it is too soon after the last: however many clients join or
   // desync, a room copies its state at most four times a second, and has one copy at a time being packed.
   [[nodiscard]] std::shared_ptr<const StateCapture> capture() {
-    if (image_) return image_->tick == tick_ ? image_ : nullptr;
-    auto image = std::make_shared<StateCapture>();
-    image->tick = tick_;
-    image->chain = hashes_.chain();
-    image->bytes.assign(state_.begin(), state_.end());
-    context_->host.pack(image);
-    ++context_->counters.state_captures;
-    next_capture_ =
-        tick_ + context_->settings.options.tick_rate.slots_in(std::chrono::milliseconds{250} - Duration{1}) + 1;
-    return image_ = std::move(image);
+    if (capture_) return capture_->tick == tick_ ? capture_ : nullptr;
+    auto made = std::make_shared<StateCapture>();
+    made->tick = tick_;
+    made->chain = hashes_.chain();
+    made->bytes.assign(state_.begin(), state_.end());
+    outbox_->pack(made);
+    ++counters_->state_captures;
+    next_capture_ = tick_ + rate_.slots_in(std::chrono::milliseconds{250} - Duration{1}) + 1;
+    return capture_ = std::move(made);
   }
 
-  [[nodiscard]] std::string_view room() const noexcept { return room_; }
+  // A desync is counted when it shows, and reported once its place is known.
+  void count_desync() noexcept { ++counters_->desyncs; }
+  void report_desync(std::string player, std::int64_t tick, std::string part) {
+    outbox_->report_desync({room_, std::move(player), tick, std::move(part)});
+  }
+
+  [[nodiscard]] Rate rate() const noexcept { return rate_; }
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
   [[nodiscard]] Bytes state() const noexcept { return state_; }
   [[nodiscard]] const HashLog& hashes() const noexcept { return hashes_; }
 
  private:
-  ShardContext* context_;
-  std::string_view room_;
+  std::string room_;
+  Rate rate_;
+  Outbox* outbox_;
+  Counters* counters_;
   std::int64_t tick_ = 0;
   Bytes state_;
   HashLog hashes_;
-  std::shared_ptr<StateCapture> image_;
+  std::shared_ptr<StateCapture> capture_;
   std::int64_t next_capture_ = 0;
 };
 

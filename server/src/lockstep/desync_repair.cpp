@@ -1,5 +1,7 @@
 #include "lockstep/desync_repair.hpp"
 
+#include "messages/desync.hpp"
+
 namespace tactus {
 namespace {
 
@@ -17,69 +19,69 @@ bool DesyncRepair::on_hashes(Bytes message) {
   return hashes_.has_value();
 }
 
-bool DesyncRepair::follow(Authority& authority, ReliableSender& outbox, std::string_view player) {
-  if (stage_ == Stage::checking) check(authority, outbox);
-  if (stage_ == Stage::asking && hashes_ && !diagnose(authority, player)) return false;
+bool DesyncRepair::follow(ReliableSender& stream) {
+  if (stage_ == Stage::checking) check(stream);
+  if (stage_ == Stage::asking && hashes_ && !diagnose()) return false;
 
-  if (stage_ == Stage::needs_state && (image_ = authority.capture())) stage_ = Stage::packing;
-  if (stage_ == Stage::packing && image_->packed.load(std::memory_order_acquire)) {
+  if (stage_ == Stage::needs_state && (capture_ = authority_->capture())) stage_ = Stage::packing;
+  if (stage_ == Stage::packing && capture_->packed.load(std::memory_order_acquire)) {
     ++offer_.epoch;
-    offer_.tick = good_tick_ = image_->tick;
-    offer_.chain = image_->chain;
-    offer_.packed_bytes = image_->bytes.size();
-    outbox.push(MessageType::state_offer, {encode(offer_)});
+    offer_.tick = good_tick_ = capture_->tick;
+    offer_.chain = capture_->chain;
+    offer_.packed_bytes = capture_->bytes.size();
+    stream.push(MessageType::state_offer, {encode(offer_)});
     sent_bytes_ = 0;
     stage_ = Stage::sending;
   }
   // No more than the channel can have in flight, so that other messages wait little.
-  while (stage_ == Stage::sending && outbox.backlog_bytes() < stream_window_bytes) send_chunk(outbox);
+  while (stage_ == Stage::sending && stream.backlog_bytes() < stream_window_bytes) send_chunk(stream);
   return true;
 }
 
-void DesyncRepair::send_chunk(ReliableSender& outbox) {
-  const auto rest = Bytes{image_->bytes}.subspan(sent_bytes_);
+void DesyncRepair::send_chunk(ReliableSender& stream) {
+  const auto rest = Bytes{capture_->bytes}.subspan(sent_bytes_);
   const auto chunk = rest.first(std::min(rest.size(), max_message_bytes));
-  outbox.push(MessageType::state_chunk, {chunk});
+  stream.push(MessageType::state_chunk, {chunk});
   sent_bytes_ += chunk.size();
   if (chunk.size() < rest.size()) return;
-  image_.reset();
+  capture_.reset();
   started_ = true;
   stage_ = Stage::checking;
 }
 
-void DesyncRepair::check(const Authority& authority, ReliableSender& outbox) {
+void DesyncRepair::check(ReliableSender& stream) {
   const auto checksum = std::exchange(checksum_, std::nullopt);
   if (!checksum || checksum->epoch != offer_.epoch || checksum->tick <= good_tick_) return;
-  const auto ours = authority.hashes().at(checksum->tick);
+  const auto ours = authority_->hashes().at(checksum->tick);
   if (!ours) return;
   if (ours->chain == checksum->chain) {
     good_tick_ = checksum->tick;
     return;
   }
-  ++context_->counters.desyncs;
+  authority_->count_desync();
   offer_.bad_tick = checksum->tick;
-  outbox.push(MessageType::desync, {encode_counter(good_tick_ + 1)});
+  write_desync(stream, good_tick_ + 1);
   stage_ = Stage::asking;
 }
 
 // If the client's hashes show no difference, the report names the tick of the checksum, and no part.
-bool DesyncRepair::diagnose(const Authority& authority, std::string_view player) {
+bool DesyncRepair::diagnose() {
   const auto theirs = *std::exchange(hashes_, std::nullopt);
   offer_.bad_part.clear();
   for (auto tick = theirs.first_tick; const auto& parts : theirs.ticks) {
-    if (const auto ours = authority.hashes().at(tick); ours && ours->parts != parts) {
+    if (const auto ours = authority_->hashes().at(tick); ours && ours->parts != parts) {
       offer_.bad_tick = tick;
-      offer_.bad_part = differing_part(authority.state(), ours->parts, parts);
+      offer_.bad_part = differing_part(authority_->state(), ours->parts, parts);
       break;
     }
     ++tick;
   }
-  context_->host.report_desync({std::string{authority.room()}, std::string{player}, offer_.bad_tick, offer_.bad_part});
+  authority_->report_desync(player_, offer_.bad_tick, offer_.bad_part);
 
-  const auto forgiven_before = authority.tick() - context_->settings.options.tick_rate.slots_in(repair_period);
+  const auto forgiven_before = authority_->tick() - authority_->rate().slots_in(repair_period);
   while (!desync_ticks_.empty() && desync_ticks_.front() < forgiven_before) desync_ticks_.pop_front();
   if (desync_ticks_.size() == max_repairs) return false;
-  desync_ticks_.push_back(authority.tick());
+  desync_ticks_.push_back(authority_->tick());
   stage_ = Stage::needs_state;
   return true;
 }

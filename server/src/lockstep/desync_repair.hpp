@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "lockstep/authority.hpp"
-#include "messages/control.hpp"
+#include "messages/hashes.hpp"
+#include "messages/state_offer.hpp"
+#include "packets/checksum.hpp"
 #include "transport/reliable_channel.hpp"
 
 namespace tactus {
@@ -13,14 +15,15 @@ namespace tactus {
 // and on a mismatch finds where it went wrong and gives it a state again.
 class DesyncRepair {
  public:
-  explicit DesyncRepair(ShardContext& context) : context_{&context} {}
+  // The authority must outlive it.
+  DesyncRepair(Authority& authority, std::string player) : authority_{&authority}, player_{std::move(player)} {}
 
   void on_checksum(const Checksum& checksum) noexcept { checksum_ = checksum; }
   // False if they are malformed, or were not asked for.
   [[nodiscard]] bool on_hashes(Bytes message);
 
   // After every step. False if the client has desynced too often to keep.
-  [[nodiscard]] bool follow(Authority& authority, ReliableSender& outbox, std::string_view player);
+  [[nodiscard]] bool follow(ReliableSender& stream);
 
   // Until all of its first state is on the way, the client cannot make its events for itself.
   [[nodiscard]] bool needs_events() const noexcept { return !started_; }
@@ -28,15 +31,16 @@ class DesyncRepair {
  private:
   enum class Stage : std::uint8_t { needs_state, packing, sending, checking, asking };
 
-  void send_chunk(ReliableSender& outbox);
-  void check(const Authority& authority, ReliableSender& outbox);
-  [[nodiscard]] bool diagnose(const Authority& authority, std::string_view player);
+  void send_chunk(ReliableSender& stream);
+  void check(ReliableSender& stream);
+  [[nodiscard]] bool diagnose();
 
-  ShardContext* context_;
+  Authority* authority_;
+  std::string player_;
   Stage stage_ = Stage::needs_state;
   bool started_ = false;
   StateOffer offer_;
-  std::shared_ptr<const StateCapture> image_;
+  std::shared_ptr<const StateCapture> capture_;
   std::size_t sent_bytes_ = 0;
 
   std::optional<Checksum> checksum_;

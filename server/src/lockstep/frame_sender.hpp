@@ -1,6 +1,9 @@
 #pragma once
 
-#include "messages/control.hpp"
+#include <tactus/limits.hpp>
+
+#include "messages/frames.hpp"
+#include "packets/frame_tail.hpp"
 #include "transport/reliable_channel.hpp"
 
 namespace tactus {
@@ -9,15 +12,15 @@ namespace tactus {
 // round trip. What would make that too long goes once through the reliable channel instead.
 class FrameSender {
  public:
-  void push(Bytes frame, ReliableSender& outbox) {
+  void push(Bytes frame, ReliableSender& stream) {
     tail_.insert(tail_.end(), frame.begin(), frame.end());
-    if (tail_.size() > max_repeated_bytes) flush(outbox);
+    if (tail_.size() > max_repeated_bytes) flush(stream);
   }
 
-  void flush(ReliableSender& outbox) {
+  void flush(ReliableSender& stream) {
     for (Bytes rest = tail_; !rest.empty();) {
       const auto piece = rest.first(std::min(rest.size(), max_message_bytes));
-      outbox.push(MessageType::frames, {encode_counter(offset_), piece});
+      write_frames(stream, {offset_, piece});
       offset_ += std::ssize(piece);
       rest = rest.subspan(piece.size());
     }
@@ -25,12 +28,10 @@ class FrameSender {
   }
 
   // The most that `write` needs.
-  [[nodiscard]] std::int64_t bits() const noexcept { return 48 + 8 * std::ssize(tail_); }
+  [[nodiscard]] std::int64_t bits() const noexcept { return frame_tail_bits({offset_, tail_}); }
 
   void write(BitWriter& out, PacketNumber packet) {
-    out.bits(static_cast<std::uint64_t>(offset_), 24);
-    out.golomb(tail_.size(), 4);
-    out.bytes(tail_);
+    write_frame_tail(out, {offset_, tail_});
     if (sent_.size() == max_remembered_packets) sent_.pop_front();
     sent_.push_back({packet, offset_ + std::ssize(tail_)});
   }

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <semaphore.h>
-
 #include <deque>
 #include <memory>
 #include <mutex>
 
 #include "outbox/job.hpp"
+#include "platform/semaphore.hpp"
 #include "util/spsc_queue.hpp"
 
 namespace tactus {
@@ -15,32 +14,33 @@ namespace tactus {
 class JobPool {
  public:
   explicit JobPool(std::size_t tick_threads) {
-    sem_init(&waiting_, 0, 0);
     while (queues_.size() < tick_threads) queues_.emplace_back(queue_size);
   }
-  JobPool(const JobPool&) = delete;
-  JobPool& operator=(const JobPool&) = delete;
-  ~JobPool() { sem_destroy(&waiting_); }
 
   // False if that thread's queue is full.
   [[nodiscard]] bool submit(std::size_t tick_thread, std::shared_ptr<Job> job) {
-    return queues_[tick_thread].push(std::move(job)) && sem_post(&waiting_) == 0;
+    if (!queues_[tick_thread].push(std::move(job))) return false;
+    waiting_.post();
+    return true;
   }
 
   // A worker's whole life.
   void serve(const GameType& game) {
     for (;;) {
-      if (sem_wait(&waiting_) != 0) continue;
+      waiting_.wait();
       if (closed_) break;
       if (const auto job = next()) job->run(game);
     }
-    sem_post(&waiting_);  // for the next worker
+    waiting_.post();  // for the next worker
   }
+
+  // For a caller that runs the jobs itself. Null if none is waiting.
+  [[nodiscard]] std::shared_ptr<Job> try_take() { return waiting_.try_wait() ? next() : nullptr; }
 
   // Workers end after the job that they are on.
   void close() noexcept {
     closed_ = true;
-    sem_post(&waiting_);
+    waiting_.post();
   }
 
  private:
@@ -55,7 +55,7 @@ class JobPool {
   }
 
   std::deque<SpscQueue<std::shared_ptr<Job>>> queues_;
-  sem_t waiting_{};
+  Semaphore waiting_;
   std::atomic<bool> closed_ = false;
   std::mutex workers_;
   std::size_t turn_ = 0;

@@ -6,106 +6,146 @@
 namespace tactus {
 namespace {
 
-// A player who has not arrived by then is not coming, and a room that has opened shows in its thread's load.
-constexpr Duration settling_time = std::chrono::seconds{2};
-constexpr double least_room_load = 0.001;
+using Stage = RoomRegistry::Stage;
 
-template <class T>
-void push_bounded(Ring<T>& ring, T value, std::size_t bound) {
-  if (ring.size() == bound) ring.pop_front();
-  ring.push_back(value);
-}
+constexpr double least_room_load = 0.001;
 
 }  // namespace
 
-RoomPlacement::RoomPlacement(const Settings& settings) : settings_{&settings}, threads_(settings.threads) {}
+RoomPlacement::RoomPlacement(const Settings& settings, const LaneTable& lanes)
+    : settings_{&settings}, lanes_{&lanes}, registry_{settings, lanes}, threads_(settings.threads) {}
 
-void RoomPlacement::update(std::size_t thread, Reading reading) {
-  auto& [known, ended, joins, new_rooms] = threads_[thread];
-  for (auto count = known.tenancy.automatic_joins; count < reading.tenancy.automatic_joins && !joins.empty(); ++count) {
-    joins.pop_front();
-  }
-  known = std::move(reading);
-  std::ranges::sort(known.tenancy.keys);
-}
-
-void RoomPlacement::note_ended(std::size_t thread, TenantKey room) {
-  push_bounded(threads_[thread].ended, room, max_ended_matches);
-}
-
-std::optional<std::size_t> RoomPlacement::place(const Claims& claims, TimePoint now) {
-  for (auto& thread : threads_) {
-    for (auto* times : {&thread.automatic_joins, &thread.new_rooms}) {
-      while (!times->empty() && now - times->front() > settling_time) times->pop_front();
-    }
-  }
-  const bool automatic = claims.room.empty();
-  if (automatic && claims.spectator) return find_to_watch().value_or(0);
-
-  if (const auto owner = thread_of_automatic_name(claims.room, threads_.size())) return owner;
-
-  const auto key = automatic ? player_key(claims.subject) : room_key(claims.room);
-  const bool has_key = !automatic || !settings_->is_open();
-  auto thread = has_key ? find(key, now) : std::nullopt;
-  // An overloaded thread may be refusing this room, which must not stay tied to it for as long as somebody retries.
-  const bool renews = !thread || threads_[*thread].reading.load <= settings_->options.max_load;
-  if (!thread && automatic) thread = find_vacancy();
-  if (!thread) thread = place_new_room(now);
-  if (thread && has_key && renews) sent_.put(key, *thread, now);
-  if (thread && automatic) push_bounded(threads_[*thread].automatic_joins, now, max_half_open);
-  return thread;
-}
-
-std::optional<std::size_t> RoomPlacement::find(TenantKey key, TimePoint now) {
-  for (std::size_t index = 0; index < threads_.size(); ++index) {
-    if (std::ranges::binary_search(threads_[index].reading.tenancy.keys, key)) return index;
-  }
-  if (const auto* sent = sent_.find(key, now)) return *sent;
-  for (std::size_t index = 0; index < threads_.size(); ++index) {
-    const auto& ended = threads_[index].ended;
-    for (std::size_t place = 0; place < ended.size(); ++place) {
-      if (ended[place] == key) return index;
+std::optional<Admission> RoomPlacement::follow(PlacementEvent event, TimePoint now) {
+  using Kind = PlacementEvent::Kind;
+  switch (event.kind) {
+    case Kind::arrived: registry_.arrive(*event.admission, now); break;
+    case Kind::left: registry_.leave(event.ticket, event.reason, now); break;
+    case Kind::room_closed: registry_.close(event.room, event.reason); break;
+    case Kind::misplaced: {
+      auto& admission = *event.admission;
+      registry_.cancel(admission.ticket);
+      admission.destination = assign({*admission.claims, now, lane_of(admission.session.id)}, admission.ticket);
+      return std::move(admission);
     }
   }
   return std::nullopt;
 }
 
-// Players on their way fill the free seats, and then rooms of their own.
-std::optional<std::size_t> RoomPlacement::find_vacancy() const noexcept {
-  for (std::size_t index = 0; index < threads_.size(); ++index) {
-    const auto free = threads_[index].reading.tenancy.free_automatic_seats;
-    const auto coming = threads_[index].automatic_joins.size();
-    const bool has_space = coming < free || (coming - free) % settings_->options.room_size != 0;
-    if (has_space && !threads_[index].reading.stuck) return index;
+Destination RoomPlacement::assign(const Request& request, Ticket ticket) {
+  registry_.expire(request.now);
+  for (auto& [state, new_rooms] : threads_) {
+    while (!new_rooms.empty() && (new_rooms.size() >= max_half_open || request.now - new_rooms.front() > arrival_time))
+      new_rooms.pop_front();
   }
-  return std::nullopt;
+
+  const auto& claims = request.claims;
+  auto destination = !claims.room.empty() ? place_by_name(request)
+                     : claims.spectator   ? place_spectator(request)
+                                          : place_player(request);
+  const auto* room = std::get_if<RoomAssignment>(&destination);
+  if (room == nullptr) return destination;
+  if (room->lane != request.lane.value_or(room->lane))
+    return Goodbye{Reason::server_full, "the room was opened anew during the join"};
+  registry_.book(ticket, claims, room->id, request.now);
+  return destination;
 }
 
-std::optional<std::size_t> RoomPlacement::find_to_watch() const noexcept {
-  for (std::size_t index = 0; index < threads_.size(); ++index) {
-    if (threads_[index].reading.tenancy.automatic_rooms > 0 && !threads_[index].reading.stuck) return index;
-  }
-  return std::nullopt;
+Destination RoomPlacement::place_by_name(const Request& request) {
+  const auto* known = registry_.named(request.claims.room);
+  if (known != nullptr && known->stage != Stage::closed) return known->room;
+  if (draining_) return Goodbye{Reason::draining};
+  if (registry_.is_retired(request.claims.room)) return Goodbye{Reason::already_ended};
+  if (request.claims.spectator) return Goodbye{Reason::no_such_room};
+  // Those still on their way to the room that closed can follow only within their lane.
+  return plan_room(request, request.lane || known == nullptr ? request.lane : known->room.lane);
 }
 
-std::optional<std::size_t> RoomPlacement::place_new_room(TimePoint now) {
+Destination RoomPlacement::place_player(const Request& request) {
+  // Two misplaced joins of one player would keep leading each other back to a room that is full.
+  if (const auto* own = registry_.room_of(request.claims.subject, /*or_expected=*/!request.lane)) return own->room;
+  if (draining_) return Goodbye{Reason::draining};
+
+  const auto size = settings_->options.room_size;
+  for (const auto stage : {Stage::open, Stage::planned}) {
+    const auto has_space = [&](const Entry& entry) {
+      return entry.stage == stage && entry.players.seated + entry.players.expected < size;
+    };
+    if (const auto* entry = find_automatic(request, has_space)) return entry->room;
+  }
+  // Those who are expected may never come, so they must not get anybody refused.
+  if (!has_space_beyond_planned(request.lane ? lanes_->thread_of(*request.lane) : best_thread())) {
+    const auto has_empty_seat = [&](const Entry& entry) { return entry.players.seated < size; };
+    if (const auto* entry = find_automatic(request, has_empty_seat)) return entry->room;
+  }
+  return plan_room(request, request.lane);
+}
+
+// A named room is only for those who know its name. If all the others are full, the room itself says so.
+Destination RoomPlacement::place_spectator(const Request& request) const {
+  const auto has_space = [&](const Entry& entry) {
+    return entry.stage == Stage::open &&
+           entry.spectators.seated + entry.spectators.expected < settings_->options.max_spectators;
+  };
+  const auto has_empty_seat = [&](const Entry& entry) {
+    return entry.stage == Stage::open && entry.spectators.seated < settings_->options.max_spectators;
+  };
+  const auto* entry = find_automatic(request, has_space);
+  if (entry == nullptr) entry = find_automatic(request, has_empty_seat);
+  if (entry == nullptr) entry = find_automatic(request, [](const Entry& /*any*/) { return true; });
+  if (entry != nullptr) return entry->room;
+  return Goodbye{draining_ ? Reason::draining : Reason::no_such_room};
+}
+
+Destination RoomPlacement::plan_room(const Request& request, std::optional<Lane> lane) {
+  const auto thread = lane ? lanes_->thread_of(*lane) : best_thread();
+  if (threads_[thread].state.stuck) return Goodbye{Reason::server_full, "its tick threads are stuck"};
+  if (registry_.rooms_on(thread).open >= settings_->max_rooms_of(thread)) return Goodbye{Reason::server_full};
+  threads_[thread].new_rooms.push_back(request.now);
+  return registry_.plan(request.claims.room, lane ? *lane : emptiest_lane(thread));
+}
+
+template <class Suitable>
+const RoomPlacement::Entry* RoomPlacement::find_automatic(const Request& request, Suitable is_suitable) const {
+  for (const auto id : registry_.automatic_rooms()) {
+    const auto& entry = registry_.at(id);
+    const auto lane = entry.room.lane;
+    if (lane == request.lane.value_or(lane) && !threads_[lanes_->thread_of(lane)].state.stuck && is_suitable(entry))
+      return &entry;
+  }
+  return nullptr;
+}
+
+// The least loaded of those that can take a room. A room that is too new to show is taken to be like the others.
+std::size_t RoomPlacement::best_thread() const {
   double load = 0;
   double rooms = 0;
-  for (const auto& thread : threads_) {
-    load += thread.reading.load;
-    rooms += static_cast<double>(thread.reading.tenancy.rooms);
+  for (std::size_t thread = 0; thread < threads_.size(); ++thread) {
+    load += threads_[thread].state.load;
+    rooms += static_cast<double>(registry_.rooms_on(thread).open);
   }
   const auto room_load = std::max(load / std::max(rooms, 1.0), least_room_load);
-  const auto rank = [&](const Thread& thread) {
-    const auto limit = settings_->max_rooms_of(static_cast<std::size_t>(&thread - threads_.data()));
-    const auto rooms_now = thread.reading.tenancy.rooms;
-    return std::tuple{thread.reading.stuck, rooms_now >= limit, rooms_now + thread.new_rooms.size() >= limit,
-                      thread.reading.load + room_load * static_cast<double>(thread.new_rooms.size())};
+
+  const auto rank = [&](const ThreadLoad& thread) {
+    const auto index = static_cast<std::size_t>(&thread - threads_.data());
+    return std::tuple{thread.state.stuck, registry_.rooms_on(index).open >= settings_->max_rooms_of(index),
+                      !has_space_beyond_planned(index),
+                      thread.state.load + room_load * static_cast<double>(thread.new_rooms.size())};
   };
-  const auto best = std::ranges::min_element(threads_, {}, rank);
-  if (best->reading.stuck) return std::nullopt;
-  push_bounded(best->new_rooms, now, max_half_open);
-  return static_cast<std::size_t>(best - threads_.begin());
+  return static_cast<std::size_t>(std::ranges::min_element(threads_, {}, rank) - threads_.begin());
+}
+
+Lane RoomPlacement::emptiest_lane(std::size_t thread) const noexcept {
+  Lane best = 0;
+  for (Lane lane = 1; lane <= lanes_->size(); ++lane) {
+    if (lanes_->thread_of(lane) == thread && (best == 0 || registry_.rooms_in(lane) < registry_.rooms_in(best)))
+      best = lane;
+  }
+  return best;
+}
+
+bool RoomPlacement::has_space_beyond_planned(std::size_t thread) const noexcept {
+  const auto [planned, open] = registry_.rooms_on(thread);
+  return planned + open < settings_->max_rooms_of(thread);
 }
 
 }  // namespace tactus

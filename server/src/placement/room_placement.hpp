@@ -1,49 +1,74 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "placement/admission.hpp"
-#include "placement/tenancy.hpp"
-#include "settings/settings.hpp"
-#include "util/recent_table.hpp"
+#include "placement/placement_link.hpp"
+#include "placement/room_registry.hpp"
 
 namespace tactus {
 
-// Picks the tick thread for each join: the one that has its room, or for a new room the least loaded. What it knows of
-// the threads is always a little old, so it also remembers whom it has sent lately. Owns no clock.
+// Decides which room each player enters, and on which tick thread and in which lane a new room opens. Nothing else
+// does: a tick thread that cannot follow an assignment hands it back. Owns no clock.
 class RoomPlacement {
  public:
-  struct Reading {
-    Tenancy tenancy;
-    double load = 0;  // the share of its time that the thread works
+  struct ThreadState {
+    double load = 0;  // the share of its time that it works
     bool stuck = false;
   };
 
-  explicit RoomPlacement(const Settings& settings);
+  // Both must outlive it.
+  RoomPlacement(const Settings& settings, const LaneTable& lanes);
 
-  void update(std::size_t thread, Reading reading);
-  // That thread remembers that the match is over, so it must be the one to refuse its name.
-  void note_ended(std::size_t thread, TenantKey room);
+  void update(std::size_t thread, const ThreadState& state) noexcept { threads_[thread].state = state; }
+  // From now on no room opens, and automatic ones take no strangers.
+  void drain() noexcept { draining_ = true; }
+  // Returns a misplaced admission, with its new destination in the same lane.
+  [[nodiscard]] std::optional<Admission> follow(PlacementEvent event, TimePoint now);
 
-  // Nothing if the join needs a new room, and every thread is stuck.
-  [[nodiscard]] std::optional<std::size_t> place(const Claims& claims, TimePoint now);
+  // Books the place that it gives.
+  [[nodiscard]] Destination place(const Claims& claims, Ticket ticket, TimePoint now) {
+    return assign({claims, now}, ticket);
+  }
+  // For an admission that never reached its thread.
+  void cancel(Ticket ticket) { registry_.cancel(ticket); }
+  // The lane for a resume. If nothing is known of the ticket, any thread can say so.
+  [[nodiscard]] Lane lane_for(Ticket ticket, TimePoint now) { return registry_.lane_of(ticket, now).value_or(1); }
+
+  [[nodiscard]] std::size_t thread_of(SessionId session) const noexcept { return lanes_->thread_of(lane_of(session)); }
 
  private:
-  struct Thread {
-    Reading reading;
-    Ring<TenantKey> ended;
-    Ring<TimePoint> automatic_joins;  // sent, and not yet seen to arrive
-    Ring<TimePoint> new_rooms;        // too new to show in its load
+  using Entry = RoomRegistry::Entry;
+
+  struct Request {
+    const Claims& claims;
+    TimePoint now;
+    std::optional<Lane> lane;  // of a session that has its id already
   };
 
-  [[nodiscard]] std::optional<std::size_t> find(TenantKey key, TimePoint now);
-  [[nodiscard]] std::optional<std::size_t> find_vacancy() const noexcept;
-  [[nodiscard]] std::optional<std::size_t> find_to_watch() const noexcept;
-  [[nodiscard]] std::optional<std::size_t> place_new_room(TimePoint now);
+  struct ThreadLoad {
+    ThreadState state;
+    Ring<TimePoint> new_rooms;  // too new to show in its load
+  };
+
+  [[nodiscard]] Destination assign(const Request& request, Ticket ticket);
+  [[nodiscard]] Destination place_by_name(const Request& request);
+  [[nodiscard]] Destination place_player(const Request& request);
+  [[nodiscard]] Destination place_spectator(const Request& request) const;
+  [[nodiscard]] Destination plan_room(const Request& request, std::optional<Lane> lane);
+
+  // The oldest automatic room within the request's reach that is suitable; or null.
+  template <class Suitable>
+  [[nodiscard]] const Entry* find_automatic(const Request& request, Suitable is_suitable) const;
+  [[nodiscard]] std::size_t best_thread() const;
+  [[nodiscard]] Lane emptiest_lane(std::size_t thread) const noexcept;
+  [[nodiscard]] bool has_space_beyond_planned(std::size_t thread) const noexcept;
 
   const Settings* settings_;
-  std::vector<Thread> threads_;
-  RecentTable<TenantKey, std::size_t> sent_{4 * max_half_open, 2 * handshake_lifetime};
+  const LaneTable* lanes_;
+  RoomRegistry registry_;
+  std::vector<ThreadLoad> threads_;
+  bool draining_ = false;
 };
 
 }  // namespace tactus

@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 
-#include <csignal>
+#include <functional>
 #include <future>
-#include <thread>
+#include <system_error>
 
 #include <tactus/time.hpp>
 
@@ -13,42 +13,30 @@ namespace tactus {
 // A named thread that takes no signals, and that can be given up on.
 class Thread {
  public:
-  // The work must own all that it uses, as it may outlive the worker.
-  template <class Work>
-  Thread(const char* name, Work work) {
-    sigset_t blocked;
-    sigset_t before;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF}) sigdelset(&blocked, fault);
-
-    std::promise<void> done;
-    done_ = done.get_future();
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    thread_ = std::thread{[name, work = std::move(work), done = std::move(done)]() mutable {
-      pthread_setname_np(pthread_self(), name);
-      work();
-      done.set_value();
-    }};
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  }
+  // The work must own all that it uses, as it may outlive this object. Throws std::runtime_error, naming the thread.
+  Thread(const char* name, std::function<void()> work);
   Thread(const Thread&) = delete;
   Thread& operator=(const Thread&) = delete;
-  ~Thread() {
-    if (thread_.joinable()) thread_.detach();
-  }
+  ~Thread();
 
-  [[nodiscard]] pthread_t handle() { return thread_.native_handle(); }
+  [[nodiscard]] std::error_code pin_to(std::size_t cpu) const noexcept;
+  [[nodiscard]] std::error_code set_realtime_priority(int priority) const noexcept;
 
   // False if the thread is still running at the deadline.
-  [[nodiscard]] bool join(TimePoint deadline) {
-    if (done_.wait_until(deadline) != std::future_status::ready) return false;
-    thread_.join();
-    return true;
-  }
+  [[nodiscard]] bool join(TimePoint deadline);
 
  private:
-  std::future<void> done_;
-  std::thread thread_;
+  std::future<void> done_;  // not valid once it is joined
+  pthread_t handle_{};
 };
+
+// These three are for the calling thread.
+
+// An absolute deadline cannot be stretched by a delay before the call.
+void sleep_until(TimePoint deadline) noexcept;
+// By default, the kernel lets every sleep end 50 µs late.
+void make_sleeps_exact() noexcept;
+// Where it shares a processor with a tick thread, it then gives way.
+void lower_thread_priority() noexcept;
 
 }  // namespace tactus

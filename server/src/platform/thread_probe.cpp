@@ -28,10 +28,10 @@ void notice_sigcont() noexcept {
 void ThreadProbe::attach() {
   statistics_.emplace("/proc/thread-self/schedstat");
   attached_ = true;
-  read();
+  read_scheduling();
 }
 
-ThreadClock ThreadProbe::clock() noexcept {
+ThreadClock ThreadProbe::thread_clock() noexcept {
   timespec cpu{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
   rusage usage{};
@@ -39,7 +39,7 @@ ThreadClock ThreadProbe::clock() noexcept {
   return {std::chrono::seconds{cpu.tv_sec} + Duration{cpu.tv_nsec}, usage.ru_nvcsw};
 }
 
-SchedulerStats ThreadProbe::read() noexcept {
+SchedulerStats ThreadProbe::read_scheduling() noexcept {
   notice_sigcont();
   // The second figure is the run delay. A kernel that keeps no such statistics gives zeros.
   const auto delay = attached_ ? statistics_->number_after(" ") : std::nullopt;
@@ -50,7 +50,7 @@ SchedulerStats ThreadProbe::read() noexcept {
   return reading;
 }
 
-SchedulerStats ThreadProbe::known() const noexcept {
+SchedulerStats ThreadProbe::known_scheduling() noexcept {
   const auto given = [](Duration value) { return value == missing ? std::nullopt : std::optional{value}; };
   return {given(run_delay_), given(throttled_), continued_at};
 }

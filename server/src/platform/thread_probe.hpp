@@ -2,25 +2,26 @@
 
 #include <atomic>
 
-#include "host/scheduler_stats.hpp"
+#include "host/time_source.hpp"
 #include "platform/cgroup.hpp"
 
 namespace tactus {
 
 // What the kernel knows of one tick thread. A stall shows only against a reading from just before it, and healthy ticks
 // read no files. So another thread keeps taking readings for it.
-class ThreadProbe {
+class ThreadProbe final : public TimeSource {
  public:
   // The cgroup must outlive it.
   explicit ThreadProbe(const Cgroup& cgroup) noexcept : cgroup_{&cgroup} {}
 
   // Both are for the thread itself, which attaches once before all else.
   void attach();
-  [[nodiscard]] static ThreadClock clock() noexcept;
+  [[nodiscard]] ThreadClock thread_clock() noexcept override;
 
-  // From any thread: a new reading, and the latest one.
-  SchedulerStats read() noexcept;
-  [[nodiscard]] SchedulerStats known() const noexcept;
+  // From any thread.
+  [[nodiscard]] TimePoint now() noexcept override { return Clock::now(); }
+  SchedulerStats read_scheduling() noexcept override;
+  [[nodiscard]] SchedulerStats known_scheduling() noexcept override;
 
  private:
   static constexpr Duration missing{-1};

@@ -22,11 +22,18 @@ using asio::ip::udp;
 
 namespace {
 
+// What a small one takes of a receive buffer, on loopback and with most network cards.
+constexpr std::size_t kernel_bytes_per_datagram = 1024;
+
+template <class Value>
+void set_option(int socket, int level, int name, const Value& value) {
+  if (setsockopt(socket, level, name, &value, sizeof value) != 0)
+    throw std::system_error{errno, std::generic_category()};
+}
+
 template <class Value>
 void set_option(udp::socket& socket, int level, int name, const Value& value) {
-  if (setsockopt(socket.native_handle(), level, name, &value, sizeof value) != 0) {
-    throw std::system_error{errno, std::generic_category()};
-  }
+  set_option(socket.native_handle(), level, name, value);
 }
 
 void configure(udp::socket& socket, const asio::ip::address& address, std::size_t buffer_bytes) {
@@ -40,14 +47,25 @@ void configure(udp::socket& socket, const asio::ip::address& address, std::size_
   set_option(socket, IPPROTO_IPV6, IPV6_RECVPKTINFO, 1);
 }
 
-void steer_by_first_byte(udp::socket& socket, std::size_t sockets) {
-  std::array<sock_filter, 4> code{{
-      {BPF_LD | BPF_B | BPF_ABS, 0, 0, 0},
-      {BPF_JMP | BPF_JGE | BPF_K, 1, 0, static_cast<std::uint32_t>(sockets)},
-      {BPF_RET | BPF_A, 0, 0, 0},
+// LaneTable::steer in classic BPF. It returns a socket's place in the port, where the tick threads' begin at 1.
+std::vector<sock_filter> steering_filter(const LaneTable& lanes) {
+  const auto word = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
+  std::vector<sock_filter> code{
+      {BPF_LD | BPF_W | BPF_ABS, 0, 0, 0},
+      {BPF_ALU | BPF_RSH | BPF_K, 0, 0, lane_shift},
+      {BPF_ALU | BPF_SUB | BPF_K, 0, 0, 1},  // lane 0 wraps, and is past the last
+      {BPF_JMP | BPF_JGE | BPF_K, 0, 1, word(lanes.size())},
       {BPF_RET | BPF_K, 0, 0, 0},
-  }};
-  set_option(socket, SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, sock_fprog{code.size(), code.data()});
+  };
+  for (Lane lane = 1; lane <= lanes.size(); ++lane) {
+    if (!lanes.was_moved(lane)) continue;
+    code.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, 1, lane - 1U});
+    code.push_back({BPF_RET | BPF_K, 0, 0, word(lanes.thread_of(lane) + 1)});
+  }
+  code.push_back({BPF_ALU | BPF_MOD | BPF_K, 0, 0, word(lanes.threads())});
+  code.push_back({BPF_ALU | BPF_ADD | BPF_K, 0, 0, 1});  // NOLINT(misc-redundant-expression): both are 0
+  code.push_back({BPF_RET | BPF_A, 0, 0, 0});
+  return code;
 }
 
 }  // namespace
@@ -76,6 +94,7 @@ struct UdpSocket::State {
 
   udp::endpoint local;
   BareSocket socket;
+  std::size_t receive_capacity = 0;
 
   MessageBatch in;
   unsigned received = MessageBatch::capacity;
@@ -107,29 +126,31 @@ BindHost resolve_bind_host(const std::string& host) {
   return {address.to_string(), address.is_loopback()};
 }
 
-std::vector<UdpSocket> UdpSocket::open_port(const std::string& address, std::size_t count,
+std::vector<UdpSocket> UdpSocket::open_port(const std::string& address, const LaneTable& lanes,
                                             std::size_t buffer_bytes) try {
   const auto wanted = parse_address(address).value();
   udp::endpoint endpoint{asio::ip::make_address(resolve_bind_host(wanted.host).address), wanted.port};
   asio::io_context io{1};
   std::vector<UdpSocket> sockets;
-  while (sockets.size() < count) {
+  while (sockets.size() < 1 + lanes.threads()) {
     udp::socket socket{io, endpoint.protocol()};
     configure(socket, endpoint.address(), buffer_bytes);
     // The first socket shares the port only after binding it. Otherwise a second server would silently share it too.
     if (!sockets.empty()) set_option(socket, SOL_SOCKET, SO_REUSEPORT, 1);
     socket.bind(endpoint);
     set_option(socket, SOL_SOCKET, SO_REUSEPORT, 1);
-    if (sockets.size() + 1 == count) steer_by_first_byte(socket, count);
     endpoint = socket.local_endpoint();
     sockets.push_back(UdpSocket{std::make_unique<State>(socket)});
   }
+  sockets.back().steer(lanes);
   return sockets;
 } catch (const std::system_error& error) {
   throw std::runtime_error{"cannot open the game port " + address + " (UDP): " + error.code().message()};
 }
 
-UdpSocket::UdpSocket(std::unique_ptr<State> state) : state_{std::move(state)} {}
+UdpSocket::UdpSocket(std::unique_ptr<State> state) : state_{std::move(state)} {
+  state_->receive_capacity = receive_buffer_bytes() / kernel_bytes_per_datagram;
+}
 UdpSocket::UdpSocket(UdpSocket&& other) noexcept = default;
 UdpSocket& UdpSocket::operator=(UdpSocket&& other) noexcept = default;
 UdpSocket::~UdpSocket() = default;
@@ -149,6 +170,8 @@ std::optional<Datagram> UdpSocket::receive() {
 Bytes UdpSocket::upcoming() const noexcept {
   return state_->next < state_->received ? state_->in.bytes(state_->next) : Bytes{};
 }
+
+std::size_t UdpSocket::receive_capacity() const noexcept { return state_->receive_capacity; }
 
 void UdpSocket::wait_readable(Duration timeout) {
   pollfd wanted{state_->socket.handle(), POLLIN, 0};
@@ -171,8 +194,12 @@ void UdpSocket::flush() {
   state.queued = 0;
 }
 
-void UdpSocket::add_send_drops(SocketCounters& counters) const noexcept {
-  counters.drops[Drop::send_failed] += state_->send_drops;
+std::uint64_t UdpSocket::send_drops() const noexcept { return state_->send_drops; }
+
+void UdpSocket::steer(const LaneTable& lanes) {
+  auto code = steering_filter(lanes);
+  set_option(state_->socket.handle(), SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF,
+             sock_fprog{static_cast<std::uint16_t>(code.size()), code.data()});
 }
 
 std::uint64_t UdpSocket::receive_drops() const {

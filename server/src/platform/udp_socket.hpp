@@ -5,33 +5,35 @@
 #include <string>
 #include <vector>
 
-#include "host/datagram.hpp"
-#include "telemetry/counters.hpp"
+#include "host/datagram_socket.hpp"
+#include "host/lanes.hpp"
 
 namespace tactus {
 
-// A server socket that never blocks, and receives and sends in batches. One thread uses it.
-class UdpSocket {
+// A server socket that receives and sends in batches. One thread uses it.
+class UdpSocket final : public DatagramSocket {
  public:
-  // Opens sockets that share one port. The kernel hands each datagram to the one that its first byte names, or else to
-  // the first. Throws std::runtime_error, naming the address.
-  [[nodiscard]] static std::vector<UdpSocket> open_port(const std::string& address, std::size_t count,
+  // Opens sockets that share one port: the first for handshakes, then one for each tick thread. Throws
+  // std::runtime_error, naming the address.
+  [[nodiscard]] static std::vector<UdpSocket> open_port(const std::string& address, const LaneTable& lanes,
                                                         std::size_t buffer_bytes);
 
   UdpSocket(UdpSocket&& other) noexcept;
   UdpSocket& operator=(UdpSocket&& other) noexcept;
-  ~UdpSocket();
+  ~UdpSocket() override;
 
-  // The bytes last until the next call. A datagram over the limit comes cut to one byte more than that.
-  [[nodiscard]] std::optional<Datagram> receive();
-  // What `receive` will give next, if the kernel has handed that over already.
-  [[nodiscard]] Bytes upcoming() const noexcept;
+  [[nodiscard]] std::optional<Datagram> receive() override;
+  [[nodiscard]] Bytes upcoming() const noexcept override;
+  [[nodiscard]] std::size_t receive_capacity() const noexcept override;
   void wait_readable(Duration timeout);
-  void send(const Route& route, Bytes datagram);
-  void flush();
 
-  // Adds the datagrams that the kernel refused to send.
-  void add_send_drops(SocketCounters& counters) const noexcept;
+  void send(const Route& route, Bytes datagram) override;
+  void flush() override;
+  // How many datagrams the kernel has refused to send.
+  [[nodiscard]] std::uint64_t send_drops() const noexcept;
+
+  // Replaces the filter by which the kernel picks among all the port's sockets. Throws std::system_error.
+  void steer(const LaneTable& lanes);
 
   // These two are safe from any thread. The first counts what a full buffer has dropped.
   [[nodiscard]] std::uint64_t receive_drops() const;

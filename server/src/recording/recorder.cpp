@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "messages/counter.hpp"
+
 namespace tactus {
 namespace {
 
@@ -12,8 +14,9 @@ constexpr std::size_t max_block_bytes = std::size_t{4} << 20U;
 
 }  // namespace
 
-Recorder::Recorder(const Seating& setup)
-    : ticks_per_block_{setup.tick_rate.slots_in(std::chrono::seconds{1})},
+Recorder::Recorder(const Settings& settings, Seating setup)
+    : encoder_{settings.input_format},
+      ticks_per_block_{setup.tick_rate.slots_in(std::chrono::seconds{1})},
       tick_{setup.tick},
       block_tick_{setup.tick},
       state_tick_{setup.tick} {
@@ -24,34 +27,38 @@ Recorder::Recorder(const Seating& setup)
     static_cast<void>(recording_->spare_frames.push(Buffer(usual_block_bytes)));
   while (recording_->spare_states.push({})) {
   }
+  setup.recorded_mode = settings.options.mode;
   hand_over(BlockType::setup, tick_, encode(setup));
 }
 
-bool Recorder::add(std::int64_t tick, Bytes frame, const Digest& digest, Bytes state) {
+void Recorder::end_step(std::int64_t tick, const Simulation::Saved& state) {
   if (frames_.size() > max_block_bytes) recording_->overflowed = true;
-  if (recording_->overflowed) return false;
+  if (recording_->overflowed) return;
   tick_ = tick;
-  const auto checksum = encode_counter(static_cast<std::uint32_t>(digest.whole));
-  frames_.insert(frames_.end(), frame.begin(), frame.end());
+  state_ = state.bytes;
+  const auto checksum = encode_counter(static_cast<std::uint32_t>(state.digest.whole));
+  frames_.insert(frames_.end(), sealed_frame_.begin(), sealed_frame_.end());
   frames_.insert(frames_.end(), checksum.begin(), checksum.end());
 
-  if (tick - block_tick_ < ticks_per_block_) return false;
+  if (tick - block_tick_ < ticks_per_block_) return;
   auto spare = recording_->spare_frames.pop();
-  if (!spare) return false;
+  if (!spare) return;
   spare->clear();
+  encoder_.restart();  // a block decodes without those before it
   hand_over(BlockType::frames, std::exchange(block_tick_, tick), std::exchange(frames_, std::move(*spare)));
 
   if (tick - state_tick_ >= blocks_per_state * ticks_per_block_ && (spare = recording_->spare_states.pop())) {
-    spare->assign(state.begin(), state.end());
+    spare->assign(state_.begin(), state_.end());
     hand_over(BlockType::state, state_tick_ = tick, std::move(*spare));
   }
-  return true;
 }
 
-void Recorder::close(const Goodbye& ending, Bytes state) {
+void Recorder::close(const Goodbye& ending) {
   if (!frames_.empty()) hand_over(BlockType::frames, block_tick_, std::move(frames_));
   if (!recording_->overflowed) {
-    if (!state.empty() && state_tick_ != tick_) hand_over(BlockType::state, tick_, {state.begin(), state.end()});
+    // A game that threw may have done so halfway through its `save`.
+    if (ending.reason != Reason::room_crashed && state_tick_ != tick_)
+      hand_over(BlockType::state, tick_, {state_.begin(), state_.end()});
     hand_over(BlockType::end, tick_, encode(ending));
   }
   recording_->closed = true;

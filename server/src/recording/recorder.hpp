@@ -2,20 +2,25 @@
 
 #include <memory>
 
-#include "messages/control.hpp"
+#include "input/frame_codec.hpp"
+#include "messages/goodbye.hpp"
+#include "messages/seating.hpp"
 #include "recording/recording.hpp"
+#include "settings/settings.hpp"
+#include "sim/simulation.hpp"
 
 namespace tactus {
 
 // The tick thread's end of a recording. It hands over a block of frames each second, and a saved state every ten.
 class Recorder {
  public:
-  explicit Recorder(const Seating& setup);
+  // The settings must outlive it.
+  Recorder(const Settings& settings, Seating setup);
 
-  // After every step. True if a block ended, so the next frame must decode without those before it.
-  [[nodiscard]] bool add(std::int64_t tick, Bytes frame, const Digest& digest, Bytes state);
-  // The state is that of the last `add`, or empty.
-  void close(const Goodbye& ending, Bytes state);
+  // Both for every step: the first before it, and the second after it.
+  void begin_step(const InputFrame& frame) { sealed_frame_ = encoder_.encode(frame); }
+  void end_step(std::int64_t tick, const Simulation::Saved& state);
+  void close(const Goodbye& ending);
 
   [[nodiscard]] const std::shared_ptr<Recording>& recording() const noexcept { return recording_; }
 
@@ -23,6 +28,9 @@ class Recorder {
   void hand_over(BlockType type, std::int64_t tick, Buffer bytes);
 
   std::shared_ptr<Recording> recording_ = std::make_shared<Recording>();
+  FrameEncoder encoder_;
+  Bytes sealed_frame_;
+  Bytes state_;
   std::int64_t ticks_per_block_;
   std::int64_t tick_;
   std::int64_t block_tick_;

@@ -1,9 +1,8 @@
 #include "recording/recording_writer.hpp"
 
-#include <fcntl.h>
 #include <fmt/chrono.h>
-#include <unistd.h>
 
+#include "platform/files.hpp"
 #include "sim/state_compression.hpp"
 #include "text.hpp"
 
@@ -24,17 +23,12 @@ std::string file_name(const Recording& recording) {
                      extension);
 }
 
-std::string last_error() { return std::generic_category().message(errno); }
-
 }  // namespace
 
 RecordingWriter::RecordingWriter(const Settings& settings, RateLimitedLog& log)
     : settings_{&settings}, log_{&log}, folder_{settings.options.record} {
-  std::error_code error;
-  std::filesystem::create_directories(folder_, error);
-  if (error || access(folder_.c_str(), W_OK | X_OK) != 0) {
-    throw std::runtime_error{"cannot record to " + quote(folder_.string()) + ": " +
-                             (error ? error.message() : last_error())};
+  if (const auto error = prepare_folder(folder_)) {
+    throw std::runtime_error{"cannot record to " + quote(folder_.string()) + ": " + error.message()};
   }
   used_bytes_ = measure_folder();
 }
@@ -91,17 +85,10 @@ void RecordingWriter::append(Open& open, Bytes bytes) {
   if (used_bytes_ + bytes.size() > limit)
     return stop(open, fmt::format("the folder is at its limit of {} bytes", limit));
 
-  const int file =
-      ::open(open.path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | (open.begun ? 0 : O_CREAT | O_EXCL), 0666);
-  if (file < 0) return stop(open, last_error());
+  if (const auto error = open.begun ? std::error_code{} : create_file(open.path)) return stop(open, error.message());
   open.begun = true;
   used_bytes_ += bytes.size();
-  while (!bytes.empty() && !open.stopped) {
-    const auto written = write(file, bytes.data(), bytes.size());
-    if (written <= 0) stop(open, last_error());
-    bytes = bytes.subspan(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
-  }
-  if (close(file) != 0) stop(open, last_error());
+  if (const auto error = append_to_file(open.path, bytes)) stop(open, error.message());
 }
 
 void RecordingWriter::stop(Open& open, const std::string& why) const {

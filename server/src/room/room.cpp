@@ -1,47 +1,52 @@
 #include "room/room.hpp"
 
+#include "room/choose_replication.hpp"
 #include "util/prefetch.hpp"
 
 namespace tactus {
+namespace {
+
+// All that it takes to simulate the match somewhere else.
+Seating describe_match(const Settings& settings, const RoomSetup& setup) {
+  return {.room = setup.room,
+          .tick = settings.first_tick,
+          .tick_rate = setup.rate,
+          .send_rate = settings.send_rate,
+          .schema = settings.game.schema,
+          .game = settings.game.name,
+          .game_version = settings.game.version,
+          .origin = Origin{setup.seed, setup.room_size, setup.options.values(), setup.match},
+          .features = settings.room_features};
+}
+
+}  // namespace
 
 Room::Room(ShardContext& context, ClosingSessions& closing, const RoomSetup& setup, Simulation simulation,
            TimePoint origin)
     : context_{&context},
-      seating_{.room = setup.room,
-               .tick = simulation.tick(),
-               .tick_rate = setup.rate,
-               .send_rate = context.settings.send_rate,
-               .schema = context.settings.game.schema,
-               .game = context.settings.game.name,
-               .game_version = context.settings.game.version,
-               .origin = Origin{setup.seed, setup.room_size, setup.options.values(), setup.match}},
       simulation_{std::move(simulation)},
       loop_{origin, setup.rate, context.settings.options.max_catch_up, context.settings.options.merge_catch_up},
+      replication_{choose_replication(context, setup.room)},
+      seating_{replication_->seating_from(describe_match(context.settings, setup))},
       roster_{context.settings, closing},
-      gallery_{context.settings, closing},
+      spectators_{context.settings, closing},
       jobs_{context},
-      frame_{.tick = seating_.tick},
-      encoder_{context.settings.input_format} {
-  if (!context.settings.options.record.empty()) context.host.record(recorder_.emplace(seating_).recording());
-  if (context.settings.is_lockstep()) {
-    authority_.emplace(context, name());
-  } else {
-    snapshots_.emplace(context.settings.snapshot_format, context.settings.send_rate,
-                       context.settings.options.max_datagram_bytes - max_framing_bytes);
-    seating_.origin.reset();  // the seed would let a client foresee what it is not shown
-  }
+      frame_{.tick = seating_.tick} {
+  if (context.settings.options.record.empty()) return;
+  recorder_ = std::make_unique<Recorder>(context.settings, describe_match(context.settings, setup));
+  context.outbox.record(recorder_->recording());
 }
 
 void Room::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
-  seat->enter(name(), frame_.tick);
-  if (claims.spectator) return gallery_.admit(std::move(seat), claims.subject);
+  seat->enter(name(), frame_.tick, *replication_);
+  if (claims.spectator) return spectators_.admit(std::move(seat), claims.subject);
   roster_.admit(std::move(seat), claims);
 }
 
 template <class Visit>
 void Room::each_seat(Visit visit) {
   roster_.each_seat(visit);
-  gallery_.each_seat(visit);
+  spectators_.each_seat(visit);
 }
 
 // In rounds, as each needs addresses that the one before has fetched.
@@ -49,9 +54,9 @@ void Room::prefetch() noexcept {
   roster_.prefetch();
   simulation_.prefetch();
   prefetch_all(std::span{frame_.inputs});
-  each_seat([](const Seat& seat, std::string_view) { prefetch_object(seat); });
-  if (snapshots_) snapshots_->prefetch();
-  each_seat([](const Seat& seat, std::string_view) { seat.prefetch(); });
+  each_seat([](const Seat& seat) { prefetch_object(seat); });
+  replication_->prefetch();
+  each_seat([](const Seat& seat) { seat.prefetch(); });
 }
 
 std::optional<Claim> Room::claim(TimePoint now) noexcept {
@@ -62,39 +67,29 @@ std::optional<Claim> Room::claim(TimePoint now) noexcept {
 void Room::step(const Claim& claim) {
   frame_.advance(claim.slots, claim.backlog);
   roster_.gather(frame_);
-  gallery_.follow_connections(frame_);
-  if (!frame_.leaves.empty()) ++context_->tenancy_changes;
+  spectators_.follow_connections(frame_);
   jobs_.collect(frame_);
   if (const auto deadline = context_->drain_deadline) {
     frame_.ticks_left = seating_.tick_rate.slots_in(std::max(*deadline - claimed_at_, Duration{}));
   }
-  if (authority_ || recorder_) sealed_frame_ = encoder_.encode(frame_);
+  if (recorder_) recorder_->begin_step(frame_);
   simulation_.step(frame_);
   jobs_.start(simulation_.output());
   for (std::size_t index = 0; index < context_->settings.game.metrics.size(); ++index) {
     context_->counters.game[index] += simulation_.counted()[index];
   }
-  if (authority_) each_seat([&](Seat& seat, std::string_view) { seat.push_frame(sealed_frame_); });
+  replication_->after_step(frame_);
+  each_seat([](Seat& seat) { seat.after_step(); });
   seating_.tick = frame_.tick;
-  // A newly seated client has seen no frame before the next.
-  if (roster_.deliver(simulation_.output(), seating_)) encoder_.restart();
-  if (gallery_.deliver(simulation_.output(), seating_)) encoder_.restart();
+  roster_.deliver(simulation_.output(), seating_);
+  spectators_.deliver(simulation_.output(), seating_);
 }
 
 void Room::publish(TimePoint now) {
   if (simulation_.output().forgive_backlog) loop_.forgive(now);
-  if (authority_ || recorder_) {
-    state_ = simulation_.save();
-    const auto digest = digest_of(state_);
-    if (recorder_ && recorder_->add(frame_.tick, sealed_frame_, digest, state_)) encoder_.restart();
-    if (authority_) {
-      authority_->follow(frame_.tick, state_, digest);
-      return each_seat([&](Seat& seat, std::string_view who) { seat.keep_in_sync(*authority_, who); });
-    }
-  }
-  if (!sending_is_due()) return;
-  simulation_.publish(context_->scratch_scene);
-  context_->counters.clamped_values += snapshots_->record(frame_.tick, context_->scratch_scene);
+  if (recorder_) recorder_->end_step(frame_.tick, simulation_.saved());
+  replication_->publish(simulation_, sending_is_due());
+  each_seat([](Seat& seat) { seat.after_publish(); });
 }
 
 // Whenever game time crosses a slot of the send rate, and for a match's last state.
@@ -103,7 +98,7 @@ bool Room::sending_is_due() const noexcept {
   const auto sends_by = [&](std::int64_t tick) {
     return settings.send_rate.slots_in(settings.options.tick_rate.span_of(tick - settings.first_tick));
   };
-  return settings.send_rate == settings.options.tick_rate || simulation_.output().result || frame_.ticks_left == 0 ||
+  return settings.send_rate == settings.options.tick_rate || is_last_step() ||
          sends_by(frame_.tick) > sends_by(frame_.tick - frame_.ticks);
 }
 
@@ -111,17 +106,15 @@ void Room::send(TimePoint now) {
   const auto ledger = loop_.ledger(now);
   const SkippedTime skipped{ledger.lost, ledger.paused};
   const bool behind = ledger.pending > 0;
-  const bool late = behind || was_behind_ || skipped != skipped_ || frame_.ticks > 1;
+  const bool late = behind || was_behind_ || skipped != broadcast_.skipped || frame_.ticks > 1;
   const auto due = loop_.settled_until();
-  const Broadcast broadcast{.tick = frame_.tick,
-                            .due = due,
-                            .skipped = skipped,
-                            .late = late,
-                            .started_late = late ? std::max(claimed_at_ - due, Duration{}) : Duration{},
-                            .state_is_due = sending_is_due(),
-                            .snapshots = snapshots_ ? &*snapshots_ : nullptr};
-  each_seat([&](Seat& seat, std::string_view) { seat.send(broadcast, now); });
-  skipped_ = skipped;
+  broadcast_ = {.tick = frame_.tick,
+                .due = due,
+                .skipped = skipped,
+                .late = late,
+                .started_late = late ? std::max(claimed_at_ - due, Duration{}) : Duration{},
+                .state_is_due = sending_is_due()};
+  each_seat([&](Seat& seat) { seat.send(broadcast_, now); });
   was_behind_ = behind;
 }
 
@@ -134,10 +127,12 @@ std::optional<Goodbye> Room::ending() const {
 }
 
 std::shared_ptr<Recording> Room::close(const Goodbye& goodbye) {
-  roster_.dismiss_all(goodbye);
-  gallery_.dismiss_all(goodbye);
+  const bool has_final_state = is_last_step() && goodbye.reason != Reason::room_crashed;
+  const auto final_state = has_final_state ? std::optional{broadcast_} : std::nullopt;
+  roster_.dismiss_all(goodbye, final_state);
+  spectators_.dismiss_all(goodbye, final_state);
   if (!recorder_) return nullptr;
-  recorder_->close(goodbye, goodbye.reason == Reason::room_crashed ? Bytes{} : state_);
+  recorder_->close(goodbye);
   return recorder_->recording();
 }
 

@@ -4,12 +4,11 @@
 #include <optional>
 
 #include "fixed_step.hpp"
-#include "input/frame_codec.hpp"
 #include "recording/recorder.hpp"
+#include "replication/replication.hpp"
 #include "room/room_jobs.hpp"
 #include "room/roster.hpp"
 #include "room/spectator_list.hpp"
-#include "snapshot/snapshot_source.hpp"
 
 namespace tactus {
 
@@ -39,36 +38,30 @@ class Room {
 
   [[nodiscard]] const std::string& name() const noexcept { return seating_.room; }
   [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
-  [[nodiscard]] const SpectatorList& gallery() const noexcept { return gallery_; }
+  [[nodiscard]] std::size_t spectator_count() const noexcept { return spectators_.size(); }
   [[nodiscard]] const FixedStep& loop() const noexcept { return loop_; }
   [[nodiscard]] const Measures& gauges() const noexcept { return simulation_.gauges(); }
   [[nodiscard]] std::int64_t tick() const noexcept { return frame_.tick; }
 
  private:
+  [[nodiscard]] bool is_last_step() const noexcept { return simulation_.output().result || frame_.ticks_left == 0; }
   [[nodiscard]] bool sending_is_due() const noexcept;
   template <class Visit>
   void each_seat(Visit visit);
 
   ShardContext* context_;
-  Seating seating_;  // what every player is told, but for their id and tick
   Simulation simulation_;
   FixedStep loop_;
+  std::unique_ptr<Replication> replication_;
+  Seating seating_;  // what every player is told, but for their id and tick
   Roster roster_;
-  SpectatorList gallery_;
+  SpectatorList spectators_;
   RoomJobs jobs_;
   InputFrame frame_;
   TimePoint claimed_at_;
-  SkippedTime skipped_;
+  Broadcast broadcast_;  // the latest
   bool was_behind_ = false;
-
-  std::optional<SnapshotSource> snapshots_;  // in snapshot mode
-
-  // In lockstep, and for a recording.
-  FrameEncoder encoder_;
-  Bytes sealed_frame_;
-  Bytes state_;
-  std::optional<Authority> authority_;
-  std::optional<Recorder> recorder_;
+  std::unique_ptr<Recorder> recorder_;  // null if there is none
 };
 
 }  // namespace tactus

@@ -1,19 +1,8 @@
 #include "room/room_jobs.hpp"
 
-#include "util/current_error.hpp"
+#include <algorithm>
 
 namespace tactus {
-
-void Job::run(const GameType& game) {
-  try {
-    if (!abandoned) result = game.work(request);
-    if (result.size() > max_message_bytes) throw std::length_error{"a job's result holds at most 16,384 bytes"};
-  } catch (...) {
-    result = clip_text(current_error(), max_message_bytes);
-    failed = true;
-  }
-  done = true;
-}
 
 RoomJobs::~RoomJobs() {
   for (const auto& slot : slots_) slot.job->abandoned = true;
@@ -46,7 +35,7 @@ void RoomJobs::start(const StepOutput& output) {
     slot->stage = Stage::waiting;
   }
   for (auto& [job, stage] : slots_) {
-    if (stage == Stage::waiting && context_->host.submit(job)) stage = Stage::handed_over;
+    if (stage == Stage::waiting && context_->outbox.submit(job)) stage = Stage::handed_over;
   }
 }
 

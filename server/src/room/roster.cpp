@@ -80,16 +80,14 @@ void Roster::remove(Member& member, const Goodbye& goodbye) {
   closing_->add(std::move(member.seat), goodbye);
 }
 
-bool Roster::deliver(const StepOutput& output, const Seating& seating) {
+void Roster::deliver(const StepOutput& output, const Seating& seating) {
   const auto tick = seating.tick;
-  bool seated = false;
   for (std::size_t index = 0; index < members_.size(); ++index) {
     const auto player = static_cast<PlayerId>(index);
     auto* member = staying(player);
     if (member == nullptr || member->seat->seated()) continue;
     if (std::ranges::any_of(output.kicks, [&](const auto& kick) { return kick.player == player; })) continue;
     member->seat->send_seating(seating, player);
-    seated = true;
   }
 
   for (const auto& event : output.events) {
@@ -107,23 +105,14 @@ bool Roster::deliver(const StepOutput& output, const Seating& seating) {
     const auto reason = member->joined_at == tick ? Reason::refused_by_game : Reason::kicked;
     remove(*member, {reason, std::string{output.view(kick.text)}});
   }
-  return seated;
 }
 
-void Roster::dismiss_all(const Goodbye& goodbye) {
+void Roster::dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state) {
   for (auto& member : members_) {
-    if (member && member->seat) remove(*member, goodbye);
+    if (member && member->seat) closing_->add(std::move(member->seat), goodbye, final_state);
   }
   members_.clear();
   taken_ = 0;
-}
-
-void Roster::list_seats(Tenancy& tenancy) const {
-  tenancy.free_automatic_seats += settings_->options.room_size - taken_;
-  if (settings_->is_open()) return;
-  for (const auto& member : members_) {
-    if (member) tenancy.keys.push_back(player_key(member->name));
-  }
 }
 
 std::size_t Roster::connected() const noexcept {

@@ -25,21 +25,19 @@ class Roster {
   // Fills in all of a frame but its time.
   void gather(InputFrame& frame);
 
-  // Seats those whom the step accepted, queues its events, and carries out its kicks. Returns whether it seated
-  // anybody.
-  bool deliver(const StepOutput& output, const Seating& seating);
-  void dismiss_all(const Goodbye& goodbye);
+  // Seats those whom the step accepted, queues its events, and carries out its kicks.
 
-  // Calls `visit(seat, name)` for everybody who is not on their way out.
+  void deliver(const StepOutput& output, const Seating& seating);
+  void dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state);
+
+  // Calls `visit(seat)` for everybody who is not on their way out.
   template <class Visit>
   void each_seat(Visit visit) {
     for (auto& member : members_) {
-      if (member && member->seat) visit(*member->seat, member->name);
+      if (member && member->seat) visit(*member->seat);
     }
   }
 
-  // Adds the seats that are free, and the keys of the players who could take theirs again.
-  void list_seats(Tenancy& tenancy) const;
   [[nodiscard]] bool empty() const noexcept { return taken_ == 0; }
   [[nodiscard]] std::size_t connected() const noexcept;
 

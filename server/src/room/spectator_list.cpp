@@ -19,22 +19,17 @@ void SpectatorList::follow_connections(InputFrame& frame) {
   std::erase_if(spectators_, [](const Spectator& spectator) { return !spectator.seat; });
 }
 
-bool SpectatorList::deliver(const StepOutput& output, const Seating& seating) {
-  bool seated = false;
+void SpectatorList::deliver(const StepOutput& output, const Seating& seating) {
   for (auto& [name, seat] : spectators_) {
-    if (!seat->seated()) {
-      seat->send_seating(seating, spectators);
-      seated = true;
-    }
+    if (!seat->seated()) seat->send_seating(seating, spectators);
     for (const auto& event : output.events) {
       if (event.player.value_or(spectators) == spectators) seat->send_event(seating.tick, output.view(event.text));
     }
   }
-  return seated;
 }
 
-void SpectatorList::dismiss_all(const Goodbye& goodbye) {
-  for (auto& spectator : spectators_) closing_->add(std::move(spectator.seat), goodbye);
+void SpectatorList::dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state) {
+  for (auto& spectator : spectators_) closing_->add(std::move(spectator.seat), goodbye, final_state);
   spectators_.clear();
 }
 

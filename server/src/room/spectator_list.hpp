@@ -20,13 +20,13 @@ class SpectatorList {
 
   // Before each step. It adds nothing to the frame.
   void follow_connections(InputFrame& frame);
-  // After each step: seats newcomers and queues the events. Returns whether it seated anybody.
-  bool deliver(const StepOutput& output, const Seating& seating);
-  void dismiss_all(const Goodbye& goodbye);
+  // After each step: seats newcomers and queues the events.
+  void deliver(const StepOutput& output, const Seating& seating);
+  void dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state);
 
   template <class Visit>
   void each_seat(Visit visit) {
-    for (auto& spectator : spectators_) visit(*spectator.seat, spectator.name);
+    for (auto& spectator : spectators_) visit(*spectator.seat);
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return spectators_.size(); }

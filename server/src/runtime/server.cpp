@@ -1,10 +1,13 @@
 #include <mutex>
 #include <stdexcept>
 
+#include <tactus/prometheus.hpp>
 #include <tactus/server.hpp>
 
 #include "net/address.hpp"
+#include "runtime/latest_run.hpp"
 #include "runtime/server_threads.hpp"
+#include "telemetry/metric_families.hpp"
 
 namespace tactus {
 namespace {
@@ -13,29 +16,42 @@ using namespace std::chrono_literals;
 
 TimePoint after(Duration span) { return Clock::now() + std::clamp<Duration>(span, 0s, 24h); }
 
+class MetricsCollectable final : public prometheus::Collectable {
+ public:
+  explicit MetricsCollectable(const std::shared_ptr<LatestRun>& latest) : latest_{latest} {}
+
+  [[nodiscard]] std::vector<prometheus::MetricFamily> Collect() const override {
+    const auto latest = latest_.lock();
+    return latest ? MetricFamilies::of(latest->metrics()).list : std::vector<prometheus::MetricFamily>{};
+  }
+
+ private:
+  std::weak_ptr<LatestRun> latest_;
+};
+
+void warn_of_comments(const std::vector<std::string>& keys, ServerRun& run) {
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    if (!seems_to_end_in_a_comment(keys[index])) continue;
+    run.write_log({LogLevel::warning, std::string{key_comment_warning}, {{"key", static_cast<double>(index + 1)}}});
+  }
+}
+
 }  // namespace
 
 struct Server::State {
-  [[nodiscard]] std::shared_ptr<ServerRun> latest() const {
-    const std::scoped_lock lock{service_mutex};
-    return service;
-  }
-
   // Needs the lifecycle lock.
   StopResult end_run(Duration timeout) {
-    StopResult result{crew ? crew->stop(after(timeout)) : std::nullopt};
-    crew.reset();
+    StopResult result{threads ? threads->stop(after(timeout)) : std::nullopt};
+    threads.reset();
     return result;
   }
 
   std::shared_ptr<const Settings> settings;
   std::shared_ptr<KeyRing> keys;
+  std::shared_ptr<LatestRun> latest;
   // Held for the whole of a start or a stop, so the server's own threads never take it.
   std::mutex lifecycle_mutex;
-  std::optional<ServerThreads> crew;
-  // Held only to copy or replace the pointer.
-  mutable std::mutex service_mutex;
-  std::shared_ptr<ServerRun> service;
+  std::optional<ServerThreads> threads;
 };
 
 Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<State>()} {
@@ -50,34 +66,39 @@ Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<S
     throw std::invalid_argument{"anyone could join on " + listen + ": give keys, or set open to allow that"};
   }
   state_->keys = std::make_shared<KeyRing>(settings.options.keys);
+  state_->latest = std::make_shared<LatestRun>(state_->settings);
 }
 
 Server::~Server() { stop(); }
 
 void Server::start() {
   auto& state = *state_;
-  if (ServerThreads::own_service(*state.settings) != nullptr) return;
+  if (ServerThreads::own_run(*state.settings) != nullptr) return;
   const std::scoped_lock lock{state.lifecycle_mutex};
   if (running()) return;
   state.end_run(5s);
 
-  auto service = std::make_shared<ServerRun>(state.settings, state.keys);
-  {
-    const std::scoped_lock pointer_lock{state.service_mutex};
-    state.service = service;
+  const auto parts = std::make_shared<ServerParts>(state.settings, state.keys);
+  warn_of_comments(state.keys->get(), parts->run);
+  // Before the threads, whose hooks may ask the server something at once.
+  auto previous = state.latest->exchange(parts);
+  try {
+    state.threads.emplace(parts);
+  } catch (...) {
+    state.latest->exchange(std::move(previous));
+    throw;
   }
-  state.crew.emplace(*state.settings, service);
 }
 
 void Server::drain(Duration limit) {
-  if (auto* own = ServerThreads::own_service(*state_->settings)) return own->drain(after(limit));
-  if (const auto service = state_->latest()) service->drain(after(limit));
+  if (auto* own = ServerThreads::own_run(*state_->settings)) return own->orders.drain(after(limit));
+  if (const auto parts = state_->latest->get()) parts->run.orders.drain(after(limit));
 }
 
 StopResult Server::stop(Duration timeout) {
   auto& state = *state_;
-  if (auto* own = ServerThreads::own_service(*state.settings)) {
-    own->request_stop();
+  if (auto* own = ServerThreads::own_run(*state.settings)) {
+    own->orders.stopping = true;
     return {};
   }
   const std::scoped_lock lock{state.lifecycle_mutex};
@@ -89,32 +110,38 @@ void Server::set_keys(std::vector<std::string> keys) {
     throw std::invalid_argument{"a server cannot change between having keys and being open"};
   }
   check_keys(keys);
+  if (const auto parts = state_->latest->get()) warn_of_comments(keys, parts->run);
   state_->keys->set(std::move(keys));
 }
 
 bool Server::running() const {
-  const auto service = state_->latest();
-  return service && !service->stopping();
+  const auto parts = state_->latest->get();
+  return parts && !parts->run.orders.stopping;
 }
 
 std::string Server::address() const {
-  const auto service = state_->latest();
-  return service ? service->address() : std::string{};
+  const auto parts = state_->latest->get();
+  return parts ? parts->address : std::string{};
 }
 
 std::string Server::admin_address() const {
-  const auto service = state_->latest();
-  return service ? service->admin_address() : std::string{};
+  const auto parts = state_->latest->get();
+  return parts && parts->admin ? parts->admin->address() : std::string{};
 }
 
-Metrics Server::metrics() const {
-  const auto service = state_->latest();
-  return service ? service->metrics() : make_metrics(*state_->settings, {});
-}
+Metrics Server::metrics() const { return state_->latest->metrics(); }
 
 std::vector<RoomStatus> Server::rooms() const {
-  const auto service = state_->latest();
-  return service ? service->rooms() : std::vector<RoomStatus>{};
+  const auto parts = state_->latest->get();
+  return parts ? parts->monitor.rooms() : std::vector<RoomStatus>{};
+}
+
+struct ServerAccess {
+  static const std::shared_ptr<LatestRun>& latest_run(const Server& server) noexcept { return server.state_->latest; }
+};
+
+std::shared_ptr<prometheus::Collectable> prometheus_collectable(const Server& server) {
+  return std::make_shared<MetricsCollectable>(ServerAccess::latest_run(server));
 }
 
 }  // namespace tactus

@@ -1,8 +1,6 @@
 #include "runtime/server_threads.hpp"
 
-#include <sched.h>
-
-#include <system_error>
+#include "runtime/handshake_thread.hpp"
 
 namespace tactus {
 namespace {
@@ -10,85 +8,107 @@ namespace {
 // What the other threads get beyond the deadline, once they no longer wait for a stuck tick thread.
 constexpr Duration wind_down = std::chrono::seconds{2};
 
-struct OwnThread {
-  const Settings* server = nullptr;
-  ServerRun* service = nullptr;
-};
-thread_local OwnThread own_thread;  // NOLINT(*-avoid-non-const-global-variables)
+thread_local ServerRun* own_thread_run = nullptr;  // NOLINT(*-avoid-non-const-global-variables)
 
 }  // namespace
 
-template <class... Arguments>
-auto ServerThreads::work(void (ServerRun::*run)(Arguments...), Arguments... arguments) const {
-  return [server = settings_, service = service_, run, arguments...] {
-    own_thread = {server, service.get()};
-    (*service.*run)(arguments...);
+ServerThreads::ServerThreads(std::shared_ptr<ServerParts> parts) : parts_{std::move(parts)} {
+  try {
+    start();
+  } catch (...) {
+    for (auto thread = ticks_.size(); thread < parts_->run.ticks.size(); ++thread) parts_->run.ticks[thread].abandon();
+    parts_->close_ports_and_pool();
+    static_cast<void>(stop(Clock::now() + wind_down));
+    throw;
+  }
+}
+
+template <class Work>
+std::function<void()> ServerThreads::owning(Work work) const {
+  return [parts = parts_, work] {
+    own_thread_run = &parts->run;
+    work(*parts);
+    own_thread_run = nullptr;
   };
 }
 
-ServerThreads::ServerThreads(const Settings& settings, std::shared_ptr<ServerRun> service)
-    : settings_{&settings}, service_{std::move(service)} {
+void ServerThreads::start() {
+  const auto& settings = *parts_->run.settings;
   const auto& options = settings.options;
   for (std::size_t thread = 0; thread < settings.threads; ++thread) {
-    ticks_.emplace_back("tactus-tick", work(&ServerRun::run_ticks, thread));
+    ticks_.emplace_back("tactus-tick", owning([thread](ServerParts& parts) {
+                          parts.run.ticks[thread].run(parts.run.orders);
+                          parts.run.ticks[thread].abandon();
+                        }));
     tune(thread);
   }
-  const auto add = [this](const char* name, void (ServerRun::*run)(), const char* fault) {
-    helpers_.emplace_back(name, fault, work(run));
+
+  const auto add = [this](const char* name, const char* fault, auto work) {
+    helpers_.emplace_back(name, fault, owning(work));
   };
-  add("tactus-gate", &ServerRun::run_gate, "the gate has not ended");
-  add("tactus-watch", &ServerRun::run_watch, "a file of the kernel's is still being read");
-  if (!options.admin.empty()) add("tactus-admin", &ServerRun::run_admin, "an admin request has not ended");
-  if (settings.is_lockstep()) add("tactus-packer", &ServerRun::run_packer, "a state is still being compressed");
-  if (!options.record.empty()) add("tactus-archive", &ServerRun::run_archive, "a recording is still being written");
-  add("tactus-log", &ServerRun::run_log, "a log entry is still being written");
-  add("tactus-hook", &ServerRun::run_hook, "a hook has not returned");
-  for (std::size_t count = 0; settings.game.work && count < options.workers; ++count) {
-    add("tactus-worker", &ServerRun::run_worker, "a job has not returned");
+  add("tactus-watch", "a file of the kernel's is still being read", [](ServerParts& parts) { parts.monitor.watch(); });
+  if (parts_->admin) {
+    add("tactus-admin", "an admin request has not ended", [](ServerParts& parts) {
+      lower_thread_priority();
+      parts.admin->run();
+    });
   }
+  if (settings.is_lockstep())
+    add("tactus-packer", "a state is still being compressed",
+        [](ServerParts& parts) { parts.slow_work.pack_states(); });
+  if (!options.record.empty())
+    add("tactus-archive", "a recording is still being written",
+        [](ServerParts& parts) { parts.slow_work.write_recordings(); });
+  add("tactus-log", "a log entry is still being written", [](ServerParts& parts) { parts.slow_work.write_log(); });
+  add("tactus-hook", "a hook has not returned", [](ServerParts& parts) { parts.slow_work.call_hooks(); });
+  for (std::size_t count = 0; settings.game.work && count < options.workers; ++count) {
+    add("tactus-worker", "a job has not returned",
+        [](ServerParts& parts) { parts.run.jobs.serve(parts.run.settings->game); });
+  }
+  // Last, so that a start which fails has let nobody in.
+  add("tactus-gate", "the handshake thread has not ended", [](ServerParts& parts) {
+    run_handshakes(parts.run);
+    parts.close_ports_and_pool();
+  });
 }
 
 void ServerThreads::tune(std::size_t thread) {
-  const auto& options = settings_->options;
-  const auto warn_on = [&](int error, const char* message, const char* what, double value) {
-    if (error == 0) return;
-    service_->log({LogLevel::warning,
-                   message,
-                   {{"thread", static_cast<double>(thread + 1)},
-                    {what, value},
-                    {"error", std::generic_category().message(error)}}});
+  const auto& options = parts_->run.settings->options;
+  const auto warn_on = [&](std::error_code error, const char* message, const char* what, double value) {
+    if (!error) return;
+    parts_->run.write_log({LogLevel::warning,
+                           message,
+                           {{"thread", static_cast<double>(thread + 1)}, {what, value}, {"error", error.message()}}});
   };
   if (!options.pin_cpus.empty()) {
     const auto cpu = options.pin_cpus[thread % options.pin_cpus.size()];
-    cpu_set_t only;
-    CPU_ZERO(&only);
-    CPU_SET(cpu, &only);
-    warn_on(pthread_setaffinity_np(ticks_[thread].handle(), sizeof only, &only),
-            "a tick thread runs unpinned: the process may not use that CPU", "cpu", static_cast<double>(cpu));
+    warn_on(ticks_[thread].pin_to(cpu), "a tick thread runs unpinned: the process may not use that CPU", "cpu",
+            static_cast<double>(cpu));
   }
   if (options.realtime_priority > 0) {
-    const sched_param parameters{options.realtime_priority};
-    warn_on(pthread_setschedparam(ticks_[thread].handle(), SCHED_FIFO, &parameters),
+    warn_on(ticks_[thread].set_realtime_priority(options.realtime_priority),
             "a tick thread runs at normal priority: real time needs CAP_SYS_NICE or an rtprio limit", "priority",
             options.realtime_priority);
   }
 }
 
-ServerRun* ServerThreads::own_service(const Settings& settings) noexcept {
-  return own_thread.server == &settings ? own_thread.service : nullptr;
+ServerRun* ServerThreads::own_run(const Settings& settings) noexcept {
+  return own_thread_run != nullptr && own_thread_run->settings.get() == &settings ? own_thread_run : nullptr;
 }
 
 std::optional<std::string> ServerThreads::stop(TimePoint deadline) {
+  auto& run = parts_->run;
   std::optional<std::string> stuck;
-  service_->request_stop();
+  run.orders.stopping = true;
   for (std::size_t thread = 0; thread < ticks_.size(); ++thread) {
     if (ticks_[thread].join(deadline)) continue;
-    stuck = stuck.value_or(service_->describe_ticks(thread));
-    service_->abandon_ticks(thread);
+    stuck = stuck.value_or(run.ticks[thread].describe());
+    run.ticks[thread].abandon();
   }
+
   deadline = std::max(deadline, Clock::now() + wind_down);
-  for (auto& [fault, worker] : helpers_) {
-    if (!worker.join(deadline)) stuck = stuck.value_or(fault);
+  for (auto& [fault, thread] : helpers_) {
+    if (!thread.join(deadline)) stuck = stuck.value_or(fault);
   }
   return stuck;
 }

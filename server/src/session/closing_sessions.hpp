@@ -1,55 +1,43 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "session/seat.hpp"
 #include "util/ring.hpp"
 
 namespace tactus {
 
-// Seats that have left their room. Each stays for a while, to deliver its last events and the reason.
+// Seats that have left their room. Each stays for a while, to deliver its last state, its last events and the reason.
 class ClosingSessions {
  public:
-  void add(std::unique_ptr<Seat> seat, const Goodbye& goodbye) {
-    seat->dismiss(goodbye);
-    if (!seat->connected()) return;
-    if (seats_.size() == capacity) forget_oldest();
-    seats_.push_back({std::move(seat), std::nullopt});
-  }
+  // With the broadcast of a match's final state, the goodbye waits until the client has that state.
+  void add(std::unique_ptr<Seat> seat, const Goodbye& goodbye, const std::optional<Broadcast>& final_state = {});
+  void serve(TimePoint now);
+  // Sends the goodbyes that are waiting, for a server that is about to stop.
+  void hurry();
 
-  void serve(TimePoint now) {
-    for (std::size_t index = 0; index < seats_.size(); ++index) {
-      auto& [seat, until] = seats_[index];
-      until = until.value_or(now + stay);
-      seat->linger(now);
-    }
-    while (!seats_.empty() && seats_.front().until <= now) forget_oldest();
-  }
-
-  [[nodiscard]] bool empty() const noexcept { return seats_.empty(); }
-
-  [[nodiscard]] bool all_delivered() const noexcept {
-    for (std::size_t index = 0; index < seats_.size(); ++index) {
-      if (seats_[index].seat->has_undelivered()) return false;
-    }
-    return true;
-  }
+  [[nodiscard]] bool empty() const noexcept { return sessions_.empty(); }
+  [[nodiscard]] bool all_delivered() const noexcept;
 
  private:
-  static constexpr std::size_t capacity = 8192;
-  static constexpr Duration stay = std::chrono::seconds{5};
-
-  struct Departure {
-    std::unique_ptr<Seat> seat;
-    std::optional<TimePoint> until;
+  struct FinalState {
+    Broadcast broadcast;
+    Goodbye goodbye;
+    std::optional<TimePoint> repeat_at;
   };
 
-  void forget_oldest() noexcept {
-    seats_.front().seat.reset();
-    seats_.pop_front();
-  }
+  struct Session {
+    std::unique_ptr<Seat> seat;
+    std::unique_ptr<FinalState> waiting;  // null once the goodbye is on its way
+    std::optional<TimePoint> since;
+  };
 
-  Ring<Departure> seats_;
+  static void deliver_state(Session& session, TimePoint now);
+  static void stop_waiting(Session& session);
+  void forget_oldest() noexcept;
+
+  Ring<Session> sessions_;
 };
 
 }  // namespace tactus

@@ -1,31 +1,31 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
 #include "input_frame.hpp"
-#include "settings/settings.hpp"
 #include "util/ring.hpp"
 
 namespace tactus {
 
-// In lockstep every command goes to every client, so one player's must not fill the others' links. Commands beyond a
-// player's share wait here, where they hold up none of that player's other messages.
+// Holds one player's commands to the rate that their room's replication can carry. Those beyond it wait here, where
+// they hold up none of that player's other messages.
 class CommandLimiter {
  public:
   static constexpr std::size_t max_per_step = 32;
 
-  explicit CommandLimiter(const Settings& settings)
-      : limited_{settings.is_lockstep()}, hertz_{settings.options.tick_rate.hertz()} {
-    const auto room = std::min(room_bytes_per_second, room_bytes_per_tick * hertz_);
-    bytes_per_second_ = std::min(player_bytes_per_second, room / static_cast<double>(settings.options.room_size));
-    if (limited_) released_.reserve(max_per_step);
+  // The rate may be infinite.
+  void set_rate(double bytes_per_second, Rate tick_rate) {
+    bytes_per_second_ = bytes_per_second;
+    bytes_per_step_ = bytes_per_second / tick_rate.hertz();
+    if (std::isfinite(bytes_per_second)) released_.reserve(max_per_step);
   }
 
   // First in each step: adds those whose turn has come. They borrow from here until the next call.
   void release(PlayerId player, InputFrame& frame) {
-    credit_ = std::min(credit_ + bytes_per_second_ / hertz_, bytes_per_second_);
+    credit_ = std::min(credit_ + bytes_per_step_, bytes_per_second_);
     in_this_step_ = 0;
     for (released_.clear(); !waiting_.empty() && has_room(); waiting_.pop_front()) {
       waiting_bytes_ -= cost_of(waiting_.front());
@@ -48,10 +48,6 @@ class CommandLimiter {
   [[nodiscard]] std::int64_t given() const noexcept { return given_; }
 
  private:
-  static constexpr double player_bytes_per_second = 8192;
-  // Both are about a quarter of what the reliable channel can carry.
-  static constexpr double room_bytes_per_second = 131'072;
-  static constexpr double room_bytes_per_tick = 12'000;
   static constexpr std::size_t max_waiting = 1024;
   static constexpr std::size_t max_waiting_bytes = std::size_t{264} << 10U;
 
@@ -61,14 +57,13 @@ class CommandLimiter {
 
   void give(const Command& command, InputFrame& frame) {
     frame.commands.push_back(command);
-    if (limited_) credit_ -= static_cast<double>(cost_of(command.data));
+    credit_ -= static_cast<double>(cost_of(command.data));
     ++in_this_step_;
     ++given_;
   }
 
-  bool limited_;
-  double hertz_;
   double bytes_per_second_ = 0;
+  double bytes_per_step_ = 0;
   double credit_ = 0;
   std::size_t in_this_step_ = 0;
   std::int64_t given_ = 0;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "messages/control.hpp"
+#include "messages/report.hpp"
 #include "telemetry/counters.hpp"
 
 namespace tactus {

@@ -33,10 +33,8 @@ class ResumeTickets {
   }
 
  private:
-  static constexpr std::size_t max_voided = 4096;
-
   std::unordered_map<Ticket, Seat*> held_;
-  RecentTable<Ticket, Reason> voided_{max_voided, std::chrono::minutes{10}};
+  RecentTable<Ticket, Reason> voided_{max_ended_seats, ended_seat_lifetime};
 };
 
 }  // namespace tactus

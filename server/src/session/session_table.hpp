@@ -25,7 +25,7 @@ class SessionTable {
     seats_.erase(seats_.begin() + place);
   }
 
-  // Ids are random, so two may be equal. Their keys tell them apart.
+  // Ids wrap, so two may be equal. Their keys tell them apart.
   [[nodiscard]] std::span<Seat* const> find(SessionId id) const noexcept {
     const auto first = lower_bound(id);
     const auto last = std::find_if(first, ids_.end(), [&](SessionId other) { return other != id; });

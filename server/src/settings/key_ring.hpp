@@ -6,7 +6,7 @@
 
 namespace tactus {
 
-// The secrets that the gate accepts now. Safe from any thread but a tick thread.
+// The secrets that the handshake server accepts now. Safe from any thread but a tick thread.
 class KeyRing {
  public:
   explicit KeyRing(std::vector<std::string> keys) : keys_{std::move(keys)} {}

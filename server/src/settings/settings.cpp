@@ -4,10 +4,11 @@
 #include <stdexcept>
 
 #include "crypto/jwt.hpp"
-#include "messages/control.hpp"
+#include "messages/seating.hpp"
 #include "net/address.hpp"
 #include "schema_rules.hpp"
 #include "text.hpp"
+#include "transport/packet.hpp"
 
 namespace tactus {
 namespace {
@@ -57,6 +58,7 @@ ServerOptions checked(ServerOptions options) {
   require(within(options.max_rooms, 1, 100'000), "max_rooms must be from 1 to 100000");
   require(within(options.client_timeout, 2s, 1h), "client_timeout must be from 2 s to an hour");
   require(within(options.seat_grace, 0s, 1h), "seat_grace must be from 0 to an hour");
+  require(within(options.token_leeway, 0s, 1h), "token_leeway must be from 0 to an hour");
   require(within(options.stuck_after, 200ms, 1h), "stuck_after must be from 0.2 s to an hour");
   require(within(options.max_datagram_bytes, smallest_datagram_limit_bytes, largest_datagram_bytes),
           "max_datagram_bytes must be from 900 to 1200");
@@ -75,6 +77,13 @@ ServerOptions checked(ServerOptions options) {
   return options;
 }
 
+// Where no client simulates, a correction that changes the saved state strands nobody, and need not be declared.
+Features room_features_for(const GameType& game, Mode mode) {
+  const auto declared = features_declared_by(game);
+  return mode == Mode::snapshot && game.schema.max_rewind > Duration{} ? declared.with(Feature::rewind_generations)
+                                                                       : declared;
+}
+
 }  // namespace
 
 void check_keys(const std::vector<std::string>& keys) {
@@ -88,6 +97,7 @@ Settings::Settings(GameType game_type, ServerOptions server_options)
       options{checked(std::move(server_options))},
       threads{std::max<std::size_t>(options.threads, 1)},
       game_options{game.options, options.game_options},
+      room_features{room_features_for(game, options.mode)},
       slot{options.tick_rate.span_of(1)},
       send_rate{options.send_rate.value_or(options.tick_rate)},
       snapshot_format{game.schema, options.tick_rate, send_rate},

@@ -3,6 +3,7 @@
 #include <tactus/game.hpp>
 #include <tactus/server_options.hpp>
 
+#include "features/features.hpp"
 #include "input/input_codec.hpp"
 #include "snapshot/snapshot_format.hpp"
 
@@ -27,6 +28,7 @@ struct Settings {
   ServerOptions options;
   std::size_t threads;
   GameOptions game_options;
+  Features room_features;  // that every room's frames and saved states use
   Duration slot;
   Rate send_rate;
   SnapshotFormat snapshot_format;

@@ -8,7 +8,7 @@
 namespace tactus {
 
 // Says when in the step a new room ticks. A thread that has slept wakes to cold caches, which costs as much as a few
-// rooms. So rooms tick in one train, each due about when those before it are done, with no sleep between them.
+// rooms. So rooms tick back to back, each due about when those before it are done, with no sleep between them.
 class PhaseSchedule {
  public:
   static constexpr std::size_t group_count = 16;

@@ -1,16 +1,17 @@
 #pragma once
 
+#include "shard/dispatcher.hpp"
 #include "shard/receive_rate.hpp"
 #include "shard/shard_rooms.hpp"
 #include "telemetry/status.hpp"
-#include "util/recent_table.hpp"
 
 namespace tactus {
 
 // The rooms and sessions of one tick thread, and the order in which they are served. Owns no clock, socket or thread.
 class Shard {
  public:
-  Shard(const Settings& settings, Host& host, Entropy entropy, std::size_t thread = 0);
+  // The settings and all of the host must outlive it.
+  Shard(const Settings& settings, const ShardHost& host, Entropy entropy, std::size_t thread);
 
   // Reads what has arrived, and runs at most one step of each room that is due. Returns when to call it again, which
   // is TimePoint::max() if there is nothing to do until a datagram comes.
@@ -19,7 +20,7 @@ class Shard {
   // Opens no more rooms, and closes those that are left at the deadline.
   void drain(TimePoint deadline) noexcept { context_.drain_deadline = deadline; }
   [[nodiscard]] bool is_drained() const noexcept {
-    return context_.drain_deadline && rooms_.rooms().empty() && has_told_everybody();
+    return context_.drain_deadline && rooms_.all().empty() && has_told_everybody();
   }
   // Closes every room and refuses further joins. Later turns tell the players.
   void shut();
@@ -27,18 +28,11 @@ class Shard {
 
   // As of the end of the last turn. It reuses the status's memory.
   void read_status(ShardStatus& status) const;
-  void read_tenancy(Tenancy& tenancy) const { rooms_.read_tenancy(tenancy); }
-  [[nodiscard]] std::uint64_t tenancy_changes() const noexcept { return context_.tenancy_changes; }
   // The share of about the last second that it worked, idle work aside.
   [[nodiscard]] double load() const noexcept { return timer_.load(); }
 
  private:
   void serve_socket();
-  [[nodiscard]] std::optional<Drop> dispatch(const Datagram& datagram);
-  [[nodiscard]] std::optional<Drop> begin_session(const Datagram& datagram, std::optional<Drop> so_far);
-  [[nodiscard]] std::optional<Drop> resume_session(const Admission& admission, const Datagram& datagram);
-  void take_admissions();
-
   void tick(HostedRoom& hosted);
   void run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record);
   void book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before);
@@ -49,12 +43,11 @@ class Shard {
   [[nodiscard]] TimePoint next_deadline() const noexcept;
 
   ShardContext context_;
-  PhaseTimer timer_{context_};
-
-  RecentTable<SessionId, Admission> admissions_{max_half_open, handshake_lifetime};
+  PhaseTimer timer_{context_.settings.slot, context_.time, context_.telemetry, context_.counters};
   ClosingSessions closing_;
-  SpanRecorder spans_{context_.host};
+  SpanRecorder spans_{context_.time, context_.telemetry};
   ShardRooms rooms_{context_, closing_, timer_, spans_};
+  Dispatcher dispatcher_{context_, rooms_, closing_};
   TimePoint deadline_ = TimePoint::max();
   TimePoint socket_served_ = timer_.now();
   ReceiveRate receive_rate_;

@@ -1,68 +1,42 @@
 #pragma once
 
-#include <memory>
-#include <variant>
-#include <vector>
-
-#include "room/room.hpp"
-#include "shard/phase_schedule.hpp"
+#include "shard/room_costs.hpp"
 #include "telemetry/phase_timer.hpp"
 #include "telemetry/span_recorder.hpp"
-#include "telemetry/status.hpp"
 
 namespace tactus {
 
-// A room, with what its shard keeps about it.
-struct HostedRoom {
-  Room room;
-  OverrunAttribution blame;
-  std::size_t group = 0;
-  Duration short_tick = std::chrono::hours{1};  // the least of its recent ticks' lengths
-  bool automatic = false;                       // opened for players who named no room
-  bool idle_owed = false;
-  bool closed = false;
-  RoomRecord record;
-};
-
-// Opens and closes a shard's rooms, and decides who goes where.
+// A shard's rooms, from their opening to their report.
 class ShardRooms {
  public:
   ShardRooms(ShardContext& context, ClosingSessions& closing, PhaseTimer& timer, SpanRecorder& spans)
       : context_{&context}, closing_{&closing}, timer_{&timer}, spans_{&spans}, epoch_{timer.now()} {}
 
-  // Puts the seat in the room that the claims lead to, opening it if need be; or refuses it.
-  void place(std::unique_ptr<Seat> seat, const Claims& claims);
-  // Whether the join needs a new room, and the newest have yet to show what they cost.
-  [[nodiscard]] bool must_wait(const Claims& claims) const noexcept;
+  // Null unless it is open.
+  [[nodiscard]] HostedRoom* find(RoomId id) const noexcept;
+  // Whether it has lately closed, or failed to open.
+  [[nodiscard]] bool has_closed(RoomId id) const noexcept;
+  [[nodiscard]] Headroom headroom() const noexcept;
 
+  // Gives the room, or why it cannot open. `match` is the claim of the first to arrive.
+  [[nodiscard]] std::variant<HostedRoom*, Reason> open(const RoomAssignment& assigned, const std::string& match);
   // Tells the players and the hook, and settles the room's ledger. The room stays in the list until `sweep`.
   void close(HostedRoom& hosted, const Goodbye& goodbye, std::string error = {});
   void sweep();
   // Closes every room, and opens no more.
   void shut();
 
-  // It reuses the tenancy's memory.
-  void read_tenancy(Tenancy& tenancy) const;
-
   // Oldest first.
-  [[nodiscard]] const std::vector<std::unique_ptr<HostedRoom>>& rooms() const noexcept { return rooms_; }
+  [[nodiscard]] const HostedRooms& all() const noexcept { return rooms_; }
   // The same rooms, in the order in which they fall due.
-  [[nodiscard]] const std::vector<HostedRoom*>& train() const noexcept { return train_; }
+  [[nodiscard]] const std::vector<HostedRoom*>& in_tick_order() const noexcept { return tick_order_; }
 
  private:
-  enum class Headroom : std::uint8_t { enough, unknown, none };
+  static constexpr std::size_t max_closed_ids = 16'384;
 
-  [[nodiscard]] HostedRoom* find(const Claims& claims) const noexcept;
-  [[nodiscard]] HostedRoom* find_named(std::string_view name) const noexcept;
-  [[nodiscard]] HostedRoom* find_automatic(std::string_view subject) const noexcept;
-  [[nodiscard]] HostedRoom* find_to_watch() const noexcept;
-  [[nodiscard]] std::variant<HostedRoom*, Reason> open(const Claims& claims);
-  [[nodiscard]] double age_of(const HostedRoom& hosted) const noexcept;  // in seconds
-  // Its mean share of the thread, once it is old enough to have one.
-  [[nodiscard]] std::optional<double> load_of(const HostedRoom& hosted) const noexcept;
-  [[nodiscard]] Headroom headroom() const noexcept;
-  [[nodiscard]] std::string unused_name();
-  [[nodiscard]] PhaseSchedule timetable() const noexcept;
+  [[nodiscard]] Reason why_not_open() const;
+  [[nodiscard]] std::optional<Simulation> create_game(const RoomSetup& setup);
+  void note_closed(RoomId id, Reason reason);
   void report(RoomReport room);
 
   ShardContext* context_;
@@ -70,12 +44,11 @@ class ShardRooms {
   PhaseTimer* timer_;
   SpanRecorder* spans_;
   TimePoint epoch_;
-  std::vector<std::unique_ptr<HostedRoom>> rooms_;
-  std::vector<HostedRoom*> train_;
-  // Hashes of the latest names. Allocated whole at the start, so that memory does not grow with matches played.
-  Ring<std::uint64_t> ended_matches_{max_ended_matches};
-  std::uint64_t automatic_rooms_ = 0;
-  std::uint64_t automatic_joins_ = 0;
+
+  HostedRooms rooms_;
+  std::vector<HostedRoom*> tick_order_;
+  // For admissions that were on their way. Allocated whole, so that memory does not grow with matches played.
+  Ring<RoomId> closed_ids_{max_closed_ids};
   bool shut_ = false;
 };
 

@@ -35,12 +35,22 @@ void EntityBaselines::restart(SnapshotSource& source, const AckedTicks& acked, s
   }
 }
 
+inline bool EntityBaselines::has_news(const Baseline& baseline) const noexcept {
+  const auto acked = baseline.acked.newest;
+  if (baseline.entry == nullptr) return acked == AckedTicks::never;
+  return acked < tick_ && SnapshotSource::has_news(*baseline.entry, acked);
+}
+
+bool EntityBaselines::are_current() const noexcept {
+  return std::ranges::none_of(baselines_, [this](const Baseline& baseline) { return has_news(baseline); });
+}
+
 void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits) {
   tick_ = source.log().tick();
   follow(source, viewer);
   queue_.clear();
   for (auto& baseline : baselines_) {
-    if (baseline.entry == nullptr || SnapshotSource::has_news(*baseline.entry, baseline.acked.newest)) {
+    if (has_news(baseline)) {
       queue_.push_back(&baseline);
     } else {
       baseline.urgency = 0;

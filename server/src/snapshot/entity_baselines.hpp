@@ -22,6 +22,9 @@ class EntityBaselines {
   // Whether news was left for a later snapshot.
   [[nodiscard]] bool deferred() const noexcept { return deferred_ || next_ < queue_.size(); }
 
+  // Whether the client has acknowledged all that there was to tell at the last `begin`.
+  [[nodiscard]] bool are_current() const noexcept;
+
   void on_acked(PacketNumber packet) noexcept;
 
  private:
@@ -45,6 +48,7 @@ class EntityBaselines {
     std::size_t count = 0;      // 0 once acknowledged
   };
 
+  [[nodiscard]] bool has_news(const Baseline& baseline) const noexcept;
   void follow(SnapshotSource& source, PlayerId viewer);
   void choose(std::int64_t budget_bits);
   void forget_oldest_packet() noexcept;

@@ -31,9 +31,9 @@ auto pairs_of(const std::vector<std::uint64_t>& pairs, PlayerId viewer) noexcept
 void Interest::follow(const SceneLog& log, const Scene& scene) {
   const auto& entries = log.entries();
   shown_.clear();
-  for (const auto& [index, viewer] : SceneBuilder::sightings(scene)) {
-    const auto entry = std::ranges::lower_bound(entries, make_key(Space::entity, index), {}, &SceneLog::Entry::key);
-    if (entry->key == index && entry->is_hidden())
+  for (const auto& [id, viewer] : SceneBuilder::sightings(scene)) {
+    const auto entry = std::ranges::lower_bound(entries, make_key(Space::entity, id.index), {}, &SceneLog::Entry::key);
+    if (entry->key == id.index && entry->generation == id.generation && entry->is_hidden())
       shown_.push_back(pair_of(viewer, static_cast<std::uint32_t>(entry - entries.begin())));
   }
   std::ranges::sort(shown_);

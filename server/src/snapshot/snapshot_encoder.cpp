@@ -31,9 +31,9 @@ bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last) {
   if (shared_) {
     source_->write(out, *shared_);
   } else {
-    ends = baselines_->write(*source_, out, packet, closing_bits) || last;
+    ends = baselines_->write(*source_, out, packet, DatagramEnd::max_bits) || last;
   }
-  if (out.flag(ends)) out.flag(deferred());
+  write_datagram_end(out, {ends, deferred()});
 
   if (std::exchange(may_be_whole_, false) && !deferred()) {
     if (whole_.size() == max_whole_packets) whole_.pop_front();

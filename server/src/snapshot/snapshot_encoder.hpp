@@ -14,18 +14,21 @@ class SnapshotEncoder {
   void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes);
   // The least room in which `write` may be called.
   [[nodiscard]] std::int64_t least_bits() const noexcept {
-    return (shared_ ? shared_->bits : HeadingCoder::end_bits) + closing_bits;
+    return (shared_ ? shared_->bits : HeadingCoder::end_bits) + DatagramEnd::max_bits;
   }
   // Writes as many records as fit, and whether the snapshot ends here, which it returns. `last` ends it in any case.
   bool write(BitWriter& out, PacketNumber packet, bool last);
   // Whether that snapshot left news for a later one.
   [[nodiscard]] bool deferred() const noexcept { return !shared_ && baselines_->deferred(); }
+  // Whether the client has acknowledged all of the scene of this tick, which is the newest.
+  [[nodiscard]] bool has_delivered(std::int64_t tick) const noexcept {
+    return tick_ == tick && (acked_.newest == tick || (!shared_ && baselines_->are_current()));
+  }
+
   void on_acked(PacketNumber packet) noexcept;
   void prefetch() const noexcept { whole_.prefetch_ends(); }
 
  private:
-  static constexpr std::int64_t closing_bits = 2;
-
   // A datagram that had all the news.
   struct Whole {
     PacketNumber packet = 0;

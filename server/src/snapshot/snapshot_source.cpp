@@ -156,8 +156,7 @@ void SnapshotSource::write(BitWriter& out, const Record& record, std::size_t run
     return states_.write_delta(out, table, record.heading, record.baselines, state);
 
   if (record.heading.form == Form::full && space_of(record.key) == Space::entity) {
-    out.bits(table.kind, bits_for(format_->kind_count()));
-    out.golomb(record.entry->generation, 0);
+    write_identity(out, *format_, {table.kind, record.entry->generation});
   }
   StateCoder::write_full(out, table, state);
 }

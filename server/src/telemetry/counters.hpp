@@ -89,7 +89,7 @@ struct Flow {
   std::uint64_t bytes = 0;
 };
 
-// What the gate and a tick thread both count.
+// What the handshake server and a tick thread both count.
 struct SocketCounters {
   Flow in;
   Flow out;

@@ -32,8 +32,4 @@ class FlightRecorder {
   TimePoint keep_until_ = TimePoint::min();
 };
 
-// Each thread's records, in Chrome's trace event format. `now` and `wall_time` are one moment.
-[[nodiscard]] std::string trace_json(const std::vector<std::vector<TraceRecord>>& threads, TimePoint now,
-                                     std::chrono::system_clock::time_point wall_time);
-
 }  // namespace tactus

@@ -1,22 +1,14 @@
-#include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
-#include <unistd.h>
 
-#include <ctime>
-#include <fstream>
 #include <limits>
 #include <stdexcept>
 
+#include "platform/process_usage.hpp"
 #include "settings/settings.hpp"
+#include "telemetry/metric_families.hpp"
 #include "telemetry/status.hpp"
 
 namespace tactus {
-
-struct MetricFamilies {
-  static Metrics read(std::shared_ptr<const MetricFamilies> families) { return Metrics{std::move(families)}; }
-
-  std::vector<prometheus::MetricFamily> list;
-};
 
 namespace {
 
@@ -67,7 +59,7 @@ class Exposition {
     }
   }
 
-  [[nodiscard]] Metrics finish() { return MetricFamilies::read(std::move(families_)); }
+  [[nodiscard]] Metrics finish() { return MetricFamilies::wrap(std::move(families_)); }
 
  private:
   void begin(const std::string& name, const std::string& help, MetricType type) {
@@ -181,16 +173,9 @@ void add_reports(Exposition& out, const Counters& counters) {
 }
 
 void add_process(Exposition& out) {
-  timespec cpu{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
-  out.counter("process_cpu_seconds_total", "User and system CPU time.",
-              to_seconds(std::chrono::seconds{cpu.tv_sec} + Duration{cpu.tv_nsec}));
-
-  double total_pages = 0;
-  double resident_pages = 0;
-  std::ifstream{"/proc/self/statm"} >> total_pages >> resident_pages;
-  out.gauge("process_resident_memory_bytes", "Resident memory.",
-            resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)));
+  const auto usage = read_process_usage();
+  out.counter("process_cpu_seconds_total", "User and system CPU time.", to_seconds(usage.cpu));
+  out.gauge("process_resident_memory_bytes", "Resident memory.", usage.resident_bytes);
 }
 
 std::optional<double> value_in(const prometheus::MetricFamily& family, const prometheus::ClientMetric& series,

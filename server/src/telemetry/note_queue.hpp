@@ -1,5 +1,6 @@
 #pragma once
 
+#include "telemetry/rate_limited_log.hpp"
 #include "telemetry/visit_note.hpp"
 #include "util/spsc_queue.hpp"
 
@@ -12,8 +13,12 @@ class NoteQueue {
     if (!notes_.push(std::move(note))) ++lost_;  // NOLINT(performance-move-const-arg): the queue takes nothing else
   }
 
-  [[nodiscard]] std::optional<VisitNote> pop() { return notes_.pop(); }
-  [[nodiscard]] std::uint64_t take_lost() noexcept { return lost_.exchange(0); }
+  // For the other end. `address_of` gives a route's text.
+  template <class AddressOf>
+  void write_to(RateLimitedLog& log, AddressOf address_of, TimePoint now) {
+    while (const auto note = notes_.pop()) log.write(note->entry(address_of(note->route)), now);
+    if (const auto lost = lost_.exchange(0)) log.count_lost("joined, refused or left", lost);
+  }
 
  private:
   SpscQueue<VisitNote> notes_{1024};

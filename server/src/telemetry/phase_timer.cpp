@@ -6,41 +6,42 @@ namespace tactus {
 
 // Reading the thread's clock is a system call, so short laps go without. What it missed in them is at most the
 // interval.
-PhaseTimer::PhaseTimer(ShardContext& context)
-    : context_{&context},
-      reading_interval_{context.settings.slot / 16},
-      total_{.now = context.host.now(), .scheduling = context.host.known_scheduling()},
-      clock_{context.host.thread_clock()},
+PhaseTimer::PhaseTimer(Duration slot, TimeSource& time, Telemetry& telemetry, Counters& counters)
+    : time_{&time},
+      telemetry_{&telemetry},
+      counters_{&counters},
+      reading_interval_{slot / 16},
+      total_{.now = time.now(), .scheduling = time.known_scheduling()},
+      clock_{time.thread_clock()},
       clock_read_at_{total_.now} {}
 
 void PhaseTimer::wake(TimePoint deadline) {
-  auto& host = context_->host;
-  const auto began = std::exchange(total_.now, host.now());
+  const auto began = std::exchange(total_.now, time_->now());
   const auto worked = to_seconds(std::exchange(worked_, {}));
   load_ = (load_ + worked) / (1 + to_seconds(now() - std::exchange(woke_at_, now())));
-  clock_ = host.thread_clock();
+  clock_ = time_->thread_clock();
   clock_read_at_ = now();
   const auto due = std::max(deadline, began);
   if (now() > due) total_.overslept += now() - due;
-  if (deadline > began && now() >= deadline) context_->counters.wake_lateness.observe(now() - deadline);
+  if (deadline > began && now() >= deadline) counters_->wake_lateness.observe(now() - deadline);
   if (now() > due && now() - due > reading_interval_) {
-    host.trace({.kind = TraceRecord::Kind::late_wake, .start = due, .length = now() - due});
+    telemetry_->trace({.kind = TraceRecord::Kind::late_wake, .start = due, .length = now() - due});
   } else {
     // Only while all is well: a reading from after a stall would hide it from the marks that are yet to be made.
-    take_scheduling(host.known_scheduling());
+    take_scheduling(time_->known_scheduling());
   }
 }
 
 Duration PhaseTimer::lap(Phase phase, OverrunAttribution* owner) {
-  const auto began = std::exchange(total_.now, context_->host.now());
+  const auto began = std::exchange(total_.now, time_->now());
   const auto span = now() - began;
-  context_->counters.phases[phase] += span;
+  counters_->phases[phase] += span;
   if (phase != Phase::idle) worked_ += span;
 
   Duration absent{};
   bool blocked = false;
   if (now() - clock_read_at_ > reading_interval_) {
-    const auto before = std::exchange(clock_, context_->host.thread_clock());
+    const auto before = std::exchange(clock_, time_->thread_clock());
     absent = std::clamp(now() - std::exchange(clock_read_at_, now()) - (clock_.cpu - before.cpu), Duration{}, span);
     blocked = clock_.waits != before.waits;
   }
@@ -57,7 +58,7 @@ Duration PhaseTimer::lap(Phase phase, OverrunAttribution* owner) {
 SchedulerStats PhaseTimer::inquire() {
   const auto absence = total_.waited + total_.displaced + total_.overslept;
   if (!absence_explained_ || absence - *absence_explained_ > reading_interval_) {
-    take_scheduling(context_->host.read_scheduling());
+    take_scheduling(time_->read_scheduling());
     absence_explained_ = absence;
   }
   return total_.scheduling;

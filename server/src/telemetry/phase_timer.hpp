@@ -1,7 +1,8 @@
 #pragma once
 
-#include "session/shard_context.hpp"
+#include "host/time_source.hpp"
 #include "telemetry/overrun_attribution.hpp"
+#include "telemetry/telemetry.hpp"
 
 namespace tactus {
 
@@ -9,7 +10,8 @@ namespace tactus {
 // unexplained.
 class PhaseTimer {
  public:
-  explicit PhaseTimer(ShardContext& context);
+  // All that it is given must outlive it.
+  PhaseTimer(Duration slot, TimeSource& time, Telemetry& telemetry, Counters& counters);
 
   // Ends a sleep that should have ended by the deadline.
   void wake(TimePoint deadline);
@@ -26,7 +28,9 @@ class PhaseTimer {
   [[nodiscard]] SchedulerStats inquire();
   void take_scheduling(const SchedulerStats& newer) noexcept;
 
-  ShardContext* context_;
+  TimeSource* time_;
+  Telemetry* telemetry_;
+  Counters* counters_;
   Duration reading_interval_;
   ThreadTime total_;
   TimePoint woke_at_ = total_.now;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "session/shard_context.hpp"
+#include "host/time_source.hpp"
 #include "step_context.hpp"
+#include "telemetry/telemetry.hpp"
 
 namespace tactus {
 
@@ -9,22 +10,23 @@ namespace tactus {
 // NOLINTNEXTLINE(*-virtual-class-destructor): it is final
 class SpanRecorder final : public Profiler {
  public:
-  explicit SpanRecorder(Host& host) noexcept : host_{&host} {}
+  SpanRecorder(TimeSource& time, Telemetry& telemetry) noexcept : time_{&time}, telemetry_{&telemetry} {}
 
   void begin_step() noexcept { spans_left_ = max_spans_per_step; }
 
-  TimePoint begin_span() override { return host_->now(); }
+  TimePoint begin_span() override { return time_->now(); }
   void end_span(std::string_view name, TimePoint began) override {
     if (spans_left_ == 0) return;
     --spans_left_;
-    host_->trace(
-        {.kind = TraceRecord::Kind::span, .name = FixedName{name}, .start = began, .length = host_->now() - began});
+    telemetry_->trace(
+        {.kind = TraceRecord::Kind::span, .name = FixedName{name}, .start = began, .length = time_->now() - began});
   }
 
  private:
   static constexpr int max_spans_per_step = 64;
 
-  Host* host_;
+  TimeSource* time_;
+  Telemetry* telemetry_;
   int spans_left_ = 0;
 };
 

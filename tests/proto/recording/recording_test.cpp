@@ -167,5 +167,32 @@ TEST(Fixtures, OfFormatVersionOneReplayWithEveryChecksumVerified) {
   }
 }
 
+TEST(Fixtures, OfTheFirstReleaseDoNotSayTheirModeAndCountAsLockstep) {
+  const Playback playback{TACTUS_FIXTURES "/swarm-v1.tactus", {GameType::of<swarm::Swarm>()}};
+  EXPECT_EQ(playback.match().mode, Mode::lockstep);
+}
+
+TEST(Fixtures, ThatSayTheirModeAndFeaturesReplay) {
+  Replayer replayer{read_whole_file(TACTUS_FIXTURES "/arena-v1-features.tactus"), {GameType::of<arena::Arena>()}};
+  while (replayer.step()) {
+  }
+  EXPECT_EQ(replayer.setup().recorded_mode, Mode::snapshot);
+  EXPECT_TRUE(replayer.setup().features.has(Feature::rewind_generations));
+  EXPECT_TRUE(replayer.ending());
+}
+
+TEST_F(Recordings, WithAFeatureOfALaterReleaseAreRefusedByItsNumber) {
+  const Seating setup{.schema = Tally::schema(),
+                      .game = "tally",
+                      .game_version = "1",
+                      .origin = Origin{.room_size = 1},
+                      .features = {1U << 9U}};
+  Buffer file;
+  append_file_header(file);
+  append_block(file, BlockType::setup, 0, encode(setup));
+  EXPECT_THAT([&] { Replayer(file, games); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("a later release of Tactus, for feature 9")));
+}
+
 }  // namespace
 }  // namespace tactus::testing

@@ -103,7 +103,7 @@ TEST(Arena, LockstepClientsWhoJoinMidFightAgreeWithTheServer) {
 TEST(Arena, AStateWithAnyByteChangedLoadsAndStepsOrIsRefused) {
   const auto game = GameType::of<arena::Arena>();
   const RoomSetup setup{.room_size = 2, .options = {game.options, {{"pillars", "1"}}}};
-  Simulation source{game, setup, 0};
+  Simulation source{game, setup, {}, 0};
   InputFrame frame{.tick = 1, .joins = {{0, "a"}, {1, "b"}}};
   source.step(frame);
   const auto saved = source.save();
@@ -114,7 +114,7 @@ TEST(Arena, AStateWithAnyByteChangedLoadsAndStepsOrIsRefused) {
   for (std::size_t at = 0; at < saved.size(); ++at) {
     Buffer state{saved.begin(), saved.end()};
     state[at] ^= 0xC1U;
-    Simulation copy{game, setup, 0};
+    Simulation copy{game, setup, {}, 0};
     try {
       copy.load(state);
     } catch (const std::runtime_error&) {

@@ -14,7 +14,7 @@ namespace {
 
 struct Handshakes : ::testing::Test {
   Buffer ask(const Buffer& datagram, Duration time = {}, std::uint16_t port = 1) {
-    return gate.receive({{.port = port}, TimePoint{time}, datagram}, {});
+    return server.receive({{.port = port}, TimePoint{time}, datagram}, {});
   }
 
   template <class Wanted>
@@ -32,16 +32,18 @@ struct Handshakes : ::testing::Test {
   Settings settings{script.type(), {.keys = {generate_key(), test_key}}};
   std::vector<Admission> admitted;
   KeyRing keys{settings.options.keys};
-  HandshakeServer gate{settings,
-                       keys,
-                       seeded_entropy(1),
-                       {.place = [](const Claims&) { return 0; },
-                        .hand_over =
-                            [this](std::size_t, Admission&& admission) {
-                              admitted.push_back(std::move(admission));
-                              return true;
-                            },
-                        .note = [](const VisitNote&) {}}};
+  LaneTable lanes{1, 1};
+  RoomPlacement placement{settings, lanes};
+  HandshakeServer server{settings,
+                         keys,
+                         placement,
+                         seeded_entropy(1),
+                         {.hand_over =
+                              [this](std::size_t, Admission&& admission) {
+                                admitted.push_back(std::move(admission));
+                                return true;
+                              },
+                          .note = [](const VisitNote&) {}}};
   HandshakeClient handshake{{.token = mint_token(test_key, {.player = "ada"})}, seeded_entropy(2)};
   Buffer first_hello = handshake.update({}).value();
 };
@@ -91,7 +93,7 @@ TEST_F(Handshakes, NeverRepliesToAnUnprovenAddressWithMoreThanItSent) {
   }
   EXPECT_GT(replies, 1000);
   EXPECT_TRUE(admitted.empty());
-  EXPECT_EQ(gate.counters().drops[Drop::malformed] + gate.counters().drops[Drop::unknown_session], 5000 - replies);
+  EXPECT_EQ(server.counters().drops[Drop::malformed] + server.counters().drops[Drop::unknown_session], 5000 - replies);
 }
 
 TEST_F(Handshakes, TellsAClientOfAnotherVersionSo) {
@@ -135,6 +137,36 @@ TEST(RecentTable, ForgetsTheOldestOfTooManyAndWhateverHasExpired) {
   EXPECT_NE(table.find(2, TimePoint{12s}), nullptr);
   EXPECT_EQ(table.find(2, TimePoint{13s}), nullptr);
   EXPECT_NE(table.find(3, TimePoint{13s}), nullptr);
+}
+
+TEST_F(Handshakes, GrantOnlyTheFeaturesThatBothEndsHave) {
+  const auto token = std::get<SplitToken>(split_token(mint_token(test_key, {.player = "ada"})));
+  const Features of_the_future{supported_features().bits | std::uint64_t{1} << 63U};
+  for (const auto& [offered, granted] : {std::pair{Features{}, Features{}}, {of_the_future, supported_features()}}) {
+    HandshakeClient client{token, {.features = offered}, seeded_entropy(3 + offered.bits), {}};
+    while (!client.outcome()) ASSERT_TRUE(client.receive(ask(client.update({}).value()), {}));
+    EXPECT_EQ(std::get<SessionSetup>(*client.outcome()).features, granted);
+    EXPECT_EQ(admitted.back().session.features, granted);
+  }
+}
+
+TEST(HandshakeClient, TakesNoFeatureThatItDidNotOffer) {
+  const SplitToken token{"token"};
+  HandshakeClient client{token, {}, seeded_entropy(1), {}};
+  Noise server{make_prologue(token.unsigned_token), token.signature};
+  ASSERT_TRUE(server.read_first(std::get<Hello>(decode_handshake(client.update({}).value()).value()).noise));
+
+  const JoinReply reply{.session = 1, .features = supported_features()};
+  ASSERT_TRUE(client.receive(encode_handshake(Welcome{server.write_second({1}, encode(reply)).value()}), {}));
+  EXPECT_EQ(std::get<Ending>(client.outcome().value()).reason, Reason::protocol_error);
+}
+
+TEST(HandshakeClient, FitsItsLongestHelloInADatagramWithEveryFeatureThereCanBe) {
+  const std::string name(max_name_bytes, 'n');
+  const JoinRequest request{name, name, std::vector<std::uint64_t>(max_simulated_games, 1), 0, {UINT64_MAX}};
+  HandshakeClient client{{std::string(max_unsigned_token_bytes, 't')}, request, seeded_entropy(1), {}};
+  const auto hello = std::get<Hello>(decode_handshake(client.update({}).value()).value());
+  EXPECT_EQ(hello.noise.sealed.size(), encode(request).size() + tag_bytes);
 }
 
 }  // namespace

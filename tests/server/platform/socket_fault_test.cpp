@@ -8,6 +8,8 @@
 
 #include <tactus/server.hpp>
 
+#include "platform/transport.hpp"
+#include "platform/udp_socket.hpp"
 #include "play.hpp"
 #include "real_time.hpp"
 
@@ -21,6 +23,7 @@ std::atomic<int> sends_to_ipv4;
 std::atomic<int> sends_to_ipv6;
 std::atomic<int> client_socket;
 std::atomic<bool> resets_receives;
+std::atomic<int> unreachable_family = AF_UNSPEC;
 
 bool send_fails() {
   if (!network_is_down) return false;
@@ -69,6 +72,7 @@ int __wrap_sendmmsg(int socket, mmsghdr* messages, unsigned count, int flags) {
 ssize_t __wrap_sendto(int socket, const void* data, size_t size, int flags, const sockaddr* to, socklen_t to_size) {
   ++(to != nullptr && to->sa_family == AF_INET6 ? sends_to_ipv6 : sends_to_ipv4);
   client_socket = socket;
+  if (to != nullptr && to->sa_family == unreachable_family) return static_cast<ssize_t>(size);
   return send_fails() ? -1 : __real_sendto(socket, data, size, flags, to, to_size);
 }
 }
@@ -78,7 +82,10 @@ namespace tactus::testing {
 namespace {
 
 struct Sockets : ::testing::Test {
-  void TearDown() override { network_is_down = resets_receives = false; }
+  void TearDown() override {
+    network_is_down = resets_receives = false;
+    unreachable_family = AF_UNSPEC;
+  }
 
   Script script;
 };
@@ -125,6 +132,44 @@ TEST_F(Sockets, OfAClientAreNotPassedOnToProgramsThatTheGameStarts) {
   server.start();
   const Client client{{.server = server.address()}};
   EXPECT_EQ(fcntl(client_socket, F_GETFD), FD_CLOEXEC);
+}
+
+TEST_F(Sockets, TryEveryAddressAgainToResumeOnAnotherNetwork) {
+  if (std::ifstream{"/proc/net/if_inet6"}.peek() == EOF) GTEST_SKIP() << "there is no IPv6 here";
+  Server server{script.type(), {.listen = "[::]:0", .admin = "", .open = true, .client_timeout = 2s}};
+  server.start();
+  const auto address = server.address();
+  unreachable_family = AF_INET6;
+  Client client{{.server = std::string{two_faced_name} + address.substr(address.rfind(':')),
+                 .connect_timeout = 30s,
+                 .timeout = 1s,
+                 .reconnect_time = 60s}};
+  ASSERT_TRUE(reaches(client, ClientState::playing));
+
+  unreachable_family = AF_INET;
+  ASSERT_EQ(client.send_command("from the other network"), SendResult::queued);
+  EXPECT_TRUE(eventually([&] { return client.poll(), client.stats().commands_confirmed == 1; }));
+  EXPECT_GE(client.stats().resumes, 1U);
+}
+
+TEST_F(Sockets, AreSteeredByTheKernelAsTheLaneTableSaysEvenAfterAMove) {
+  LaneTable lanes{3, 7};
+  auto sockets = UdpSocket::open_port("127.0.0.1:0", lanes, 1U << 20U);
+  const auto client = open_udp_transport(sockets.front().address());
+  const auto expect_steering = [&] {
+    for (const Lane lane : std::to_array<Lane>({0, 1, 2, 3, 4, 5, 7, 8, UINT16_MAX})) {
+      Buffer datagram(4);
+      BitWriter{datagram}.bits(session_id(lane, 0xFFFF), 32);
+      client->send(datagram);
+      const auto thread = lanes.steer(datagram);
+      EXPECT_TRUE(eventually([&] { return sockets[thread ? *thread + 1 : 0].receive().has_value(); })) << lane;
+    }
+  };
+  expect_steering();
+
+  lanes.move(4, 2);
+  sockets.front().steer(lanes);
+  expect_steering();
 }
 
 }  // namespace

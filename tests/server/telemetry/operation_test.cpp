@@ -96,16 +96,16 @@ TEST_F(Operation, TheLogTracesAVisitFromItsJoinToItsLeaveWithItsLinkAndNoSecret)
 TEST(RateLimitedLog, LimitsEachKindOfEntryApartAndSaysHowManyItLeftOut) {
   std::vector<std::string> log;
   const RateLimitedLog::Sink sink = [&](const LogEntry& entry) { log.push_back(entry.text()); };
-  RateLimitedLog log{sink};
-  for (int count = 0; count < 10'000; ++count) log.write({.message = "refused"}, {});
-  log.write({.message = "joined"}, {});
-  log.summarise({});
-  log.summarise(TimePoint{1min});
+  RateLimitedLog limited{sink};
+  for (int count = 0; count < 10'000; ++count) limited.write({.message = "refused"}, {});
+  limited.write({.message = "joined"}, {});
+  limited.summarise({});
+  limited.summarise(TimePoint{1min});
 
   ASSERT_EQ(log.size(), 2503U);
   EXPECT_EQ(log[2501], "joined");
   EXPECT_EQ(log[2502], R"(log entries left out kind="refused" count=7499)");
-  EXPECT_EQ(log.suppressed(), 7499U);
+  EXPECT_EQ(limited.suppressed(), 7499U);
 }
 
 TEST_F(Operation, TheFlightRecorderKeepsTheTicksAroundAnOverrunLongAfterOthersAreGone) {

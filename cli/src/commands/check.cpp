@@ -1,35 +1,14 @@
-// The commands that run a game without a network: replay and check.
 #include <fmt/core.h>
 
+#include <tactus/server_options.hpp>
+
+#include "commands/commands.hpp"
 #include "commands/game_flags.hpp"
 #include "determinism.hpp"
-#include "options/subcommand.hpp"
-#include "recording/replayer.hpp"
 #include "schema_rules.hpp"
 
 namespace tactus {
 namespace {
-
-int replay(const std::string& path, const std::vector<GameType>& games) {
-  if (path.empty()) throw std::invalid_argument{"replay needs a FILE"};
-  Replayer replayer{read_whole_file(path), games};
-  while (replayer.step()) {
-  }
-
-  const auto& setup = replayer.setup();
-  const auto ticks = replayer.last_tick() - setup.tick;
-  fmt::print("{} {}, room {}: {} ticks ({:.1f} s), every checksum verified\n", setup.game, setup.game_version,
-             quote(setup.room), ticks, static_cast<double>(ticks) / setup.tick_rate.hertz());
-  if (const auto& ending = replayer.ending()) {
-    fmt::print("ended with {}{}\n", name_of(ending->reason), ending->text.empty() ? "" : ": " + quote(ending->text));
-  } else {
-    const auto cut = replayer.cut_at();
-    fmt::print("cut off{} before its room closed; played to its last whole block\n",
-               cut ? fmt::format(" at byte {}", *cut) : "");
-  }
-  fmt::print("final hash {:016x}\n", replayer.hash());
-  return exit_done;
-}
 
 struct CheckFlags {
   GameFlags game;
@@ -56,15 +35,6 @@ int check(CheckFlags& flags) {
 
 }  // namespace
 
-Subcommand replay_command(const std::vector<GameType>& games) {
-  const auto path = std::make_shared<std::string>();
-  return {"replay",
-          "Run a recording again and verify each checksum",
-          "",
-          {{"file", "FILE", "", "The recording", take_text(*path), Option::Arity::positional}},
-          [path, &games] { return replay(*path, games); }};
-}
-
 Subcommand check_command(const std::vector<GameType>& games) {
   const auto flags = std::make_shared<CheckFlags>(CheckFlags{GameFlags{games}, {}});
   auto& setup = flags->check.setup;
@@ -72,10 +42,12 @@ Subcommand check_command(const std::vector<GameType>& games) {
   options.insert(
       options.end(),
       {
-          {"ticks", "N", "1200", "How long to play", take_number<std::int64_t>(flags->check.ticks, 2, 1'000'000)},
+          {"ticks", "N", default_text(flags->check.ticks), "How long to play",
+           take_number<std::int64_t>(flags->check.ticks, 2, 1'000'000)},
           {"seed", "N", "1", "Seeds the match and its bots", take_seed(setup.seed)},
-          {"tick-rate", "RATE", "60", "Ticks a second of game time", take_rate(setup.rate)},
-          {"room-size", "N", "10", "Players", take_number<std::size_t>(setup.room_size, 1, max_room_size)},
+          {"tick-rate", "RATE", default_text(setup.rate), "Ticks a second of game time", take_rate(setup.rate)},
+          {"room-size", "N", default_text(ServerOptions{}.room_size), "Players",
+           take_number<std::size_t>(setup.room_size, 1, max_room_size)},
           {"match", "JSON", "", "The match claims", take_text(setup.match)},
           {"player-claims", "JSON", "", "The player claims of every join", take_text(flags->check.player_claims)},
       });

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include <tactus/time.hpp>
+
+namespace tactus {
+
+inline constexpr Duration network_thread_interval = std::chrono::milliseconds{2};
+
+// Held in each of a client's calls, and in each turn of its network thread. Recursive, because a game's `predict` may
+// ask its client something.
+using ClientMutex = std::recursive_mutex;
+using ClientLock = std::scoped_lock<ClientMutex>;
+
+// Takes a turn at that interval, until one returns false or this object goes.
+class NetworkThread {
+ public:
+  explicit NetworkThread(std::function<bool()> turn)
+      : thread_{[turn = std::move(turn)](const std::stop_token& stop) {
+          while (!stop.stop_requested() && turn()) std::this_thread::sleep_for(network_thread_interval);
+        }} {}
+
+ private:
+  std::jthread thread_;
+};
+
+}  // namespace tactus

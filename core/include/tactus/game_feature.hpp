@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tactus {
+
+// What a game can need in its frames or its saved state that the first release does not have. These must be the same
+// for all who simulate a room, so in lockstep a client whose SDK lacks one is refused.
+enum class GameFeature : std::uint8_t {
+  // `Tick::seen_by` ignores a `Scene::show` whose id is of an older generation. Snapshot rooms always have it.
+  rewind_generations,
+};
+
+}  // namespace tactus

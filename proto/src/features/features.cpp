@@ -1,0 +1,51 @@
+#include "features/features.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <stdexcept>
+
+namespace tactus {
+namespace {
+
+struct FeatureEntry {
+  Feature feature;
+  std::string_view name;
+  std::optional<GameFeature> declared_as;  // none for one that concerns only a connection
+};
+
+constexpr auto feature_table = std::to_array<FeatureEntry>({
+    {Feature::rewind_generations, "rewind_generations", GameFeature::rewind_generations},
+});
+
+}  // namespace
+
+Features supported_features() noexcept {
+  Features all;
+  for (const auto& entry : feature_table) all = all.with(entry.feature);
+  return all;
+}
+
+Features features_declared_by(const GameType& game) {
+  Features declared;
+  for (const auto wanted : game.features) {
+    const auto* entry = std::ranges::find(feature_table, std::optional{wanted}, &FeatureEntry::declared_as);
+    if (entry == feature_table.end()) throw std::invalid_argument{"the game declares a feature that does not exist"};
+    declared = declared.with(entry->feature);
+  }
+  return declared;
+}
+
+std::string feature_names(Features features) {
+  std::string names;
+  for (unsigned bit = 0; bit < 64; ++bit) {
+    const auto feature = static_cast<Feature>(bit);
+    if (!features.has(feature)) continue;
+    const auto* entry = std::ranges::find(feature_table, feature, &FeatureEntry::feature);
+    if (!names.empty()) names += ", ";
+    names += entry != feature_table.end() ? std::string{entry->name} : "feature " + std::to_string(bit);
+  }
+  return names;
+}
+
+}  // namespace tactus

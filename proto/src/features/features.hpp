@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include <tactus/game.hpp>
+
+namespace tactus {
+
+// All that has been added to protocol 1. The value is the feature's bit on the wire and in recordings, so none is ever
+// reused. docs/protocol.md says how they are negotiated.
+enum class Feature : std::uint8_t { rewind_generations = 0 };
+
+// A set of them. It keeps bits that this release does not know.
+struct Features {
+  [[nodiscard]] constexpr bool has(Feature feature) const noexcept {
+    return (bits & Features{}.with(feature).bits) != 0;
+  }
+  [[nodiscard]] constexpr bool empty() const noexcept { return bits == 0; }
+  [[nodiscard]] constexpr Features with(Feature feature) const noexcept {
+    return {bits | std::uint64_t{1} << static_cast<unsigned>(feature)};
+  }
+  [[nodiscard]] constexpr Features without(Features others) const noexcept { return {bits & ~others.bits}; }
+  [[nodiscard]] constexpr Features shared_with(Features others) const noexcept { return {bits & others.bits}; }
+  bool operator==(const Features&) const = default;
+
+  std::uint64_t bits = 0;
+};
+
+[[nodiscard]] Features supported_features() noexcept;
+
+// Throws std::invalid_argument for a value that is no GameFeature.
+[[nodiscard]] Features features_declared_by(const GameType& game);
+
+// "a, b", with the number of each bit that has no name here.
+[[nodiscard]] std::string feature_names(Features features);
+
+}  // namespace tactus

@@ -1,0 +1,68 @@
+#include "messages/join.hpp"
+
+#include <algorithm>
+
+#include "messages/protobuf.hpp"
+#include "sim/simulation.hpp"
+
+namespace tactus {
+
+std::uint64_t game_fingerprint(const GameType& game) noexcept {
+  return hash_bytes(as_bytes(game.name)) << 32U | low_bits(hash_bytes(as_bytes(game.version)), 32);
+}
+
+Buffer encode(const JoinRequest& request) {
+  wire::JoinRequest out;
+  out.set_game(request.game);
+  out.set_game_version(request.game_version);
+  for (const auto game : request.simulates) out.add_simulates(game);
+  out.set_resume_sequence(static_cast<std::uint64_t>(request.resume_sequence));
+  out.set_features(request.features.bits);
+  return serialise(out);
+}
+
+std::optional<JoinRequest> decode_join_request(Bytes bytes) {
+  wire::JoinRequest in;
+  if (!parse(in, bytes) || in.resume_sequence() >= max_start) return std::nullopt;
+  return JoinRequest{in.game(),
+                     in.game_version(),
+                     {in.simulates().begin(), in.simulates().end()},
+                     static_cast<std::int64_t>(in.resume_sequence()),
+                     {in.features()}};
+}
+
+Buffer encode(const JoinReply& reply) {
+  wire::JoinReply out;
+  if (reply.refusal) {
+    to_wire(*reply.refusal, *out.mutable_refusal());
+  } else {
+    out.set_session(reply.session);
+    out.set_first_sequence(static_cast<std::uint64_t>(reply.first_sequence));
+    out.set_max_datagram_bytes(static_cast<std::uint32_t>(reply.max_datagram_bytes));
+    out.set_features(reply.features.bits);
+  }
+  if (reply.resume) {
+    out.set_resume_ticket(reply.resume->unsigned_token);
+    out.set_resume_secret(std::string{as_text(reply.resume->signature)});
+  }
+  return serialise(out);
+}
+
+std::optional<JoinReply> decode_join_reply(Bytes bytes) {
+  wire::JoinReply in;
+  if (!parse(in, bytes)) return std::nullopt;
+  if (in.has_refusal()) return JoinReply{.refusal = from_wire(in.refusal())};
+  if (in.session() == handshake_session || in.first_sequence() >= max_start ||
+      in.max_datagram_bytes() < smallest_datagram_limit_bytes || in.max_datagram_bytes() > largest_datagram_bytes) {
+    return std::nullopt;
+  }
+  JoinReply reply{in.session(), static_cast<std::int64_t>(in.first_sequence()), in.max_datagram_bytes()};
+  reply.features = {in.features()};
+  if (in.resume_ticket().empty()) return reply;
+  if (in.resume_ticket().size() > max_name_bytes || in.resume_secret().size() != sizeof(Key)) return std::nullopt;
+  std::ranges::copy(as_bytes(in.resume_secret()),
+                    reply.resume.emplace(SplitToken{in.resume_ticket()}).signature.begin());
+  return reply;
+}
+
+}  // namespace tactus

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tactus/game.hpp>
+
+#include "crypto/jwt.hpp"
+#include "features/features.hpp"
+#include "messages/goodbye.hpp"
+#include "transport/packet.hpp"
+#include "util/bytes.hpp"
+
+namespace tactus {
+
+// The payloads of the two Noise messages.
+
+struct JoinRequest {
+  std::string game;
+  std::string game_version;
+  std::vector<std::uint64_t> simulates;
+  std::int64_t resume_sequence = 0;
+  Features features;
+};
+
+// A resumed connection numbers its packets from this far past the last one's, so that nothing which remembers a packet
+// number needs to know of connections. No sender is half as far ahead of what its peer has seen.
+inline constexpr std::int64_t resume_sequence_gap = 1 << 16;
+
+inline constexpr std::size_t max_simulated_games = 8;
+// A game's name in the upper half, and its version in the lower.
+[[nodiscard]] std::uint64_t game_fingerprint(const GameType& game) noexcept;
+
+struct JoinReply {
+  SessionId session = 0;
+  std::int64_t first_sequence = 0;
+  std::size_t max_datagram_bytes = largest_datagram_bytes;
+  std::optional<Goodbye> refusal;
+  std::optional<SplitToken> resume;
+  Features features;
+};
+
+[[nodiscard]] Buffer encode(const JoinRequest& request);
+[[nodiscard]] std::optional<JoinRequest> decode_join_request(Bytes bytes);
+[[nodiscard]] Buffer encode(const JoinReply& reply);
+[[nodiscard]] std::optional<JoinReply> decode_join_reply(Bytes bytes);
+
+}  // namespace tactus

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "packets/checksum.hpp"
+#include "transport/packet.hpp"
+
+namespace tactus {
+
+// The body of a client's packet, after its acknowledgements. Its inputs and its fragments of the reliable stream have
+// codecs of their own, which the caller supplies.
+struct ClientPacket {
+  std::optional<Challenge> echo;
+  bool leaving = false;
+  std::optional<Checksum> checksum;
+  bool has_inputs = false;
+  bool has_seating = false;  // which inputs imply
+
+  bool operator==(const ClientPacket&) const = default;
+};
+
+template <class WriteInputs, class WriteFragments>
+void write_client_packet(BitWriter& out, const ClientPacket& packet, WriteInputs write_inputs,
+                         WriteFragments write_fragments) {
+  if (out.flag(packet.echo.has_value())) out.bytes(*packet.echo);
+  out.flag(packet.leaving);
+  if (out.flag(packet.checksum.has_value())) write_checksum(out, *packet.checksum);
+  if (out.flag(packet.has_inputs)) {
+    write_inputs();
+  } else {
+    out.flag(packet.has_seating);
+  }
+  write_fragments();
+}
+
+template <class ReadInputs, class ReadFragments>
+[[nodiscard]] ClientPacket read_client_packet(BitReader& in, std::int64_t near_tick, ReadInputs read_inputs,
+                                              ReadFragments read_fragments) {
+  ClientPacket packet;
+  if (in.flag()) in.bytes(packet.echo.emplace());
+  packet.leaving = in.flag();
+  if (in.flag()) packet.checksum = read_checksum(in, near_tick);
+  packet.has_inputs = in.flag();
+  if (packet.has_inputs) read_inputs();
+  packet.has_seating = packet.has_inputs || in.flag();
+  read_fragments();
+  return packet;
+}
+
+}  // namespace tactus

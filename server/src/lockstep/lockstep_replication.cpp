@@ -1,0 +1,93 @@
+#include "lockstep/lockstep_replication.hpp"
+
+#include <algorithm>
+
+#include "input/frame_codec.hpp"
+#include "lockstep/desync_repair.hpp"
+#include "lockstep/frame_sender.hpp"
+
+namespace tactus {
+namespace {
+
+// Every command goes to every client, so one player's must not fill the others' links. Both limits of the room are
+// about a quarter of what the reliable channel can carry.
+constexpr double player_command_bytes_per_second = 8192;
+constexpr double room_command_bytes_per_second = 131'072;
+constexpr double room_command_bytes_per_tick = 12'000;
+
+class LockstepFeed final : public ClientFeed {
+ public:
+  // `sealed_frame` is the room's, and is of the latest step whenever it is read.
+  LockstepFeed(const Bytes& sealed_frame, Authority& authority, std::string_view name)
+      : sealed_frame_{&sealed_frame}, repair_{authority, std::string{name}} {}
+
+  void on_acknowledgements(const SendLog& sent) override {
+    for (const auto packet : sent.just_acked()) frames_.on_acked(packet);
+  }
+  void on_checksum(const Checksum& checksum) override { repair_.on_checksum(checksum); }
+  [[nodiscard]] bool on_message(const Message& message) override {
+    return message.type == MessageType::hashes && repair_.on_hashes(message.body);
+  }
+
+  void after_step(ReliableSender& stream) override { frames_.push(*sealed_frame_, stream); }
+  [[nodiscard]] Reason after_publish(ReliableSender& stream) override {
+    return repair_.follow(stream) ? Reason::none : Reason::desynced;
+  }
+  [[nodiscard]] bool needs_events() const noexcept override { return repair_.needs_events(); }
+  // The last frames hold the last events, and the final scene.
+  void flush(ReliableSender& stream) override { frames_.flush(stream); }
+
+  [[nodiscard]] std::int64_t least_bits() const noexcept override { return frames_.bits(); }
+  bool write_state(BitWriter& out, PacketNumber packet, bool /*last*/) override {
+    frames_.write(out, packet);
+    return true;
+  }
+
+ private:
+  const Bytes* sealed_frame_;
+  FrameSender frames_;
+  DesyncRepair repair_;
+};
+
+class LockstepReplication final : public Replication {
+ public:
+  LockstepReplication(const Settings& settings, Counters& counters, Outbox& outbox, const std::string& room)
+      : options_{&settings.options},
+        encoder_{settings.input_format},
+        authority_{room, settings.options.tick_rate, outbox, counters} {}
+
+  [[nodiscard]] Seating seating_from(Seating setup) const override { return setup; }
+
+  [[nodiscard]] double command_bytes_per_second() const noexcept override {
+    const auto room =
+        std::min(room_command_bytes_per_second, room_command_bytes_per_tick * options_->tick_rate.hertz());
+    return std::min(player_command_bytes_per_second, room / static_cast<double>(options_->room_size));
+  }
+
+  [[nodiscard]] std::unique_ptr<ClientFeed> open_feed(PlayerId /*viewer*/, std::string_view name) override {
+    encoder_.restart();  // this client has seen no frame before the next
+    return std::make_unique<LockstepFeed>(sealed_frame_, authority_, name);
+  }
+
+  void after_step(const InputFrame& frame) override { sealed_frame_ = encoder_.encode(frame); }
+
+  void publish(Simulation& simulation, bool /*state_is_due*/) override {
+    const auto& [state, digest] = simulation.saved();
+    authority_.follow(simulation.tick(), state, digest);
+  }
+
+ private:
+  const ServerOptions* options_;
+  FrameEncoder encoder_;
+  Bytes sealed_frame_;
+  Authority authority_;
+};
+
+}  // namespace
+
+std::unique_ptr<Replication> make_lockstep_replication(const Settings& settings, Counters& counters, Outbox& outbox,
+                                                       const std::string& room) {
+  return std::make_unique<LockstepReplication>(settings, counters, outbox, room);
+}
+
+}  // namespace tactus

@@ -1,0 +1,21 @@
+#include "outbox/job.hpp"
+
+#include <stdexcept>
+
+#include "text.hpp"
+#include "util/current_error.hpp"
+
+namespace tactus {
+
+void Job::run(const GameType& game) {
+  try {
+    if (!abandoned) result = game.work(request);
+    if (result.size() > max_message_bytes) throw std::length_error{"a job's result holds at most 16,384 bytes"};
+  } catch (...) {
+    result = clip_text(current_error(), max_message_bytes);
+    failed = true;
+  }
+  done = true;
+}
+
+}  // namespace tactus

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "placement/admission.hpp"
+#include "settings/settings.hpp"
+#include "util/recent_table.hpp"
+#include "util/ring.hpp"
+
+namespace tactus {
+
+// How many names of matches that ended a server refuses, for each of its tick threads.
+inline constexpr std::size_t max_retired_names = 16'384;
+
+// A player who has not arrived by then is hardly coming, and a room that has opened shows in its thread's load.
+inline constexpr Duration arrival_time = std::chrono::seconds{2};
+
+// Every room of a server and who is in it, with the rooms and players that are still on their way. RoomPlacement
+// decides from it. Owns no clock.
+class RoomRegistry {
+ public:
+  enum class Stage : std::uint8_t { planned, open, closed };
+
+  struct Headcount {
+    std::size_t seated = 0;
+    std::size_t expected = 0;  // were sent here a moment ago
+  };
+
+  struct Entry {
+    RoomAssignment room;
+    Stage stage = Stage::planned;
+    Headcount players;
+    Headcount spectators;
+    std::size_t bookings = 0;  // a room that is not open is forgotten with its last
+  };
+
+  struct RoomCount {
+    std::size_t planned = 0;
+    std::size_t open = 0;
+  };
+
+  // Both must outlive it.
+  RoomRegistry(const Settings& settings, const LaneTable& lanes);
+
+  // A new room, which must be booked at once. Without a name, it is an automatic one.
+  [[nodiscard]] RoomAssignment plan(const std::string& name, Lane lane);
+  void book(Ticket ticket, const Claims& claims, RoomId room, TimePoint now);
+  void cancel(Ticket ticket);
+  // Stops counting on those who have not come, and later forgets them.
+  void expire(TimePoint now);
+
+  void arrive(const Admission& admission, TimePoint now);
+  void leave(Ticket ticket, Reason reason, TimePoint now);
+  void close(RoomId room, Reason reason);
+
+  [[nodiscard]] const Entry& at(RoomId room) const { return rooms_.at(room); }
+  // The newest room of this name, which may have closed; or null.
+  [[nodiscard]] const Entry* named(const std::string& name) const;
+  // Oldest first, and none that has closed.
+  [[nodiscard]] const std::set<RoomId>& automatic_rooms() const noexcept { return automatic_; }
+  // The automatic room in which this player has a seat, or with `or_expected` is about to have one; or null.
+  [[nodiscard]] const Entry* room_of(const std::string& player, bool or_expected) const;
+  [[nodiscard]] bool is_retired(std::string_view name) const noexcept;
+
+  [[nodiscard]] RoomCount rooms_on(std::size_t thread) const noexcept { return by_thread_[thread]; }
+  [[nodiscard]] std::size_t rooms_in(Lane lane) const noexcept { return by_lane_[lane]; }
+  // Where a ticket's seat is, or lately was.
+  [[nodiscard]] std::optional<Lane> lane_of(Ticket ticket, TimePoint now);
+
+ private:
+  enum class Presence : std::uint8_t { expected, overdue, seated };
+  using PlayerIndex = std::multimap<std::string, Ticket>;
+
+  struct Booking {
+    RoomId room = 0;
+    bool spectator = false;
+    Presence presence = Presence::expected;
+    TimePoint made;
+    std::optional<PlayerIndex::iterator> indexed;
+  };
+
+  struct Dated {
+    Ticket ticket = 0;
+    TimePoint made;
+  };
+
+  void add(const RoomAssignment& room);
+  void set_stage(Entry& entry, Stage stage);
+  void set_presence(Booking& booking, Presence presence);
+  void forget_if_unused(RoomId room);
+  // Null unless that very booking is still waiting for its player.
+  [[nodiscard]] Booking* unanswered(const Dated& dated);
+
+  const Settings* settings_;
+  const LaneTable* lanes_;
+
+  std::map<RoomId, Entry> rooms_;
+  std::map<std::string, RoomId> by_name_;
+  std::set<RoomId> automatic_;
+  std::vector<RoomCount> by_thread_;
+  std::vector<std::size_t> by_lane_;
+  RoomId last_room_ = 0;
+  std::uint64_t last_automatic_number_ = 0;
+  // Hashes of the latest. Allocated whole at the start, so that memory does not grow with matches played.
+  Ring<std::uint64_t> retired_names_;
+
+  std::map<Ticket, Booking> bookings_;
+  PlayerIndex by_player_;
+  Ring<Dated> expected_;
+  Ring<Dated> overdue_;
+  RecentTable<Ticket, Lane> ended_seats_;
+};
+
+}  // namespace tactus

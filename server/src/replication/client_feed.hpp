@@ -1,0 +1,51 @@
+#pragma once
+
+#include <tactus/reason.hpp>
+
+#include "packets/checksum.hpp"
+#include "transport/acknowledgements.hpp"
+#include "transport/reliable_channel.hpp"
+
+namespace tactus {
+
+// One client's side of its room's replication, from its seating on. It outlasts the client's connections.
+class ClientFeed {
+ public:
+  virtual ~ClientFeed() = default;
+
+  virtual void prefetch() const noexcept {}
+
+  // What comes from the client.
+
+  // After each packet, with what that acknowledged.
+  virtual void on_acknowledgements(const SendLog& sent) = 0;
+  virtual void on_new_connection() {}
+  virtual void on_checksum(const Checksum& /*checksum*/) {}
+  // False if the message is malformed, or has no place here.
+  [[nodiscard]] virtual bool on_message(const Message& /*message*/) { return false; }
+
+  // What goes on the reliable stream. The first two follow the room's calls of the same names.
+
+  virtual void after_step(ReliableSender& /*stream*/) {}
+  // Returns why the client cannot be kept, if it cannot.
+  [[nodiscard]] virtual Reason after_publish(ReliableSender& /*stream*/) { return Reason::none; }
+  // False for a client that makes the game's events for itself.
+  [[nodiscard]] virtual bool needs_events() const noexcept { return true; }
+  // Before the goodbye.
+  virtual void flush(ReliableSender& /*stream*/) {}
+
+  // What goes at the end of packets: the room's newest state, in as many as it takes.
+
+  virtual void begin_state(TimePoint /*now*/, const SendLog& /*sent*/) {}
+  // The least room in which `write_state` may be called.
+  [[nodiscard]] virtual std::int64_t least_bits() const noexcept = 0;
+  // Returns whether the state ends in this packet. `last` ends it in any case.
+  virtual bool write_state(BitWriter& out, PacketNumber packet, bool last) = 0;
+  virtual void on_state_sent(std::size_t /*datagram_bytes*/) {}
+
+  // Whether the newest state must be sent again, now that no later one will make up for its loss. Only a feed that says
+  // so is used after its room has closed.
+  [[nodiscard]] virtual bool owes_state() const noexcept { return false; }
+};
+
+}  // namespace tactus

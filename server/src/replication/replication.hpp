@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "messages/seating.hpp"
+#include "replication/client_feed.hpp"
+#include "sim/simulation.hpp"
+
+namespace tactus {
+
+// How one room reaches its clients: snapshot/ has one way, and lockstep/ the other. A room picks one as it opens, and
+// from then on neither it nor its seats know which. Its methods let the game's exceptions through.
+class Replication {
+ public:
+  virtual ~Replication() = default;
+
+  virtual void prefetch() const noexcept {}
+
+  // What clients are told of the room, out of all that would set up a simulation of it.
+  [[nodiscard]] virtual Seating seating_from(Seating setup) const = 0;
+  // How much each player's commands may come to. Infinite if there is no limit.
+  [[nodiscard]] virtual double command_bytes_per_second() const noexcept = 0;
+  // For a client that is seated after the latest step.
+  [[nodiscard]] virtual std::unique_ptr<ClientFeed> open_feed(PlayerId viewer, std::string_view name) = 0;
+
+  // Both once a tick. With `state_is_due`, the feeds are then asked for the state.
+  virtual void after_step(const InputFrame& /*frame*/) {}
+  virtual void publish(Simulation& simulation, bool state_is_due) = 0;
+};
+
+}  // namespace tactus

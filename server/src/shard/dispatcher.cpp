@@ -1,0 +1,101 @@
+#include "shard/dispatcher.hpp"
+
+#include "packets/server_packet.hpp"
+
+namespace tactus {
+namespace {
+
+// Nobody acknowledges the refusal of a resume. If all are lost, the client asks again.
+constexpr int refusal_repeats = 3;
+
+}  // namespace
+
+void Dispatcher::take_admissions(TimePoint now) {
+  for (std::size_t count = 0; count < max_half_open; ++count) {
+    auto admission = context_->placement.next_admission();
+    if (!admission) break;
+    const auto id = admission->session.id;
+    admissions_.put(id, std::move(*admission), now);
+  }
+}
+
+std::optional<Drop> Dispatcher::dispatch(const Datagram& datagram, TimePoint now) {
+  const auto id = session_of(datagram.bytes);
+  std::optional<Drop> drop = Drop::unknown_session;
+  for (auto* seat : context_->sessions.find(id)) {
+    drop = seat->receive(datagram);
+    if (drop != Drop::unauthenticated) return drop;
+  }
+
+  take_admissions(now);
+  const auto* admission = admissions_.find(id, now);
+  if (admission == nullptr) return drop;
+  return admission->claims ? join(*admission, datagram) : resume(*admission, datagram, now);
+}
+
+// Wherever this returns without a seat, the client asks again.
+std::optional<Drop> Dispatcher::join(const Admission& admission, const Datagram& datagram) {
+  const auto& claims = *admission.claims;
+  const auto* assigned = std::get_if<RoomAssignment>(&admission.destination);
+  const auto hand_back = [&](PlacementEvent::Kind kind) {
+    context_->placement.tell({kind, std::make_unique<Admission>(admission)});
+  };
+  if (assigned != nullptr && is_misplaced(*assigned, claims)) {
+    hand_back(PlacementEvent::Kind::misplaced);
+    admissions_.erase(session_of(datagram.bytes));
+    return std::nullopt;
+  }
+  const bool opens_a_room = assigned != nullptr && !claims.spectator && rooms_->find(assigned->id) == nullptr;
+  if (opens_a_room && rooms_->headroom() == Headroom::unknown) return std::nullopt;
+
+  auto seat = std::make_unique<Seat>(*context_, admission);
+  if (const auto drop = seat->receive(datagram)) return drop;
+  if (assigned == nullptr) {
+    closing_->add(std::move(seat), std::get<Goodbye>(admission.destination));
+  } else {
+    hand_back(PlacementEvent::Kind::arrived);
+    const auto room = enter(*assigned, claims);
+    if (const auto* refusal = std::get_if<Reason>(&room)) {
+      closing_->add(std::move(seat), {*refusal});
+    } else {
+      std::get<HostedRoom*>(room)->room.admit(std::move(seat), claims);
+    }
+  }
+  admissions_.erase(session_of(datagram.bytes));
+  return std::nullopt;
+}
+
+// A player who named a full room is refused by it. One who named none can be given another.
+bool Dispatcher::is_misplaced(const RoomAssignment& assigned, const Claims& claims) const noexcept {
+  const auto* hosted = rooms_->find(assigned.id);
+  if (hosted == nullptr) return rooms_->has_closed(assigned.id);
+  const auto& roster = hosted->room.roster();
+  return claims.room.empty() && !claims.spectator && !roster.has_space() && !roster.holds_seat_for(claims.subject);
+}
+
+std::variant<HostedRoom*, Reason> Dispatcher::enter(const RoomAssignment& assigned, const Claims& claims) {
+  if (auto* hosted = rooms_->find(assigned.id)) return hosted;
+  if (claims.spectator) return Reason::no_such_room;
+  return rooms_->open(assigned, claims.match);
+}
+
+std::optional<Drop> Dispatcher::resume(const Admission& admission, const Datagram& datagram, TimePoint now) {
+  Connection connection{admission.session};
+  DatagramBuffer buffer;
+  const auto opened = connection.open(datagram.bytes, buffer, datagram.arrival);
+  if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
+
+  // Once only, since a second connection with these keys would use the first one's nonces.
+  const auto used = admission;
+  admissions_.erase(used.session.id);
+  if (auto* seat = context_->tickets.seat_of(used.ticket)) return seat->resume(used, datagram);
+
+  auto out = connection.begin(buffer, now);
+  write_server_packet(out, {.refusal = context_->tickets.why_void(used.ticket, now)});
+  const auto refusal = connection.seal(buffer, out, now);
+  for (int count = 0; count < refusal_repeats; ++count) context_->send(used.route, refusal);
+  context_->socket.flush();
+  return std::nullopt;
+}
+
+}  // namespace tactus

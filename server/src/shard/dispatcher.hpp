@@ -1,0 +1,30 @@
+#pragma once
+
+#include "shard/shard_rooms.hpp"
+#include "util/recent_table.hpp"
+
+namespace tactus {
+
+// Gives each datagram to its seat. The first of a session makes that seat, or resumes it.
+class Dispatcher {
+ public:
+  Dispatcher(ShardContext& context, ShardRooms& rooms, ClosingSessions& closing)
+      : context_{&context}, rooms_{&rooms}, closing_{&closing} {}
+
+  void take_admissions(TimePoint now);
+  // Returns why the datagram was not used, if it was not.
+  [[nodiscard]] std::optional<Drop> dispatch(const Datagram& datagram, TimePoint now);
+
+ private:
+  [[nodiscard]] std::optional<Drop> join(const Admission& admission, const Datagram& datagram);
+  [[nodiscard]] bool is_misplaced(const RoomAssignment& assigned, const Claims& claims) const noexcept;
+  [[nodiscard]] std::variant<HostedRoom*, Reason> enter(const RoomAssignment& assigned, const Claims& claims);
+  [[nodiscard]] std::optional<Drop> resume(const Admission& admission, const Datagram& datagram, TimePoint now);
+
+  ShardContext* context_;
+  ShardRooms* rooms_;
+  ClosingSessions* closing_;
+  RecentTable<SessionId, Admission> admissions_{max_half_open, handshake_lifetime};
+};
+
+}  // namespace tactus

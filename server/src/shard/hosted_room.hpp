@@ -1,0 +1,32 @@
+#pragma once
+
+#include "room/room.hpp"
+#include "telemetry/overrun_attribution.hpp"
+#include "telemetry/status.hpp"
+
+namespace tactus {
+
+// A room, with what its shard keeps about it.
+struct HostedRoom {
+  [[nodiscard]] double age_in_seconds(TimePoint now) const noexcept { return to_seconds(now - room.loop().origin()); }
+  // Its mean share of the thread, once it is old enough to have one.
+  [[nodiscard]] std::optional<double> load(TimePoint now) const noexcept {
+    constexpr double seconds_for_a_mean = 0.1;
+    if (age_in_seconds(now) < seconds_for_a_mean || !has_ticked) return std::nullopt;
+    return to_seconds(record.busy) / age_in_seconds(now);
+  }
+
+  Room room;
+  OverrunAttribution attribution;
+  RoomId id = 0;
+  std::size_t group = 0;                        // of the phase schedule
+  Duration short_tick = std::chrono::hours{1};  // the least of its recent ticks' lengths
+  bool has_ticked = false;
+  bool idle_owed = false;
+  bool closed = false;
+  RoomRecord record;
+};
+
+using HostedRooms = std::vector<std::unique_ptr<HostedRoom>>;
+
+}  // namespace tactus
