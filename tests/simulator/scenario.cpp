@@ -242,6 +242,10 @@ class Scenario {
       harness_.set_step_cost(from_seconds(pick({0.0, 0.5, 1.5}) / world_.hertz));
     } else if (dice < 20) {
       for (int count = 0; count < 20; ++count) harness_.inject(tap_.replayable);
+      // If a partition had swallowed that datagram, its sender has now been heard.
+      for (auto& guest : guests_) {
+        if (guest.partition) guest.partition->first_step.reset();
+      }
     } else {
       for (auto& guest : guests_) excuse_a_drop(guest);
       tap_.note_restart();
