@@ -3,11 +3,12 @@ import hashlib
 import hmac
 import json
 import pathlib
+import re
 import tempfile
 import time
 import unittest
 
-from support import Server, tactus
+from support import ROOT, Bots, Server, tactus
 
 
 class Options(unittest.TestCase):
@@ -68,9 +69,48 @@ class Options(unittest.TestCase):
         self.assert_misuse(tactus("serve", "--config", self.write("room-size: 2")), "line 1", "TOML")
 
     def test_a_config_file_may_state_its_version(self):
-        done = tactus("token", "--key-file", self.write("k" * 32), "--config", self.write("version = 1"))
-        self.assertEqual(done.returncode, 0)
-        self.assert_misuse(tactus("serve", "--config", self.write("\nversion = 2")), "line 2", "version 1")
+        for quote in ("", '"'):
+            config = self.write(f"version = {quote}1{quote}")
+            self.assertEqual(tactus("token", "--key-file", self.write("k" * 32), "--config", config).returncode, 0)
+            config = self.write(f"\nversion = {quote}2{quote}")
+            self.assert_misuse(tactus("serve", "--config", config), "line 2", "version 1")
+
+    def test_a_variable_that_names_no_option_gets_a_warning_with_the_nearest(self):
+        self.assertRegex(tactus("keygen", TACTUS_TICKRATE="30").stderr, "warning.*TACTUS_TICKRATE.*TACTUS_TICK_RATE")
+        with Server(TACTUS_TICKRATE="30", TACTUS_LOG_FORMAT="json") as server:
+            warning, = (entry for entry in map(json.loads, server.lines) if entry["level"] == "warning"
+                        and "variable" in entry)
+        self.assertEqual((warning["variable"], warning["nearest"]), ("TACTUS_TICKRATE", "TACTUS_TICK_RATE"))
+
+    def test_the_variables_of_other_commands_and_of_kubernetes_get_none(self):
+        names = ("SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_GAME", "PORT", "PORT_7777_UDP_ADDR", "EU_PORT", "COUNT")
+        done = tactus("keygen", **{"TACTUS_" + name: "1" for name in names})
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    def test_a_comment_after_a_key_is_part_of_it_and_a_warning_says_so(self):
+        key = "k" * 32 + " # old key"
+        keys = self.write(f"# current\n{key}\n")
+        done = tactus("token", "--key-file", keys)
+        text, signature = done.stdout.strip().rsplit(".", 1)
+        self.assertEqual(base64.urlsafe_b64decode(signature + "=="), hmac.digest(key.encode(), text.encode(), "sha256"))
+        with Server("--key-file", keys) as server:
+            for output in (done.stderr, server.log()):
+                self.assertRegex(output, "warning.*part of the key")
+                self.assertNotIn("k" * 32, output)
+        self.assertEqual(tactus("token", "--key-file", self.write("k" * 16 + "#" + "k" * 16)).stderr, "")
+
+    def test_leeway_admits_a_token_that_has_just_expired(self):
+        def encode(data):
+            return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+        key = "k" * 32
+        claims = json.dumps({"sub": "ada", "exp": int(time.time()) - 2})
+        text = encode(b'{"alg":"HS256"}') + "." + encode(claims.encode())
+        token = text + "." + encode(hmac.digest(key.encode(), text.encode(), "sha256"))
+        for leeway, connected in [("0", 0), ("10m", 1)]:
+            with Server("--key-file", self.write(key), "--token-leeway", leeway) as server:
+                with Bots(server, "--token", token, "--seconds", "0.2") as bots:
+                    self.assertEqual(bots.report()["connected"], connected)
 
     def test_a_token_is_a_standard_hs256_jwt_under_the_key_as_written(self):
         key = tactus("keygen").stdout
@@ -84,11 +124,16 @@ class Options(unittest.TestCase):
         self.assertAlmostEqual(claims.pop("exp"), time.time() + 600, delta=60)
         self.assertEqual(claims, {"sub": "ada", "room": "final", "match": {"map": "dune"}})
 
-    def test_every_option_is_in_the_manual(self):
-        manual = (pathlib.Path(__file__).parents[2] / "docs" / "options.md").read_text()
-        for command in ("serve", "bots", "demo", "check", "token", "health"):
-            help_text = tactus(command, "--help")
-            self.assertEqual(help_text.returncode, 0)
-            for line in help_text.stdout.splitlines():
-                if line.startswith("  --"):
-                    self.assertIn("`" + line.split()[0], manual)
+    def test_the_manual_has_every_option_with_the_default_that_the_help_gives(self):
+        sections = re.split(r"^## (.*)\n", (ROOT / "docs/options.md").read_text(), flags=re.MULTILINE)
+        tables = {title: dict(re.findall(r"^\| `(--[a-z-]+)` \| (.*?) ?\|", text, re.MULTILINE))
+                  for title, text in zip(sections[1::2], sections[2::2])}
+        for command, documented in [("serve", tables["serve"]), ("demo", tables["serve"] | tables["demo"]),
+                                    ("bots", tables["bots"]), ("token", tables["keygen and token"]),
+                                    ("check", tables["replay and check"]), ("health", tables["health"])]:
+            lines = re.findall(r"^  --.*", tactus(command, "--help").stdout, re.MULTILINE)
+            self.assertGreater(len(lines), 1)
+            for line in lines:
+                with self.subTest(command=command, option=line.split()[0]):
+                    default = re.search(r"\(([^()]*)\)$|$", line)[1] or ""
+                    self.assertEqual(documented[line.split()[0]].strip("`"), default)
