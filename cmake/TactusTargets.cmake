@@ -8,7 +8,7 @@ function(tactus_configure target)
     # Option structs are meant to be filled in part.
     -Wno-missing-field-initializers
     # In a batch, GCC takes each source for a header.
-    $<$<AND:$<BOOL:${CMAKE_UNITY_BUILD}>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wno-subobject-linkage>)
+    $<$<AND:$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wno-subobject-linkage>)
 endfunction()
 
 # Lets a static library go into a shared one, which then exports nothing of it.

@@ -23,6 +23,8 @@ endforeach()
 function(tactus_tests name)
   add_executable(${name}_tests ${ARGN})
   tactus_configure(${name}_tests)
+  # Most of the time to compile a test goes on GoogleTest's headers, so all builds take these sources in batches.
+  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON)
   target_include_directories(${name}_tests PRIVATE support)
   target_compile_definitions(${name}_tests PRIVATE
     TACTUS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures" TACTUS_REFERENCE_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
@@ -113,6 +115,9 @@ add_subdirectory(bench/baselines)
 add_executable(portability_replay EXCLUDE_FROM_ALL portability/main.cpp)
 tactus_configure(portability_replay)
 target_link_libraries(portability_replay PRIVATE tactus_core_internal tactus_proto_internal tactus_arena tactus_skirmish tactus_swarm)
+
+add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_check_layout
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
 foreach(name IN ITEMS agones clients lockstep operation options serve)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}

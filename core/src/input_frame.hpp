@@ -7,6 +7,9 @@
 
 namespace tactus {
 
+// How many commands and events a step has memory for from the start, so that a rare burst does not make it allocate.
+inline constexpr std::size_t usual_messages_per_player = 4;
+
 // Everything that one step reads. The same frames, given to the same game, make the same match.
 // Its text is borrowed from whoever filled it.
 struct InputFrame {

@@ -4,6 +4,7 @@
 
 #include <tactus/token.hpp>
 
+#include "crypto/jwt.hpp"
 #include "input/frame_codec.hpp"
 #include "messages/seating.hpp"
 #include "recording/recording_format.hpp"

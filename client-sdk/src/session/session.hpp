@@ -6,6 +6,7 @@
 #include <tactus/client.hpp>
 
 #include "input/input_sender.hpp"
+#include "messages/join.hpp"
 #include "packets/tick_header.hpp"
 #include "render/view.hpp"
 #include "session/frame_reporter.hpp"

@@ -14,6 +14,7 @@ namespace tactus {
 namespace {
 
 constexpr std::string_view own_part = "tactus";
+constexpr std::size_t usual_event_bytes = 16;
 
 std::unique_ptr<Rewind> make_rewind(const Schema& schema, Rate rate, Features features) {
   if (schema.max_rewind <= Duration{}) return nullptr;
@@ -64,6 +65,8 @@ Simulation::Simulation(const GameType& type, const RoomSetup& setup, Features fe
       rewind_{make_rewind(type.schema, setup.rate, features)},
       context_{.rate = setup.rate, .has_work = type.work != nullptr, .past = rewind_.get(), .profiler = profiler} {
   if (!game_) throw std::logic_error{"the game's factory returned null"};
+  context_.output.events.reserve(usual_messages_per_player * setup.room_size);
+  context_.output.characters.reserve(usual_event_bytes * context_.output.events.capacity());
   for (const auto& metric : type.metrics) context_.metrics.push_back(metric.type);
   context_.metrics.resize(std::min(context_.metrics.size(), max_game_metrics));
 }

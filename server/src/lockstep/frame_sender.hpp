@@ -12,6 +12,8 @@ namespace tactus {
 // round trip. What would make that too long goes once through the reliable channel instead.
 class FrameSender {
  public:
+  FrameSender() { tail_.reserve(2 * max_repeated_bytes); }
+
   void push(Bytes frame, ReliableSender& stream) {
     tail_.insert(tail_.end(), frame.begin(), frame.end());
     if (tail_.size() > max_repeated_bytes) flush(stream);

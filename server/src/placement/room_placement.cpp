@@ -16,12 +16,12 @@ RoomPlacement::RoomPlacement(const Settings& settings, const LaneTable& lanes)
     : settings_{&settings}, lanes_{&lanes}, registry_{settings, lanes}, threads_(settings.threads) {}
 
 std::optional<Admission> RoomPlacement::follow(PlacementEvent event, TimePoint now) {
-  using Kind = PlacementEvent::Kind;
+  using enum PlacementEvent::Kind;
   switch (event.kind) {
-    case Kind::arrived: registry_.arrive(*event.admission, now); break;
-    case Kind::left: registry_.leave(event.ticket, event.reason, now); break;
-    case Kind::room_closed: registry_.close(event.room, event.reason); break;
-    case Kind::misplaced: {
+    case arrived: registry_.arrive(*event.admission, now); break;
+    case left: registry_.leave(event.ticket, event.reason, now); break;
+    case room_closed: registry_.close(event.room, event.reason); break;
+    case misplaced: {
       auto& admission = *event.admission;
       registry_.cancel(admission.ticket);
       admission.destination = assign({*admission.claims, now, lane_of(admission.session.id)}, admission.ticket);

@@ -25,8 +25,6 @@ Recorder::Recorder(const Settings& settings, Seating setup)
   frames_.reserve(usual_block_bytes);
   while (recording_->spare_frames.free_slots() > 0)
     static_cast<void>(recording_->spare_frames.push(Buffer(usual_block_bytes)));
-  while (recording_->spare_states.push({})) {
-  }
   setup.recorded_mode = settings.options.mode;
   hand_over(BlockType::setup, tick_, encode(setup));
 }
@@ -36,6 +34,9 @@ void Recorder::end_step(std::int64_t tick, const Simulation::Saved& state) {
   if (recording_->overflowed) return;
   tick_ = tick;
   state_ = state.bytes;
+  for (auto& buffer : unused_states_) {
+    if (buffer.capacity() < state_.size()) buffer.reserve(2 * state_.size());
+  }
   const auto checksum = encode_counter(static_cast<std::uint32_t>(state.digest.whole));
   frames_.insert(frames_.end(), sealed_frame_.begin(), sealed_frame_.end());
   frames_.insert(frames_.end(), checksum.begin(), checksum.end());
@@ -47,10 +48,17 @@ void Recorder::end_step(std::int64_t tick, const Simulation::Saved& state) {
   encoder_.restart();  // a block decodes without those before it
   hand_over(BlockType::frames, std::exchange(block_tick_, tick), std::exchange(frames_, std::move(*spare)));
 
-  if (tick - state_tick_ >= blocks_per_state * ticks_per_block_ && (spare = recording_->spare_states.pop())) {
+  if (tick - state_tick_ >= blocks_per_state * ticks_per_block_ && (spare = take_state_buffer())) {
     spare->assign(state_.begin(), state_.end());
     hand_over(BlockType::state, state_tick_ = tick, std::move(*spare));
   }
+}
+
+std::optional<Buffer> Recorder::take_state_buffer() {
+  if (unused_states_.empty()) return recording_->spare_states.pop();
+  auto buffer = std::move(unused_states_.back());
+  unused_states_.pop_back();
+  return buffer;
 }
 
 void Recorder::close(const Goodbye& ending) {

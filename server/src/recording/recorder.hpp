@@ -25,6 +25,7 @@ class Recorder {
   [[nodiscard]] const std::shared_ptr<Recording>& recording() const noexcept { return recording_; }
 
  private:
+  [[nodiscard]] std::optional<Buffer> take_state_buffer();
   void hand_over(BlockType type, std::int64_t tick, Buffer bytes);
 
   std::shared_ptr<Recording> recording_ = std::make_shared<Recording>();
@@ -36,6 +37,7 @@ class Recorder {
   std::int64_t block_tick_;
   std::int64_t state_tick_;
   Buffer frames_;
+  std::vector<Buffer> unused_states_{Recording::state_buffers};  // they join the spares once they have been written
 };
 
 }  // namespace tactus

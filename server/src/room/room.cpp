@@ -32,6 +32,7 @@ Room::Room(ShardContext& context, ClosingSessions& closing, const RoomSetup& set
       spectators_{context.settings, closing},
       jobs_{context},
       frame_{.tick = seating_.tick} {
+  frame_.commands.reserve(usual_messages_per_player * setup.room_size);
   if (context.settings.options.record.empty()) return;
   recorder_ = std::make_unique<Recorder>(context.settings, describe_match(context.settings, setup));
   context.outbox.record(recorder_->recording());

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t max_sent_keys = std::size_t{1} << 18U;
 // Whatever the budget, which headers or messages may have used up.
 constexpr std::ptrdiff_t least_records = 4;
+constexpr std::size_t view_headroom = 4;
 constexpr float end_weight = Interest::roster_weight;
 
 }  // namespace
@@ -48,6 +49,7 @@ bool EntityBaselines::are_current() const noexcept {
 void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits) {
   tick_ = source.log().tick();
   follow(source, viewer);
+  make_room(source.log().entries().size());
   queue_.clear();
   for (auto& baseline : baselines_) {
     if (has_news(baseline)) {
@@ -66,6 +68,16 @@ void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_
     source.prefetch_states(records.back());
   }
   records_ = records;
+}
+
+// A view that begins at the edge of the world holds more as its player walks, long after the room is warm. So when a
+// list must grow at all, it grows for a view several times as full.
+void EntityBaselines::make_room(std::size_t entities) {
+  if (baselines_.size() <= queue_.capacity()) return;
+  const auto size = std::max(std::min(view_headroom * baselines_.size(), 2 * entities), baselines_.size());
+  baselines_.reserve(size);
+  previous_.reserve(size);
+  queue_.reserve(size);
 }
 
 // Matches what the viewer sees with what they were told. A new entity at a key ends the old one there by itself.

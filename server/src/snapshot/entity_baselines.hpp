@@ -50,6 +50,7 @@ class EntityBaselines {
 
   [[nodiscard]] bool has_news(const Baseline& baseline) const noexcept;
   void follow(SnapshotSource& source, PlayerId viewer);
+  void make_room(std::size_t entities);
   void choose(std::int64_t budget_bits);
   void forget_oldest_packet() noexcept;
 

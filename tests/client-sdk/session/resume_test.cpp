@@ -1,6 +1,7 @@
 // Sessions that outlast their connection.
 #include "play.hpp"
 #include "tally.hpp"
+#include "transport/packet.hpp"
 
 namespace tactus::testing {
 namespace {
@@ -170,7 +171,8 @@ TEST_F(Resume, IsVoidedByARestartAfterWhichOldDatagramsAreAllRejected) {
     harness.run_for(1ms);
   }
   harness.run_for(1s);
-  const auto packets = std::ranges::count_if(old, [](const std::string& datagram) { return datagram[0] != 0; });
+  const auto packets =
+      std::ranges::count_if(old, [](const std::string& datagram) { return session_of(as_bytes(datagram)) != 0; });
   EXPECT_EQ(harness.metrics().value("tactus_datagrams_dropped_total") - dropped_before, static_cast<double>(packets));
   EXPECT_EQ(harness.metrics().value("tactus_rooms_closed_total"), 0);
   EXPECT_EQ(harness.metrics().value("tactus_rooms"), 0);

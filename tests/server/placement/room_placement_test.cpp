@@ -86,7 +86,7 @@ TEST_F(Placement, RemembersARoomForAsLongAsPlayersKeepComing) {
 
 TEST_F(Placement, CountsRoomsOnTheirWayAgainstAThreadsShare) {
   for (const std::size_t thread : {1U, 2U}) placement.update(thread, {.load = 0.5});
-  for (int room = 0; room < 10; ++room, now += 1s)
+  for (int room = 0; room < 10; ++room, now += 3s)
     EXPECT_EQ(thread_of(room < 9 ? join(std::to_string(room)) : ask("a")), 0U);
   EXPECT_NE(thread_of(ask("b")), 0U);
 }

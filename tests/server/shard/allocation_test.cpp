@@ -36,15 +36,23 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Long enough for every buffer to have met the worst that its link does.
-constexpr Duration warm_up_time = 30s;
+// A queue grows to the longest backlog that it has held, so the warm-up has a worse one than any that follows.
+void warm_up(Harness& harness) {
+  const std::array links{Link::lan(), Link::broadband(), Link::wifi(), Link::wifi(), Link::bad()};
+  std::vector<HarnessPlayer*> players;
+  players.reserve(links.size());
+  for (const auto& link : links) players.push_back(&harness.join({.link = link, .bot = true}));
+  harness.run_for(5s);
+  for (auto* player : players) player->set_link({.loss = 1});
+  harness.run_for(5s);
+  for (std::size_t index = 0; index < links.size(); ++index) players[index]->set_link(links[index]);
+  harness.run_for(10s);
+}
 
 void expect_no_allocation_once_warm(const GameType& game, const ServerOptions& options) {
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
     Harness harness{game, {.server = options, .seed = seed}};
-    for (const auto& link : {Link::lan(), Link::broadband(), Link::wifi(), Link::wifi(), Link::bad()})
-      harness.join({.link = link, .bot = true});
-    harness.run_for(warm_up_time);
+    warm_up(harness);
     EXPECT_GT(std::exchange(tick_thread_allocations, 0), 0)
         << "opening a room allocates, so the counter is not counting";
 

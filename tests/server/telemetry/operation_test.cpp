@@ -90,7 +90,8 @@ TEST_F(Operation, TheLogTracesAVisitFromItsJoinToItsLeaveWithItsLinkAndNoSecret)
                                     R"( reason="left" seconds=60\.[0-9]+ rtt_ms=(79|80)[.0-9]* )"
                                     R"(loss_percent=(9|10)\.[0-9]+ starved_percent=0\.[0-9]+)"),
                        MatchesRegex(R"(room closed room="<script>" reason="room_empty" ticks_run=36.. ticks_lost=0)"),
-                       R"(refused room="x" player="late" reason="token_expired")", R"(refused reason="wrong_key")"));
+                       MatchesRegex(R"(refused room="x" player="late" reason="token_expired" detail="it expired .*")"),
+                       R"(refused reason="wrong_key")"));
 }
 
 TEST(RateLimitedLog, LimitsEachKindOfEntryApartAndSaysHowManyItLeftOut) {
