@@ -30,7 +30,7 @@ class LaneTable {
   }
 
   // The lanes go from 1 to this.
-  [[nodiscard]] std::size_t size() const noexcept { return owners_.size(); }
+  [[nodiscard]] Lane size() const noexcept { return static_cast<Lane>(owners_.size()); }
   [[nodiscard]] std::size_t threads() const noexcept { return threads_; }
   [[nodiscard]] std::size_t thread_of(Lane lane) const noexcept { return owners_[lane - 1U]; }
   // Lanes are dealt to the threads in turn, so a filter need list only those that have been moved.

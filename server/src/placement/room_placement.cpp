@@ -44,8 +44,7 @@ Destination RoomPlacement::assign(const Request& request, Ticket ticket) {
                                           : place_player(request);
   const auto* room = std::get_if<RoomAssignment>(&destination);
   if (room == nullptr) return destination;
-  if (room->lane != request.lane.value_or(room->lane))
-    return Goodbye{Reason::server_full, "the room was opened anew during the join"};
+  if (!can_reach(request, room->lane)) return Goodbye{Reason::server_full, "the room was opened anew during the join"};
   registry_.book(ticket, claims, room->id, request.now);
   return destination;
 }
@@ -56,7 +55,7 @@ Destination RoomPlacement::place_by_name(const Request& request) {
   if (draining_) return Goodbye{Reason::draining};
   if (registry_.is_retired(request.claims.room)) return Goodbye{Reason::already_ended};
   if (request.claims.spectator) return Goodbye{Reason::no_such_room};
-  // Those still on their way to the room that closed can follow only within their lane.
+  // Those still on their way to the room that closed can follow only on the same thread.
   return plan_room(request, request.lane || known == nullptr ? request.lane : known->room.lane);
 }
 
@@ -66,9 +65,18 @@ Destination RoomPlacement::place_player(const Request& request) {
   if (draining_) return Goodbye{Reason::draining};
 
   const auto size = settings_->options.room_size;
+  const auto unbooked = [&](const Entry& entry) {
+    return static_cast<std::ptrdiff_t>(size - entry.players.seated - entry.players.expected);
+  };
+  // A player whose seat was taken by an earlier arrival will need another on that thread.
+  std::vector<std::ptrdiff_t> unbooked_on(threads_.size());
+  for (const auto id : registry_.automatic_rooms())
+    unbooked_on[lanes_->thread_of(registry_.at(id).room.lane)] += unbooked(registry_.at(id));
+
   for (const auto stage : {Stage::open, Stage::planned}) {
     const auto has_space = [&](const Entry& entry) {
-      return entry.stage == stage && entry.players.seated + entry.players.expected < size;
+      return entry.stage == stage && unbooked(entry) > 0 &&
+             (request.lane || unbooked_on[lanes_->thread_of(entry.room.lane)] > 0);
     };
     if (const auto* entry = find_automatic(request, has_space)) return entry->room;
   }
@@ -104,13 +112,17 @@ Destination RoomPlacement::plan_room(const Request& request, std::optional<Lane>
   return registry_.plan(request.claims.room, lane ? *lane : emptiest_lane(thread));
 }
 
+// A session that has its id is steered to one thread, whichever of that thread's rooms it enters.
+bool RoomPlacement::can_reach(const Request& request, Lane lane) const noexcept {
+  return lanes_->thread_of(lane) == lanes_->thread_of(request.lane.value_or(lane));
+}
+
 template <class Suitable>
 const RoomPlacement::Entry* RoomPlacement::find_automatic(const Request& request, Suitable is_suitable) const {
   for (const auto id : registry_.automatic_rooms()) {
     const auto& entry = registry_.at(id);
     const auto lane = entry.room.lane;
-    if (lane == request.lane.value_or(lane) && !threads_[lanes_->thread_of(lane)].state.stuck && is_suitable(entry))
-      return &entry;
+    if (can_reach(request, lane) && !threads_[lanes_->thread_of(lane)].state.stuck && is_suitable(entry)) return &entry;
   }
   return nullptr;
 }

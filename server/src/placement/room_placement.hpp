@@ -8,8 +8,9 @@
 
 namespace tactus {
 
-// Decides which room each player enters, and on which tick thread and in which lane a new room opens. Nothing else
-// does: a tick thread that cannot follow an assignment hands it back. Owns no clock.
+// Decides which room each player enters, and on which tick thread and in which lane a new room opens. A tick thread
+// that cannot follow an assignment hands it back, unless it has an empty seat for a player who will take any. Owns no
+// clock.
 class RoomPlacement {
  public:
   struct ThreadState {
@@ -23,7 +24,7 @@ class RoomPlacement {
   void update(std::size_t thread, const ThreadState& state) noexcept { threads_[thread].state = state; }
   // From now on no room opens, and automatic ones take no strangers.
   void drain() noexcept { draining_ = true; }
-  // Returns a misplaced admission, with its new destination in the same lane.
+  // Returns a misplaced admission, with its new destination on the same thread.
   [[nodiscard]] std::optional<Admission> follow(PlacementEvent event, TimePoint now);
 
   // Books the place that it gives.
@@ -57,6 +58,7 @@ class RoomPlacement {
   [[nodiscard]] Destination place_spectator(const Request& request) const;
   [[nodiscard]] Destination plan_room(const Request& request, std::optional<Lane> lane);
 
+  [[nodiscard]] bool can_reach(const Request& request, Lane lane) const noexcept;
   // The oldest automatic room within the request's reach that is suitable; or null.
   template <class Suitable>
   [[nodiscard]] const Entry* find_automatic(const Request& request, Suitable is_suitable) const;

@@ -19,7 +19,7 @@ RoomRegistry::RoomRegistry(const Settings& settings, const LaneTable& lanes)
     : settings_{&settings},
       lanes_{&lanes},
       by_thread_(settings.threads),
-      by_lane_(lanes.size() + 1),
+      by_lane_(lanes.size() + 1U),
       retired_names_{max_retired_names * settings.threads},
       ended_seats_{max_ended_seats * settings.threads, ended_seat_lifetime} {}
 
@@ -112,10 +112,13 @@ void RoomRegistry::expire(TimePoint now) {
   }
 }
 
-// After a stall or a flood, the booking and even the room may have been forgotten.
+// The player may have taken an empty seat in another room. After a stall or a flood, the booking and even the room may
+// have been forgotten.
 void RoomRegistry::arrive(const Admission& admission, TimePoint now) {
   const auto& room = std::get<RoomAssignment>(admission.destination);
   if (!rooms_.contains(room.id)) add(room);
+  if (const auto booked = bookings_.find(admission.ticket); booked != bookings_.end() && booked->second.room != room.id)
+    cancel(admission.ticket);
   book(admission.ticket, *admission.claims, room.id, now);
   set_presence(bookings_.at(admission.ticket), Presence::seated);
   if (!admission.claims->spectator) set_stage(rooms_.at(room.id), Stage::open);

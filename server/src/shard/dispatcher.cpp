@@ -34,9 +34,10 @@ std::optional<Drop> Dispatcher::dispatch(const Datagram& datagram, TimePoint now
 }
 
 // Wherever this returns without a seat, the client asks again.
-std::optional<Drop> Dispatcher::join(const Admission& admission, const Datagram& datagram) {
+std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagram) {
   const auto& claims = *admission.claims;
-  const auto* assigned = std::get_if<RoomAssignment>(&admission.destination);
+  auto* assigned = std::get_if<RoomAssignment>(&admission.destination);
+  if (assigned != nullptr) prefer_empty_seat(*assigned, claims);
   const auto hand_back = [&](PlacementEvent::Kind kind) {
     context_->placement.tell({kind, std::make_unique<Admission>(admission)});
   };
@@ -63,6 +64,14 @@ std::optional<Drop> Dispatcher::join(const Admission& admission, const Datagram&
   }
   admissions_.erase(session_of(datagram.bytes));
   return std::nullopt;
+}
+
+// Those for whom placement kept a seat may never come. So a player who named no room, and whose own is not ready for
+// them, takes such a seat, and leaves nobody waiting alone.
+void Dispatcher::prefer_empty_seat(RoomAssignment& assigned, const Claims& claims) const {
+  if (!claims.room.empty() || claims.spectator) return;
+  if (rooms_->find(assigned.id) != nullptr && !is_misplaced(assigned, claims)) return;
+  if (const auto* hosted = rooms_->automatic_room_for(claims.subject)) assigned = hosted->assignment;
 }
 
 // A player who named a full room is refused by it. One who named none can be given another.

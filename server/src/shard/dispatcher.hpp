@@ -16,7 +16,8 @@ class Dispatcher {
   [[nodiscard]] std::optional<Drop> dispatch(const Datagram& datagram, TimePoint now);
 
  private:
-  [[nodiscard]] std::optional<Drop> join(const Admission& admission, const Datagram& datagram);
+  [[nodiscard]] std::optional<Drop> join(Admission admission, const Datagram& datagram);
+  void prefer_empty_seat(RoomAssignment& assigned, const Claims& claims) const;
   [[nodiscard]] bool is_misplaced(const RoomAssignment& assigned, const Claims& claims) const noexcept;
   [[nodiscard]] std::variant<HostedRoom*, Reason> enter(const RoomAssignment& assigned, const Claims& claims);
   [[nodiscard]] std::optional<Drop> resume(const Admission& admission, const Datagram& datagram, TimePoint now);

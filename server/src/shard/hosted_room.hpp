@@ -18,7 +18,7 @@ struct HostedRoom {
 
   Room room;
   OverrunAttribution attribution;
-  RoomId id = 0;
+  RoomAssignment assignment;
   std::size_t group = 0;                        // of the phase schedule
   Duration short_tick = std::chrono::hours{1};  // the least of its recent ticks' lengths
   bool has_ticked = false;

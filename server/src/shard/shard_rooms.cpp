@@ -8,8 +8,19 @@ namespace tactus {
 
 HostedRoom* ShardRooms::find(RoomId id) const noexcept {
   const auto found =
-      std::ranges::find_if(rooms_, [&](const auto& hosted) { return hosted->id == id && !hosted->closed; });
+      std::ranges::find_if(rooms_, [&](const auto& hosted) { return hosted->assignment.id == id && !hosted->closed; });
   return found == rooms_.end() ? nullptr : found->get();
+}
+
+const HostedRoom* ShardRooms::automatic_room_for(std::string_view player) const noexcept {
+  const HostedRoom* with_space = nullptr;
+  for (const auto& hosted : rooms_) {
+    if (hosted->closed || !hosted->assignment.automatic) continue;
+    const auto& roster = hosted->room.roster();
+    if (roster.holds_seat_for(player)) return hosted.get();
+    if (with_space == nullptr && roster.has_space() && !context_->drain_deadline) with_space = hosted.get();
+  }
+  return with_space;
 }
 
 bool ShardRooms::has_closed(RoomId id) const noexcept {
@@ -58,7 +69,7 @@ std::variant<HostedRoom*, Reason> ShardRooms::open(const RoomAssignment& assigne
   // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate whose member does not move
   rooms_.emplace_back(new HostedRoom{.room = {*context_, *closing_, setup, std::move(*simulation), origin},
                                      .attribution = {timer_->total(), slot, timer_->inquiry()},
-                                     .id = assigned.id,
+                                     .assignment = assigned,
                                      .group = group});
   return *tick_order_.insert(std::ranges::upper_bound(tick_order_, group, {}, &HostedRoom::group), rooms_.back().get());
 }
@@ -81,7 +92,7 @@ void ShardRooms::close(HostedRoom& hosted, const Goodbye& goodbye, std::string e
   auto& room = hosted.room;
   hosted.closed = true;
   auto recording = room.close(goodbye);
-  note_closed(hosted.id, goodbye.reason);
+  note_closed(hosted.assignment.id, goodbye.reason);
 
   const auto now = timer_->now();
   context_->counters.elapsed += now - room.loop().origin();

@@ -14,6 +14,8 @@ class ShardRooms {
 
   // Null unless it is open.
   [[nodiscard]] HostedRoom* find(RoomId id) const noexcept;
+  // The open one that holds this player's seat, or else the oldest that would give them one; or null.
+  [[nodiscard]] const HostedRoom* automatic_room_for(std::string_view player) const noexcept;
   // Whether it has lately closed, or failed to open.
   [[nodiscard]] bool has_closed(RoomId id) const noexcept;
   [[nodiscard]] Headroom headroom() const noexcept;

@@ -186,6 +186,37 @@ TEST(SeveralThreads, GiveAPlayerWhoseRoomClosedDuringTheirHandshakeANewOne) {
   EXPECT_EQ(slow.match()->room, "auto-2");
 }
 
+TEST(AutomaticRooms, KeepNobodyWaitingForAPlayerWhoAbandonedTheirHandshake) {
+  const Script script;
+  Harness harness{script.type(), {.server = {.room_size = 2}}};
+  join_and_play(harness);
+  auto& vanishing = harness.join({.link = {.latency = 100ms}});
+  harness.run_for(350ms);  // placed, and not yet heard from
+  vanishing.set_link(dead_link());
+
+  EXPECT_EQ(join_and_play(harness).client().match()->room, "auto-1");
+  EXPECT_EQ(harness.rooms().size(), 1U);
+}
+
+TEST(AutomaticRooms, TakeWhoeverWasOnTheirWayToOneThatClosed) {
+  for (const bool spectate : {false, true}) {
+    const Script script;
+    Harness harness{script.type(), {.server = {.room_size = 2}}};
+    auto& first = join_and_play(harness).client();
+    auto& second = join_and_play(harness).client();
+    join_and_play(harness);
+    first.leave();
+    harness.run_for(100ms);
+    auto& slow = harness.join({.client = {.spectate = spectate}, .link = {.latency = 200ms}}).client();
+    harness.run_for(800ms);
+    second.leave();
+
+    ASSERT_TRUE(harness.run_until([&] { return slow.state() != ClientState::connecting; }));
+    ASSERT_EQ(slow.state(), ClientState::playing);
+    EXPECT_EQ(slow.match()->room, "auto-2");
+  }
+}
+
 TEST(AGameWhoseConstructorThrows, HasItsRoomsNameRetiredOnAServerWithKeys) {
   int attempts = 0;
   const Script script{
