@@ -74,6 +74,11 @@ void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, 
   challenge_new_address(now);
 }
 
+void ClientConnection::send_messages(ReliableSender& stream, TimePoint now) {
+  transmit(std::nullopt, stream, nullptr, now);
+  challenge_new_address(now);
+}
+
 void ClientConnection::transmit(const std::optional<TickHeader>& header, ReliableSender& stream, ClientFeed* state,
                                 TimePoint now) {
   const auto overdue = now - sent().round_trip().resend_timeout();

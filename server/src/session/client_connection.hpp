@@ -37,7 +37,7 @@ class ClientConnection {
   [[nodiscard]] bool has_timed_out(TimePoint now) noexcept;
   // Sends the time, the messages that are due, and the feed's state. There is no feed before the seating.
   void send(const Broadcast& broadcast, ReliableSender& stream, ClientFeed* feed, TimePoint now);
-  void send_messages(ReliableSender& stream, TimePoint now) { transmit(std::nullopt, stream, nullptr, now); }
+  void send_messages(ReliableSender& stream, TimePoint now);
 
   [[nodiscard]] const SendLog& sent() const noexcept { return connection_.sent(); }
   [[nodiscard]] const Route& route() const noexcept { return path_.route(); }

@@ -23,14 +23,14 @@ class ClosingSessions {
  private:
   struct FinalState {
     Broadcast broadcast;
-    Goodbye goodbye;
+    std::optional<Goodbye> goodbye;  // until it is sent
     std::optional<TimePoint> repeat_at;
   };
 
   struct Session {
     std::unique_ptr<Seat> seat;
-    std::unique_ptr<FinalState> waiting;  // null once the goodbye is on its way
-    std::optional<TimePoint> since;
+    std::unique_ptr<FinalState> owed;  // null once the client has it
+    Duration age{};
   };
 
   static void deliver_state(Session& session, TimePoint now);
@@ -38,6 +38,7 @@ class ClosingSessions {
   void forget_oldest() noexcept;
 
   Ring<Session> sessions_;
+  TimePoint served_at_;
 };
 
 }  // namespace tactus

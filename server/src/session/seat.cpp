@@ -154,10 +154,7 @@ void Seat::dismiss(const Goodbye& goodbye) {
   if (feed_) feed_->flush(outgoing_);
 }
 
-void Seat::send_goodbye(const Goodbye& goodbye) {
-  feed_.reset();
-  outgoing_.push(MessageType::goodbye, {encode(goodbye)});
-}
+void Seat::send_goodbye(const Goodbye& goodbye) { outgoing_.push(MessageType::goodbye, {encode(goodbye)}); }
 
 void Seat::send_messages(TimePoint now) {
   if (has_undelivered()) connection_.send_messages(outgoing_, now);

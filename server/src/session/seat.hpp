@@ -54,6 +54,8 @@ class Seat {
   void repeat_state(const Broadcast& broadcast, TimePoint now) {
     connection_.send(broadcast, outgoing_, feed_.get(), now);
   }
+  // Before its room goes, unless it owes that state.
+  void drop_feed() noexcept { feed_.reset(); }
   void send_goodbye(const Goodbye& goodbye);
   void send_messages(TimePoint now);
 
@@ -81,7 +83,7 @@ class Seat {
   ReliableSender outgoing_;
   ReliableReceiver incoming_;
   Replication* replication_ = nullptr;
-  std::unique_ptr<ClientFeed> feed_;  // from the seating to the goodbye
+  std::unique_ptr<ClientFeed> feed_;  // null before the seating
   // A seat comes from memory twice a tick, so what few ticks use is kept apart.
   std::unique_ptr<VisitLog> visit_;
   Ticket ticket_;

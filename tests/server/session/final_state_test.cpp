@@ -76,15 +76,33 @@ struct FinalScene : ::testing::Test {
 
 TEST_F(FinalScene, IsInTheClosingFrameThoughItsPacketWasLost) {
   for (const auto mode : {Mode::snapshot, Mode::lockstep}) {
-    Harness harness{GameType::of<Countdown>(), {.server = {.mode = mode}}};
-    auto& player = join(harness, {.client = {.max_extrapolation = 200ms}});
-    run_to_tick(harness, 119);
-    set_link_one_way(player, Direction::to_client, dead_link());
-    harness.run_for(300ms);
-    player.set_link(Link::lan());
+    for (const auto& [outage, stall] : {std::pair{300ms, 0s}, {4000ms, 0s}, {30ms, 6s}}) {
+      Harness harness{GameType::of<Countdown>(), {.server = {.mode = mode}}};
+      auto& player = join(harness, {.client = {.max_extrapolation = 200ms}});
+      run_to_tick(harness, 119);
+      set_link_one_way(player, Direction::to_client, dead_link());
+      harness.run_for(outage);
+      player.set_link(Link::lan());
+      harness.stall_server(stall);
 
-    EXPECT_EQ(run_until_closed(harness, player).text, "over");
-    expect_final(120, 1);
+      EXPECT_EQ(run_until_closed(harness, player).text, "over");
+      expect_final(120, 1);
+    }
+  }
+}
+
+TEST_F(FinalScene, AndTheResultFollowAPlayerToANewAddress) {
+  for (const auto mode : {Mode::snapshot, Mode::lockstep}) {
+    for (const auto delay : {0ms, 20ms, 60ms, 100ms}) {
+      Harness harness{GameType::of<Countdown>(), {.server = {.mode = mode}}};
+      auto& player = join(harness, {.link = Link::wifi()});
+      run_to_tick(harness, 119);
+      harness.run_for(delay);
+      player.change_address();
+
+      EXPECT_EQ(run_until_closed(harness, player).text, "over");
+      expect_final(120, 1);
+    }
   }
 }
 
