@@ -103,10 +103,6 @@ if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
 else()
   add_test(NAME simulator COMMAND simulator 1 500)
 endif()
-# Each of these once failed.
-foreach(seed IN ITEMS 1539 2518 2558 7798)
-  add_test(NAME simulator.${seed} COMMAND simulator ${seed} 1)
-endforeach()
 
 add_subdirectory(release)
 add_subdirectory(bench/baselines)

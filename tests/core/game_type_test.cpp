@@ -25,6 +25,13 @@ struct WithDataMembers : Idle {
   std::vector<int> work;
 };
 
+struct WithMembersThatHaveNoAddress : Idle {
+  explicit WithMembersThatHaveNoAddress(const RoomSetup& setup) : Idle{setup}, name{setup.room} {}
+
+  const std::string& name;
+  unsigned version : 4 = 0;
+};
+
 struct WithMemberFunctions : Idle {
   using Idle::Idle;
 
@@ -39,12 +46,13 @@ struct WithStaticMembers : Idle {
 
   static constexpr std::string_view name = "chess";
   static constexpr const char* version = "2";
-  static std::vector<GameFeature> features() { return {GameFeature::rewind_generations}; }
+  static auto features() { return std::array{GameFeature::rewind_generations}; }
   static std::string work(std::string_view request) { return std::string{request} + " done"; }
 };
 
 TEST(GameType, LeavesAGamesOwnMembersAloneWhateverTheyAreCalled) {
-  for (const auto& type : {GameType::of<WithDataMembers>(), GameType::of<WithMemberFunctions>()}) {
+  for (const auto& type : {GameType::of<WithDataMembers>(), GameType::of<WithMembersThatHaveNoAddress>(),
+                           GameType::of<WithMemberFunctions>()}) {
     EXPECT_EQ(type.name + " " + type.version, "game 1");
     EXPECT_FALSE(type.bot || type.predict || type.work);
     EXPECT_TRUE(type.options.empty() && type.metrics.empty() && type.features.empty());

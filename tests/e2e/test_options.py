@@ -83,9 +83,10 @@ class Options(unittest.TestCase):
         self.assertEqual((warning["variable"], warning["nearest"]), ("TACTUS_TICKRATE", "TACTUS_TICK_RATE"))
 
     def test_the_variables_of_other_commands_and_of_kubernetes_get_none(self):
-        names = ("SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_GAME", "PORT", "PORT_7777_UDP_ADDR", "EU_PORT", "COUNT")
-        done = tactus("keygen", **{"TACTUS_" + name: "1" for name in names})
+        names = ("SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_GAME", "PORT", "PORT_7777_UDP_ADDR", "COUNT")
+        done = tactus("keygen", TACTUS_EU_PORT="udp://10.0.0.1:7777", **{"TACTUS_" + name: "1" for name in names})
         self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertRegex(tactus("keygen", TACTUS_ADMIN_PORT="9000").stderr, 'nearest="TACTUS_ADMIN"')
 
     def test_a_comment_after_a_key_is_part_of_it_and_a_warning_says_so(self):
         key = "k" * 32 + " # old key"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include <tactus/schema.hpp>
@@ -18,11 +19,17 @@ struct Variable {
   std::string name;
 };
 
-// Kubernetes sets NAME_SERVICE_HOST, NAME_SERVICE_PORT[_...] and NAME_PORT[_...] for each Service, and one may well be
-// called tactus or tactus-eu. The project's own scripts have two as well.
+// Kubernetes sets NAME_SERVICE_HOST, NAME_SERVICE_PORT[_...], NAME_PORT_7777_UDP[_...] and NAME_PORT=udp://... for each
+// Service, and one may well be called tactus or tactus-eu.
+bool is_of_a_service(const std::string& name) {
+  const auto has = [&](std::string_view part) { return (name + '_').find(part) != std::string::npos; };
+  return has("_SERVICE_HOST_") || has("_SERVICE_PORT_") || name == "TACTUS_PORT" ||
+         (has("_PORT_") && (has("_TCP_") || has("_UDP_") || environment(name).find("://") != std::string::npos));
+}
+
 bool is_for_others(const std::string& name) {
-  const bool is_service = name.ends_with("_SERVICE_HOST") || (name + '_').find("_PORT_") != std::string::npos;
-  return is_service || name == "TACTUS_BINARY" || name == "TACTUS_MONITOR";
+  constexpr std::array of_our_scripts{"TACTUS_BINARY", "TACTUS_BUILD", "TACTUS_MONITOR", "TACTUS_RELEASE_BUILD"};
+  return is_of_a_service(name) || std::ranges::count(of_our_scripts, name) > 0;
 }
 
 }  // namespace

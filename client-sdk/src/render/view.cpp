@@ -6,7 +6,7 @@
 namespace tactus {
 namespace {
 
-constexpr double forever = std::numeric_limits<double>::infinity();
+constexpr double forever = std::numeric_limits<double>::max();
 // A source that is further behind what has arrived is a simulation that is catching up after a pause.
 constexpr double max_shown_lag_seconds = 0.1;
 

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <memory>
 #include <string>
 #include <vector>
@@ -64,6 +65,10 @@ namespace detail {
 
 template <class Pointer>
 concept NonStatic = std::is_member_pointer_v<Pointer>;
+template <class Pointer>
+concept Static = std::is_pointer_v<Pointer>;
+template <class List>
+concept FeatureList = std::same_as<std::iter_value_t<decltype(std::begin(std::declval<List&>()))>, GameFeature>;
 
 template <class Rules, class Result, class Argument, class Pointer>
 void take_hook(std::function<Result(Argument)>& hook, Pointer pointer) {
@@ -81,14 +86,15 @@ struct GameType {
   template <std::derived_from<Game> Rules>
   [[nodiscard]] static GameType of() {
     using detail::NonStatic;
+    using detail::Static;
     GameType type;
     type.schema = Rules::schema();
     type.create = [](const RoomSetup& setup) { return std::make_unique<Rules>(setup); };
     // clang-format off
-    if constexpr (requires { Rules::name; } && !requires { { &Rules::name } -> NonStatic; }) {
+    if constexpr (requires { { &Rules::name } -> Static; }) {
       type.name = Rules::name;
     }
-    if constexpr (requires { Rules::version; } && !requires { { &Rules::version } -> NonStatic; }) {
+    if constexpr (requires { { &Rules::version } -> Static; }) {
       type.version = Rules::version;
     }
     if constexpr (requires { Rules::options(); } && !requires { { &Rules::options } -> NonStatic; }) {
@@ -97,8 +103,9 @@ struct GameType {
     if constexpr (requires { Rules::metrics(); } && !requires { { &Rules::metrics } -> NonStatic; }) {
       type.metrics = Rules::metrics();
     }
-    if constexpr (requires { { &Rules::features } -> std::convertible_to<std::vector<GameFeature> (*)()>; }) {
-      type.features = Rules::features();
+    if constexpr (requires(Rules& game) { { game.features() } -> detail::FeatureList; }) {
+      static_assert(!NonStatic<decltype(&Rules::features)>, "a game's features must be static");
+      for (const auto feature : Rules::features()) type.features.push_back(feature);
     }
     // clang-format on
     if constexpr (requires { &Rules::bot; }) detail::take_hook<Rules>(type.bot, &Rules::bot);

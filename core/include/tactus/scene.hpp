@@ -153,7 +153,7 @@ class Scene {
 
   struct Sighting {
     EntityId id;
-    PlayerId viewer;
+    PlayerId viewer = 0;
   };
 
   struct Placed {

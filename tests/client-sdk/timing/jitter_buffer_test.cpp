@@ -1,4 +1,6 @@
-// When things are shown: the playout clock, on every display and link and through every kind of trouble.
+// When things are shown: the jitter buffer, on every display and link and through every kind of trouble.
+#include "timing/jitter_buffer.hpp"
+
 #include <map>
 
 #include "drills.hpp"
@@ -102,6 +104,22 @@ class InEachMode : public ::testing::TestWithParam<Mode> {
 };
 INSTANTIATE_TEST_SUITE_P(Playout, InEachMode, ::testing::Values(Mode::snapshot, Mode::lockstep),
                          [](const auto& test) { return test.param == Mode::snapshot ? "snapshot" : "lockstep"; });
+
+// Its first packet was seconds old, or was the last before an outage and came just as that ended.
+TEST(Playout, SoonCatchesUpAfterAFirstPacketThatWasOld) {
+  const Rate rate{60};
+  for (const std::int64_t outage_ticks : {1, 120}) {
+    const auto time_of = [&](std::int64_t tick) { return TimePoint{rate.span_of(tick)}; };
+    JitterBuffer buffer{rate, rate, {.tick = 0, .time = time_of(180)}};
+    double shown = 0;
+    std::int64_t tick = 180;
+    for (; tick < 180 + outage_ticks + 300; ++tick) {
+      if (tick >= 180 + outage_ticks) buffer.on_arrival({.tick = tick, .time = time_of(tick)});
+      shown = buffer.advance(time_of(tick), time_of(tick + 1), static_cast<double>(buffer.newest_tick()));
+    }
+    EXPECT_NEAR(shown, static_cast<double>(tick), 6) << "after an outage of " << outage_ticks << " ticks";
+  }
+}
 
 TEST(Playout, KeepsItsDelayLevelForAnHourOnAClockThatDrifts) {
   Script script;
