@@ -2,13 +2,17 @@ tactus_library(client
   USES core proto
   SOURCES
     input/input_sender.cpp
-    lockstep/lockstep_simulation.cpp
+    lockstep/desync_recorder.cpp lockstep/lockstep_simulation.cpp lockstep/sealed_frames.cpp lockstep/state_download.cpp
+    offline/offline_match.cpp offline/offline_room.cpp
     pacer/frame_pacer.cpp pacer/refresh_tracker.cpp
     platform/udp_transport.cpp
     playback/playback.cpp
-    render/event_queue.cpp render/view.cpp
-    session/client.cpp session/handshake_client.cpp session/resumer.cpp session/session.cpp
-    snapshot/pose.cpp snapshot/predictor.cpp snapshot/replica.cpp snapshot/snapshot_scenes.cpp
+    render/event_queue.cpp render/pose.cpp render/view.cpp
+    rollback/correction_fader.cpp rollback/event_matcher.cpp rollback/frame_predictor.cpp rollback/rollback_budget.cpp
+    rollback/rollback_scenes.cpp
+    session/client.cpp session/handshake_client.cpp session/network_client.cpp session/resumer.cpp
+    session/session.cpp
+    snapshot/predictor.cpp snapshot/replica.cpp snapshot/snapshot_scenes.cpp
     timing/delay_estimator.cpp timing/jitter_buffer.cpp timing/server_speed_estimator.cpp)
 target_link_libraries(tactus_client PRIVATE $<BUILD_INTERFACE:Asio::Asio> Threads::Threads $<$<BOOL:${WIN32}>:ws2_32>)
 

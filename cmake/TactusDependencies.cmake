@@ -27,3 +27,12 @@ macro(tactus_find_server_libraries how)
   # The CMake package would also demand civetweb and curl, for parts that Tactus does not use.
   tactus_find_module(prometheus prometheus-cpp-core ${how})
 endmacro()
+
+macro(tactus_find_viewer_libraries how)
+  find_package(fmt ${how})
+  if(NOT fmt_FOUND)
+    list(APPEND tactus_missing fmt)
+  endif()
+  tactus_find_module(sdl sdl2>=2.0.18 ${how})
+  tactus_find_module(sdl_gfx SDL2_gfx ${how})
+endmacro()

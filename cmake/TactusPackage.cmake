@@ -22,6 +22,13 @@ endif()
 if(TARGET tactus)
   install(TARGETS tactus)
 endif()
+if(TARGET tactus-viewer)
+  install(TARGETS tactus-viewer)
+  set_target_properties(tactus_viewer PROPERTIES EXPORT_NAME viewer)
+  install(TARGETS tactus_viewer EXPORT tactus-viewer INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tactus/viewer)
+  install(EXPORT tactus-viewer NAMESPACE tactus:: DESTINATION ${package_folder})
+  install(FILES examples/viewer/viewer.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tactus/viewer)
+endif()
 
 # A later release serves every program that was written for an earlier one.
 write_basic_package_version_file(tactus-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -30,7 +37,7 @@ install(FILES cmake/tactus-config.cmake cmake/TactusDependencies.cmake ${PROJECT
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Tactus authors")
-set(CPACK_PACKAGE_DESCRIPTION "The libraries, their headers and CMake package, and a server with sample games.")
+set(CPACK_PACKAGE_DESCRIPTION "The libraries, their headers and CMake package, and a server and a viewer with sample games.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
@@ -40,5 +47,6 @@ if(TACTUS_SERVER)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libfmt-dev, libspdlog-dev, libtomlplusplus-dev, prometheus-cpp-dev"
          ", libcpp-httplib-dev, libssl-dev, zlib1g-dev, libbrotli-dev")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, cmake, make")
+# Only the viewer needs SDL2, which a server should be able to do without.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, cmake, make, libsdl2-dev, libsdl2-gfx-dev")
 include(CPack)

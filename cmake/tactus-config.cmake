@@ -1,6 +1,7 @@
-# find_package(tactus [COMPONENTS client server]). Without components, it loads all that is installed.
+# find_package(tactus [COMPONENTS client server viewer]). Without components, it loads the first two, if installed.
 #   client  tactus::core, tactus::client and tactus::c
 #   server  those, and tactus::server, tactus::harness and tactus::cli
+#   viewer  the client's, and tactus::viewer, which needs SDL2
 include(${CMAKE_CURRENT_LIST_DIR}/TactusDependencies.cmake)
 
 set(tactus_parts client ${tactus_FIND_COMPONENTS})
@@ -11,10 +12,10 @@ list(REMOVE_DUPLICATES tactus_parts)
 
 foreach(tactus_part IN LISTS tactus_parts)
   set(tactus_missing "")
-  if(tactus_part MATCHES "^(client|server)$" AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/tactus-${tactus_part}.cmake)
+  if(tactus_part MATCHES "^(client|server|viewer)$" AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/tactus-${tactus_part}.cmake)
     cmake_language(CALL tactus_find_${tactus_part}_libraries QUIET)
   else()
-    set(tactus_missing "to be installed; the components are client and server")
+    set(tactus_missing "to be installed; the components are client, server and viewer")
   endif()
   if(tactus_missing)
     list(JOIN tactus_missing ", " tactus_missing)

@@ -19,7 +19,8 @@ tactus_library(server
     snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/send_budget.cpp
     snapshot/snapshot_encoder.cpp snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
     telemetry/counters.cpp telemetry/flight_recorder.cpp telemetry/metrics.cpp telemetry/overrun_attribution.cpp
-    telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/trace_json.cpp telemetry/visit_note.cpp)
+    telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/trace_json.cpp telemetry/visit_note.cpp
+    transfer/bulk_transfer.cpp transfer/delivery_pacer.cpp)
 target_link_libraries(tactus_server PRIVATE
   "$<BUILD_INTERFACE:Asio::Asio;nlohmann_json::nlohmann_json>" fmt::fmt PkgConfig::tactus_prometheus Threads::Threads)
 target_compile_definitions(tactus_server PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")

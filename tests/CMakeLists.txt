@@ -6,14 +6,14 @@ include(GoogleTest)
 add_library(tactus_everything INTERFACE)
 target_link_libraries(tactus_everything INTERFACE
   tactus_core_internal tactus_proto_internal tactus_server_internal tactus_client_internal tactus_harness_internal
-  tactus_arena tactus_skirmish tactus_swarm)
+  tactus_arena tactus_hockey tactus_skirmish tactus_swarm)
 
-add_library(drills STATIC support/drills.cpp)
+add_library(drills STATIC support/drills.cpp support/rollback_drills.cpp)
 tactus_configure(drills)
 target_include_directories(drills PUBLIC support)
 target_link_libraries(drills PUBLIC tactus_harness_internal tactus_arena)
 
-foreach(name IN ITEMS flood frame smoothness)
+foreach(name IN ITEMS flood frame lockstep smoothness)
   add_executable(${name}_bench bench/${name}.cpp)
   tactus_configure(${name}_bench)
   target_link_libraries(${name}_bench PRIVATE drills tactus_everything fmt::fmt Threads::Threads)
@@ -38,7 +38,8 @@ endfunction()
 
 # The folders mirror those of the sources. These programs run in virtual time.
 tactus_tests(shared
-  core/determinism_kit_test.cpp core/game_type_test.cpp core/schema_test.cpp core/time_test.cpp
+  core/determinism_kit_test.cpp core/game_type_test.cpp core/math_test.cpp core/saved_state_test.cpp
+  core/schema_test.cpp core/time_test.cpp
   proto/crypto/noise_test.cpp proto/crypto/token_test.cpp
   proto/recording/recording_test.cpp
   proto/sim/generations_test.cpp proto/sim/rewind_test.cpp
@@ -47,18 +48,20 @@ tactus_tests(shared
 
 tactus_tests(server
   server/handshake/admission_test.cpp server/handshake/handshake_server_test.cpp server/handshake/join_checks_test.cpp
-  server/lockstep/lockstep_test.cpp
+  server/lockstep/large_state_test.cpp server/lockstep/lockstep_test.cpp
   server/placement/room_placement_test.cpp
   server/platform/cgroup_test.cpp
-  server/room/job_test.cpp server/room/match_test.cpp
+  server/room/job_test.cpp server/room/match_test.cpp server/room/pause_test.cpp
   server/session/connection_test.cpp server/session/final_state_test.cpp server/session/input_test.cpp
   server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
   server/snapshot/big_world_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/visibility_test.cpp
   server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp)
 
 tactus_tests(client
+  client-sdk/offline/offline_test.cpp
   client-sdk/pacer/pacer_test.cpp
   client-sdk/render/rendering_test.cpp
+  client-sdk/rollback/correction_test.cpp client-sdk/rollback/rollback_test.cpp
   client-sdk/session/resume_test.cpp
   client-sdk/snapshot/prediction_test.cpp
   client-sdk/timing/jitter_buffer_test.cpp)
@@ -105,12 +108,14 @@ else()
 endif()
 
 add_subdirectory(release)
+add_subdirectory(physics)
 add_subdirectory(bench/baselines)
 
 # Here only so that the linter knows how to compile it.
 add_executable(portability_replay EXCLUDE_FROM_ALL portability/main.cpp)
 tactus_configure(portability_replay)
-target_link_libraries(portability_replay PRIVATE tactus_core_internal tactus_proto_internal tactus_arena tactus_skirmish tactus_swarm)
+target_include_directories(portability_replay PRIVATE core)
+target_link_libraries(portability_replay PRIVATE tactus_everything)
 
 add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_check_layout
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)

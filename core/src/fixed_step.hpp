@@ -37,9 +37,9 @@ class FixedStep {
     return claim;
   }
 
-  // Books every pending slot as paused.
-  void forgive(TimePoint now) noexcept {
-    paused_ += ledger(now).pending;
+  // Books every pending slot as paused, but for the last `kept`.
+  void forgive(TimePoint now, std::int64_t kept = 0) noexcept {
+    paused_ += std::max<std::int64_t>(ledger(now).pending - kept, 0);
     next_deadline_ = end_of(settled() + 1);
   }
 

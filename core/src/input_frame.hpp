@@ -25,6 +25,12 @@ struct InputFrame {
   std::vector<JobResult> job_results;
   std::optional<std::int64_t> ticks_left;  // after this step, while the server drains
 
+  // Whether it has something that even a paused game must be told.
+  [[nodiscard]] bool has_news() const noexcept {
+    return !joins.empty() || !leaves.empty() || !away.empty() || !back.empty() || !commands.empty() ||
+           !job_results.empty() || ticks_left == 0;
+  }
+
   // Moves on to the next step, keeping the lists' memory.
   void advance(std::int64_t step_ticks, std::int64_t step_backlog) noexcept {
     tick += step_ticks;

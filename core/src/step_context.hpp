@@ -7,6 +7,7 @@
 
 #include "past.hpp"
 #include "step_output.hpp"
+#include "tempo.hpp"
 
 namespace tactus {
 
@@ -28,9 +29,13 @@ struct StepContext {
   Rate rate;
   std::vector<GameMetric::Type> metrics;
   bool has_work = false;
+  bool may_pause = false;
+  bool may_change_speed = false;
   Past* past = nullptr;
   Profiler* profiler = nullptr;
 
+  Tempo tempo;       // of the latest step
+  Tempo next_tempo;  // as that step left it
   StepOutput output;
   Measures counted{};  // in the latest step
   Measures gauges{};

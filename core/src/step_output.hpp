@@ -18,6 +18,7 @@ struct StepOutput {
   struct Message {
     std::optional<PlayerId> player;  // none means everybody
     Text text;
+    bool verified_only = false;  // an event that a prediction does not show
   };
 
   struct JobRequest {

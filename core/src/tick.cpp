@@ -39,7 +39,11 @@ Span::~Span() {
 
 std::int64_t Tick::number() const noexcept { return frame_->tick; }
 std::int64_t Tick::ticks() const noexcept { return frame_->ticks; }
-double Tick::seconds() const noexcept { return static_cast<double>(frame_->ticks) / context_->rate.hertz(); }
+double Tick::seconds() const noexcept {
+  return static_cast<double>(frame_->ticks) / context_->rate.hertz() * context_->tempo.factor();
+}
+bool Tick::paused() const noexcept { return context_->tempo.paused; }
+double Tick::speed() const noexcept { return context_->tempo.speed; }
 std::int64_t Tick::backlog() const noexcept { return frame_->backlog; }
 
 std::optional<double> Tick::closing_in() const noexcept {
@@ -70,6 +74,28 @@ void Tick::emit_to(PlayerId player, std::string_view data) { emit_to(std::span{&
 void Tick::emit_to(std::span<const PlayerId> players, std::string_view data) {
   const auto text = keep(context_->output, data);
   for (const auto player : players) context_->output.events.push_back({player, text});
+}
+
+void Tick::emit_verified(std::string_view data) {
+  emit(data);
+  context_->output.events.back().verified_only = true;
+}
+
+void Tick::emit_verified_to(PlayerId player, std::string_view data) {
+  emit_to(player, data);
+  context_->output.events.back().verified_only = true;
+}
+
+void Tick::set_paused(bool paused) {
+  if (!context_->may_pause) throw std::logic_error{"set_paused needs GameFeature::pause among the game's features"};
+  context_->next_tempo.paused = paused;
+}
+
+void Tick::set_speed(double speed) {
+  if (!context_->may_change_speed)
+    throw std::logic_error{"set_speed needs GameFeature::speed among the game's features"};
+  if (!is_game_speed(speed)) throw std::invalid_argument{"a game's speed must be from 0.01 to 100"};
+  context_->next_tempo.speed = speed;
 }
 
 void Tick::kick(PlayerId player, std::string_view text) {

@@ -23,6 +23,7 @@ class Skirmish final : public tactus::Game {
  public:
   static constexpr std::string_view name = "skirmish";
   static constexpr std::string_view version = "1";
+  static constexpr bool loads_in_place = true;
 
   static tactus::Schema schema();
   static std::vector<tactus::GameOption> options();

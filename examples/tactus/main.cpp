@@ -1,7 +1,10 @@
 #include <tactus/run.hpp>
 
 #include "arena.hpp"
+#include "hockey.hpp"
 #include "skirmish.hpp"
 #include "swarm.hpp"
 
-int main(int argc, char** argv) { return tactus::run<swarm::Swarm, arena::Arena, skirmish::Skirmish>(argc, argv); }
+int main(int argc, char** argv) {
+  return tactus::run<swarm::Swarm, arena::Arena, skirmish::Skirmish, hockey::Hockey>(argc, argv);
+}

@@ -32,6 +32,7 @@ Controls::Requests Controls::poll(const std::function<void()>& on_button) {
     const auto key = event.type == SDL_KEYDOWN ? event.key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
     if (event.type == SDL_QUIT || key == SDL_SCANCODE_ESCAPE) requests.quit = true;
     if (key == SDL_SCANCODE_SPACE && event.key.repeat == 0) requests.toggle_pause = !requests.toggle_pause;
+    if (key == SDL_SCANCODE_P && event.key.repeat == 0) requests.ask_for_pause = true;
     if (key == SDL_SCANCODE_RIGHT) ++requests.seeks;
     if (key == SDL_SCANCODE_LEFT) --requests.seeks;
   }

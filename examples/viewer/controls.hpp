@@ -17,9 +17,10 @@ class Controls {
   // What was asked of the viewer itself.
   struct Requests {
     bool quit = false;
-    bool toggle_pause = false;
-    int seeks = 0;  // forwards
-    int zooms = 0;  // inwards
+    bool toggle_pause = false;   // of a recording
+    bool ask_for_pause = false;  // of a match
+    int seeks = 0;               // forwards
+    int zooms = 0;               // inwards
   };
 
   // Reads all waiting events. It calls `on_button` at each change of a button, so that no tap is too short to count.

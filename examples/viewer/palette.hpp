@@ -19,6 +19,7 @@ inline constexpr Colour tracer{255, 226, 130};
 inline constexpr Colour delay{90, 170, 255};
 inline constexpr Colour round_trip{255, 190, 80};
 inline constexpr Colour lost{240, 110, 200};
+inline constexpr Colour rollback{140, 230, 120};
 inline constexpr Colour alarm{255, 0, 0};
 
 [[nodiscard]] inline Colour of_player(tactus::PlayerId player, tactus::PlayerId own_player) noexcept {

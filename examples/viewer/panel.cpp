@@ -60,6 +60,11 @@ void draw_players(Column& column, const Readings& readings, double bottom) {
   }
 }
 
+std::string speed_text(const tactus::Frame& frame) {
+  if (frame.paused()) return ", paused";
+  return std::abs(frame.speed() - 1) > 0.01 ? fmt::format(", {:.0f}% speed", 100 * frame.speed()) : "";
+}
+
 void draw_border(Canvas& canvas) {
   const auto [width, height] = canvas.size();
   for (const double top : {0.0, height - alarm_width}) canvas.box({0, top}, {width, alarm_width}, palette::alarm);
@@ -75,8 +80,10 @@ void Panel::sample(const Readings& readings) {
   const auto lost = readings.network->server_lost;
   if (samples_.size() == max_samples) samples_.pop_front();
   samples_.push_back({milliseconds(readings.frame.delay()), milliseconds(readings.network->round_trip),
-                      milliseconds(lost - lost_so_far_)});
+                      milliseconds(lost - lost_so_far_), milliseconds(readings.network->rollback_depth),
+                      static_cast<double>(readings.network->resimulated_steps - resimulated_so_far_)});
   lost_so_far_ = lost;
+  resimulated_so_far_ = readings.network->resimulated_steps;
 }
 
 void Panel::draw(Canvas& canvas, const Readings& readings) {
@@ -91,12 +98,13 @@ void Panel::draw(Canvas& canvas, const Readings& readings) {
                         network == nullptr                     ? "recorded"
                         : match.mode == tactus::Mode::lockstep ? "lockstep"
                                                                : "snapshots",
-                        frame.speed() < 0.99 ? fmt::format(", {:.0f}% speed", 100 * frame.speed()) : ""),
+                        speed_text(frame)),
             palette::dim);
   top.at.y += row_height;
 
   Column bottom{canvas, {left + padding, height - padding - 4 * row_height}};
-  if (network != nullptr) bottom.at.y -= graph_height + 5 * row_height;
+  const bool rolls_back = network != nullptr && (network->rollback_depth > 0ms || network->mispredictions > 0);
+  if (network != nullptr) bottom.at.y -= graph_height + (rolls_back ? 8 : 5) * row_height;
   draw_players(top, readings, bottom.at.y);
 
   if (network != nullptr) {
@@ -104,6 +112,11 @@ void Panel::draw(Canvas& canvas, const Readings& readings) {
     bottom.write(fmt::format("delay        {:.0f} ms", samples_.back().delay), palette::delay);
     bottom.write(fmt::format("round trip   {:.0f} ms", samples_.back().round_trip), palette::round_trip);
     bottom.write(fmt::format("server lost  {:.0f} ms", milliseconds(lost_so_far_)), palette::lost);
+    if (rolls_back) {
+      bottom.write(fmt::format("rollback     {:.0f} ms", samples_.back().rollback_depth), palette::rollback);
+      bottom.write(fmt::format("steps again  {}", network->resimulated_steps), palette::rollback.faded(0.5));
+      bottom.write(fmt::format("mispredicted {}", network->mispredictions), palette::ink);
+    }
     draw_graph(canvas, bottom.at, {width - left - 2 * padding, graph_height});
     bottom.at.y += graph_height + row_height;
     bottom.write(fmt::format("starved frames  {}", starved_frames_), palette::ink);
@@ -122,7 +135,8 @@ void Panel::draw(Canvas& canvas, const Readings& readings) {
 
 void Panel::draw_graph(Canvas& canvas, Vector corner, Vector extent) const {
   double highest = 0;
-  for (const auto& one : samples_) highest = std::max({highest, one.delay, one.round_trip, one.lost});
+  for (const auto& one : samples_)
+    highest = std::max({highest, one.delay, one.round_trip, one.lost, one.rollback_depth, one.resimulated});
   const auto top = 50 * std::floor(highest / 50 + 1.2);
   const auto point = [&](std::size_t index, double value) {
     const auto age = static_cast<double>(samples_.size() - 1 - index) / (max_samples - 1);
@@ -133,7 +147,10 @@ void Panel::draw_graph(Canvas& canvas, Vector corner, Vector extent) const {
   canvas.box(corner + Vector{0, extent.y / 2}, {extent.x, 1}, palette::grid);
   for (std::size_t index = 1; index < samples_.size(); ++index) {
     const auto& [before, now] = std::pair{samples_[index - 1], samples_[index]};
+    canvas.line(point(index, 0), point(index, now.resimulated), 2, palette::rollback.faded(0.5));
     canvas.line(point(index, 0), point(index, now.lost), 3, palette::lost);
+    if (before.rollback_depth + now.rollback_depth > 0)
+      canvas.line(point(index - 1, before.rollback_depth), point(index, now.rollback_depth), 2, palette::rollback);
     canvas.line(point(index - 1, before.round_trip), point(index, now.round_trip), 2, palette::round_trip);
     canvas.line(point(index - 1, before.delay), point(index, now.delay), 2, palette::delay);
   }

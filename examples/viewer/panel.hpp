@@ -33,6 +33,8 @@ class Panel {
     double delay = 0;
     double round_trip = 0;
     double lost = 0;  // since the sample before
+    double rollback_depth = 0;
+    double resimulated = 0;  // in steps, since the sample before
   };
 
   void sample(const Readings& readings);
@@ -41,6 +43,7 @@ class Panel {
   std::deque<Sample> samples_;
   tactus::TimePoint next_sample_;
   tactus::Duration lost_so_far_{};
+  std::uint64_t resimulated_so_far_ = 0;
   std::uint64_t starved_frames_ = 0;
   tactus::TimePoint alarm_until_;
 };

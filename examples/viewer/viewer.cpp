@@ -35,6 +35,8 @@ int run(const std::vector<tactus::GameType>& games, int argc, char** argv) {
   tactus::PacerOptions pacing{.stamps = tactus::PacerOptions::Stamps::noisy};
   std::string recording;
   double extrapolation_ms = 0;
+  double rollback_ms = 0;
+  double delay_ms = 0;
   bool variable = false;
 
   CLI::App app{"Joins a Tactus server, or plays a recording"};
@@ -49,12 +51,19 @@ int run(const std::vector<tactus::GameType>& games, int argc, char** argv) {
   app.add_flag("--spectate", client.spectate, "Without a token: watch, and take no seat")->excludes(token, file);
   app.add_option("--extrapolate-ms", extrapolation_ms, "How long entities carry on when state runs out (0)")
       ->check(CLI::Range(0.0, 1000.0));
+  app.add_option("--max-rollback-ms", rollback_ms, "In lockstep, how far to predict; 0 for no rollback (0)")
+      ->check(CLI::Range(0.0, 1000.0));
+  app.add_option("--input-delay-ms", delay_ms, "In lockstep, how long own input always takes to show (0)")
+      ->check(CLI::Range(0.0, 1000.0));
+  app.add_option("--desync-folder", client.desync_folder, "Write each desync to a file there")->type_name("DIR");
   app.add_option("--max-fps", pacing.max_fps, "A cap on the frame rate (none)")->check(CLI::Range(1.0, 1000.0));
   app.add_flag("--variable-refresh", variable, "The display waits for each frame");
 
   try {
     app.parse(argc, argv);
     client.max_extrapolation = tactus::from_seconds(extrapolation_ms / 1000);
+    client.max_rollback = tactus::from_seconds(rollback_ms / 1000);
+    client.input_delay = tactus::from_seconds(delay_ms / 1000);
     if (variable) pacing.stamps = tactus::PacerOptions::Stamps::variable;
     tactus::FramePacer pacer{pacing};
     if (file->count() == 0) return join(client, pacer);

@@ -53,6 +53,7 @@ void play(tactus::Client& client, tactus::FramePacer& pacer) {
   const auto update = [&](const Pace& pace) {
     const auto requests = controls.poll(set_input);
     set_input();
+    if (requests.ask_for_pause) static_cast<void>(client.send_command("pause"));
     if (stage) stage->zoom_by(std::pow(zoom_step, requests.zooms));
     if (pace.action != Pace::Action::draw) client.poll();
     return !requests.quit && client.state() != tactus::ClientState::closed;

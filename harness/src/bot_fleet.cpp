@@ -57,6 +57,9 @@ BotFleet::BotFleet(FleetOptions options) : options_{std::move(options)} {
   for (std::size_t number = 0; number < options_.count; ++number) {
     auto client = options_.client(number);
     client.games = options_.games;
+    client.max_rollback = options_.max_rollback;
+    client.input_delay = options_.input_delay;
+    client.desync_folder = options_.desync_folder;
     auto transport = std::make_unique<ShapedTransport>(open_udp_transport(client.server), options_.link, seeds);
     members_.push_back(std::make_unique<Member>(client, std::move(transport), options_, seeds));
     members_.back()->first = number == 0;
@@ -119,6 +122,8 @@ void BotFleet::measure_traffic(Member& member, TimePoint now) {
   member.next_sample = now + sample_interval;
   const auto stats = member.client.stats();
   round_trips_.add(to_seconds(stats.round_trip));
+  rollback_depths_ += stats.rollback_depth;
+  ++samples_;
   if (now - *member.playing_since < warm_up) return;
   member.last_traffic = {now, member.transport->bytes_received(), stats.bytes_sent};
   member.first_traffic = member.first_traffic.value_or(member.last_traffic);
@@ -158,6 +163,9 @@ FleetReport BotFleet::report() const {
     report.resumes += stats.resumes;
     report.desyncs += stats.desyncs;
     report.repairs += stats.repairs;
+    report.mispredictions += stats.mispredictions;
+    report.resimulated_steps += stats.resimulated_steps;
+    report.prediction_errors += stats.prediction_errors;
     report.commands_sent += stats.commands_sent;
     report.commands_confirmed += stats.commands_confirmed;
     report.server_lost_seconds += to_seconds(stats.server_lost);
@@ -169,6 +177,7 @@ FleetReport BotFleet::report() const {
     }
   }
   if (report.connected > 0) report.server_lost_seconds /= static_cast<double>(report.connected);
+  if (samples_ > 0) report.mean_rollback_depth_seconds = to_seconds(rollback_depths_) / static_cast<double>(samples_);
   if (client_seconds > 0) {
     report.down_bytes_per_client_second = static_cast<double>(traffic.down_bytes) / client_seconds;
     report.up_bytes_per_client_second = static_cast<double>(traffic.up_bytes) / client_seconds;

@@ -23,7 +23,11 @@ struct FleetOptions {
   std::vector<GameType> games;
   // A drill for lockstep: this long after the start, one bit of the first bot's state is changed.
   std::optional<Duration> desync_at;
-  // The options of each bot, by its number from 0.
+  // As in ClientOptions, for every bot.
+  Duration max_rollback{};
+  Duration input_delay{};
+  std::string desync_folder;
+  // The other options of each bot, by its number from 0.
   std::function<ClientOptions(std::size_t)> client;
   // Sees the first bot's frames while it plays.
   std::function<void(const Frame&, TimePoint)> trace;
@@ -52,6 +56,10 @@ struct FleetReport {
   std::uint64_t resumes = 0;
   std::uint64_t desyncs = 0;
   std::uint64_t repairs = 0;
+  double mean_rollback_depth_seconds = 0;
+  std::uint64_t mispredictions = 0;
+  std::uint64_t resimulated_steps = 0;
+  std::uint64_t prediction_errors = 0;
   std::optional<DesyncDrill> drill;
 };
 
@@ -84,6 +92,8 @@ class BotFleet {
   std::priority_queue<Appointment, std::vector<Appointment>, std::greater<>> agenda_;
   Smoothness smoothness_;
   Quantiles round_trips_;
+  std::size_t samples_ = 0;
+  Duration rollback_depths_{};  // their sum
   TimePoint start_ = Clock::now();
   std::optional<DesyncDrill> drill_;
   bool finishing_ = false;

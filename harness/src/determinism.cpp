@@ -8,7 +8,7 @@
 #include "input/frame_codec.hpp"
 #include "outbox/job.hpp"
 #include "sim/packed_scene.hpp"
-#include "sim/simulation.hpp"
+#include "sim/simulation_copy.hpp"
 
 namespace tactus {
 namespace {
@@ -173,8 +173,7 @@ class Checker {
       // The early ones are for a match that ends soon.
       const bool early = frame.tick == 1 || frame.tick == 8 || frame.tick == 64;
       if (early || frame.tick % std::max<std::int64_t>(options_->ticks / save_points, 1) == 0) {
-        const auto state = simulation.save();
-        states_[frame.tick].assign(state.begin(), state.end());
+        states_[frame.tick] = simulation.save();
       }
     }
   }
@@ -194,15 +193,10 @@ class Checker {
         if (loaded.whole != saved.whole)
           return CheckFailure{from, differing_part(simulation.save(), loaded.parts, saved.parts), explanation};
       }
-      for (auto index = static_cast<std::size_t>(from); index < frames_.size(); ++index) {
-        BitReader sealed{frames_[index]};
-        if (!decoder.decode(take_frame(sealed), frame)) throw std::length_error{"the bot made too large a command"};
+      while (frame.tick < std::ssize(frames_)) {
+        read_frame(decoder, frame);
         simulation.step(frame);
-        const auto now = observer.observe(simulation);
-        const auto& before = sights_[index];
-        if (now.state.whole == before.state.whole && now.shown == before.shown) continue;
-        return CheckFailure{frame.tick, differing_part(simulation.save(), now.state.parts, before.state.parts),
-                            explanation};
+        if (auto failure = compare(simulation, observer, explanation)) return failure;
       }
     } catch (const std::exception& error) {
       return CheckFailure{frame.tick, {}, std::string{"Playing it again threw: "} + error.what()};
@@ -210,9 +204,79 @@ class Checker {
     return std::nullopt;
   }
 
+  // Plays them as a client that guesses every frame wrong: a copy steps ahead, and is put back to step the true frame.
+  [[nodiscard]] std::optional<CheckFailure> roll_back() const {
+    Simulation verified{*game_, options_->setup, features_declared_by(*game_), 0};
+    SimulationCopy copy{*game_, options_->setup, features_declared_by(*game_)};
+    Observer observer{*game_, options_->setup.rate};
+    FrameDecoder decoder{format_, options_->setup.room_size};
+    Random random{options_->setup.seed};
+    InputFrame frame;
+    try {
+      while (frame.tick < std::ssize(frames_)) {
+        read_frame(decoder, frame);
+        auto& predicted = copy.restore(verified);
+        predicted.step(frame);
+        if (auto failure = compare(predicted, observer, rollback_fault())) return failure;
+        if (!predicted.output().result) predicted.step(wrong_guess_after(frame, random));
+
+        verified.step(frame);
+        if (auto failure = compare(verified, observer, shared_state_fault)) return failure;
+        const auto hashed = verified.digest();
+        const auto& saved = sights_[static_cast<std::size_t>(frame.tick - 1)].state;
+        if (hashed.whole != saved.whole)
+          return CheckFailure{frame.tick, differing_part(verified.save(), hashed.parts, saved.parts), revision_fault};
+      }
+    } catch (const std::exception& error) {
+      return CheckFailure{frame.tick, {}, std::string{"A rollback threw: "} + error.what()};
+    }
+    return std::nullopt;
+  }
+
   [[nodiscard]] const std::map<std::int64_t, Buffer>& states() const noexcept { return states_; }
 
  private:
+  static constexpr const char* shared_state_fault =
+      "A second copy of the game changed the first. They share something: a global, a static, or a library's own "
+      "state.";
+  static constexpr const char* revision_fault = "A step changed that part, and did not bump its Revision.";
+
+  [[nodiscard]] const char* rollback_fault() const noexcept {
+    return game_->loads_in_place
+               ? "The match went another way after a rollback. With loads_in_place, load must replace all that a "
+                 "step can change, and each change of a part must bump its Revision."
+               : "The match went another way after a rollback. A member is missing from save or load, "
+                 "or two copies of the game share something.";
+  }
+
+  // Moves the frame on to the next tick's.
+  void read_frame(FrameDecoder& decoder, InputFrame& frame) const {
+    BitReader sealed{frames_[static_cast<std::size_t>(frame.tick)]};
+    if (!decoder.decode(take_frame(sealed), frame)) throw std::length_error{"the bot made too large a command"};
+  }
+
+  // With the first run, at the simulation's tick.
+  [[nodiscard]] std::optional<CheckFailure> compare(Simulation& simulation, Observer& observer,
+                                                    const std::string& explanation) const {
+    const auto now = observer.observe(simulation);
+    const auto& before = sights_[static_cast<std::size_t>(simulation.tick() - 1)];
+    if (now.state.whole == before.state.whole && now.shown == before.shown) return std::nullopt;
+    return CheckFailure{simulation.tick(), differing_part(simulation.save(), now.state.parts, before.state.parts),
+                        explanation};
+  }
+
+  // The same players, who press at random and repeat their commands.
+  [[nodiscard]] InputFrame wrong_guess_after(const InputFrame& frame, Random& random) const {
+    InputFrame guess{.tick = frame.tick + 1, .inputs = frame.inputs, .commands = frame.commands};
+    for (auto& input : guess.inputs) {
+      for (std::size_t button = 0; button < format_.button_count(); ++button) {
+        input.held[button] = random.chance(0.5);
+        input.presses[button] = input.held[button] ? 1 : 0;
+      }
+    }
+    return guess;
+  }
+
   const GameType* game_;
   const CheckOptions* options_;
   InputFormat format_;
@@ -242,7 +306,7 @@ std::optional<CheckFailure> check_determinism(const GameType& game, const CheckO
                                  ". A member is missing from save or load, or a loaded container has another order.");
     if (failure) return failure;
   }
-  return std::nullopt;
+  return checker.roll_back();
 }
 
 }  // namespace tactus

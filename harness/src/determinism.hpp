@@ -20,7 +20,8 @@ struct CheckFailure {
 };
 
 // Plays the game with seeded bots, joins, leaves and backlogs. Then plays the same frames again: from the start, with
-// the clock moved on and the heap shuffled, and from several saved states. It takes over a second of real time.
+// the clock moved on and the heap shuffled; from several saved states; and with a rollback on every tick. It takes over
+// a second of real time.
 [[nodiscard]] std::optional<CheckFailure> check_determinism(const GameType& game, const CheckOptions& options);
 
 }  // namespace tactus

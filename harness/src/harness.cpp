@@ -83,6 +83,8 @@ class SimulatedPlayer final : public HarnessPlayer {
 
   std::optional<std::int64_t> corrupt_state() override { return corrupt_simulation(client_); }
 
+  void set_step_cost(Duration cost) noexcept override { step_cost_ = cost; }
+
   void carry_down(const Datagram& datagram) {
     down_.carry(datagram.arrival, datagram.bytes,
                 [&](TimePoint arrival, Bytes bytes) { inbox_.push({.arrival = arrival, .bytes = bytes}); });
@@ -112,6 +114,11 @@ class SimulatedPlayer final : public HarnessPlayer {
     explicit Line(SimulatedPlayer& player) : player_{&player} {}
 
     TimePoint now() override { return player_->local_time(player_->world_->now); }
+    TimePoint work_time(std::uint64_t steps) override {
+      const auto work = player_->step_cost_ * static_cast<std::int64_t>(steps - std::exchange(steps_, steps));
+      if (work > Duration{}) player_->paused_until_ = std::max(player_->paused_until_, player_->world_->now) + work;
+      return worked_ += work;
+    }
     Entropy entropy() override { return seeded_entropy(player_->world_->seeds.next()); }
 
     void send(Bytes datagram) override {
@@ -130,6 +137,8 @@ class SimulatedPlayer final : public HarnessPlayer {
 
    private:
     SimulatedPlayer* player_;
+    std::uint64_t steps_ = 0;
+    TimePoint worked_;
   };
 
   [[nodiscard]] TimePoint call_time() const noexcept {
@@ -147,6 +156,7 @@ class SimulatedPlayer final : public HarnessPlayer {
   TimePoint joined_;
   TimePoint paused_until_ = joined_;
   TimePoint exchange_time_ = joined_;
+  Duration step_cost_{};
   bool finished_ = false;
   Route route_;
   LinkModel up_;

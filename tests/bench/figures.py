@@ -103,8 +103,16 @@ def smoothness():
     subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/smoothness_bench"], check=True)
 
 
+def rollback():
+    subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/lockstep_bench", "rollback"], check=True)
+
+
+def state():
+    subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/lockstep_bench", "state"], check=True)
+
+
 runs = {run.__name__: run for run in (compare, world, joins, memory, capacity, load, stall, overload, links,
-                                      lockstep, repair, smoothness, causes, flood)}
+                                      lockstep, repair, rollback, state, smoothness, causes, flood)}
 if unknown := set(sys.argv[1:]) - set(runs):
     sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
 for name in sys.argv[1:] or runs:

@@ -1,4 +1,5 @@
 """Lockstep, recordings, replay and check, with real processes."""
+import json
 import pathlib
 import resource
 import signal
@@ -44,6 +45,42 @@ class Lockstep(unittest.TestCase):
         result = tactus("replay", recording)
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stderr, r"wrong at byte \d+")
+
+    def test_a_desync_is_written_out_and_diff_shows_the_value(self):
+        desyncs = self.folder / "desyncs"
+        with (Server(*SKIRMISH, "--record", self.folder) as server,
+              Bots(server, "--count", "1", "--desync-at", "1", "--desync-folder", desyncs) as bots):
+            [file] = eventually(lambda: list(desyncs.glob("*.desync")))
+            tick = bots.stop()["desync_drill"]["changed_tick"]
+            server.stop()
+        [recording] = self.folder.glob("*.tactus")
+
+        self.assertRegex(tactus("diff", file).stdout, f"began at tick {tick};")
+        self.assertRegex(tactus("diff", file, "--recording", recording, "--part", "units").stdout,
+                         f'at tick {tick}\nthe part "units" differs\n'
+                         "  value 1, element 199, member 10: server [01], client [01]\n$")
+        self.assertIn("does not begin as a Tactus desync file", tactus("diff", recording).stderr)
+
+    def test_bots_roll_back_in_hockey_and_its_recording_vouches_for_the_result(self):
+        hockey = ("--game", "hockey", "--mode", "lockstep", "--set", "goals_to_win=1", "--record", self.folder)
+        rollback = ("--max-rollback", "400ms", "--input-delay", "0.01", "--link", "broadband")
+        with Server(*hockey) as server, Bots(server, "--count", "1", *rollback) as bots:
+            report = bots.report()
+            server.stop()
+        self.assertEqual((report["connected"], report["desyncs"], report["prediction_errors"]), (1, 0, 0))
+        self.assertGreater(report["rollback_depth_ms_mean"], 10)
+
+        [recording] = self.folder.iterdir()
+        verdict = json.loads(tactus("replay", "--json", "--require-complete", recording).stdout)
+        self.assertEqual((verdict["verified"], verdict["complete"], verdict["reason"]), (True, True, "match_over"))
+        self.assertIn(verdict["result"], ("1:0", "0:1"))
+
+        recording.write_bytes(recording.read_bytes()[:-3])
+        result = tactus("replay", "--json", "--require-complete", recording)
+        verdict = json.loads(result.stdout)
+        self.assertEqual((result.returncode, verdict["verified"], verdict["complete"]), (1, True, False))
+        self.assertIn("cut off", verdict["error"])
+        self.assertNotIn("result", verdict)
 
     def test_a_killed_servers_recording_plays_to_its_last_whole_block(self):
         with Server("--record", self.folder) as server, Bots(server, "--count", "2"):

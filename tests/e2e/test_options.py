@@ -131,7 +131,7 @@ class Options(unittest.TestCase):
                   for title, text in zip(sections[1::2], sections[2::2])}
         for command, documented in [("serve", tables["serve"]), ("demo", tables["serve"] | tables["demo"]),
                                     ("bots", tables["bots"]), ("token", tables["keygen and token"]),
-                                    ("check", tables["replay and check"]), ("health", tables["health"])]:
+                                    *((name, tables[name]) for name in ("check", "replay", "diff", "health"))]:
             lines = re.findall(r"^  --.*", tactus(command, "--help").stdout, re.MULTILINE)
             self.assertGreater(len(lines), 1)
             for line in lines:

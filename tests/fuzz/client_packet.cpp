@@ -1,5 +1,6 @@
 // A client whose server sends anything.
 #include "impostor.hpp"
+#include "packets/server_packet.hpp"
 #include "sample.hpp"
 #include "session/session.hpp"
 #include "sim/state_compression.hpp"
@@ -11,7 +12,20 @@ namespace {
 
 constexpr int max_server_moves = 32;
 
-enum class ServerMove : std::uint8_t { plain, body, message, seat, time, snapshot, stream, frames, state, wait, count };
+enum class ServerMove : std::uint8_t {
+  plain,
+  body,
+  message,
+  seat,
+  time,
+  snapshot,
+  stream,
+  frames,
+  state,
+  piece,
+  wait,
+  count
+};
 
 class ClientUnderAttack {
  public:
@@ -32,6 +46,7 @@ class ClientUnderAttack {
         const auto tick = tape.byte();
         return offer(tick, compress_state(tape.chunk()));
       }
+      case ServerMove::piece: return offer_in_pieces(tape);
       default: return wait(tape.byte());
     }
   }
@@ -43,6 +58,7 @@ class ClientUnderAttack {
     now_ += span;
     session_.simulate(span);
     controls_.set({.axes = {1, 1}, .buttons = ~controls_.input.buttons});
+    if (session_.playing() && !has_ended()) static_cast<void>(session_.send_command("10 10 20 20", now_, controls_));
     if (!has_ended()) session_.update(now_, controls_, [this](Bytes datagram) { server_.hear(datagram); });
 
     ClientStats stats;
@@ -57,9 +73,10 @@ class ClientUnderAttack {
  private:
   void tell(MessageType type, std::initializer_list<Bytes> parts) { server_.send_message(0, 2, type, parts); }
 
-  // The top bit asks for lockstep.
+  // The top bit asks for lockstep, and the next for rollback.
   void seat(std::uint8_t choice) {
-    auto seating = sample(choice % 128).seating;
+    auto seating = sample(choice % 64).seating;
+    if (session_.match() == nullptr) options_.max_rollback = std::chrono::milliseconds{choice % 128 / 64 * 200};
     if (choice < 128) seating.origin.reset();
     tell(MessageType::seating, {encode(seating)});
   }
@@ -111,6 +128,25 @@ class ClientUnderAttack {
     tell(MessageType::state_chunk, {packed});
   }
 
+  // Backwards. The tape says what number the first piece is given.
+  void offer_in_pieces(Tape& tape) {
+    constexpr std::size_t size = 256;
+    const auto tick = tape.byte();
+    const auto shift = tape.byte();
+    const auto packed = compress_state(tape.chunk());
+    tell(MessageType::state_offer,
+         {encode(StateOffer{.tick = tick, .packed_bytes = packed.size(), .piece_bytes = size})});
+    for (auto index = static_cast<std::uint32_t>((packed.size() + size - 1) / size); index-- > 0;) {
+      const auto rest = Bytes{packed}.subspan(index * size);
+      const Piece piece{0, index > 0 ? index : shift, rest.first(std::min(rest.size(), size))};
+      server_.send([&](BitWriter& out) {
+        write_server_packet(out, {.has_piece = true});
+        write_piece(out, piece);
+      });
+    }
+    tell(MessageType::state_chunk, {});
+  }
+
   TimePoint now_;
   TickHeader header_{.input_margin = 8};
   std::size_t frame_bytes_ = 0;
@@ -136,7 +172,10 @@ std::vector<Buffer> client_packet_seeds() {
     const auto& match = sample(game);
     auto snapshots = tape_of(ServerMove::seat, game);
     auto lockstep = tape_of(ServerMove::seat, 128 + game, ServerMove::state, 0, match.first_state, ServerMove::wait, 4);
+    auto rollback =
+        tape_of(ServerMove::seat, 192 + game, ServerMove::piece, 0, 0, match.first_state, ServerMove::wait, 4);
     for (const auto& step : match.steps) {
+      record(rollback, ServerMove::frames, step.frame, ServerMove::wait, 8);
       record(snapshots, ServerMove::snapshot, step.snapshot, ServerMove::wait, 4);
       record(lockstep, ServerMove::frames, step.frame, ServerMove::wait, 4);
     }
@@ -146,8 +185,8 @@ std::vector<Buffer> client_packet_seeds() {
            ServerMove::message, MessageType::goodbye, encode(Goodbye{Reason::kicked, "why"}));
     record(lockstep, ServerMove::message, MessageType::desync, encode_counter(2), ServerMove::state, 2,
            match.steps[1].state);
-    made.insert(made.end(),
-                {snapshots, lockstep, tape_of(ServerMove::message, MessageType::seating, encode(match.seating))});
+    made.insert(made.end(), {snapshots, lockstep, rollback,
+                             tape_of(ServerMove::message, MessageType::seating, encode(match.seating))});
   }
   return made;
 }

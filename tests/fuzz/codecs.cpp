@@ -2,6 +2,7 @@
 #include "input/frame_codec.hpp"
 #include "render/view.hpp"
 #include "sample.hpp"
+#include "sim/simulation.hpp"
 #include "snapshot/replica.hpp"
 #include "tape.hpp"
 #include "target.hpp"

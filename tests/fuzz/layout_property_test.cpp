@@ -9,9 +9,12 @@
 #include "messages/report.hpp"
 #include "messages/seating.hpp"
 #include "messages/state_offer.hpp"
+#include "messages/tempo_change.hpp"
+#include "messages/timed_command.hpp"
 #include "packets/client_packet.hpp"
 #include "packets/frame_tail.hpp"
 #include "packets/handshake.hpp"
+#include "packets/piece.hpp"
 #include "packets/server_packet.hpp"
 #include "property.hpp"
 #include "snapshot/record_coder.hpp"
@@ -97,6 +100,8 @@ TEST(RoundTrip, ServerPackets) {
       sent.has_state = coin();
     } else if (coin()) {
       sent.refusal = any_reason();
+    } else {
+      sent.has_piece = coin();
     }
     const auto bytes = written([&](BitWriter& out) { write_server_packet(out, sent, [&] { out.bits(9, 4); }); });
 
@@ -166,6 +171,30 @@ TEST(RoundTrip, ConfirmationsDesyncsAndClosings) {
   }));
 }
 
+TEST(RoundTrip, TimedCommandsTemposAndPieces) {
+  EXPECT_TRUE(holds([] {
+    const auto data = any_text();
+    const TimedCommand command{up_to_bits(48), below<std::uint16_t>(65'536), data};
+    const auto body =
+        carried(MessageType::timed_command, [&](ReliableSender& out) { write_timed_command(out, command); });
+    const auto read = read_timed_command(body, command.tick + below(1 << 30)).value();
+    RC_ASSERT(read.tick == command.tick && read.presses == command.presses && read.data == data);
+
+    const Tempo tempo{coin(), static_cast<double>(1 + below(9999)) / 100};
+    RC_ASSERT(read_tempo(carried(MessageType::tempo, [&](ReliableSender& out) { write_tempo(out, tempo); })) == tempo);
+
+    const Piece piece{below<std::uint8_t>(256), below<std::uint32_t>(UINT32_MAX), as_bytes(data)};
+    const auto bytes = written([&](BitWriter& out) {
+      out.flag(true);
+      write_piece(out, piece);
+    });
+    BitReader in{bytes};
+    in.flag();
+    const auto again = read_piece(in);
+    return again.transfer == piece.transfer && again.index == piece.index && as_text(again.bytes) == data;
+  }));
+}
+
 TEST(RoundTrip, JoinRequests) {
   EXPECT_TRUE(holds([] {
     const JoinRequest sent{any_text(), any_text(), {below<std::uint64_t>(UINT64_MAX)}, up_to_bits(48), any_features()};
@@ -220,10 +249,8 @@ TEST(RoundTrip, Seatings) {
 TEST(RoundTrip, Reports) {
   EXPECT_TRUE(holds([] {
     const auto word = [] { return static_cast<std::uint32_t>(up_to_bits(32)); };
-    const Report sent{word(), word(), word(), 1us * word(), 1us * word()};
-    const auto read = decode_report(encode(sent)).value();
-    return read.frames == sent.frames && read.starved_frames == sent.starved_frames &&
-           read.dropped_frames == sent.dropped_frames && read.delay == sent.delay && read.round_trip == sent.round_trip;
+    const Report sent{word(), word(), word(), 1us * word(), 1us * word(), 1us * word(), word(), word()};
+    return decode_report(encode(sent)) == sent;
   }));
 }
 
@@ -234,11 +261,12 @@ TEST(RoundTrip, StateOffersAndHashes) {
                           below<std::uint32_t>(UINT32_MAX),
                           1 + below<std::size_t>(max_state_bytes),
                           up_to_bits(48),
-                          any_text()};
+                          any_text(),
+                          coin() ? 0 : 256 + below<std::size_t>(900)};
     const auto read = decode_state_offer(encode(sent)).value();
     RC_ASSERT(read.epoch == sent.epoch && read.tick == sent.tick && read.chain == sent.chain &&
               read.packed_bytes == sent.packed_bytes && read.bad_tick == sent.bad_tick &&
-              read.bad_part == sent.bad_part);
+              read.bad_part == sent.bad_part && read.piece_bytes == sent.piece_bytes);
 
     Hashes hashes{up_to_bits(48), std::vector<PartHashes>(below<std::size_t>(max_hashed_ticks + 1))};
     for (auto& parts : hashes.ticks) parts[below<std::size_t>(parts.size())] = below<std::uint32_t>(UINT32_MAX);

@@ -4,6 +4,7 @@
 
 #include "arena.hpp"
 #include "input/frame_codec.hpp"
+#include "sim/simulation.hpp"
 #include "skirmish.hpp"
 #include "snapshot/snapshot_encoder.hpp"
 #include "swarm.hpp"
@@ -33,7 +34,7 @@ Sample play(const GameType& type) {
                           .game_version = type.version,
                           .origin = Origin{.seed = 1, .room_size = 4}}};
   Simulation simulation{type, room_setup(type, made.seating), {}, 0};
-  made.first_state = copy_of(simulation.save());
+  made.first_state = simulation.save();
 
   const InputFormat inputs{type.schema};
   const SnapshotFormat format{type.schema, Rate{60}, Rate{60}};
@@ -56,7 +57,7 @@ Sample play(const GameType& type) {
     snapshots.begin(source, 0, 1000);
     snapshots.write(out, frame.tick, true);
     snapshots.on_acked(frame.tick);
-    made.steps.push_back({copy_of(frames.encode(frame)), copy_of(out.finish()), copy_of(simulation.save())});
+    made.steps.push_back({copy_of(frames.encode(frame)), copy_of(out.finish()), simulation.save()});
   }
   return made;
 }

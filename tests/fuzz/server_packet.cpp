@@ -126,8 +126,9 @@ std::vector<Buffer> server_packet_seeds() {
     const auto checksum = written([](BitWriter& out) { write_checksum(out, {1, 5, 0}); });
     made.push_back(tape_of(choice, ClientMove::inputs, inputs, ClientMove::message, MessageType::report,
                            encode(Report{60, 1, 1}), ClientMove::wait, ClientMove::message, MessageType::command,
-                           as_bytes("10 10 20 20"), ClientMove::wait, ClientMove::resume, 1, 16, ClientMove::checksum,
-                           checksum, ClientMove::wait, ClientMove::message, MessageType::hashes,
+                           as_bytes("10 10 20 20"), ClientMove::message, MessageType::timed_command,
+                           Buffer{0, 0, 0, 6, 0, 0, 'c'}, ClientMove::wait, ClientMove::resume, 1, 16,
+                           ClientMove::checksum, checksum, ClientMove::wait, ClientMove::message, MessageType::hashes,
                            encode(Hashes{4, {{}}}), ClientMove::wait));
   }
   return made;

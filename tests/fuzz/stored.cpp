@@ -1,8 +1,10 @@
 // Saved states and recordings. Their refusals are exceptions, and only the documented kind may come.
+#include "recording/desync_file.hpp"
 #include "recording/replayer.hpp"
 #include "render/simulated_scenes.hpp"
 #include "sample.hpp"
 #include "sim/state_compression.hpp"
+#include "sim/state_difference.hpp"
 #include "tape.hpp"
 #include "target.hpp"
 
@@ -28,10 +30,10 @@ void run_saved_state(Bytes input) {
   InputFrame frame{.tick = simulation.tick() + 1, .inputs = {{.player = 0, .axes = {1}, .presses = {1}}}};
   frame.inputs[0].view_lag = game(choice).schema.max_rewind;
   simulation.step(frame);
-  SimulatedScenes scenes{seating, seating.player};
+  SimulatedScenes scenes{seating};
   scenes.add(simulation);
   SceneInterpolator shown{seating.schema};
-  scenes.interpolate(static_cast<double>(frame.tick), 0, shown);
+  scenes.interpolate(static_cast<double>(frame.tick), 0, seating.player, shown);
   inspect(shown.scene());
   static_cast<void>(simulation.save());
 }
@@ -51,19 +53,23 @@ void replay(Buffer file) try {
     replayer.approach(from);
     for (int steps = 0; steps < max_steps && replayer.step();) ++steps;
   }
+  if (replayer.last_tick() - replayer.simulation().tick() > max_steps) return;
+  replayer.verify();
+  replayer.repeat_crash();
 } catch (const std::runtime_error&) {
   return;
 }
 
 // Gives each block its right hashes, and compresses the states, so that damage gets past both.
-Buffer sealed(Tape tape) {
+Buffer sealed(Tape tape, const FileFormat& format = recording_format) {
   Buffer file;
-  append_file_header(file);
+  append_file_header(file, format);
   while (tape.has_more()) {
     const BlockType type{tape.byte()};
     const auto tick = tape.byte();
     const auto payload = tape.chunk();
-    append_block(file, type, tick, type == BlockType::state ? compress_state(payload) : payload);
+    append_block(file, type, tick,
+                 type == BlockType::state || type == BlockType::client_state ? compress_state(payload) : payload);
   }
   return file;
 }
@@ -92,8 +98,35 @@ std::vector<Buffer> recording_seeds() {
   return seeds;
 }
 
+void run_desync_file(Bytes input) {
+  for (const auto& file : {Buffer{input.begin(), input.end()}, sealed(Tape{input}, desync_format)}) {
+    try {
+      const auto desync = decode_desync_file(file);
+      const auto& type = pick_game(games(), desync.setup, desync_format);
+      Simulation simulation{type, room_setup(type, desync.setup), desync.setup.features, 0};
+      const auto& [tick, state] = *desync.server_states.begin();
+      static_cast<void>(compare_states(simulation, state, desync.client_states.at(tick), 5));
+    } catch (const std::runtime_error&) {
+      continue;
+    } catch (const std::invalid_argument&) {
+      continue;  // the game does not take those options
+    }
+  }
+}
+
+std::vector<Buffer> desync_file_seeds() {
+  std::vector<Buffer> seeds;
+  for (std::size_t game = 0; game < games().size(); ++game) {
+    const auto& match = sample(game);
+    seeds.push_back(tape_of(BlockType::setup, 0, encode(match.seating), BlockType::client_state, 4,
+                            match.steps[2].state, BlockType::state, 4, match.steps[3].state));
+  }
+  return seeds;
+}
+
 }  // namespace
 
+const Target desync_file_target{"desync_file", run_desync_file, desync_file_seeds};
 const Target saved_state_target{"saved_state", run_saved_state, saved_state_seeds};
 const Target recording_target{"recording", run_recording, recording_seeds};
 

@@ -86,6 +86,62 @@ TEST(Check, LoadsEvenAMatchThatEndsSoon) {
   EXPECT_THAT(check_determinism(GameType::of<Brief>(), {}).value().explanation, HasSubstr("unread"));
 }
 
+// Sound wherever a game is new, or alone in its process.
+template <bool Shares>
+struct Careless final : Game {
+  static constexpr bool loads_in_place = !Shares;
+  static Schema schema() { return {}; }
+  explicit Careless(const RoomSetup& /*setup*/) { steps() = 0; }
+  void step(Tick& /*tick*/) override { list.push_back(++steps()); }
+  void publish(Scene& /*scene*/) const override {}
+  void save(Writer& out) const override {
+    out.part("list");
+    out.write(list);
+  }
+  void load(Reader& in) override {
+    in.part("list");
+    in.read(list);
+    steps() += static_cast<int>(list.size());
+  }
+
+  int& steps() {
+    static int shared = 0;
+    return Shares ? shared : own_steps;
+  }
+
+  int own_steps = 0;
+  std::vector<int> list;
+};
+
+TEST(Check, CatchesWhatOnlyARollbackShows) {
+  const CheckOptions options{.ticks = 20};
+  EXPECT_THAT(check_determinism(GameType::of<Careless<false>>(), options).value().explanation,
+              HasSubstr("loads_in_place"));
+  EXPECT_THAT(check_determinism(GameType::of<Careless<true>>(), options).value().explanation, HasSubstr("share"));
+}
+
+TEST(Check, CatchesAChangeThatBumpsNoRevision) {
+  struct Forgetful final : Game {
+    static Schema schema() { return {}; }
+    explicit Forgetful(const RoomSetup& /*setup*/) {}
+    void step(Tick& tick) override { map += tick.number() == 10 ? 1 : 0; }
+    void publish(Scene& /*scene*/) const override {}
+    void save(Writer& out) const override {
+      if (out.part_if_changed("map", revision)) out.write(map);
+    }
+    void load(Reader& in) override {
+      if (in.part_if_changed("map", revision)) in.read(map);
+    }
+
+    int map = 0;
+    Revision revision;
+  };
+  const auto failure = check_determinism(GameType::of<Forgetful>(), {.ticks = 20}).value();
+  EXPECT_EQ(failure.tick, 10);
+  EXPECT_EQ(failure.part, "map");
+  EXPECT_THAT(failure.explanation, HasSubstr("Revision"));
+}
+
 TEST(Check, CatchesAReadOfTheWallClock) { expect_failure(check<Flaw::wall_clock>(), "score", "clock"); }
 
 TEST(Check, CatchesIterationInOrderOfAddress) {

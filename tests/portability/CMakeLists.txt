@@ -13,12 +13,16 @@ add_custom_command(
   COMMAND protoc --cpp_out . -I ${root}/proto control.proto
   DEPENDS ${root}/proto/control.proto)
 
-file(GLOB sources ${root}/proto/src/input/*.cpp ${root}/proto/src/messages/*.cpp ${root}/proto/src/recording/*.cpp
-                  ${root}/proto/src/sim/*.cpp ${root}/proto/src/snapshot/*.cpp)
+set(topics features input recording sim snapshot)
+list(TRANSFORM topics REPLACE .+ ${root}/proto/src/\\0/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ${topics} ${root}/proto/src/messages/goodbye.cpp ${root}/proto/src/messages/seating.cpp)
 add_executable(replay main.cpp control.pb.cc ${sources})
-target_include_directories(replay PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${root}/proto/src)
-foreach(game IN ITEMS arena skirmish swarm)
+set_target_properties(replay PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 18)
+set_source_files_properties(control.pb.cc main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(replay PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${root}/proto/src ${root}/tests/core)
+foreach(game IN ITEMS arena hockey skirmish swarm)
   target_sources(replay PRIVATE ${root}/examples/${game}/${game}.cpp)
+  set_source_files_properties(${root}/examples/${game}/${game}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(replay PRIVATE ${root}/examples/${game})
 endforeach()
 target_link_libraries(replay PRIVATE tactus_core_internal protobuf-lite zstd)

@@ -132,6 +132,8 @@ class Scenario {
     PlayerOptions options{.link = link, .display_hz = pick({30.0, 60.0, 60.0, 144.0})};
     options.clock_speed = 1 + random_.between(-500e-6, 500e-6);
     options.client = {.room = who.room, .spectate = who.spectates, .network_thread = random_.chance(0.1)};
+    options.client.max_rollback = pick({0ms, 0ms, 100ms, 400ms, 400ms});
+    options.client.input_delay = pick({0ms, 0ms, 0ms, 50ms});
     options.client.timeout = client_timeout;
     options.client.reconnect_time = grace;
     if (const auto& keys = options_.server.keys; !keys.empty()) {
@@ -273,6 +275,7 @@ class Scenario {
                 "the ledger balances");
       }
     }
+    require(harness_.metrics().value("tactus_desyncs_total") == 0, "every verified state equals the server's");
     const auto heap = mallinfo2();
     require(heap.uordblks + heap.hblkhd < max_heap_bytes, "memory is bounded");
   }
@@ -332,7 +335,8 @@ class Scenario {
     } else {
       const auto* game = game_of(guest);
       const auto cycle = world_.ticks_in(World::cycle_seconds);
-      if (game == nullptr || game->tick() % cycle != cycle - 2) return false;
+      // A client that rolls back is ahead of the server.
+      if (game == nullptr || game->tick() % cycle != cycle - world_.ticks_in(0.45)) return false;
 
       guest.visitor.check_recovery(*game);
       require(who.room.empty() ? client.match()->room.starts_with("auto-") : client.match()->room == who.room,
@@ -343,6 +347,7 @@ class Scenario {
       coverage_->absences += static_cast<std::uint64_t>(absences);
       ++coverage_->recovered;
     }
+    coverage_->rollbacks += client.stats().mispredictions;
     coverage_->resumes += client.stats().resumes;
     return true;
   }

@@ -27,7 +27,20 @@ void Visitor::watch(const Frame& frame, PlayerId self) {
     require(shown_.empty() || shown_.back().id.index < entity.id.index, "an index is shown once");
     shown_.push_back({entity.id, moment, entity.number(World::position)});
   }
+  watch_events(frame);
+}
+
+// No two of a match's events have the same bytes.
+void Visitor::watch_events(const Frame& frame) {
+  for (const auto& event : frame.cancelled_events())
+    require(unsettled_events_.erase(std::string{event.data}) == 1, "only an event that was shown is cancelled");
   for (const auto& event : frame.events()) {
+    require(!confirmed_events_.contains(std::string{event.data}) && unsettled_events_.emplace(event.data).second,
+            "no event is shown twice");
+  }
+  for (const auto& event : frame.confirmed_events()) {
+    require(unsettled_events_.erase(std::string{event.data}) == 1, "only an event that was shown is confirmed");
+    confirmed_events_.emplace(event.data);
     if (event.data.starts_with(Witness::count_mark)) {
       const auto count = std::stoll(std::string{event.data.substr(1)});
       require(count == std::exchange(count_, count).value_or(count - 1) + 1, "events for all come once and in order");
@@ -52,6 +65,7 @@ void Visitor::ask_for_kick() const { static_cast<void>(client().send_command(Wit
 void Visitor::check_recovery(const Witness& game) const {
   require(client().state() == ClientState::playing, "every client plays again");
   require(client().stats().desyncs == 0, "no simulation differs");
+  require(unsettled_events_.size() <= 4, "all events but the latest counts are confirmed or cancelled");
   require(static_cast<double>(game.tick()) - render_tick_ < world_->hertz, "every client catches up");
   const auto self = client().match()->player;
   if (self != spectators) {

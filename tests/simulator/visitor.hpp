@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <tactus/harness.hpp>
 #include <tactus/random.hpp>
 
@@ -26,6 +28,7 @@ class Visitor {
 
  private:
   void watch(const Frame& frame, PlayerId self);
+  void watch_events(const Frame& frame);
   void act();
 
   const World* world_;
@@ -39,6 +42,8 @@ class Visitor {
   std::int64_t commands_ = 0;
   std::int64_t echoes_ = 0;
   std::optional<std::int64_t> count_;
+  std::set<std::string> unsettled_events_;
+  std::set<std::string> confirmed_events_;
   double render_tick_ = 0;
 
   struct Shown {

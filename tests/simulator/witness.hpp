@@ -22,7 +22,7 @@ struct World {
   };
 
   static constexpr double cycle_seconds = 9;
-  static constexpr double still_seconds = 4;
+  static constexpr double still_seconds = 4.5;
   static constexpr double view_radius = 20;
   // The things from this index on are the players' secrets, which only their owners may ever see.
   static constexpr std::uint32_t first_secret = 1000;

@@ -47,6 +47,10 @@ void print_json(const FleetReport& report) {
                                 {"commands_confirmed", report.commands_confirmed},
                                 {"desyncs", report.desyncs},
                                 {"repairs", report.repairs},
+                                {"rollback_depth_ms_mean", 1000 * report.mean_rollback_depth_seconds},
+                                {"mispredictions", report.mispredictions},
+                                {"resimulated_steps", report.resimulated_steps},
+                                {"prediction_errors", report.prediction_errors},
                                 {"resumes", report.resumes},
                                 {"server_lost_seconds", report.server_lost_seconds},
                                 {"failures", failures}};
@@ -111,6 +115,12 @@ std::vector<Option> FleetFlags::options(const char* default_count) {
       {"seed", "N", default_text(fleet.seed), "Seeds the bots and their links", take_seed(fleet.seed)},
       {"desync-at", "SECONDS", "", "A lockstep drill: change one bit of the first bot's state",
        take_seconds(fleet.desync_at, 0, 1e7)},
+      {"desync-folder", "DIR", "", "Write each desync to a file there, for the diff command",
+       take_text(fleet.desync_folder)},
+      {"max-rollback", "SECONDS", default_text(fleet.max_rollback), "In lockstep, how far to predict, such as 400ms",
+       take_seconds(fleet.max_rollback, 0, 1)},
+      {"input-delay", "SECONDS", default_text(fleet.input_delay),
+       "In lockstep, how long own input always takes to show", take_seconds(fleet.input_delay, 0, 1)},
   };
 }
 
@@ -158,6 +168,12 @@ void print_summary(const FleetReport& report) {
   fmt::print("server lost  {:.3f} s\n", report.server_lost_seconds);
   if (report.resumes > 0) fmt::print("resumes      {}\n", report.resumes);
   if (report.desyncs > 0) fmt::print("desyncs      {}, of which {} repaired\n", report.desyncs, report.repairs);
+  if (report.mean_rollback_depth_seconds > 0) {
+    fmt::print("rollback     {:.1f} ms deep; {} mispredictions, {} steps run again\n",
+               1000 * report.mean_rollback_depth_seconds, report.mispredictions, report.resimulated_steps);
+  }
+  if (report.prediction_errors > 0)
+    fmt::print("prediction   the game threw {} times; the check command may say why\n", report.prediction_errors);
   if (const auto& drill = report.drill; drill && drill->reported) {
     fmt::print("drill        changed tick {}; the server named tick {} and the part {}; repaired in {:.3f} s\n",
                drill->tick, drill->reported->tick, quote(drill->reported->part), to_seconds(*drill->repaired_after));

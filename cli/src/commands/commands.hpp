@@ -14,6 +14,7 @@ namespace tactus {
 [[nodiscard]] Subcommand bots_command(const std::vector<GameType>& games);
 [[nodiscard]] Subcommand replay_command(const std::vector<GameType>& games);
 [[nodiscard]] Subcommand check_command(const std::vector<GameType>& games);
+[[nodiscard]] Subcommand diff_command(const std::vector<GameType>& games);
 [[nodiscard]] Subcommand token_command();
 [[nodiscard]] Subcommand keygen_command();
 [[nodiscard]] Subcommand health_command();

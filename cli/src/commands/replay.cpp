@@ -2,40 +2,102 @@
 
 #include "commands/commands.hpp"
 #include "recording/replayer.hpp"
+#include "util/json.hpp"
 
 namespace tactus {
 namespace {
 
-int replay(const std::string& path, const std::vector<GameType>& games) {
-  if (path.empty()) throw std::invalid_argument{"replay needs a FILE"};
-  Replayer replayer{read_whole_file(path), games};
-  while (replayer.step()) {
-  }
+struct ReplayFlags {
+  std::string path;
+  bool json = false;
+  bool require_complete = false;
+};
 
+// How far a recording bore scrutiny.
+struct Verdict {
+  std::optional<Replayer> replayer;  // none if the file does not open
+  bool verified = false;
+  std::uint64_t final_hash = 0;
+  std::string error;
+};
+
+void judge_recording(const ReplayFlags& flags, const std::vector<GameType>& games, Verdict& verdict) try {
+  auto& replayer = verdict.replayer.emplace(read_whole_file(flags.path), games);
+  replayer.verify();
+  verdict.verified = true;
+  verdict.final_hash = replayer.hash();
+  const auto& ending = replayer.ending();
+  if (ending && ending->reason == Reason::room_crashed) replayer.repeat_crash();
+  if (!ending && flags.require_complete) verdict.error = "the recording is cut off before its room closed";
+} catch (const std::runtime_error& error) {
+  verdict.error = error.what();
+}
+
+std::int64_t ticks_of(const Replayer& replayer) { return replayer.last_tick() - replayer.setup().tick; }
+double seconds_of(const Replayer& replayer) {
+  return static_cast<double>(ticks_of(replayer)) / replayer.setup().tick_rate.hertz();
+}
+
+// What a file claims of its ending is given only once the game has borne it out.
+void print_verdict_as_json(const Verdict& verdict) {
+  nlohmann::ordered_json object{{"verified", verdict.verified},
+                                {"complete", verdict.replayer && verdict.replayer->ending()}};
+  if (const auto& replayer = verdict.replayer) {
+    const auto& setup = replayer->setup();
+    object.update({{"game", setup.game},
+                   {"version", setup.game_version},
+                   {"room", setup.room},
+                   {"ticks", ticks_of(*replayer)},
+                   {"seconds", seconds_of(*replayer)}});
+    if (const auto cut = replayer->cut_at()) object["cut_at_byte"] = *cut;
+    if (const auto& ending = replayer->ending(); ending && verdict.verified) {
+      object["reason"] = name_of(ending->reason);
+      if (ending->reason == Reason::match_over) object["result"] = ending->text;
+    }
+    if (verdict.verified) object["final_hash"] = fmt::format("{:016x}", verdict.final_hash);
+  }
+  if (!verdict.error.empty()) object["error"] = verdict.error;
+  fmt::print("{}\n", json_line(object));
+}
+
+void print_verdict(const Verdict& verdict) {
+  if (!verdict.verified) return;
+  const auto& replayer = *verdict.replayer;
   const auto& setup = replayer.setup();
-  const auto ticks = replayer.last_tick() - setup.tick;
   fmt::print("{} {}, room {}: {} ticks ({:.1f} s), every checksum verified\n", setup.game, setup.game_version,
-             quote(setup.room), ticks, static_cast<double>(ticks) / setup.tick_rate.hertz());
+             quote(setup.room), ticks_of(replayer), seconds_of(replayer));
   if (const auto& ending = replayer.ending()) {
     fmt::print("ended with {}{}\n", name_of(ending->reason), ending->text.empty() ? "" : ": " + quote(ending->text));
+    if (ending->reason == Reason::room_crashed && verdict.error.empty()) fmt::print("the crash did not happen again\n");
   } else {
     const auto cut = replayer.cut_at();
     fmt::print("cut off{} before its room closed; played to its last whole block\n",
                cut ? fmt::format(" at byte {}", *cut) : "");
   }
-  fmt::print("final hash {:016x}\n", replayer.hash());
-  return exit_done;
+  fmt::print("final hash {:016x}\n", verdict.final_hash);
+}
+
+int replay(const ReplayFlags& flags, const std::vector<GameType>& games) {
+  if (flags.path.empty()) throw std::invalid_argument{"replay needs a FILE"};
+  Verdict verdict;
+  judge_recording(flags, games, verdict);
+  (flags.json ? print_verdict_as_json : print_verdict)(verdict);
+  if (verdict.error.empty()) return exit_done;
+  static_cast<void>(std::fflush(stdout));
+  throw std::runtime_error{verdict.error};
 }
 
 }  // namespace
 
 Subcommand replay_command(const std::vector<GameType>& games) {
-  const auto path = std::make_shared<std::string>();
+  const auto flags = std::make_shared<ReplayFlags>();
   return {"replay",
           "Run a recording again and verify each checksum",
           "",
-          {{"file", "FILE", "", "The recording", take_text(*path), Option::Arity::positional}},
-          [path, &games] { return replay(*path, games); }};
+          {{"file", "FILE", "", "The recording", take_text(flags->path), Option::Arity::positional},
+           flag("json", "Print the result as one JSON object", flags->json),
+           flag("require-complete", "Fail if the recording stops short of its room's end", flags->require_complete)},
+          [flags, &games] { return replay(*flags, games); }};
 }
 
 }  // namespace tactus

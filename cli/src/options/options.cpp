@@ -14,14 +14,15 @@
 namespace tactus {
 
 std::optional<Duration> parse_seconds(std::string_view text) {
-  constexpr std::string_view suffixes = "smhd";
-  constexpr std::array units{1.0, 60.0, 3600.0, 86'400.0};
-  const auto suffix = text.empty() ? std::string_view::npos : suffixes.find(text.back());
-  if (suffix != std::string_view::npos) text.remove_suffix(1);
+  using Unit = std::pair<std::string_view, double>;
+  constexpr auto units = std::to_array<Unit>({{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86'400}, {"", 1}});
+  const auto [suffix, seconds] =
+      *std::ranges::find_if(units, [&](const Unit& unit) { return text.ends_with(unit.first); });
+  text.remove_suffix(suffix.size());
   const auto number = parse_number<double>(text);
   if (!number) return std::nullopt;
   // Whatever is clamped here is far outside every option's range.
-  return from_seconds(std::clamp(*number * (suffix == std::string_view::npos ? 1 : units[suffix]), -1e9, 1e9));
+  return from_seconds(std::clamp(*number * seconds, -1e9, 1e9));
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {

@@ -58,7 +58,7 @@ template <class Number, class Target>
   });
 }
 
-// Reads "90", "1.5", "90s", "15m", "2h" or "7d".
+// Reads "90", "1.5", "400ms", "90s", "15m", "2h" or "7d".
 [[nodiscard]] std::optional<Duration> parse_seconds(std::string_view text);
 
 template <class Target>

@@ -14,6 +14,8 @@
 
 namespace tactus {
 
+class ClientBackend;
+
 struct ClientOptions {
   // HOST:PORT. Every address of the name is tried at once, and the first to answer is kept.
   std::string server = "127.0.0.1:7777";
@@ -45,6 +47,15 @@ struct ClientOptions {
   Duration timeout = std::chrono::seconds{15};
   // How long the client then tries to resume its session. At 0 it closes at once.
   Duration reconnect_time = std::chrono::seconds{20};
+
+  // In lockstep, how far past the server's newest frame the game may be predicted, up to 1 s. At 0 there is no
+  // rollback. Latency beyond it becomes input delay.
+  Duration max_rollback{};
+  // In lockstep, how long the player's own input always takes to show, up to 1 s. That much less is rolled back.
+  Duration input_delay{};
+  // For debugging: each desync is written to a file in this folder, which `tactus diff` reads. The client then keeps a
+  // copy of each recent state, and blocks while it writes.
+  std::string desync_folder;
 };
 
 // While it is reconnecting, frames hold and commands queue up.
@@ -86,6 +97,12 @@ struct ClientStats {
   std::uint64_t resumes = 0;
   std::uint64_t desyncs = 0;
   std::uint64_t repairs = 0;
+
+  // With rollback: how far the latest frame was past the verified tick.
+  Duration rollback_depth{};
+  std::uint64_t mispredictions = 0;     // times that the server's frame differed from the one predicted
+  std::uint64_t resimulated_steps = 0;  // of ticks that had been predicted before
+  std::uint64_t prediction_errors = 0;  // times that the game threw in a prediction, which then rests for a while
 };
 
 enum class SendResult : std::uint8_t {
@@ -132,11 +149,16 @@ class Client {
   // From 0 to 1, which it reaches as the client begins to play. In lockstep, it follows the download of the state.
   [[nodiscard]] double join_progress() const noexcept;
 
-  // In lockstep, the client's own copy of the game, at the newest tick: ahead of the frame, and replaced by a repair,
-  // so it lasts only until the next `frame` or `poll`. Otherwise, and before the client plays, null.
+  // In lockstep, the client's own copy of the game, at the newest tick that the server has verified. A repair replaces
+  // it, so it lasts only until the next `frame` or `poll`. Otherwise, and before the client plays, null.
   template <std::derived_from<Game> Rules>
   [[nodiscard]] const Rules* game() const noexcept {
     return dynamic_cast<const Rules*>(simulated_game());
+  }
+  // With rollback, the copy that has been stepped on to the tick after the latest frame's. Otherwise the same.
+  template <std::derived_from<Game> Rules>
+  [[nodiscard]] const Rules* predicted_game() const noexcept {
+    return dynamic_cast<const Rules*>(foremost_game());
   }
   // What the server said of the latest desync, once its repair has begun.
   [[nodiscard]] std::optional<Divergence> divergence() const;
@@ -144,11 +166,11 @@ class Client {
  private:
   friend struct ClientAccess;
   [[nodiscard]] const Game* simulated_game() const noexcept;
+  [[nodiscard]] const Game* foremost_game() const noexcept;
 
-  struct State;
-  explicit Client(std::unique_ptr<State> state) noexcept;
+  explicit Client(std::unique_ptr<ClientBackend> backend) noexcept;
 
-  std::unique_ptr<State> state_;
+  std::unique_ptr<ClientBackend> backend_;
 };
 
 }  // namespace tactus

@@ -29,14 +29,25 @@ class Frame {
   // Those whose tick the render time has reached. Each is in one frame only; when the client closes, all that are left.
   [[nodiscard]] std::span<const Event> events() const noexcept { return events_; }
 
+  // With rollback, `events` has each event as soon as it is predicted, and a later frame lists it in one of these two.
+  // An event that was not predicted is confirmed in the frame that shows it.
+  [[nodiscard]] std::span<const Event> confirmed_events() const noexcept { return confirmed_events_; }
+  [[nodiscard]] std::span<const Event> cancelled_events() const noexcept { return cancelled_events_; }
+
   // The game time that is shown. It never goes back.
   [[nodiscard]] double render_tick() const noexcept { return render_tick_; }
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_tick_; }
+  // The newest that the server has vouched for. Only with rollback is it less than the newest.
+  [[nodiscard]] std::int64_t verified_tick() const noexcept { return verified_tick_; }
   // The render time has reached the newest state, so motion is held, or extrapolated, until more arrives.
-  [[nodiscard]] bool starved() const noexcept { return render_tick_ >= static_cast<double>(newest_tick_); }
-  // How far the render time is behind the server at the call, besides the mean one-way latency.
+  [[nodiscard]] bool starved() const noexcept { return !paused_ && render_tick_ >= static_cast<double>(newest_tick_); }
+  // The render time has reached a pause of the game's.
+  [[nodiscard]] bool paused() const noexcept { return paused_; }
+  // How far the render time is behind the server at the call, besides the mean one-way latency. With rollback it is
+  // ahead, and this is negative.
   [[nodiscard]] Duration delay() const noexcept { return delay_; }
-  // Game time a second: below 1 while the server is overloaded. For animation and sound to follow.
+  // The game's seconds a second, for animation and sound to follow. It is the speed that the game has set, 0 in a
+  // pause, and less while the server is overloaded.
   [[nodiscard]] double speed() const noexcept { return speed_; }
 
  private:
@@ -46,7 +57,11 @@ class Frame {
   const Scene* scene_;
   const Entity* own_entity_ = nullptr;
   std::span<const Event> events_;
+  std::span<const Event> confirmed_events_;
+  std::span<const Event> cancelled_events_;
   double render_tick_ = 0;
+  std::int64_t verified_tick_ = 0;
+  bool paused_ = false;
   std::int64_t newest_tick_ = 0;
   Duration delay_{};
   double speed_ = 1;

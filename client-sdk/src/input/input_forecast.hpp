@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "input/input_codec.hpp"
 
 namespace tactus {
@@ -21,7 +23,15 @@ struct InputForecast {
   }
 
   [[nodiscard]] const InputState& state_at(std::int64_t tick) const noexcept {
-    if (static_cast<double>(tick) >= reached) return current;
+    return static_cast<double>(tick) >= reached ? current : sent_for(tick);
+  }
+
+  // The first tick that the controls as they are now can still be sent for.
+  [[nodiscard]] std::int64_t next_tick() const noexcept {
+    return std::max<std::int64_t>(stamp + 1, std::llround(std::ceil(reached)));
+  }
+
+  [[nodiscard]] const InputState& sent_for(std::int64_t tick) const noexcept {
     const auto later = sent.partition_point([&](const InputChange& change) { return change.tick <= tick; });
     return sent[std::max<std::size_t>(later, 1) - 1].state;
   }
@@ -32,6 +42,7 @@ struct InputForecast {
   TimePoint now;
   double reached = 0;
   double hertz = 0;
+  std::int64_t stamp = 0;  // of the latest packet
 };
 
 }  // namespace tactus

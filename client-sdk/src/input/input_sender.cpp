@@ -77,7 +77,10 @@ InputState InputSender::state_to_send(const Controls& controls, std::int64_t sta
 }
 
 InputForecast InputSender::forecast(TimePoint now, std::int64_t skipped, const Controls& controls) const noexcept {
-  return {format_, history_, held_state(controls), now, local_slot(now) + lead_ - static_cast<double>(skipped), hertz_};
+  auto current = held_state(controls);
+  current.view_lag = state_.view_lag;
+  const auto reached = local_slot(now) + lead_ - static_cast<double>(skipped);
+  return {format_, history_, current, now, reached, hertz_, block_.stamp};
 }
 
 void InputSender::note_change(const InputChange& change, PacketNumber packet) {

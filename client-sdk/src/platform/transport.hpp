@@ -25,6 +25,8 @@ class Transport {
   virtual ~Transport() = default;
 
   [[nodiscard]] virtual TimePoint now() = 0;
+  // As a WorkClock.
+  [[nodiscard]] virtual TimePoint work_time(std::uint64_t /*steps*/) { return now(); }
   [[nodiscard]] virtual Entropy entropy() = 0;
   virtual void send(Bytes datagram) = 0;
   [[nodiscard]] virtual std::optional<Received> receive() = 0;

@@ -13,7 +13,7 @@ namespace {
 class RecordedScenes final : public SceneSource {
  public:
   // Both must outlive it.
-  RecordedScenes(Replayer& replayer, const Seating& setup) : replayer_{&replayer}, scenes_{setup, std::nullopt} {
+  RecordedScenes(Replayer& replayer, const Seating& setup) : replayer_{&replayer}, scenes_{setup} {
     scenes_.add(replayer.simulation());
   }
 
@@ -26,8 +26,10 @@ class RecordedScenes final : public SceneSource {
   }
 
   [[nodiscard]] std::int64_t newest_tick() const noexcept override { return scenes_.newest_tick(); }
+  // Its caller keeps the time, so a pause is none.
+  [[nodiscard]] Tempo tempo() const noexcept override { return {.speed = replayer_->simulation().tempo().speed}; }
   void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) override {
-    scenes_.interpolate(tick, overshoot, interpolator);
+    scenes_.interpolate(tick, overshoot, std::nullopt, interpolator);
   }
 
  private:

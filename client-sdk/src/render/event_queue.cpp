@@ -1,6 +1,7 @@
 #include "render/event_queue.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tactus {
 namespace {
@@ -11,28 +12,31 @@ constexpr std::size_t event_overhead_bytes = 64;
 
 }  // namespace
 
-bool EventQueue::add(std::int64_t tick, std::string_view data) {
+bool EventQueue::add(std::int64_t tick, std::string_view data, News news) {
   if (waiting_bytes_ > max_waiting_event_bytes) return false;
   waiting_bytes_ += data.size() + event_overhead_bytes;
-  waiting_.push_back({tick, std::string{data}});
+  waiting_.push_back({tick, std::string{data}, news});
   return true;
 }
 
 bool EventQueue::add_step(std::int64_t tick, const StepOutput& output, PlayerId player) {
   return std::ranges::all_of(output.events, [&](const StepOutput::Message& event) {
-    return event.player.value_or(player) != player || add(tick, output.view(event.text));
+    return !is_for(event, player) || add(tick, output.view(event.text));
   });
 }
 
-std::span<const Event> EventQueue::take_until(double tick) {
-  waiting_.erase(waiting_.begin(), waiting_.begin() + std::ssize(taken_));
-  taken_.clear();
-  for (const auto& event : waiting_) {
-    if (static_cast<double>(event.tick) > tick) break;
-    taken_.push_back({event.tick, event.data});
-    waiting_bytes_ -= event.data.size() + event_overhead_bytes;
+const EventQueue::Due& EventQueue::take_until(double tick) {
+  waiting_.erase(waiting_.begin(), waiting_.begin() + std::exchange(taken_, 0));
+  for (auto* list : {&due_.shown, &due_.confirmed, &due_.cancelled}) list->clear();
+  for (const auto& [at, data, news] : waiting_) {
+    if (static_cast<double>(at) > tick) break;
+    if (news == News::happened || news == News::predicted) due_.shown.push_back({at, data});
+    if (news == News::happened || news == News::confirmed) due_.confirmed.push_back({at, data});
+    if (news == News::cancelled) due_.cancelled.push_back({at, data});
+    waiting_bytes_ -= data.size() + event_overhead_bytes;
+    ++taken_;
   }
-  return taken_;
+  return due_;
 }
 
 }  // namespace tactus

@@ -14,22 +14,37 @@ namespace tactus {
 // Events that wait for the render time to reach their tick.
 class EventQueue {
  public:
+  // What a frame is to say of an event.
+  enum class News : std::uint8_t { happened, predicted, confirmed, cancelled };
+
+  struct Due {
+    std::vector<Event> shown;
+    std::vector<Event> confirmed;
+    std::vector<Event> cancelled;
+  };
+
   // Each is false if too many are already waiting. The second takes those of a step that are for this player.
-  [[nodiscard]] bool add(std::int64_t tick, std::string_view data);
+  [[nodiscard]] bool add(std::int64_t tick, std::string_view data, News news = News::happened);
   [[nodiscard]] bool add_step(std::int64_t tick, const StepOutput& output, PlayerId player);
 
   // Those up to the tick that have not been taken before. They last until the next call.
-  [[nodiscard]] std::span<const Event> take_until(double tick);
+  [[nodiscard]] const Due& take_until(double tick);
 
  private:
   struct StoredEvent {
     std::int64_t tick;
     std::string data;
+    News news;
   };
 
   std::deque<StoredEvent> waiting_;
   std::size_t waiting_bytes_ = 0;
-  std::vector<Event> taken_;  // their data is still at the front of the queue
+  Due due_;
+  std::ptrdiff_t taken_ = 0;  // their data is still at the front of the queue
 };
+
+[[nodiscard]] inline bool is_for(const StepOutput::Message& event, PlayerId player) noexcept {
+  return event.player.value_or(player) == player;
+}
 
 }  // namespace tactus

@@ -6,23 +6,43 @@
 
 #include "input/input_forecast.hpp"
 #include "packets/checksum.hpp"
+#include "packets/piece.hpp"
 #include "sim/scene_interpolator.hpp"
+#include "tempo.hpp"
 #include "timing/jitter_buffer.hpp"
 #include "transport/reliable_channel.hpp"
 
 namespace tactus {
 
-// Where a client's scenes come from: snapshots, a lockstep simulation or a recording. One is picked as the match
-// begins, and from then on neither the session nor the view knows which. Its methods throw what the session cannot go
-// on from. Only `advance` and `predict` call the game.
+// What a source needs to know of a frame, to predict for it.
+struct FrameMoment {
+  const InputForecast& inputs;
+  TimePoint present;
+  double server_speed = 1;  // the share of its tick rate that the server keeps up
+};
+
+// Where a client's scenes come from: snapshots, lockstep with or without rollback, a recording, or offline play. One is
+// picked as the match begins, and from then on neither the session nor the view knows which. Its methods throw what the
+// session cannot go on from. Only `advance`, `run_ahead` and `predict` call the game.
 class SceneSource {
  public:
   virtual ~SceneSource() = default;
 
   // For the view.
 
-  // The latest tick of which it has anything.
+  struct RenderTime {
+    double tick = 0;
+    std::int64_t newest = 0;  // that there is a scene of
+  };
+
+  // The latest tick of which it has anything that is not a guess.
   [[nodiscard]] virtual std::int64_t newest_tick() const noexcept = 0;
+  // As of its last scene.
+  [[nodiscard]] virtual Tempo tempo() const noexcept { return {}; }
+  // Is given the jitter buffer's render time, and returns the one to show. With nothing, the last picture stays.
+  [[nodiscard]] virtual std::optional<RenderTime> run_ahead(RenderTime buffered, const FrameMoment& /*moment*/) {
+    return buffered;
+  }
   // Builds the scene at this tick. Past their newest states, entities carry on for at most `overshoot` ticks.
   virtual void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) = 0;
 
@@ -35,6 +55,11 @@ class SceneSource {
   }
   // False if the message is malformed, or has no place here.
   [[nodiscard]] virtual bool read_message(const Message& /*message*/, ReliableSender& /*replies*/) { return false; }
+  // False if it cannot be used now, and so must not be acknowledged.
+  [[nodiscard]] virtual bool read_piece(const Piece& /*piece*/) { return false; }
+  // Whether the player's commands are predicted. If so, it is told of each, with the tick that it is meant for.
+  [[nodiscard]] virtual bool predicts_commands() const noexcept { return false; }
+  virtual void note_command(std::int64_t /*tick*/, std::string_view /*data*/) {}
   // The server itself has sent an event of this tick.
   virtual void note_event(std::int64_t /*tick*/) noexcept {}
   [[nodiscard]] virtual std::optional<Checksum> checksum() const noexcept { return std::nullopt; }
@@ -43,13 +68,13 @@ class SceneSource {
   // has fallen too far behind.
   [[nodiscard]] virtual bool advance(Duration /*elapsed*/, bool /*last*/) { return true; }
   // Moves on what the player's own inputs move, in the frame that the view has just made with this interpolator.
-  virtual void predict(const Frame& /*frame*/, SceneInterpolator& /*shown*/, const InputForecast& /*inputs*/,
-                       TimePoint /*present*/) {}
+  virtual void predict(const Frame& /*frame*/, SceneInterpolator& /*shown*/, const FrameMoment& /*moment*/) {}
 
   // What `Client` tells the game.
 
   [[nodiscard]] virtual double join_progress() const noexcept { return 0; }
   [[nodiscard]] virtual const Game* game() const noexcept { return nullptr; }
+  [[nodiscard]] virtual const Game* predicted_game() const noexcept { return game(); }
   [[nodiscard]] virtual std::optional<Divergence> divergence() const { return std::nullopt; }
   virtual void fill(ClientStats& /*stats*/) const noexcept {}
 

@@ -12,26 +12,34 @@ namespace tactus {
 // of the bookkeeping of snapshots.
 class SimulatedScenes {
  public:
-  // The seating must outlive it. Without a viewer, hidden entities are shown too.
-  SimulatedScenes(const Seating& seating, std::optional<PlayerId> viewer)
-      : viewer_{viewer}, format_{seating.schema, seating.tick_rate, seating.send_rate}, published_{seating.schema} {}
+  // The seating must outlive it. Frames may be this many ticks further behind the newest scene than snapshots allow.
+  explicit SimulatedScenes(const Seating& seating, std::int64_t extra_ticks = 0)
+      : format_{seating.schema, seating.tick_rate, seating.send_rate},
+        kept_ticks_{format_.history_ticks() + extra_ticks},
+        published_{seating.schema} {}
 
+  // Its tick must be after the newest.
   void add(const Simulation& simulation) {
     const auto tick = simulation.tick();
     simulation.publish(published_);
-    history_.add(tick, published_, std::max(std::min(shown_tick_, tick - 1), tick - format_.history_ticks()));
+    history_.add(tick, published_, std::max(std::min(shown_tick_, tick - 1), tick - kept_ticks_));
   }
 
-  [[nodiscard]] std::int64_t newest_tick() const noexcept { return history_.empty() ? 0 : history_.newest_tick(); }
+  void drop_from(std::int64_t tick) { history_.drop_from(tick); }
 
-  void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) {
+  [[nodiscard]] std::int64_t newest_tick() const noexcept { return history_.empty() ? 0 : history_.newest_tick(); }
+  // Null unless it has the scene of this very tick.
+  [[nodiscard]] const PackedScene* at(std::int64_t tick) const noexcept { return history_.at(tick); }
+
+  // Without a viewer, hidden entities are shown too.
+  void interpolate(double tick, double overshoot, std::optional<PlayerId> viewer, SceneInterpolator& interpolator) {
     shown_tick_ = static_cast<std::int64_t>(tick);
-    history_.interpolate(tick, overshoot, viewer_, interpolator);
+    history_.interpolate(tick, overshoot, viewer, interpolator);
   }
 
  private:
-  std::optional<PlayerId> viewer_;
   SnapshotFormat format_;
+  std::int64_t kept_ticks_;
   SceneHistory history_{format_};
   Scene published_;
   std::int64_t shown_tick_ = 0;

@@ -27,46 +27,62 @@ void View::note_arrival(const JitterBuffer::Arrival& arrival) {
   jitter_buffer_.emplace(seating_->tick_rate, seating_->send_rate, arrival);
 }
 
-const Frame& View::frame(SceneSource& source, TimePoint now, TimePoint present, bool last) {
-  if (!jitter_buffer_) {
-    frame_.events_ = events_.take_until(last ? forever : -forever);
-    return frame_;
-  }
+const Frame& View::frame(SceneSource& source, const FrameMoment& moment, bool last) {
+  if (!jitter_buffer_) return with_events_until(last ? forever : -forever);
 
-  if (!last && is_far_behind(source)) {
-    frame_.newest_tick_ = std::min(frame_.newest_tick_, static_cast<std::int64_t>(frame_.render_tick_));
-  } else {
-    frame_.newest_tick_ = std::min(jitter_buffer_->newest_tick(), source.newest_tick());
-    show(source, jitter_buffer_->advance(now, present, static_cast<double>(frame_.newest_tick_) + overshoot_ticks_),
-         overshoot_ticks_);
+  const auto now = moment.inputs.now;
+  const auto overshoot = source.tempo().paused ? 0 : overshoot_ticks_;
+  frame_.verified_tick_ = std::min(jitter_buffer_->newest_tick(), source.newest_tick());
+  std::optional<SceneSource::RenderTime> time;
+  if (last || !is_far_behind(source)) {
+    const auto limit = static_cast<double>(frame_.verified_tick_) + overshoot;
+    time = source.run_ahead({jitter_buffer_->advance(now, moment.present, limit), frame_.verified_tick_}, moment);
   }
-  frame_.delay_ = jitter_buffer_->delay(now);
-  frame_.speed_ = jitter_buffer_->speed();
-  frame_.events_ = events_.take_until(last ? forever : frame_.render_tick_);
-  return frame_;
+  frame_.newest_tick_ =
+      time ? time->newest : std::min(frame_.newest_tick_, static_cast<std::int64_t>(frame_.render_tick_));
+  if (time) show(source, time->tick, overshoot);
+  follow_tempo(source);
+  frame_.delay_ = frame_.paused_ ? Duration{} : jitter_buffer_->delay(now, frame_.render_tick_);
+  return with_events_until(last ? forever : frame_.render_tick_);
 }
 
-// The last picture stays until it has caught up, so that the player sees one jump and no fast-forward.
+// The last picture stays until it has caught up, so that the player sees one jump and no fast-forward. The ticks of one
+// packet come all at once, and are no such lag.
 bool View::is_far_behind(const SceneSource& source) noexcept {
   if (!has_shown_) return false;
   const auto lag = static_cast<double>(jitter_buffer_->newest_tick() - source.newest_tick());
-  catching_up_ = lag > (catching_up_ ? 0 : max_shown_lag_seconds * seating_->tick_rate.hertz());
+  const auto allowed_seconds = max_shown_lag_seconds + 1 / seating_->send_rate.hertz();
+  catching_up_ = lag > (catching_up_ ? 0 : allowed_seconds * seating_->tick_rate.hertz());
   return catching_up_;
 }
 
 const Frame& View::final_frame(SceneSource& source) {
   const auto reached = frame_.render_tick_;
-  frame_.newest_tick_ = source.newest_tick();
+  frame_.newest_tick_ = frame_.verified_tick_ = source.newest_tick();
   show(source, static_cast<double>(frame_.newest_tick_), 0);
-  frame_.render_tick_ = std::max(frame_.render_tick_, reached);  // an extrapolation may have gone past the end
-  frame_.events_ = events_.take_until(forever);
-  return frame_;
+  frame_.render_tick_ = std::max(frame_.render_tick_, reached);  // a guess may have gone past the end
+  return with_events_until(forever);
 }
 
 const Frame& View::frame_at(SceneSource& source, double tick) {
-  frame_.newest_tick_ = source.newest_tick();
+  frame_.newest_tick_ = frame_.verified_tick_ = source.newest_tick();
   show(source, tick, 0);
-  frame_.events_ = events_.take_until(tick);
+  follow_tempo(source);
+  return with_events_until(tick);
+}
+
+void View::follow_tempo(const SceneSource& source) noexcept {
+  const auto [paused, speed] = source.tempo();
+  // Once it has reached a pause, the steps that run in it do not end it.
+  frame_.paused_ = paused && (frame_.paused_ || frame_.render_tick_ >= static_cast<double>(frame_.newest_tick_));
+  frame_.speed_ = frame_.paused_ ? 0 : speed * server_speed();
+}
+
+const Frame& View::with_events_until(double tick) {
+  const auto& [shown, confirmed, cancelled] = events_.take_until(tick);
+  frame_.events_ = shown;
+  frame_.confirmed_events_ = confirmed;
+  frame_.cancelled_events_ = cancelled;
   return frame_;
 }
 

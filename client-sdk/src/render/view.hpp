@@ -15,12 +15,16 @@ class View {
   explicit View(const Seating& seating, Duration max_extrapolation = {});
 
   void note_arrival(const JitterBuffer::Arrival& arrival);
+  // The server has let a slot of a pause pass.
+  void note_pause() noexcept {
+    if (jitter_buffer_) jitter_buffer_->note_pause();
+  }
   // Whether a state has come, so that frames show something.
   [[nodiscard]] bool has_begun() const noexcept { return jitter_buffer_.has_value(); }
   [[nodiscard]] EventQueue& events() noexcept { return events_; }
 
   // With `last`, every waiting event is due.
-  const Frame& frame(SceneSource& source, TimePoint now, TimePoint present, bool last);
+  const Frame& frame(SceneSource& source, const FrameMoment& moment, bool last);
   // For a room that has closed: its final scene, and every waiting event.
   const Frame& final_frame(SceneSource& source);
   // For a caller that keeps time itself.
@@ -28,12 +32,16 @@ class View {
   // The latest, which is empty before the first.
   [[nodiscard]] const Frame& latest_frame() const noexcept { return frame_; }
 
+  // The share of its tick rate that the server keeps up.
+  [[nodiscard]] double server_speed() const noexcept { return jitter_buffer_ ? jitter_buffer_->speed() : 1; }
   // For prediction to change the latest frame's scene.
   [[nodiscard]] SceneInterpolator& shown() noexcept { return interpolator_; }
 
  private:
   [[nodiscard]] bool is_far_behind(const SceneSource& source) noexcept;
   void show(SceneSource& source, double tick, double overshoot);
+  void follow_tempo(const SceneSource& source) noexcept;
+  const Frame& with_events_until(double tick);
 
   const Seating* seating_;
   double overshoot_ticks_;

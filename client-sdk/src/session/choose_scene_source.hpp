@@ -1,6 +1,7 @@
 #pragma once
 
-#include "lockstep/lockstep_simulation.hpp"
+#include "lockstep/verified_scenes.hpp"
+#include "rollback/rollback_scenes.hpp"
 #include "snapshot/snapshot_scenes.hpp"
 
 namespace tactus {
@@ -8,11 +9,15 @@ namespace tactus {
 // The one place where a match's mode decides anything. Null if the client would have to simulate a game that it does
 // not have. All that it is given must outlive the source.
 [[nodiscard]] inline std::unique_ptr<SceneSource> choose_scene_source(const Seating& seating,
-                                                                      const ClientOptions& options,
-                                                                      EventQueue& events) {
+                                                                      const ClientOptions& options, EventQueue& events,
+                                                                      const WorkClock& clock) {
   if (mode_of(seating) == Mode::snapshot) return make_snapshot_scenes(seating, options);
   const auto* game = find_simulator(options.games, seating);
-  return game != nullptr ? std::make_unique<LockstepSimulation>(*game, seating, events) : nullptr;
+  if (game == nullptr) return nullptr;
+  const LockstepSetup setup{*game, seating, options, events, clock};
+  const bool times_own_input = options.max_rollback + options.input_delay > Duration{} && seating.player != spectators;
+  if (times_own_input) return std::make_unique<RollbackScenes>(setup);
+  return std::make_unique<VerifiedScenes>(setup);
 }
 
 }  // namespace tactus

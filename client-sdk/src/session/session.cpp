@@ -4,9 +4,11 @@
 #include "messages/confirmation.hpp"
 #include "messages/event.hpp"
 #include "messages/goodbye.hpp"
+#include "messages/timed_command.hpp"
 #include "packets/client_packet.hpp"
 #include "packets/server_packet.hpp"
 #include "session/choose_scene_source.hpp"
+#include "session/client_limits.hpp"
 
 namespace tactus {
 namespace {
@@ -16,14 +18,12 @@ using namespace std::chrono_literals;
 // Until it is seated, a client has no inputs to send, and sends empty packets to ask.
 constexpr Duration knock_interval = 50ms;
 
-// With these, an honest client stays inside the server's packet budget and its buffer for unread messages.
+// With this, an honest client stays inside the server's packet budget.
 constexpr int max_datagrams_per_update = 4;
-constexpr std::size_t max_unconfirmed_commands = 1024;
-constexpr std::size_t max_unconfirmed_bytes = std::size_t{256} << 10U;
 // Nobody acknowledges a leave. If all are lost, the server times the player out.
 constexpr int leave_repeats = 3;
-// A present time further than this from the call is not believed.
-constexpr Duration max_present_distance = 250ms;
+// How far past a round trip a command is stamped, at most.
+constexpr Duration max_command_wait = 500ms;
 
 }  // namespace
 
@@ -33,8 +33,9 @@ Session::Seated::Seated(Seating given, const ClientOptions& options, double reac
       inputs{seating.schema, seating.tick_rate, reachable_slot, now},
       view{seating, options.max_extrapolation} {}
 
-Session::Session(const SessionSetup& setup, const ClientOptions& options)
+Session::Session(const SessionSetup& setup, const ClientOptions& options, WorkClock clock)
     : options_{&options},
+      clock_{std::move(clock)},
       features_{setup.features},
       connection_{setup},
       outgoing_{setup.first_sequence},
@@ -84,6 +85,10 @@ bool Session::read(Incoming& packet, TimePoint arrival) {
   if (body.challenge) echo_ = body.challenge;
   if (body.refusal != Reason::none) ending_ = Ending{body.refusal};
   if (body.time) read_header(*body.time, packet);
+  if (body.has_piece) {
+    const auto piece = read_piece(in);
+    return in.ok() && source() != nullptr && source()->read_piece(piece);
+  }
   if (!body.has_state) return true;
 
   const auto arrived = source()->read_state(in, {body.time->tick, skipped_.total(), body.time->late, arrival});
@@ -100,6 +105,9 @@ void Session::simulate(Duration elapsed) {
 
 // Every figure only grows, so a packet that was overtaken changes none.
 void Session::read_header(const TickHeader& header, const Incoming& packet) {
+  // Time that a game forgives comes with a new tick.
+  if (seated_ && header.tick == tick_ && header.skipped && header.skipped->paused > skipped_.paused)
+    seated_->view.note_pause();
   tick_ = std::max(tick_, header.tick);
   if (header.skipped) {
     skipped_ = {std::max(skipped_.lost, header.skipped->lost), std::max(skipped_.paused, header.skipped->paused)};
@@ -145,7 +153,7 @@ bool Session::read_seating(Bytes body, TimePoint arrival) {
       static_cast<double>(tick_ + skipped_.total()) + to_seconds(round_trip()) * seating->tick_rate.hertz();
   seated_.emplace(std::move(*seating), *options_, reachable_slot, arrival);
 
-  seated_->source = choose_scene_source(seated_->seating, *options_, seated_->view.events());
+  seated_->source = choose_scene_source(seated_->seating, *options_, seated_->view.events(), clock_);
   if (source() == nullptr)
     ending_ = Ending{Reason::wrong_game, "its schema differs, though its name and version do not"};
   return true;
@@ -159,16 +167,26 @@ bool Session::confirm_commands(std::optional<std::int64_t> confirmed) {
   return commands_confirmed_ == confirmed;
 }
 
-SendResult Session::send_command(std::string_view data) {
+SendResult Session::send_command(std::string_view data, TimePoint now, const Controls& controls) {
   if (is_spectator()) return SendResult::not_playing;
-  if (unconfirmed_sizes_.size() == max_unconfirmed_commands ||
-      unconfirmed_bytes_ + data.size() > max_unconfirmed_bytes) {
-    return SendResult::queue_full;
+  if (!has_room_for_command(unconfirmed_sizes_.size(), unconfirmed_bytes_, data)) return SendResult::queue_full;
+  if (source() != nullptr && source()->predicts_commands()) {
+    push_predicted_command(data, seated_->inputs.forecast(now, skipped_.total(), controls));
+  } else {
+    outgoing_.push(MessageType::command, {as_bytes(data)});
   }
-  outgoing_.push(MessageType::command, {as_bytes(data)});
   unconfirmed_sizes_.push_back(data.size());
   unconfirmed_bytes_ += data.size();
   return SendResult::queued;
+}
+
+// If the server is silent because it has stalled, the tick that the input would reach is never the right one.
+void Session::push_predicted_command(std::string_view data, const InputForecast& inputs) {
+  const auto reach = seated_->seating.tick_rate.slots_in(round_trip() + max_command_wait);
+  const auto tick = std::min(inputs.next_tick(), tick_ + 1 + reach);
+  source()->note_command(tick, data);
+  if (!features_.has(Feature::timed_commands)) return outgoing_.push(MessageType::command, {as_bytes(data)});
+  write_timed_command(outgoing_, {tick, total_of(inputs.current.presses), data});
 }
 
 void Session::update(TimePoint now, const Controls& controls, const Send& send) {
@@ -221,13 +239,14 @@ const Frame* Session::frame(TimePoint now, const Pace& pace, const Controls& con
   auto& view = seated_->view;
   if (last && has_final_scene()) return &view.final_frame(*source());
 
-  const auto present = std::clamp(pace.present, now - max_present_distance, now + max_present_distance);
-  const auto& frame = view.frame(*source(), now, present, last);
+  const auto inputs = seated_->inputs.forecast(now, skipped_.total(), controls);
+  const FrameMoment moment{inputs, believed_present(pace.present, now), view.server_speed()};
+  const auto& frame = view.latest_frame();
+  guard([&] { view.frame(*source(), moment, last); });
   if (!playing()) return &frame;
 
-  reporter_.add(frame, pace.dropped);
-  const auto inputs = seated_->inputs.forecast(now, skipped_.total(), controls);
-  if (!ending_) guard([&] { source()->predict(frame, view.shown(), inputs, present); });
+  reporter_.add(frame, pace.dropped, *source());
+  if (!ending_) guard([&] { source()->predict(frame, view.shown(), moment); });
   return &frame;
 }
 

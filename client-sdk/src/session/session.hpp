@@ -10,6 +10,7 @@
 #include "packets/tick_header.hpp"
 #include "render/view.hpp"
 #include "session/frame_reporter.hpp"
+#include "timing/work_clock.hpp"
 #include "transport/connection.hpp"
 #include "transport/reliable_channel.hpp"
 
@@ -21,8 +22,10 @@ class Session {
  public:
   using Send = std::function<void(Bytes)>;
 
-  // The options must outlive it.
-  Session(const SessionSetup& setup, const ClientOptions& options);
+  // The options must outlive it. Without a clock, the game's work takes no time.
+  Session(
+      const SessionSetup& setup, const ClientOptions& options,
+      WorkClock clock = [](std::uint64_t) { return TimePoint{}; });
 
   // False if the datagram was dropped.
   bool receive(Bytes datagram, TimePoint arrival);
@@ -39,7 +42,7 @@ class Session {
   }
   void renew(const SessionSetup& setup) { connection_ = Connection{setup}; }
 
-  [[nodiscard]] SendResult send_command(std::string_view data);
+  [[nodiscard]] SendResult send_command(std::string_view data, TimePoint now, const Controls& controls);
   // Null before the seating.
   [[nodiscard]] const Frame* frame(TimePoint now, const Pace& pace, const Controls& controls, bool last);
 
@@ -73,6 +76,7 @@ class Session {
   [[nodiscard]] bool read_message(const Message& message, TimePoint arrival);
   [[nodiscard]] bool read_seating(Bytes body, TimePoint arrival);
   [[nodiscard]] bool confirm_commands(std::optional<std::int64_t> confirmed);
+  void push_predicted_command(std::string_view data, const InputForecast& inputs);
   [[nodiscard]] bool has_final_scene() const noexcept;
   void transmit(TimePoint now, const Controls* controls, bool leaving, const Send& send);
   [[nodiscard]] TimePoint overdue(TimePoint now) const noexcept;
@@ -80,6 +84,7 @@ class Session {
   [[nodiscard]] bool is_spectator() const noexcept { return seated_ && seated_->match.player == spectators; }
 
   const ClientOptions* options_;
+  WorkClock clock_;
   Features features_;
   Connection connection_;
   ReliableSender outgoing_;

@@ -19,11 +19,13 @@ constexpr double smoothing_ticks = 120;
 Predictor::Predictor(const Predict& predict, const Seating& seating, Duration ease)
     : predict_{&predict}, seating_{&seating}, ease_seconds_{to_seconds(ease)}, interpolator_{seating.schema} {}
 
-void Predictor::apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown, const InputForecast& inputs,
-                      TimePoint present) {
+void Predictor::apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment,
+                      const Tempo& tempo) {
+  const auto& [inputs, present, server_speed] = moment;
+  tempo_ = tempo;
   const auto elapsed = std::max(to_seconds(present - std::exchange(last_present_, present).value_or(present)), 0.0);
-  const auto elapsed_ticks = elapsed * seating_->tick_rate.hertz() * frame.speed();
-  const auto now = follow_input(frame, inputs.tick_at(present), elapsed_ticks);
+  const auto elapsed_ticks = elapsed * seating_->tick_rate.hertz() * server_speed;
+  const auto now = follow_input(frame, moment, elapsed_ticks);
 
   // A snapshot of several datagrams may have come without the one that matters here.
   auto from = frame.newest_tick();
@@ -44,9 +46,9 @@ void Predictor::apply(const Replica& replica, const Frame& frame, SceneInterpola
   }
 }
 
-double Predictor::follow_input(const Frame& frame, double reached, double elapsed_ticks) noexcept {
-  const auto step = reached - (moment_ += elapsed_ticks);
-  const bool smoothed = frame.speed() < 1 && std::abs(step) < max_smoothed_ticks;
+double Predictor::follow_input(const Frame& frame, const FrameMoment& moment, double elapsed_ticks) noexcept {
+  const auto step = moment.inputs.tick_at(moment.present) - (moment_ += elapsed_ticks);
+  const bool smoothed = moment.server_speed < 1 && std::abs(step) < max_smoothed_ticks;
   moment_ += smoothed ? step * std::min(elapsed_ticks / smoothing_ticks, 1.0) : step;
 
   if (std::exchange(newest_, frame.newest_tick()) != frame.newest_tick()) {

@@ -7,9 +7,9 @@
 #include <tactus/frame.hpp>
 #include <tactus/prediction.hpp>
 
-#include "input/input_forecast.hpp"
 #include "messages/seating.hpp"
-#include "snapshot/pose.hpp"
+#include "render/pose.hpp"
+#include "render/scene_source.hpp"
 #include "snapshot/replica.hpp"
 
 namespace tactus {
@@ -26,8 +26,8 @@ class Predictor final : private Prediction {
   Predictor(const Predict& predict, const Seating& seating, Duration ease);
 
   // Changes the frame that the view has just made. Lets the game's exceptions through.
-  void apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown, const InputForecast& inputs,
-             TimePoint present);
+  void apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment,
+             const Tempo& tempo);
 
  private:
   // An entity that is predicted, or that was and is still easing back among the rest.
@@ -50,11 +50,11 @@ class Predictor final : private Prediction {
   [[nodiscard]] const Scene& scene() const noexcept override { return interpolator_.scene(); }
   [[nodiscard]] const PlayerInput& input() const noexcept override { return input_; }
   [[nodiscard]] std::int64_t number() const noexcept override { return tick_; }
-  [[nodiscard]] double seconds() const noexcept override { return 1 / seating_->tick_rate.hertz(); }
+  [[nodiscard]] double seconds() const noexcept override { return 1 / seating_->tick_rate.hertz() * tempo_.factor(); }
   RecordWriter edit(const Entity& entity) override;
   RecordWriter teleport(const Entity& entity) override;
 
-  [[nodiscard]] double follow_input(const Frame& frame, double reached, double elapsed_ticks) noexcept;
+  [[nodiscard]] double follow_input(const Frame& frame, const FrameMoment& moment, double elapsed_ticks) noexcept;
   void replay(std::int64_t from, double before, double now, const InputForecast& inputs);
   // Leaves this share of the error. False once there is nothing left to ease.
   bool show(Tracked& tracked, const Entity& entity, SceneInterpolator& shown, double error_left) const;
@@ -68,6 +68,7 @@ class Predictor final : private Prediction {
   double ease_seconds_;
   SceneInterpolator interpolator_;  // of the replay
   PlayerInput input_;
+  Tempo tempo_;
   std::int64_t tick_ = 0;
   std::map<Key, Tracked> tracked_;
   std::optional<TimePoint> last_present_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "messages/tempo_change.hpp"
 #include "snapshot/predictor.hpp"
 #include "snapshot/replica.hpp"
 
@@ -25,6 +26,8 @@ class SnapshotScenes final : public SceneSource {
 
   [[nodiscard]] std::int64_t newest_tick() const noexcept override { return replica_.newest_tick(); }
 
+  [[nodiscard]] Tempo tempo() const noexcept override { return tempo_; }
+
   void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) override {
     replica_.interpolate(tick, overshoot, interpolator);
   }
@@ -35,8 +38,14 @@ class SnapshotScenes final : public SceneSource {
     return !skips_records_ && replica_.read(in, packet.tick) ? std::optional{packet} : std::nullopt;
   }
 
-  void predict(const Frame& frame, SceneInterpolator& shown, const InputForecast& inputs, TimePoint present) override {
-    if (predictor_) predictor_->apply(replica_, frame, shown, inputs, present);
+  [[nodiscard]] bool read_message(const Message& message, ReliableSender& /*replies*/) override {
+    const auto tempo = message.type == MessageType::tempo ? read_tempo(message.body) : std::nullopt;
+    tempo_ = tempo.value_or(tempo_);
+    return tempo.has_value();
+  }
+
+  void predict(const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment) override {
+    if (predictor_) predictor_->apply(replica_, frame, shown, moment, tempo_);
   }
 
   void skip_records() noexcept override { skips_records_ = true; }
@@ -45,6 +54,7 @@ class SnapshotScenes final : public SceneSource {
   SnapshotFormat format_;
   Replica replica_{format_};
   std::optional<Predictor> predictor_;
+  Tempo tempo_;
   bool skips_records_ = false;
 };
 

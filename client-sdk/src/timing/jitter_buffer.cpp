@@ -52,7 +52,7 @@ void JitterBuffer::on_arrival(const Arrival& arrival) {
   const auto time = local_time(arrival.time);
   if (arrival.tick > newest_tick_) on_newer_tick(arrival, time);
   // What had been skipped when an older tick was sent is no longer known.
-  if (!arrival.timed || arrival.tick < skipped_at_tick_ || (arrival.late && !overloaded_)) return;
+  if (!arrival.timed || arrival.tick < skipped_at_tick_ || (arrival.late && !overloaded_) || after_pause_) return;
 
   const auto sent = game_time(arrival.tick) + skipped_ + to_seconds(arrival.late.value_or(Duration{}));
   if (estimator().add_transit(time, time - sent)) settle(time + settling_time);
@@ -61,8 +61,10 @@ void JitterBuffer::on_arrival(const Arrival& arrival) {
 void JitterBuffer::on_newer_tick(const Arrival& arrival, double time) {
   const auto previous = game_time(std::exchange(newest_tick_, arrival.tick));
   const auto silence = time - std::exchange(newest_arrival_, time);
-  const bool lost_time = arrival.skipped > skipped_slots_;
-  if (lost_time) {
+  const bool was_paused = std::exchange(after_pause_, false);
+  if (was_paused) server_ = {};
+  const bool lost_time = arrival.skipped > skipped_slots_ && !was_paused;
+  if (arrival.skipped > skipped_slots_) {
     skip(static_cast<double>(arrival.skipped - std::exchange(skipped_slots_, arrival.skipped)) / hertz_);
     skipped_at_tick_ = arrival.tick;
   }
@@ -161,8 +163,9 @@ double JitterBuffer::advance(TimePoint now, TimePoint present, double limit_tick
   return static_cast<double>(first_.tick) + render_;
 }
 
-Duration JitterBuffer::delay(TimePoint now) noexcept {
-  const auto seconds = timeline().game_time_at(local_time(now) - estimator().mean_transit()) - render_ / hertz_;
+Duration JitterBuffer::delay(TimePoint now, double tick) noexcept {
+  const auto shown = std::max(tick - static_cast<double>(first_.tick), 0.0) / hertz_;
+  const auto seconds = timeline().game_time_at(local_time(now) - estimator().mean_transit()) - shown;
   return from_seconds(std::clamp(seconds, -1e6, 1e6));
 }
 

@@ -32,12 +32,14 @@ class JitterBuffer {
   JitterBuffer(Rate tick_rate, Rate send_rate, const Arrival& first);
 
   void on_arrival(const Arrival& arrival);
+  // The time that is skipped before the next tick is a pause of the game's, and no sign of overload.
+  void note_pause() noexcept { after_pause_ = true; }
   // The tick to show: never before the last one shown, nor after the limit.
   [[nodiscard]] double advance(TimePoint now, TimePoint present, double limit_tick);
 
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_tick_; }
-  // How far the tick last shown is behind the server, besides the mean latency.
-  [[nodiscard]] Duration delay(TimePoint now) noexcept;
+  // How far this tick is behind the server, besides the mean latency.
+  [[nodiscard]] Duration delay(TimePoint now, double tick) noexcept;
   // Game time a second.
   [[nodiscard]] double speed() const noexcept { return 1 / timeline().stretch; }
 
@@ -82,7 +84,8 @@ class JitterBuffer {
 
   std::optional<double> position_;  // the game time that would be shown if all had arrived; none to jump to the aim
   double offset_in_use_ = 0;        // the target that this position amounts to
-  bool resuming_ = false;           // from a hold that lost time has ended
+  bool after_pause_ = false;
+  bool resuming_ = false;  // from a hold that lost time has ended
   double settled_at_;
   double last_present_ = 0;
   double render_ = 0;  // in ticks from the first

@@ -56,7 +56,8 @@ class Game {
   virtual void idle(Duration /*available*/) {}
 
   // Only for lockstep and recordings: all that a later step or publish can depend on. `save` runs after every step.
-  // `load` is called on a game just made from the same setup.
+  // `load` is called on a game just made from the same setup, unless the class has a static `loads_in_place` that is
+  // true. Then a rollback calls it on a game that has already run, which is much cheaper.
   virtual void save(Writer& /*out*/) const {}
   virtual void load(Reader& /*in*/) {}
 };
@@ -82,7 +83,8 @@ void take_hook(std::function<Result(Argument)>& hook, Pointer pointer) {
 // All that Tactus needs to know of a game class.
 struct GameType {
   // Reads the class's static members: `schema()`, and if it has them `name`, `version`, `options()`, `metrics()`,
-  // `features()`, `bot(turn)`, `predict(step)` and `work(request)`. Those that are not static are the game's own.
+  // `features()`, `loads_in_place`, `bot(turn)`, `predict(step)` and `work(request)`. Those that are not static are
+  // the game's own.
   template <std::derived_from<Game> Rules>
   [[nodiscard]] static GameType of() {
     using detail::NonStatic;
@@ -106,6 +108,10 @@ struct GameType {
     if constexpr (requires(Rules& game) { { game.features() } -> detail::FeatureList; }) {
       static_assert(!NonStatic<decltype(&Rules::features)>, "a game's features must be static");
       for (const auto feature : Rules::features()) type.features.push_back(feature);
+    }
+    if constexpr (requires { { &Rules::loads_in_place } -> Static; }) {
+      static_assert(std::is_same_v<decltype(Rules::loads_in_place), const bool>, "loads_in_place is a constant bool");
+      type.loads_in_place = Rules::loads_in_place;
     }
     // clang-format on
     if constexpr (requires { &Rules::bot; }) detail::take_hook<Rules>(type.bot, &Rules::bot);
@@ -133,6 +139,8 @@ struct GameType {
   std::vector<GameMetric> metrics;
   // What it needs beyond the first release. They are fixed when a room opens.
   std::vector<GameFeature> features;
+  // Its `load` replaces all that a step can have changed.
+  bool loads_in_place = false;
 };
 
 }  // namespace tactus

@@ -9,6 +9,10 @@ namespace tactus {
 enum class GameFeature : std::uint8_t {
   // `Tick::seen_by` ignores a `Scene::show` whose id is of an older generation. Snapshot rooms always have it.
   rewind_generations,
+  // The game may call `Tick::set_paused`.
+  pause,
+  // The game may call `Tick::set_speed`.
+  speed,
 };
 
 }  // namespace tactus

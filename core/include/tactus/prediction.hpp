@@ -14,7 +14,7 @@ class Prediction {
   // The server's newest scene, with the edits of the ticks since.
   [[nodiscard]] virtual const Scene& scene() const noexcept = 0;
   [[nodiscard]] virtual const PlayerInput& input() const noexcept = 0;
-  // As for a Tick.
+  // As for a Tick, so the seconds follow the game's speed and pauses.
   [[nodiscard]] virtual std::int64_t number() const noexcept = 0;
   [[nodiscard]] virtual double seconds() const noexcept = 0;
 

@@ -64,13 +64,17 @@ class Tick {
   [[nodiscard]] std::int64_t number() const noexcept;
   // How many ticks the step covers: 1, unless the server merges its catch-up.
   [[nodiscard]] std::int64_t ticks() const noexcept;
-  // The same in seconds.
+  // The same in seconds, times the speed. It is 0 in a pause.
   [[nodiscard]] double seconds() const noexcept;
   // How many more ticks are already due. Above 0, the game may want to shed work.
   [[nodiscard]] std::int64_t backlog() const noexcept;
   // Set while the server drains: the seconds until it closes this room. The last step has 0, and can still end the
   // match.
   [[nodiscard]] std::optional<double> closing_in() const noexcept;
+
+  // As the steps before this one left them.
+  [[nodiscard]] bool paused() const noexcept;
+  [[nodiscard]] double speed() const noexcept;
 
   // Each join is followed by exactly one leave, unless the room closes first.
   [[nodiscard]] std::span<const Join> joins() const noexcept;
@@ -93,6 +97,17 @@ class Tick {
   void emit(std::string_view data);
   void emit_to(PlayerId player, std::string_view data);
   void emit_to(std::span<const PlayerId> players, std::string_view data);
+
+  // The same for an event that must never be taken back, such as a goal. A client that rolls back shows it only once
+  // the server has verified this tick.
+  void emit_verified(std::string_view data);
+  void emit_verified_to(PlayerId player, std::string_view data);
+
+  // Both hold from the next step on, and throw std::logic_error unless the game has declared their GameFeature.
+  // In a pause, a step runs only to bring a command, a job's result, or a change in who is there.
+  void set_paused(bool paused);
+  // Scales `seconds`, and leaves the tick rate alone. Throws std::invalid_argument unless it is from 0.01 to 100.
+  void set_speed(double speed);
 
   // Removes a player, who is shown the text. In the step of their join, this refuses the join.
   void kick(PlayerId player, std::string_view text);

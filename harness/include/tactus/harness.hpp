@@ -80,6 +80,8 @@ class HarnessPlayer {
   virtual void change_address() = 0;
   // In lockstep, changes one bit of the client's state after its next step, and returns the tick of that step.
   virtual std::optional<std::int64_t> corrupt_state() = 0;
+  // In lockstep, from now on each step of the client's own takes this long, and holds up its next call.
+  virtual void set_step_cost(Duration /*cost*/) noexcept {}
 };
 
 // The real handshakes, rooms and clients, on a fake clock and seeded links, all on the caller's thread.

@@ -16,6 +16,10 @@ struct FeatureEntry {
 
 constexpr auto feature_table = std::to_array<FeatureEntry>({
     {Feature::rewind_generations, "rewind_generations", GameFeature::rewind_generations},
+    {Feature::pause, "pause", GameFeature::pause},
+    {Feature::speed, "speed", GameFeature::speed},
+    {Feature::timed_commands, "timed_commands"},
+    {Feature::state_pieces, "state_pieces"},
 });
 
 }  // namespace

@@ -9,7 +9,13 @@ namespace tactus {
 
 // All that has been added to protocol 1. The value is the feature's bit on the wire and in recordings, so none is ever
 // reused. docs/protocol.md says how they are negotiated.
-enum class Feature : std::uint8_t { rewind_generations = 0 };
+enum class Feature : std::uint8_t {
+  rewind_generations = 0,
+  pause = 1,
+  speed = 2,
+  timed_commands = 3,
+  state_pieces = 4
+};
 
 // A set of them. It keeps bits that this release does not know.
 struct Features {

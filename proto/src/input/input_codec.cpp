@@ -36,6 +36,16 @@ std::array<double, max_axes> InputFormat::axis_values(const InputState& state) c
   return values;
 }
 
+PlayerInput InputFormat::input_of(PlayerId player, const InputState& state, PressCounters& given) const noexcept {
+  PlayerInput input{
+      .player = player, .axes = axis_values(state), .held = state.held, .view_lag = lag_value(state.view_lag)};
+  for (std::size_t button = 0; button < button_count_; ++button) {
+    input.presses[button] = static_cast<std::uint8_t>(presses_owed(state.presses[button], given[button]));
+    given[button] = static_cast<std::uint16_t>(given[button] + input.presses[button]);
+  }
+  return input;
+}
+
 void InputFormat::write(BitWriter& out, const InputBlock& block) const noexcept {
   const auto start = out;
   for (std::size_t first = 0; first < block.changes.size(); ++first) {

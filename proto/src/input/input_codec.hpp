@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bitset>
+#include <numeric>
 #include <vector>
 
 #include <tactus/input.hpp>
@@ -14,6 +15,15 @@ namespace tactus {
 
 // How often each button has gone down in all. They wrap.
 using PressCounters = std::array<std::uint16_t, max_buttons>;
+
+[[nodiscard]] inline std::uint16_t total_of(const PressCounters& presses) noexcept {
+  return static_cast<std::uint16_t>(std::accumulate(presses.begin(), presses.end(), 0U));
+}
+
+// How many of a counter's presses a step can be given, after those that were.
+[[nodiscard]] inline int presses_owed(std::uint16_t made, std::uint16_t given) noexcept {
+  return std::clamp<int>(static_cast<std::int16_t>(made - given), 0, UINT8_MAX);
+}
 
 // The controls, quantised. Counting presses, instead of sending each, is what lets them survive any loss.
 struct InputState {
@@ -55,6 +65,8 @@ class InputFormat {
   [[nodiscard]] bool rewinds() const noexcept { return lag_levels_ > 1; }
 
   [[nodiscard]] std::array<double, max_axes> axis_values(const InputState& state) const noexcept;
+  // What a step is given of a state: the presses are those beyond the `given` ones, to which it adds them.
+  [[nodiscard]] PlayerInput input_of(PlayerId player, const InputState& state, PressCounters& given) const noexcept;
   [[nodiscard]] const std::vector<NumberFormat>& axes() const noexcept { return axes_; }
   [[nodiscard]] std::size_t button_count() const noexcept { return button_count_; }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/simulation.hpp"
+#include "sim/digest.hpp"
 #include "util/bytes.hpp"
 
 namespace tactus {

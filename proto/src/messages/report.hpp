@@ -16,6 +16,11 @@ struct Report {
   std::uint32_t dropped_frames = 0;
   Duration delay{};
   Duration round_trip{};
+  Duration rollback_depth{};
+  std::uint32_t resimulated_steps = 0;
+  std::uint32_t mispredictions = 0;
+
+  bool operator==(const Report&) const = default;
 };
 
 [[nodiscard]] Buffer encode(const Report& report);

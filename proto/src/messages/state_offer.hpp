@@ -16,6 +16,8 @@ struct StateOffer {
   std::size_t packed_bytes = 0;
   std::int64_t bad_tick = 0;
   std::string bad_part;
+  // If not 0, they come as pieces of this size instead, and one empty chunk says that all were acknowledged.
+  std::size_t piece_bytes = 0;
 };
 
 [[nodiscard]] Buffer encode(const StateOffer& offer);

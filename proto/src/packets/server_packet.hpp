@@ -18,6 +18,8 @@ struct ServerPacket {
   bool has_state = false;  // a snapshot's records or sealed frames, which need the time
   // Answers a resume whose seat is gone. It takes the place of a state, in a packet without the time.
   Reason refusal = Reason::none;
+  // By negotiation, a Piece follows. It is written as a refusal without a reason.
+  bool has_piece = false;
 
   bool operator==(const ServerPacket&) const = default;
 };
@@ -27,8 +29,9 @@ void write_server_packet(BitWriter& out, const ServerPacket& packet, WriteFragme
   if (out.flag(packet.challenge.has_value())) out.bytes(*packet.challenge);
   if (out.flag(packet.time.has_value())) write_tick_header(out, *packet.time);
   write_fragments();
-  out.flag(packet.has_state || packet.refusal != Reason::none);
-  if (packet.refusal != Reason::none) out.bits(static_cast<std::uint16_t>(packet.refusal), 16);
+  const bool has_reason = packet.refusal != Reason::none || packet.has_piece;
+  out.flag(packet.has_state || has_reason);
+  if (has_reason) out.bits(static_cast<std::uint16_t>(packet.refusal), 16);
 }
 
 // Without fragments.
@@ -47,7 +50,7 @@ template <class ReadFragments>
   packet.has_state = packet.time.has_value();
   if (packet.has_state) return packet;
   packet.refusal = static_cast<Reason>(in.bits(16));
-  if (packet.refusal == Reason::none) in.fail();
+  packet.has_piece = packet.refusal == Reason::none;
   return packet;
 }
 

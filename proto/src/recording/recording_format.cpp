@@ -1,12 +1,11 @@
 #include "recording/recording_format.hpp"
 
-#include "sim/simulation.hpp"
+#include "sim/digest.hpp"
 #include "util/bits.hpp"
 
 namespace tactus {
 namespace {
 
-constexpr std::string_view magic = "TACTUSRC";
 // The type, the tick, the payload's length and the payload's hash. A hash of these follows, so that a damaged length is
 // never taken for a file that was cut off.
 constexpr std::size_t fields_bytes = 1 + 6 + 4 + 4;
@@ -21,10 +20,10 @@ std::uint64_t short_hash(Bytes bytes) noexcept { return low_bits(hash_bytes(byte
 
 }  // namespace
 
-void append_file_header(Buffer& file) {
-  auto out = extend(file, magic.size() + 4);
-  out.bytes(as_bytes(magic));
-  out.bits(recording_version, 32);
+void append_file_header(Buffer& file, const FileFormat& format) {
+  auto out = extend(file, format.magic.size() + 4);
+  out.bytes(as_bytes(format.magic));
+  out.bits(format.version, 32);
 }
 
 void append_block(Buffer& file, BlockType type, std::int64_t tick, Bytes payload) {
@@ -37,12 +36,13 @@ void append_block(Buffer& file, BlockType type, std::int64_t tick, Bytes payload
   out.bytes(payload);
 }
 
-BlockList read_blocks(Bytes file) {
+BlockList read_blocks(Bytes file, const FileFormat& format) {
   BitReader in{file};
-  if (as_text(in.view(magic.size())) != magic) throw recording_error(0, "it does not begin as a Tactus recording does");
-  if (const auto version = in.bits(32); in.ok() && version != recording_version) {
-    throw recording_error(magic.size(),
-                          "it has format version " + std::to_string(version) + ", and this release reads version 1");
+  if (as_text(in.view(format.magic.size())) != format.magic)
+    throw format.error(0, "it does not begin as a Tactus " + std::string{format.name} + " does");
+  if (const auto version = in.bits(32); in.ok() && version != format.version) {
+    throw format.error(format.magic.size(),
+                       "it has format version " + std::to_string(version) + ", and this release reads version 1");
   }
 
   BlockList list;
@@ -50,7 +50,7 @@ BlockList read_blocks(Bytes file) {
     const auto offset = file.size() - in.bytes_left();
     const auto fields = in.view(fields_bytes);
     const auto fields_hash = in.bits(32);
-    if (in.ok() && fields_hash != short_hash(fields)) throw recording_error(offset, "a block's header is damaged");
+    if (in.ok() && fields_hash != short_hash(fields)) throw format.error(offset, "a block's header is damaged");
 
     BitReader header{fields};
     const auto type = static_cast<BlockType>(header.bits(8));
@@ -60,14 +60,14 @@ BlockList read_blocks(Bytes file) {
       list.cut_at = offset;
       break;
     }
-    if (header.bits(32) != short_hash(payload)) throw recording_error(offset, "a block is damaged");
+    if (header.bits(32) != short_hash(payload)) throw format.error(offset, "a block is damaged");
     list.blocks.push_back({type, tick, payload, offset});
   }
   return list;
 }
 
-std::runtime_error recording_error(std::size_t offset, const std::string& what) {
-  return std::runtime_error{"the recording is wrong at byte " + std::to_string(offset) + ": " + what};
+std::runtime_error FileFormat::error(std::size_t offset, const std::string& what) const {
+  return std::runtime_error{"the " + std::string{name} + " is wrong at byte " + std::to_string(offset) + ": " + what};
 }
 
 }  // namespace tactus

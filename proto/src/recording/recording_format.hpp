@@ -7,12 +7,21 @@
 
 #include "util/bytes.hpp"
 
-// The container of a .tactus file. docs/recordings.md describes it.
+// The container of a .tactus file, and of a .desync file. docs/recordings.md describes both.
 namespace tactus {
 
-inline constexpr std::uint32_t recording_version = 1;
+struct FileFormat {
+  std::string_view magic;
+  std::uint32_t version = 1;
+  std::string_view name;
 
-enum class BlockType : std::uint8_t { setup = 1, frames, state, end };
+  [[nodiscard]] std::runtime_error error(std::size_t offset, const std::string& what) const;
+};
+
+inline constexpr FileFormat recording_format{"TACTUSRC", 1, "recording"};
+inline constexpr FileFormat desync_format{"TACTUSDS", 1, "desync file"};
+
+enum class BlockType : std::uint8_t { setup = 1, frames, state, end, fatal_frame, client_state };
 
 struct Block {
   BlockType type = BlockType::setup;
@@ -21,7 +30,7 @@ struct Block {
   std::size_t offset = 0;  // in the file
 };
 
-void append_file_header(Buffer& file);
+void append_file_header(Buffer& file, const FileFormat& format = recording_format);
 void append_block(Buffer& file, BlockType type, std::int64_t tick, Bytes payload);
 
 struct BlockList {
@@ -29,9 +38,7 @@ struct BlockList {
   std::optional<std::size_t> cut_at;  // where a block begins that the file ends inside
 };
 
-// Throws the error below for a file that is not a recording, is from a later release, or is damaged.
-[[nodiscard]] BlockList read_blocks(Bytes file);
-
-[[nodiscard]] std::runtime_error recording_error(std::size_t offset, const std::string& what);
+// Throws the format's error for a file that is of another, is from a later release, or is damaged.
+[[nodiscard]] BlockList read_blocks(Bytes file, const FileFormat& format = recording_format);
 
 }  // namespace tactus

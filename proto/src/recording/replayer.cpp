@@ -10,25 +10,26 @@ namespace {
 
 constexpr std::uintmax_t max_file_bytes = std::uintmax_t{4} << 30U;
 
-Seating read_setup(const BlockList& list) {
-  if (list.blocks.empty()) throw recording_error(list.cut_at.value_or(0), "it ends before its first whole block");
+}  // namespace
+
+Seating read_setup(const BlockList& list, const FileFormat& format) {
+  if (list.blocks.empty()) throw format.error(list.cut_at.value_or(0), "it ends before its first whole block");
   const auto& block = list.blocks.front();
   auto setup = block.type == BlockType::setup ? decode_seating(block.payload) : std::nullopt;
-  if (!setup || !setup->origin) throw recording_error(block.offset, "its first block does not set up a match");
+  if (!setup || !setup->origin) throw format.error(block.offset, "its first block does not set up a match");
   if (const auto unknown = setup->features.without(supported_features()); !unknown.empty()) {
-    throw std::runtime_error{"the recording needs a later release of Tactus, for " + feature_names(unknown)};
+    throw std::runtime_error{"the " + std::string{format.name} + " needs a later release of Tactus, for " +
+                             feature_names(unknown)};
   }
   return std::move(*setup);
 }
 
-const GameType& pick_game(const std::vector<GameType>& games, const Seating& setup) {
+const GameType& pick_game(const std::vector<GameType>& games, const Seating& setup, const FileFormat& format) {
   if (const auto* game = find_simulator(games, setup)) return *game;
-  throw std::runtime_error{"the recording needs the game " + quote(setup.game) + " in version " +
+  throw std::runtime_error{"the " + std::string{format.name} + " needs the game " + quote(setup.game) + " in version " +
                            quote(setup.game_version) +
                            ", with the schema that it had then, and this program does not have that"};
 }
-
-}  // namespace
 
 Buffer read_whole_file(const std::filesystem::path& path) {
   std::error_code error;
@@ -45,8 +46,8 @@ Buffer read_whole_file(const std::filesystem::path& path) {
 Replayer::Replayer(Buffer file, const std::vector<GameType>& games)
     : file_{std::move(file)},
       list_{read_blocks(file_)},
-      setup_{read_setup(list_)},
-      game_{pick_game(games, setup_)},
+      setup_{read_setup(list_, recording_format)},
+      game_{pick_game(games, setup_, recording_format)},
       format_{setup_.schema},
       decoder_{format_, setup_.origin->room_size} {
   survey();
@@ -58,8 +59,12 @@ void Replayer::survey() {
   frame_.tick = setup_.tick;
   for (block_ = 1; block_ < list_.blocks.size(); ++block_) {
     const auto& block = list_.blocks[block_];
-    if (block.tick != frame_.tick) throw recording_error(block.offset, "a block does not follow from the one before");
-    if (block.type == BlockType::end) ending_ = decode_goodbye(block.payload);
+    if (block.tick != frame_.tick)
+      throw recording_format.error(block.offset, "a block does not follow from the one before");
+    if (ending_) throw recording_format.error(block.offset, "a block follows the end");
+    if (block.type == BlockType::end && !(ending_ = decode_goodbye(block.payload)))
+      throw recording_format.error(block.offset, "its end is malformed");
+    if (block.type == BlockType::fatal_frame) fatal_frame_ = &block;
     if (block.type != BlockType::frames) continue;
     for (frames_ = BitReader{block.payload}; frames_.bytes_left() > 0;) {
       read_frame();
@@ -75,10 +80,11 @@ void Replayer::begin(const Block* state) {
     simulation_.emplace(game_, room_setup(game_, setup_), setup_.features, setup_.tick);
     if (state != nullptr) simulation_->load(decompress_state(block.payload));
   } catch (const std::exception& error) {
-    throw recording_error(block.offset, error.what());
+    throw recording_format.error(block.offset, error.what());
   }
-  if (simulation_->tick() != block.tick) throw recording_error(block.offset, "a block holds another tick than it says");
-  digest_ = digest_of(simulation_->save());
+  if (simulation_->tick() != block.tick)
+    throw recording_format.error(block.offset, "a block holds another tick than it says");
+  digest_ = simulation_->digest();
   frame_.tick = block.tick;
   block_ = static_cast<std::size_t>(&block - list_.blocks.data());
   frames_ = BitReader{};
@@ -97,7 +103,7 @@ std::uint32_t Replayer::read_frame() {
   const auto bytes = take_frame(frames_);
   const auto checksum = static_cast<std::uint32_t>(frames_.bits(32));
   if (!frames_.ok() || !decoder_.decode(bytes, frame_))
-    throw recording_error(list_.blocks[block_].offset, "a frame is malformed");
+    throw recording_format.error(list_.blocks[block_].offset, "a frame is malformed");
   return checksum;
 }
 
@@ -106,12 +112,64 @@ bool Replayer::step() {
     if (block_ + 1 == list_.blocks.size()) return false;
     const auto& block = list_.blocks[++block_];
     if (block.type == BlockType::frames) frames_ = BitReader{block.payload};
+    if (block.type == BlockType::state && verifying_) verify_state(block);
   }
+  if (simulation_->output().result)
+    throw recording_format.error(list_.blocks[block_].offset, "a frame follows the end");
   const auto checksum = read_frame();
-  simulation_->step(frame_);
-  digest_ = digest_of(simulation_->save());
+  run_frame();
   if (static_cast<std::uint32_t>(digest_.whole) != checksum) throw std::runtime_error{describe_divergence()};
   return true;
+}
+
+template <class Work>
+void Replayer::naming_the_tick(Work work) const try {
+  work();
+} catch (const std::exception& error) {
+  throw std::runtime_error{"the game threw at tick " + std::to_string(frame_.tick) + ": " + error.what()};
+} catch (...) {
+  throw std::runtime_error{"the game threw at tick " + std::to_string(frame_.tick)};
+}
+
+void Replayer::run_frame() {
+  naming_the_tick([this] {
+    simulation_->step(frame_);
+    digest_ = simulation_->digest();
+  });
+}
+
+void Replayer::verify() {
+  verifying_ = true;
+  while (step()) {
+  }
+  if (!ending_) return;
+  const auto& output = simulation_->output();
+  const auto result = output.result ? output.view(*output.result) : std::string_view{};
+  const auto& [reason, text] = *ending_;
+  const bool agrees = reason == Reason::match_over     ? output.result && text == result
+                      : reason == Reason::room_crashed ? text.empty()
+                                                       : text.empty() && !output.result;
+  if (agrees) return;
+  throw std::runtime_error{"the recording says that the match ended with " + std::string{name_of(reason)} +
+                           (text.empty() ? "" : " " + quote(text)) + ", but the game gives " +
+                           (output.result ? "the result " + quote(result) : "no result")};
+}
+
+void Replayer::verify_state(const Block& block) const {
+  if (digest_of(decompress_state(block.payload)).whole != digest_.whole)
+    throw recording_format.error(block.offset, "a saved state is not the one that its frames lead to");
+}
+
+void Replayer::repeat_crash() {
+  if (fatal_frame_ != nullptr) {
+    BitReader in{fatal_frame_->payload};
+    const auto bytes = take_frame(in);
+    if (!in.ok() || !decoder_.decode(bytes, frame_))
+      throw recording_format.error(fatal_frame_->offset, "a frame is malformed");
+    run_frame();
+  }
+  Scene scene{setup_.schema};
+  naming_the_tick([&] { simulation_->publish(scene); });
 }
 
 // A frame has one checksum. Which part differs shows only at the next saved state.

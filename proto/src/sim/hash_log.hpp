@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "sim/simulation.hpp"
+#include "sim/digest.hpp"
 #include "snapshot/state_history.hpp"
 #include "util/bits.hpp"
 

@@ -1,12 +1,34 @@
 #include "sim/scene_history.hpp"
 
 namespace tactus {
+namespace {
+
+constexpr std::size_t max_spare_scenes = 4;
+
+}  // namespace
 
 void SceneHistory::add(std::int64_t tick, const Scene& scene, std::int64_t horizon) {
+  for (; scenes_.size() > 1 && scenes_[1].tick() <= horizon; scenes_.pop_front()) recycle(scenes_.front());
   PackedScene packed;
-  for (; scenes_.size() > 1 && scenes_[1].tick() <= horizon; scenes_.pop_front()) packed = std::move(scenes_.front());
+  if (!spares_.empty()) {
+    packed = std::move(spares_.back());
+    spares_.pop_back();
+  }
   packed.pack(*format_, tick, scene, show_by_);
   scenes_.push_back(std::move(packed));
+}
+
+const PackedScene* SceneHistory::at(std::int64_t tick) const noexcept {
+  const auto index = scenes_.partition_point([&](const PackedScene& scene) { return scene.tick() < tick; });
+  return index < scenes_.size() && scenes_[index].tick() == tick ? &scenes_[index] : nullptr;
+}
+
+void SceneHistory::drop_from(std::int64_t tick) {
+  for (; !scenes_.empty() && newest_tick() >= tick; scenes_.pop_back()) recycle(scenes_.back());
+}
+
+void SceneHistory::recycle(PackedScene& scene) {
+  if (spares_.size() < max_spare_scenes) spares_.push_back(std::move(scene));
 }
 
 void SceneHistory::interpolate(double tick, double overshoot, std::optional<PlayerId> viewer,

@@ -20,6 +20,11 @@ class SceneHistory {
   [[nodiscard]] bool empty() const noexcept { return scenes_.empty(); }
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return scenes_.back().tick(); }
 
+  // Null unless it has the scene of this very tick.
+  [[nodiscard]] const PackedScene* at(std::int64_t tick) const noexcept;
+  // Forgets the scenes from this tick on, keeping their memory.
+  void drop_from(std::int64_t tick);
+
   // Interpolates what the viewer sees at this tick, or with no viewer all that exists. After the newest scene, entities
   // carry on for at most `overshoot` ticks.
   void interpolate(double tick, double overshoot, std::optional<PlayerId> viewer,
@@ -29,9 +34,12 @@ class SceneHistory {
   void load(Reader& in);
 
  private:
+  void recycle(PackedScene& scene);
+
   const SnapshotFormat* format_;
   ShowBy show_by_;
   Ring<PackedScene> scenes_;
+  std::vector<PackedScene> spares_;
 };
 
 }  // namespace tactus

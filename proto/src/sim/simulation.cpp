@@ -1,12 +1,10 @@
 #include "sim/simulation.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <stdexcept>
 
 #include "scene_builder.hpp"
+#include "sim/state_layout.hpp"
 #include "util/bits.hpp"
 #include "util/prefetch.hpp"
 
@@ -21,49 +19,19 @@ std::unique_ptr<Rewind> make_rewind(const Schema& schema, Rate rate, Features fe
   return std::make_unique<Rewind>(schema, rate, features.has(Feature::rewind_generations) ? ShowBy::id : ShowBy::index);
 }
 
-// Calls `visit(index, name, values)` for each part.
-template <class Visit>
-void each_part(Bytes state, Visit visit) {
-  BitReader in{state};
-  for (std::size_t index = 0; index < PartHashes{}.size(); ++index) {
-    const auto name = in.view(static_cast<std::size_t>(in.bits(8)));
-    std::size_t size = 0;
-    for (unsigned byte = 0; byte < 4; ++byte) size |= static_cast<std::size_t>(in.bits(8)) << (8 * byte);
-    const auto values = in.view(size);
-    if (!in.ok()) return;
-    visit(index, name, values);
-  }
-}
-
 }  // namespace
-
-std::uint64_t hash_bytes(Bytes bytes) noexcept { return XXH3_64bits(bytes.data(), bytes.size()); }
-
-Digest digest_of(Bytes state) noexcept {
-  Digest digest;
-  each_part(state, [&](std::size_t index, Bytes name, Bytes values) {
-    const auto hash = hash_bytes(values);
-    digest.parts[index] = static_cast<std::uint32_t>(hash);
-    digest.whole = XXH3_64bits_withSeed(name.data(), name.size(), digest.whole ^ hash);
-  });
-  return digest;
-}
-
-std::string differing_part(Bytes state, const PartHashes& ours, const PartHashes& theirs) {
-  const auto first = static_cast<std::size_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
-  std::string found;
-  each_part(state, [&](std::size_t index, Bytes name, Bytes) {
-    if (index == first) found = as_text(name);
-  });
-  return found;
-}
 
 Simulation::Simulation(const GameType& type, const RoomSetup& setup, Features features, std::int64_t first_tick,
                        Profiler* profiler)
     : game_{type.create(setup)},
       tick_{first_tick},
       rewind_{make_rewind(type.schema, setup.rate, features)},
-      context_{.rate = setup.rate, .has_work = type.work != nullptr, .past = rewind_.get(), .profiler = profiler} {
+      context_{.rate = setup.rate,
+               .has_work = type.work != nullptr,
+               .may_pause = features.has(Feature::pause),
+               .may_change_speed = features.has(Feature::speed),
+               .past = rewind_.get(),
+               .profiler = profiler} {
   if (!game_) throw std::logic_error{"the game's factory returned null"};
   context_.output.events.reserve(usual_messages_per_player * setup.room_size);
   context_.output.characters.reserve(usual_event_bytes * context_.output.events.capacity());
@@ -80,7 +48,8 @@ void Simulation::prefetch() const noexcept {
 void Simulation::step(const InputFrame& frame) {
   for (const auto& member : roster_) prefetch_line(member.name.data());  // for the scene that follows
   tick_ = frame.tick;
-  saved_.reset();
+  has_digest_ = false;
+  context_.tempo = context_.next_tempo;
   context_.output.clear();
   std::fill_n(context_.counted.begin(), context_.metrics.size(), 0);
   Tick tick{frame, context_};
@@ -114,26 +83,46 @@ void Simulation::publish(Scene& scene) const {
   game_->publish(scene);
 }
 
-Bytes Simulation::save() {
-  saved_.reset();
-  writer_.clear();
+void Simulation::save(PartSink& sink) {
+  writer_.begin(sink);
   writer_.part(own_part);
   writer_.write(tick_, roster_);
   if (rewind_) rewind_->save(writer_);
-  writer_.finish();
+  if (context_.may_pause) writer_.write(tempo().paused);
+  if (context_.may_change_speed) writer_.write(tempo().speed);
+  writer_.end_part();
   game_->save(writer_);
-  return writer_.finish();
+  writer_.end_part();
 }
 
-const Simulation::Saved& Simulation::saved() {
-  if (saved_) return *saved_;
-  const auto bytes = save();
-  return saved_.emplace(Saved{bytes, digest_of(bytes)});
+void Simulation::save(Buffer& state) {
+  state.clear();
+  // With a margin, so that a buffer which is used again seldom has to grow with its state.
+  const auto size = has_digest_ ? digester_->digest().state_bytes : 0;
+  if (size > state.capacity()) state.reserve(size + size / 4);
+  PartAppender appender{state};
+  save(appender);
 }
 
-void Simulation::load(Bytes state) {
-  saved_.reset();
-  Reader in{state};
+Buffer Simulation::save() {
+  Buffer state;
+  save(state);
+  return state;
+}
+
+const Digest& Simulation::digest() {
+  if (has_digest_) return digester_->digest();
+  if (!digester_) digester_ = std::make_unique<Digester>();
+  digester_->restart();
+  save(*digester_);
+  has_digest_ = true;
+  return digester_->digest();
+}
+
+void Simulation::load(Reader in) {
+  has_digest_ = false;
+  if (digester_) digester_->forget();
+  context_.output.clear();
   in.part(own_part);
   in.read(tick_, roster_);
   in.require(tick_ >= 0 && tick_ < std::int64_t{1} << max_value_bits, "the tick is out of range");
@@ -141,6 +130,9 @@ void Simulation::load(Bytes state) {
                  (roster_.empty() || roster_.back().id < max_room_size),
              "the players are not in order");
   if (rewind_) rewind_->load(in);
+  if (context_.may_pause) in.read(context_.next_tempo.paused);
+  if (context_.may_change_speed) in.read(context_.next_tempo.speed);
+  in.require(is_game_speed(tempo().speed), "the speed is out of range");
   game_->load(in);
   in.finish();
 }

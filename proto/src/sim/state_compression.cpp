@@ -5,15 +5,26 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include <tactus/limits.hpp>
 
 namespace tactus {
 namespace {
 
+constexpr std::size_t max_frame_header_bytes = 18;
+constexpr const char* cannot_decompress = "the saved state does not decompress: ";
+
 std::size_t checked(std::size_t result, const char* failure) {
   if (ZSTD_isError(result) != 0) throw std::runtime_error{std::string{failure} + ZSTD_getErrorName(result)};
   return result;
+}
+
+std::size_t stated_size(Bytes packed) {
+  // The values that mean "unknown" and "error" are over the limit too.
+  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+  if (size > max_state_bytes) throw std::runtime_error{"the saved state is wrong at byte 0: it has no usable size"};
+  return static_cast<std::size_t>(size);
 }
 
 }  // namespace
@@ -29,13 +40,33 @@ Buffer compress_state(Bytes state) {
 }
 
 Buffer decompress_state(Bytes packed) {
-  // The values that mean "unknown" and "error" are over the limit too.
-  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size > max_state_bytes) throw std::runtime_error{"the saved state is wrong at byte 0: it has no usable size"};
-  Buffer state(static_cast<std::size_t>(size));
-  state.resize(checked(ZSTD_decompress(state.data(), state.size(), packed.data(), packed.size()),
-                       "the saved state does not decompress: "));
+  Buffer state(stated_size(packed));
+  state.resize(checked(ZSTD_decompress(state.data(), state.size(), packed.data(), packed.size()), cannot_decompress));
   return state;
+}
+
+StateDecompressor::StateDecompressor() : context_{ZSTD_createDCtx(), &ZSTD_freeDCtx} {
+  if (!context_) throw std::bad_alloc{};
+}
+
+std::optional<Bytes> StateDecompressor::advance(Bytes packed, bool is_all, std::size_t max_bytes) {
+  if (!size_) {
+    if (packed.size() < max_frame_header_bytes && !is_all) return std::nullopt;
+    size_ = stated_size(packed);
+    state_.reserve(*size_);
+  }
+  if (!finished_) {
+    const auto before = made_;
+    state_.resize(std::min(before + max_bytes, *size_));
+    ZSTD_inBuffer in{packed.data(), packed.size(), used_};
+    ZSTD_outBuffer out{state_.data(), state_.size(), before};
+    const bool has_input = used_ < packed.size() || is_all;  // the library takes many idle calls for an error
+    finished_ = has_input && checked(ZSTD_decompressStream(context_.get(), &out, &in), cannot_decompress) == 0;
+    const bool is_stuck = std::exchange(used_, in.pos) == in.pos && out.pos == before;
+    made_ = out.pos;
+    if (!finished_ && is_stuck && is_all) throw std::runtime_error{cannot_decompress + std::string{"it is cut short"}};
+  }
+  return finished_ ? std::optional{Bytes{state_}.first(made_)} : std::nullopt;
 }
 
 }  // namespace tactus

@@ -96,13 +96,17 @@ bool ReliableReceiver::read(BitReader& in) {
   return any;
 }
 
-std::optional<Message> ReliableReceiver::next() noexcept {
+std::optional<Message> ReliableReceiver::peek() const noexcept {
   BitReader in{stream_.readable()};
   const auto type = static_cast<MessageType>(in.bits(8));
   const auto body = in.view(static_cast<std::size_t>(in.bits(24)));
-  if (!in.ok()) return std::nullopt;
-  stream_.consume_leaving(in.bytes_left());
-  return Message{type, body};
+  return in.ok() ? std::optional{Message{type, body}} : std::nullopt;
+}
+
+std::optional<Message> ReliableReceiver::next() noexcept {
+  const auto message = peek();
+  if (message) stream_.consume_leaving(stream_.readable().size() - message_header_bytes - message->body.size());
+  return message;
 }
 
 }  // namespace tactus

@@ -28,6 +28,9 @@ enum class MessageType : std::uint8_t {
   hashes,
   // In both modes again.
   closing,
+  // By negotiation.
+  timed_command,
+  tempo,
 };
 
 struct Message {
@@ -88,6 +91,8 @@ class ReliableReceiver {
   bool read(BitReader& in);
   // The next whole message, valid until the next `read`.
   [[nodiscard]] std::optional<Message> next() noexcept;
+  // The same, but it stays the next.
+  [[nodiscard]] std::optional<Message> peek() const noexcept;
 
  private:
   Reassembly stream_;

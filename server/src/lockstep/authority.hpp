@@ -5,6 +5,7 @@
 
 #include "outbox/outbox.hpp"
 #include "sim/hash_log.hpp"
+#include "sim/simulation.hpp"
 #include "telemetry/counters.hpp"
 
 namespace tactus {
@@ -15,25 +16,29 @@ class Authority {
   Authority(std::string room, Rate rate, Outbox& outbox, Counters& counters)
       : room_{std::move(room)}, rate_{rate}, outbox_{&outbox}, counters_{&counters}, hashes_{rate, 0} {}
 
-  // After every step. The state must last until the next.
-  void follow(std::int64_t tick, Bytes state, const Digest& digest) {
-    tick_ = tick;
-    state_ = state;
-    hashes_.add(tick, digest);
-    if (capture_ && capture_->packed && tick >= next_capture_) capture_.reset();
+  // After every step. The simulation must last until the next.
+  void follow(Simulation& simulation) {
+    simulation_ = &simulation;
+    hashes_.add(tick(), simulation.digest());
+    pass_slot();
+  }
+
+  // Instead of that, for a slot without a step.
+  void pass_slot() noexcept {
+    if (--slots_to_capture_ <= 0 && capture_ && capture_->packed) capture_.reset();
   }
 
   // This tick's state, which all who ask share. Null while it is too soon after the last: however many clients join or
   // desync, a room copies its state at most four times a second, and has one copy at a time being packed.
   [[nodiscard]] std::shared_ptr<const StateCapture> capture() {
-    if (capture_) return capture_->tick == tick_ ? capture_ : nullptr;
+    if (capture_) return capture_->tick == tick() ? capture_ : nullptr;
     auto made = std::make_shared<StateCapture>();
-    made->tick = tick_;
+    made->tick = tick();
     made->chain = hashes_.chain();
-    made->bytes.assign(state_.begin(), state_.end());
+    simulation_->save(made->bytes);
     outbox_->pack(made);
     ++counters_->state_captures;
-    next_capture_ = tick_ + rate_.slots_in(std::chrono::milliseconds{250} - Duration{1}) + 1;
+    slots_to_capture_ = rate_.slots_in(std::chrono::milliseconds{250} - Duration{1}) + 1;
     return capture_ = std::move(made);
   }
 
@@ -44,8 +49,8 @@ class Authority {
   }
 
   [[nodiscard]] Rate rate() const noexcept { return rate_; }
-  [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
-  [[nodiscard]] Bytes state() const noexcept { return state_; }
+  [[nodiscard]] std::int64_t tick() const noexcept { return simulation_->tick(); }
+  [[nodiscard]] Buffer state() const { return simulation_->save(); }
   [[nodiscard]] const HashLog& hashes() const noexcept { return hashes_; }
 
  private:
@@ -53,11 +58,10 @@ class Authority {
   Rate rate_;
   Outbox* outbox_;
   Counters* counters_;
-  std::int64_t tick_ = 0;
-  Bytes state_;
+  Simulation* simulation_ = nullptr;
   HashLog hashes_;
   std::shared_ptr<StateCapture> capture_;
-  std::int64_t next_capture_ = 0;
+  std::int64_t slots_to_capture_ = 0;
 };
 
 }  // namespace tactus

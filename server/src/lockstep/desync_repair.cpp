@@ -10,6 +10,8 @@ using namespace std::chrono_literals;
 // One more desync than this within the period drops the client.
 constexpr std::size_t max_repairs = 3;
 constexpr Duration repair_period = 60s;
+// A state this small is through the reliable channel before pieces could be acknowledged.
+constexpr std::size_t most_chunked_bytes = 16'384;
 
 }  // namespace
 
@@ -24,18 +26,28 @@ bool DesyncRepair::follow(ReliableSender& stream) {
   if (stage_ == Stage::asking && hashes_ && !diagnose()) return false;
 
   if (stage_ == Stage::needs_state && (capture_ = authority_->capture())) stage_ = Stage::packing;
-  if (stage_ == Stage::packing && capture_->packed.load(std::memory_order_acquire)) {
-    ++offer_.epoch;
-    offer_.tick = good_tick_ = capture_->tick;
-    offer_.chain = capture_->chain;
-    offer_.packed_bytes = capture_->bytes.size();
-    stream.push(MessageType::state_offer, {encode(offer_)});
-    sent_bytes_ = 0;
-    stage_ = Stage::sending;
-  }
+  if (stage_ == Stage::packing && capture_->packed.load(std::memory_order_acquire)) offer_state(stream);
+  if (transfer_ && !transfer_->is_done()) return true;
+  transfer_.reset();
   // No more than the channel can have in flight, so that other messages wait little.
   while (stage_ == Stage::sending && stream.backlog_bytes() < stream_window_bytes) send_chunk(stream);
   return true;
+}
+
+void DesyncRepair::offer_state(ReliableSender& stream) {
+  ++offer_.epoch;
+  offer_.tick = good_tick_ = capture_->tick;
+  offer_.chain = capture_->chain;
+  offer_.packed_bytes = capture_->bytes.size();
+  offer_.piece_bytes = offer_.packed_bytes > most_chunked_bytes ? piece_bytes_ : 0;
+  stream.push(MessageType::state_offer, {encode(offer_)});
+  stage_ = Stage::sending;
+  sent_bytes_ = 0;
+  if (offer_.piece_bytes == 0) return;
+  // The one chunk is then empty. It tells the client where the events that it is sent end.
+  sent_bytes_ = offer_.packed_bytes;
+  transfer_ =
+      std::make_unique<BulkTransfer>(offer_.epoch, capture_->bytes, offer_.piece_bytes, authority_->rate().span_of(1));
 }
 
 void DesyncRepair::send_chunk(ReliableSender& stream) {

@@ -7,6 +7,7 @@
 #include "messages/hashes.hpp"
 #include "messages/state_offer.hpp"
 #include "packets/checksum.hpp"
+#include "transfer/bulk_transfer.hpp"
 #include "transport/reliable_channel.hpp"
 
 namespace tactus {
@@ -15,8 +16,9 @@ namespace tactus {
 // and on a mismatch finds where it went wrong and gives it a state again.
 class DesyncRepair {
  public:
-  // The authority must outlive it.
-  DesyncRepair(Authority& authority, std::string player) : authority_{&authority}, player_{std::move(player)} {}
+  // The authority must outlive it. With `piece_bytes` of 0, all states go through the reliable channel.
+  DesyncRepair(Authority& authority, std::string player, std::size_t piece_bytes)
+      : authority_{&authority}, player_{std::move(player)}, piece_bytes_{piece_bytes} {}
 
   void on_checksum(const Checksum& checksum) noexcept { checksum_ = checksum; }
   // False if they are malformed, or were not asked for.
@@ -25,23 +27,29 @@ class DesyncRepair {
   // After every step. False if the client has desynced too often to keep.
   [[nodiscard]] bool follow(ReliableSender& stream);
 
-  // Until all of its first state is on the way, the client cannot make its events for itself.
+  // Null unless a state is on its way in pieces.
+  [[nodiscard]] BulkTransfer* transfer() const noexcept { return transfer_.get(); }
+
+  // Until the last chunk of its first state is on the way, the client cannot make its events for itself.
   [[nodiscard]] bool needs_events() const noexcept { return !started_; }
 
  private:
   enum class Stage : std::uint8_t { needs_state, packing, sending, checking, asking };
 
+  void offer_state(ReliableSender& stream);
   void send_chunk(ReliableSender& stream);
   void check(ReliableSender& stream);
   [[nodiscard]] bool diagnose();
 
   Authority* authority_;
   std::string player_;
+  std::size_t piece_bytes_;
   Stage stage_ = Stage::needs_state;
   bool started_ = false;
   StateOffer offer_;
   std::shared_ptr<const StateCapture> capture_;
   std::size_t sent_bytes_ = 0;
+  std::unique_ptr<BulkTransfer> transfer_;
 
   std::optional<Checksum> checksum_;
   std::int64_t good_tick_ = 0;

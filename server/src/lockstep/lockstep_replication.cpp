@@ -18,11 +18,14 @@ constexpr double room_command_bytes_per_tick = 12'000;
 class LockstepFeed final : public ClientFeed {
  public:
   // `sealed_frame` is the room's, and is of the latest step whenever it is read.
-  LockstepFeed(const Bytes& sealed_frame, Authority& authority, std::string_view name)
-      : sealed_frame_{&sealed_frame}, repair_{authority, std::string{name}} {}
+  LockstepFeed(const Bytes& sealed_frame, Authority& authority, std::string_view name, std::size_t piece_bytes)
+      : sealed_frame_{&sealed_frame}, repair_{authority, std::string{name}, piece_bytes} {}
 
   void on_acknowledgements(const SendLog& sent) override {
-    for (const auto packet : sent.just_acked()) frames_.on_acked(packet);
+    for (const auto packet : sent.just_acked()) {
+      frames_.on_acked(packet);
+      if (transfer() != nullptr) transfer()->on_acked(packet);
+    }
   }
   void on_checksum(const Checksum& checksum) override { repair_.on_checksum(checksum); }
   [[nodiscard]] bool on_message(const Message& message) override {
@@ -31,7 +34,9 @@ class LockstepFeed final : public ClientFeed {
 
   void after_step(ReliableSender& stream) override { frames_.push(*sealed_frame_, stream); }
   [[nodiscard]] Reason after_publish(ReliableSender& stream) override {
-    return repair_.follow(stream) ? Reason::none : Reason::desynced;
+    const bool is_kept = repair_.follow(stream);
+    set_transfer(repair_.transfer());
+    return is_kept ? Reason::none : Reason::desynced;
   }
   [[nodiscard]] bool needs_events() const noexcept override { return repair_.needs_events(); }
   // The last frames hold the last events, and the final scene.
@@ -42,6 +47,8 @@ class LockstepFeed final : public ClientFeed {
     frames_.write(out, packet);
     return true;
   }
+  // A client that joins in a pause begins to play with one of these packets.
+  [[nodiscard]] bool sends_in_pause() const noexcept override { return true; }
 
  private:
   const Bytes* sealed_frame_;
@@ -64,17 +71,18 @@ class LockstepReplication final : public Replication {
     return std::min(player_command_bytes_per_second, room / static_cast<double>(options_->room_size));
   }
 
-  [[nodiscard]] std::unique_ptr<ClientFeed> open_feed(PlayerId /*viewer*/, std::string_view name) override {
+  [[nodiscard]] std::unique_ptr<ClientFeed> open_feed(PlayerId /*viewer*/, std::string_view name,
+                                                      Features features) override {
     encoder_.restart();  // this client has seen no frame before the next
-    return std::make_unique<LockstepFeed>(sealed_frame_, authority_, name);
+    const auto piece_bytes =
+        features.has(Feature::state_pieces) ? options_->max_datagram_bytes - piece_framing_bytes : 0;
+    return std::make_unique<LockstepFeed>(sealed_frame_, authority_, name, piece_bytes);
   }
 
   void after_step(const InputFrame& frame) override { sealed_frame_ = encoder_.encode(frame); }
 
-  void publish(Simulation& simulation, bool /*state_is_due*/) override {
-    const auto& [state, digest] = simulation.saved();
-    authority_.follow(simulation.tick(), state, digest);
-  }
+  void publish(Simulation& simulation, bool /*state_is_due*/) override { authority_.follow(simulation); }
+  void rest() override { authority_.pass_slot(); }
 
  private:
   const ServerOptions* options_;

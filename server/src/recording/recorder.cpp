@@ -29,17 +29,18 @@ Recorder::Recorder(const Settings& settings, Seating setup)
   hand_over(BlockType::setup, tick_, encode(setup));
 }
 
-void Recorder::end_step(std::int64_t tick, const Simulation::Saved& state) {
+void Recorder::end_step(Simulation& simulation) {
   if (frames_.size() > max_block_bytes) recording_->overflowed = true;
   if (recording_->overflowed) return;
-  tick_ = tick;
-  state_ = state.bytes;
+  const auto& digest = simulation.digest();
+  const auto tick = tick_ = simulation.tick();
   for (auto& buffer : unused_states_) {
-    if (buffer.capacity() < state_.size()) buffer.reserve(2 * state_.size());
+    if (buffer.capacity() < digest.state_bytes) buffer.reserve(2 * digest.state_bytes);
   }
-  const auto checksum = encode_counter(static_cast<std::uint32_t>(state.digest.whole));
+  const auto checksum = encode_counter(static_cast<std::uint32_t>(digest.whole));
   frames_.insert(frames_.end(), sealed_frame_.begin(), sealed_frame_.end());
   frames_.insert(frames_.end(), checksum.begin(), checksum.end());
+  sealed_frame_ = {};
 
   if (tick - block_tick_ < ticks_per_block_) return;
   auto spare = recording_->spare_frames.pop();
@@ -49,7 +50,7 @@ void Recorder::end_step(std::int64_t tick, const Simulation::Saved& state) {
   hand_over(BlockType::frames, std::exchange(block_tick_, tick), std::exchange(frames_, std::move(*spare)));
 
   if (tick - state_tick_ >= blocks_per_state * ticks_per_block_ && (spare = take_state_buffer())) {
-    spare->assign(state_.begin(), state_.end());
+    simulation.save(*spare);
     hand_over(BlockType::state, state_tick_ = tick, std::move(*spare));
   }
 }
@@ -61,15 +62,22 @@ std::optional<Buffer> Recorder::take_state_buffer() {
   return buffer;
 }
 
-void Recorder::close(const Goodbye& ending) {
+void Recorder::close(const Goodbye& ending, Simulation& simulation) {
   if (!frames_.empty()) hand_over(BlockType::frames, block_tick_, std::move(frames_));
   if (!recording_->overflowed) {
-    // A game that threw may have done so halfway through its `save`.
-    if (ending.reason != Reason::room_crashed && state_tick_ != tick_)
-      hand_over(BlockType::state, tick_, {state_.begin(), state_.end()});
+    if (!sealed_frame_.empty()) hand_over(BlockType::fatal_frame, tick_, {sealed_frame_.begin(), sealed_frame_.end()});
+    // A game that threw may have done so halfway through a change.
+    if (ending.reason != Reason::room_crashed && state_tick_ != tick_) record_last_state(simulation);
     hand_over(BlockType::end, tick_, encode(ending));
   }
   recording_->closed = true;
+}
+
+// The room is closing anyway, and the recording is whole without it.
+void Recorder::record_last_state(Simulation& simulation) try {
+  hand_over(BlockType::state, tick_, simulation.save());
+} catch (...) {
+  return;
 }
 
 void Recorder::hand_over(BlockType type, std::int64_t tick, Buffer bytes) {

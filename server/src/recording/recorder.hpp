@@ -19,19 +19,19 @@ class Recorder {
 
   // Both for every step: the first before it, and the second after it.
   void begin_step(const InputFrame& frame) { sealed_frame_ = encoder_.encode(frame); }
-  void end_step(std::int64_t tick, const Simulation::Saved& state);
-  void close(const Goodbye& ending);
+  void end_step(Simulation& simulation);
+  void close(const Goodbye& ending, Simulation& simulation);
 
   [[nodiscard]] const std::shared_ptr<Recording>& recording() const noexcept { return recording_; }
 
  private:
   [[nodiscard]] std::optional<Buffer> take_state_buffer();
+  void record_last_state(Simulation& simulation);
   void hand_over(BlockType type, std::int64_t tick, Buffer bytes);
 
   std::shared_ptr<Recording> recording_ = std::make_shared<Recording>();
   FrameEncoder encoder_;
-  Bytes sealed_frame_;
-  Bytes state_;
+  Bytes sealed_frame_;  // empty between steps
   std::int64_t ticks_per_block_;
   std::int64_t tick_;
   std::int64_t block_tick_;

@@ -10,6 +10,7 @@ namespace tactus {
 namespace {
 
 constexpr std::string_view extension = ".tactus";
+constexpr int max_namesakes = 10'000;
 
 // The time, what is harmless of the room's name, and the seed to keep it unique.
 std::string file_name(const Recording& recording) {
@@ -21,6 +22,15 @@ std::string file_name(const Recording& recording) {
   }
   return fmt::format("{:%Y%m%dT%H%M%SZ}-{}-{:016x}{}", fmt::gmtime(std::time(nullptr)), room, recording.seed,
                      extension);
+}
+
+// Two runs of the harness have the same seeds, and may well fall in one second. The later names get a number.
+std::error_code create_new_file(std::filesystem::path& path) {
+  const auto stem = path.stem().string();
+  auto error = create_file(path);
+  for (int number = 2; error == std::errc::file_exists && number <= max_namesakes; ++number)
+    error = create_file(path.replace_filename(fmt::format("{}-{}{}", stem, number, extension)));
+  return error;
 }
 
 }  // namespace
@@ -85,7 +95,8 @@ void RecordingWriter::append(Open& open, Bytes bytes) {
   if (used_bytes_ + bytes.size() > limit)
     return stop(open, fmt::format("the folder is at its limit of {} bytes", limit));
 
-  if (const auto error = open.begun ? std::error_code{} : create_file(open.path)) return stop(open, error.message());
+  if (const auto error = open.begun ? std::error_code{} : create_new_file(open.path))
+    return stop(open, error.message());
   open.begun = true;
   used_bytes_ += bytes.size();
   if (const auto error = append_to_file(open.path, bytes)) stop(open, error.message());

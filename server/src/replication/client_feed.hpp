@@ -8,6 +8,8 @@
 
 namespace tactus {
 
+class BulkTransfer;
+
 // One client's side of its room's replication, from its seating on. It outlasts the client's connections.
 class ClientFeed {
  public:
@@ -46,6 +48,17 @@ class ClientFeed {
   // Whether the newest state must be sent again, now that no later one will make up for its loss. Only a feed that says
   // so is used after its room has closed.
   [[nodiscard]] virtual bool owes_state() const noexcept { return false; }
+  // The same question for each slot of a pause.
+  [[nodiscard]] virtual bool sends_in_pause() const noexcept { return owes_state(); }
+
+  // What goes in packets of its own, after each step's. Null if there is nothing.
+  [[nodiscard]] BulkTransfer* transfer() const noexcept { return transfer_; }
+
+ protected:
+  void set_transfer(BulkTransfer* transfer) noexcept { transfer_ = transfer; }
+
+ private:
+  BulkTransfer* transfer_ = nullptr;
 };
 
 }  // namespace tactus

@@ -21,12 +21,15 @@ class Replication {
   [[nodiscard]] virtual Seating seating_from(Seating setup) const = 0;
   // How much each player's commands may come to. Infinite if there is no limit.
   [[nodiscard]] virtual double command_bytes_per_second() const noexcept = 0;
-  // For a client that is seated after the latest step.
-  [[nodiscard]] virtual std::unique_ptr<ClientFeed> open_feed(PlayerId viewer, std::string_view name) = 0;
+  // For a client that is seated after the latest step, with the features of its connection.
+  [[nodiscard]] virtual std::unique_ptr<ClientFeed> open_feed(PlayerId viewer, std::string_view name,
+                                                              Features features) = 0;
 
   // Both once a tick. With `state_is_due`, the feeds are then asked for the state.
   virtual void after_step(const InputFrame& /*frame*/) {}
   virtual void publish(Simulation& simulation, bool state_is_due) = 0;
+  // Instead of both, for a slot of a pause that has no step.
+  virtual void rest() {}
 };
 
 }  // namespace tactus

@@ -65,14 +65,38 @@ std::optional<Claim> Room::claim(TimePoint now) noexcept {
   return loop_.claim(now);
 }
 
-void Room::step(const Claim& claim) {
-  frame_.advance(claim.slots, claim.backlog);
-  roster_.gather(frame_);
+bool Room::wakes(TimePoint now) {
+  claimed_at_ = now;
+  loop_.forgive(now, /*kept=*/1);
+  gather_news(1, 0);
+  resting_ = !frame_.has_news();
+  if (!resting_) return true;
+  --frame_.tick;
+  ++rested_slots_;
+  loop_.forgive(now);
+  return false;
+}
+
+void Room::rest() {
+  jobs_.start({});  // those that found no place in the pool
+  spectators_.deliver({}, seating_);
+  replication_->rest();
+  each_seat([](Seat& seat) { seat.after_publish(); });
+}
+
+void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
+  frame_.advance(ticks, backlog);
+  roster_.gather_news(frame_, frame_.tick + rested_slots_, is_paused());
   spectators_.follow_connections(frame_);
   jobs_.collect(frame_);
   if (const auto deadline = context_->drain_deadline) {
     frame_.ticks_left = seating_.tick_rate.slots_in(std::max(*deadline - claimed_at_, Duration{}));
   }
+}
+
+void Room::step(const Claim& claim) {
+  if (!is_paused()) gather_news(claim.slots, claim.backlog);
+  roster_.gather_inputs(frame_);
   if (recorder_) recorder_->begin_step(frame_);
   simulation_.step(frame_);
   jobs_.start(simulation_.output());
@@ -88,18 +112,18 @@ void Room::step(const Claim& claim) {
 
 void Room::publish(TimePoint now) {
   if (simulation_.output().forgive_backlog) loop_.forgive(now);
-  if (recorder_) recorder_->end_step(frame_.tick, simulation_.saved());
+  if (recorder_) recorder_->end_step(simulation_);
   replication_->publish(simulation_, sending_is_due());
   each_seat([](Seat& seat) { seat.after_publish(); });
 }
 
-// Whenever game time crosses a slot of the send rate, and for a match's last state.
+// Whenever game time crosses a slot of the send rate, and for the last state of a match or before a pause.
 bool Room::sending_is_due() const noexcept {
   const auto& settings = context_->settings;
   const auto sends_by = [&](std::int64_t tick) {
     return settings.send_rate.slots_in(settings.options.tick_rate.span_of(tick - settings.first_tick));
   };
-  return settings.send_rate == settings.options.tick_rate || is_last_step() ||
+  return settings.send_rate == settings.options.tick_rate || is_last_step() || is_paused() ||
          sends_by(frame_.tick) > sends_by(frame_.tick - frame_.ticks);
 }
 
@@ -107,14 +131,15 @@ void Room::send(TimePoint now) {
   const auto ledger = loop_.ledger(now);
   const SkippedTime skipped{ledger.lost, ledger.paused};
   const bool behind = ledger.pending > 0;
-  const bool late = behind || was_behind_ || skipped != broadcast_.skipped || frame_.ticks > 1;
+  const bool late = resting_ || behind || was_behind_ || skipped != broadcast_.skipped || frame_.ticks > 1;
   const auto due = loop_.settled_until();
   broadcast_ = {.tick = frame_.tick,
                 .due = due,
                 .skipped = skipped,
                 .late = late,
                 .started_late = late ? std::max(claimed_at_ - due, Duration{}) : Duration{},
-                .state_is_due = sending_is_due()};
+                .state_is_due = sending_is_due(),
+                .resting = resting_};
   each_seat([&](Seat& seat) { seat.send(broadcast_, now); });
   was_behind_ = behind;
 }
@@ -133,7 +158,7 @@ std::shared_ptr<Recording> Room::close(const Goodbye& goodbye) {
   roster_.dismiss_all(goodbye, final_state);
   spectators_.dismiss_all(goodbye, final_state);
   if (!recorder_) return nullptr;
-  recorder_->close(goodbye);
+  recorder_->close(goodbye, simulation_);
   return recorder_->recording();
 }
 

@@ -24,6 +24,12 @@ class Room {
 
   // What a tick uses beyond the room itself.
   void prefetch() noexcept;
+  // In a pause, a slot that is due begins with `wakes`. If the game has nothing to be told, the slot is booked as
+  // paused, and `rest` and `send` are all that follows.
+  [[nodiscard]] bool is_paused() const noexcept { return simulation_.tempo().paused; }
+  [[nodiscard]] bool wakes(TimePoint now);
+  void rest();
+
   [[nodiscard]] std::optional<Claim> claim(TimePoint now) noexcept;
   void step(const Claim& claim);
   // Takes what replication and recording need from the game. `now` is when the step ended.
@@ -46,6 +52,7 @@ class Room {
  private:
   [[nodiscard]] bool is_last_step() const noexcept { return simulation_.output().result || frame_.ticks_left == 0; }
   [[nodiscard]] bool sending_is_due() const noexcept;
+  void gather_news(std::int64_t ticks, std::int64_t backlog);
   template <class Visit>
   void each_seat(Visit visit);
 
@@ -61,6 +68,8 @@ class Room {
   TimePoint claimed_at_;
   Broadcast broadcast_;  // the latest
   bool was_behind_ = false;
+  bool resting_ = false;  // in the latest slot
+  std::int64_t rested_slots_ = 0;
   std::unique_ptr<Recorder> recorder_;  // null if there is none
 };
 

@@ -28,29 +28,33 @@ void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   ++taken_;
 }
 
-void Roster::gather(InputFrame& frame) {
+void Roster::gather_news(InputFrame& frame, std::int64_t slot, bool paused) {
   for (std::size_t index = 0; index < members_.size(); ++index) {
     if (!members_[index]) continue;
     auto& member = *members_[index];
     const auto player = static_cast<PlayerId>(index);
 
-    if (member.seat) follow_connection(member, player, frame);
-    if (member.seat) {
-      frame.inputs.push_back(member.seat->take_input(player, frame.tick));
-    } else {
-      frame.leaves.push_back({player, member.leaving});
-      members_[index].reset();
-      --taken_;
-    }
+    if (member.seat) follow_connection(member, player, frame, slot, paused);
+    if (member.seat) continue;
+    frame.leaves.push_back({player, member.leaving});
+    members_[index].reset();
+    --taken_;
+  }
+}
+
+void Roster::gather_inputs(InputFrame& frame) {
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    if (members_[index])
+      frame.inputs.push_back(members_[index]->seat->take_input(static_cast<PlayerId>(index), frame.tick));
   }
 }
 
 // Tells the game of at most one change a step, and of an end only after the player's last command.
-void Roster::follow_connection(Member& member, PlayerId player, InputFrame& frame) {
+void Roster::follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, bool paused) {
   const auto& options = settings_->options;
   auto& seat = *member.seat;
   const auto commands_before = frame.commands.size();
-  seat.read_messages(player, frame);
+  seat.read_messages(player, frame, paused);
 
   if (member.told == Told::nothing) {
     frame.joins.push_back({player, member.name, member.claims});
@@ -62,7 +66,7 @@ void Roster::follow_connection(Member& member, PlayerId player, InputFrame& fram
       member.told = Told::present;
     } else if (seat.failure() != Reason::none) {
       remove(member, {seat.failure()});
-    } else if (options.tick_rate.span_of(frame.tick - member.away_since) >= options.seat_grace) {
+    } else if (options.tick_rate.span_of(slot - member.away_since) >= options.seat_grace) {
       remove(member, {Reason::timed_out});
     }
   } else if (seat.failure() != Reason::none && frame.commands.size() == commands_before) {
@@ -71,7 +75,7 @@ void Roster::follow_connection(Member& member, PlayerId player, InputFrame& fram
     seat.hold();
     frame.away.push_back(player);
     member.told = Told::away;
-    member.away_since = frame.tick;
+    member.away_since = slot;
   }
 }
 

@@ -22,8 +22,10 @@ class Roster {
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
 
   void prefetch() const noexcept { prefetch_all(std::span{members_}); }
-  // Fills in all of a frame but its time.
-  void gather(InputFrame& frame);
+  // Between them, these fill in all of a frame but its time. `slot` counts the room's ticks and the slots of its
+  // pauses.
+  void gather_news(InputFrame& frame, std::int64_t slot, bool paused);
+  void gather_inputs(InputFrame& frame);
 
   // Seats those whom the step accepted, queues its events, and carries out its kicks.
 
@@ -51,12 +53,12 @@ class Roster {
     Reason leaving = Reason::none;  // why, then
     Told told = Told::nothing;
     std::int64_t joined_at = 0;
-    std::int64_t away_since = 0;
+    std::int64_t away_since = 0;  // a slot
   };
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view subject) const noexcept;
   [[nodiscard]] Member* staying(PlayerId player) noexcept;
-  void follow_connection(Member& member, PlayerId player, InputFrame& frame);
+  void follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, bool paused);
   void remove(Member& member, const Goodbye& goodbye);
 
   const Settings* settings_;

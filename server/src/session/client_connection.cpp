@@ -1,6 +1,7 @@
 #include "session/client_connection.hpp"
 
 #include "packets/server_packet.hpp"
+#include "transfer/bulk_transfer.hpp"
 
 namespace tactus {
 namespace {
@@ -68,9 +69,11 @@ bool ClientConnection::has_timed_out(TimePoint now) noexcept {
 void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, ClientFeed* feed, TimePoint now) {
   const bool due = broadcast.state_is_due && has_seating_ && feed != nullptr;
   owed_ack_ |= due;
-  auto* state = due && sent().unanswered() < max_unanswered_packets ? feed : nullptr;
+  const bool has_state = due && (!broadcast.resting || feed->sends_in_pause());
+  auto* state = has_state && sent().unanswered() < max_unanswered_packets ? feed : nullptr;
   if (state != nullptr) state->begin_state(now, sent());
   transmit(time_.header_for(broadcast, sent(), now), stream, state, now);
+  if (feed != nullptr && feed->transfer() != nullptr) send_pieces(*feed->transfer(), now);
   challenge_new_address(now);
 }
 
@@ -102,6 +105,20 @@ void ClientConnection::transmit(const std::optional<TickHeader>& header, Reliabl
     if (has_state) state->on_state_sent(datagram.size());
     if (state_ends) state = nullptr;
     context_->send(route(), datagram);
+  }
+}
+
+void ClientConnection::send_pieces(BulkTransfer& transfer, TimePoint now) {
+  auto& budget = context_->piece_budget;
+  for (transfer.begin_step(now, sent());
+       transfer.has_piece() && sent().unanswered() < max_unanswered_packets && budget.has_token(now);
+       budget.take(now)) {
+    DatagramBuffer buffer;
+    auto out = connection_.begin(buffer, now);
+    write_server_packet(out, {.has_piece = true});
+    write_piece(out, transfer.take_piece(sent().next()));
+    time_.skip_packet(sent());
+    context_->send(route(), connection_.seal(buffer, out, now));
   }
 }
 

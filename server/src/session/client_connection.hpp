@@ -44,6 +44,7 @@ class ClientConnection {
 
  private:
   void transmit(const std::optional<TickHeader>& header, ReliableSender& stream, ClientFeed* state, TimePoint now);
+  void send_pieces(BulkTransfer& transfer, TimePoint now);
   void challenge_new_address(TimePoint now);
 
   ShardContext* context_;

@@ -34,6 +34,11 @@ void InputQueue::add(const InputBlock& block, std::int64_t tick) {
   held_through_ = std::clamp(block.stamp, tick + 1, latest) + hold_ticks_;
 }
 
+bool InputQueue::has_presses_by(std::uint16_t presses, std::int64_t tick) const noexcept {
+  const auto due = waiting_.partition_point([&](const InputChange& change) { return change.tick <= tick; });
+  return static_cast<std::int16_t>(total_of((due > 0 ? waiting_[due - 1].state : current_).presses) - presses) >= 0;
+}
+
 PlayerInput InputQueue::take(PlayerId player, std::int64_t tick) noexcept {
   const InputChange* press = nullptr;
   std::size_t due = 0;
@@ -42,15 +47,8 @@ PlayerInput InputQueue::take(PlayerId player, std::int64_t tick) noexcept {
     if (format_->rewinds() && press == nullptr && has_new_press(current_)) press = &waiting_[due];
   }
 
-  const auto state = tick <= held_through_ ? current_ : format_->released(current_);
-  PlayerInput input{.player = player,
-                    .axes = format_->axis_values(state),
-                    .held = state.held,
-                    .view_lag = InputFormat::lag_value(state.view_lag)};
-  for (std::size_t button = 0; button < format_->button_count(); ++button) {
-    input.presses[button] = static_cast<std::uint8_t>(presses_owed(state, button));
-    given_presses_[button] = static_cast<std::uint16_t>(given_presses_[button] + input.presses[button]);
-  }
+  auto input =
+      format_->input_of(player, tick <= held_through_ ? current_ : format_->released(current_), given_presses_);
   // A press that came late, or with later changes behind it, is still judged by its own aim and its own picture.
   if (press != nullptr) {
     const auto lateness = rate_.span_of(std::min<std::int64_t>(tick - press->tick, UINT16_MAX));
@@ -62,13 +60,9 @@ PlayerInput InputQueue::take(PlayerId player, std::int64_t tick) noexcept {
   return input;
 }
 
-int InputQueue::presses_owed(const InputState& state, std::size_t button) const noexcept {
-  return std::clamp<int>(static_cast<std::int16_t>(state.presses[button] - given_presses_[button]), 0, UINT8_MAX);
-}
-
 bool InputQueue::has_new_press(const InputState& state) const noexcept {
   for (std::size_t button = 0; button < format_->button_count(); ++button) {
-    if (presses_owed(state, button) > 0) return true;
+    if (presses_owed(state.presses[button], given_presses_[button]) > 0) return true;
   }
   return false;
 }

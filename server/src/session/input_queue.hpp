@@ -16,10 +16,16 @@ class InputQueue {
   // A block replaces what older ones said about its ticks. `tick` is the latest that was run.
   void add(const InputBlock& block, std::int64_t tick);
 
+  // Whether the game will have had this many presses in all, once it has had this tick's input. The count wraps.
+  [[nodiscard]] bool has_presses_by(std::uint16_t presses, std::int64_t tick) const noexcept;
+  // Whether something that is stamped with a tick has yet to wait for it. What is over a second ahead does not.
+  [[nodiscard]] bool is_early(std::int64_t stamp, std::int64_t tick) const noexcept {
+    return stamp > tick && stamp - tick <= max_lead_ticks_;
+  }
+
   [[nodiscard]] PlayerInput take(PlayerId player, std::int64_t tick) noexcept;
 
  private:
-  [[nodiscard]] int presses_owed(const InputState& state, std::size_t button) const noexcept;
   [[nodiscard]] bool has_new_press(const InputState& state) const noexcept;
 
   const InputFormat* format_;

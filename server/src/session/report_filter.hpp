@@ -26,9 +26,16 @@ class ReportFilter {
     starved_frames_ += starved;
     counters.client_dropped_frames += spend(report.dropped_frames);
 
+    // A frame has one rollback at most, which is no deeper than a second.
+    counters.client_mispredictions += std::min<std::uint64_t>(report.mispredictions, frames);
+    counters.client_resimulated_steps +=
+        std::min(std::uint64_t{report.resimulated_steps}, frames * static_cast<std::uint64_t>(rate_.hertz()));
+
     if (rate_.span_of(tick - sampled_at_) < min_sample_interval) return;
     sampled_at_ = tick;
     if (frames > 0) counters.client_delay.observe(std::min(report.delay, max_sample));
+    if (report.rollback_depth > Duration{})
+      counters.client_rollback_depth.observe(std::min(report.rollback_depth, max_sample));
     if (report.round_trip > Duration{}) counters.client_round_trip.observe(std::min(report.round_trip, max_sample));
   }
 

@@ -3,6 +3,7 @@
 #include "messages/closing.hpp"
 #include "messages/confirmation.hpp"
 #include "messages/event.hpp"
+#include "messages/timed_command.hpp"
 
 namespace tactus {
 namespace {
@@ -18,7 +19,8 @@ Seat::Seat(ShardContext& context, const Admission& admission)
       outgoing_{admission.session.first_sequence},
       incoming_{admission.session.first_sequence},
       visit_{std::make_unique<VisitLog>(context, connection_, *admission.claims)},
-      ticket_{admission.ticket} {}
+      ticket_{admission.ticket},
+      features_{admission.session.features} {}
 
 void Seat::prefetch() const noexcept {
   connection_.sent().prefetch();
@@ -74,22 +76,34 @@ void Seat::enter(std::string_view room, std::int64_t tick, Replication& replicat
   visit_->enter(room, tick);
 }
 
-void Seat::read_messages(PlayerId player, InputFrame& frame) {
+void Seat::read_messages(PlayerId player, InputFrame& frame, bool paused) {
   tick_ = frame.tick;
   if (held_) return;
   commands_.release(player, frame);
   for (std::size_t taken = 0; taken < CommandLimiter::max_per_step && failure_ != Reason::protocol_error; ++taken) {
-    const auto message = incoming_.next();
-    if (!message) break;
-    if (!read_message(*message, player, frame)) fail(Reason::protocol_error);
+    const auto message = incoming_.peek();
+    if (!message || (!paused && is_early(*message))) break;
+    if (!read_message(*incoming_.next(), player, frame)) fail(Reason::protocol_error);
   }
 }
 
+// It waits in the stream, which takes no memory. The last commands of a player who is going wait for nothing.
+bool Seat::is_early(const Message& message) const noexcept {
+  if (message.type != MessageType::timed_command || failure_ != Reason::none) return false;
+  const auto command = read_timed_command(message.body, tick_);
+  return command && (inputs_.is_early(command->tick, tick_) || !inputs_.has_presses_by(command->presses, tick_));
+}
+
 bool Seat::read_message(const Message& message, PlayerId player, InputFrame& frame) {
+  const auto offer = [&](std::string_view data) {
+    return player != spectators && data.size() <= max_message_bytes && commands_.offer({player, data}, frame);
+  };
   switch (message.type) {
-    case MessageType::command:
-      return player != spectators && message.body.size() <= max_message_bytes &&
-             commands_.offer({player, as_text(message.body)}, frame);
+    case MessageType::command: return offer(as_text(message.body));
+    case MessageType::timed_command: {
+      const auto command = read_timed_command(message.body, tick_);
+      return command && features_.has(Feature::timed_commands) && offer(command->data);
+    }
     case MessageType::report: {
       const auto report = decode_report(message.body);
       if (report) visit_->report(*report, tick_);
@@ -111,7 +125,7 @@ void Seat::send_seating(Seating seating, PlayerId player) {
   seating.player = player;
   outgoing_.push(MessageType::seating, {encode(seating)});
   seated_ = true;
-  feed_ = replication_->open_feed(player, visit_->name());
+  feed_ = replication_->open_feed(player, visit_->name(), features_);
   context_->tickets.hold(ticket_, *this);
   visit_->joined(player, tick_);
 }

@@ -34,8 +34,8 @@ class Seat {
   // These make up a tick, in this order.
 
   // Reads the messages that are waiting, and adds the commands, up to a share a step. They borrow from the seat until
-  // the next `receive`.
-  void read_messages(PlayerId player, InputFrame& frame);
+  // the next `receive`. In a pause no tick is coming, so no command waits for one.
+  void read_messages(PlayerId player, InputFrame& frame, bool paused);
   [[nodiscard]] PlayerInput take_input(PlayerId player, std::int64_t tick) noexcept {
     return inputs_.take(player, tick);
   }
@@ -70,6 +70,7 @@ class Seat {
  private:
   [[nodiscard]] bool read(Incoming& packet, const Datagram& datagram);
   [[nodiscard]] bool read_message(const Message& message, PlayerId player, InputFrame& frame);
+  [[nodiscard]] bool is_early(const Message& message) const noexcept;
   // A timeout may yet end in a resume, so nothing can be left out of the streams for it.
   [[nodiscard]] bool may_go_on() const noexcept { return failure_ == Reason::none || failure_ == Reason::timed_out; }
   [[nodiscard]] bool is_fed() const noexcept { return feed_ && may_go_on(); }
@@ -87,6 +88,7 @@ class Seat {
   // A seat comes from memory twice a tick, so what few ticks use is kept apart.
   std::unique_ptr<VisitLog> visit_;
   Ticket ticket_;
+  Features features_;
   std::optional<TimePoint> told_deadline_;
   std::int64_t tick_ = 0;
   std::int64_t commands_confirmed_ = 0;

@@ -12,6 +12,7 @@
 #include "settings/settings.hpp"
 #include "telemetry/counters.hpp"
 #include "telemetry/telemetry.hpp"
+#include "util/token_bucket.hpp"
 
 namespace tactus {
 
@@ -33,6 +34,8 @@ struct ShardContext : ShardHost {
   ResumeTickets tickets;
   Counters counters;
   std::optional<TimePoint> drain_deadline;
+  // For all bulk transfers together: about a fifth of the thread, and a few milliseconds at a time.
+  TokenBucket piece_budget{24'000, std::chrono::milliseconds{16}};
   InputBlock scratch_inputs;
   // One for all rooms, so that it stays in the cache.
   Scene scratch_scene{settings.game.schema};

@@ -15,6 +15,7 @@ struct Broadcast {
   bool late = false;
   Duration started_late{};  // if so, how long after it was due the step began
   bool state_is_due = false;
+  bool resting = false;  // this is for a slot of a pause, and that tick is not new
 };
 
 // Makes the tick headers for one client: the room's time, what that has skipped, and how early the client's input came.

@@ -95,6 +95,7 @@ void Shard::tick(HostedRoom& hosted) {
   const auto began = timer_.now();
   prefetch_object(hosted);
   room.prefetch();
+  if (room.is_paused() && !wakes_from_pause(hosted)) return;
 
   const auto settled_before = room.loop().settled_until();
   const auto claim = room.claim(began);
@@ -125,6 +126,25 @@ void Shard::tick(HostedRoom& hosted) {
   }
   hosted.idle_owed = context_.settings.game.idles;
   if (const auto goodbye = room.ending()) rooms_.close(hosted, *goodbye);
+}
+
+bool Shard::wakes_from_pause(HostedRoom& hosted) {
+  auto& room = hosted.room;
+  const auto settled = room.loop().settled_until();
+  const bool wakes = room.wakes(timer_.now());
+  context_.counters.paused += room.loop().settled_until() - settled;
+  if (wakes) return true;
+
+  guard(hosted, [&] { room.rest(); });
+  if (hosted.closed) return false;
+  room.send(timer_.now());
+  context_.socket.flush();
+  timer_.lap(Phase::send);
+  // What went before is no cause of the next overrun.
+  static_cast<void>(hosted.attribution.for_claim(timer_.total(), false));
+  static_cast<void>(hosted.attribution.for_end(timer_.total(), false));
+  hosted.idle_owed = context_.settings.game.idles;
+  return false;
 }
 
 void Shard::run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record) {

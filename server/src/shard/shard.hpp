@@ -34,6 +34,8 @@ class Shard {
  private:
   void serve_socket();
   void tick(HostedRoom& hosted);
+  // False if the slot has passed without a step.
+  [[nodiscard]] bool wakes_from_pause(HostedRoom& hosted);
   void run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record);
   void book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before);
   void offer_idle_time();

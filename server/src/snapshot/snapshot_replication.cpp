@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "messages/tempo_change.hpp"
 #include "snapshot/send_budget.hpp"
 #include "snapshot/snapshot_encoder.hpp"
 
@@ -13,8 +14,10 @@ constexpr std::int64_t max_snapshot_bytes = 48 * smallest_datagram_limit_bytes;
 
 class SnapshotFeed final : public ClientFeed {
  public:
-  SnapshotFeed(const Settings& settings, Counters& counters, std::shared_ptr<SnapshotSource> source, PlayerId viewer)
-      : settings_{&settings}, counters_{&counters}, source_{std::move(source)}, viewer_{viewer} {}
+  // `tempo` is the room's, or null if this client is not to be told of it.
+  SnapshotFeed(const Settings& settings, Counters& counters, std::shared_ptr<SnapshotSource> source, PlayerId viewer,
+               const Tempo* tempo)
+      : settings_{&settings}, counters_{&counters}, source_{std::move(source)}, viewer_{viewer}, tempo_{tempo} {}
 
   void prefetch() const noexcept override {
     prefetch_object(*this);
@@ -27,6 +30,11 @@ class SnapshotFeed final : public ClientFeed {
   }
 
   void on_new_connection() override { budget_ = full_budget(); }
+
+  [[nodiscard]] Reason after_publish(ReliableSender& stream) override {
+    if (tempo_ != nullptr && std::exchange(told_tempo_, *tempo_) != *tempo_) write_tempo(stream, *tempo_);
+    return Reason::none;
+  }
 
   void begin_state(TimePoint now, const SendLog& sent) override {
     encoder_.begin(*source_, viewer_, std::min(budget_.refill(now, sent), max_snapshot_bytes));
@@ -56,6 +64,8 @@ class SnapshotFeed final : public ClientFeed {
   Counters* counters_;
   std::shared_ptr<SnapshotSource> source_;  // the last snapshot may have to outlast its room
   PlayerId viewer_;
+  const Tempo* tempo_;
+  Tempo told_tempo_;
   SendBudget budget_ = full_budget();
   SnapshotEncoder encoder_;
 };
@@ -85,11 +95,15 @@ class SnapshotReplication final : public Replication {
     return std::numeric_limits<double>::infinity();
   }
 
-  [[nodiscard]] std::unique_ptr<ClientFeed> open_feed(PlayerId viewer, std::string_view /*name*/) override {
-    return std::make_unique<SnapshotFeed>(*settings_, *counters_, source_, viewer);
+  [[nodiscard]] std::unique_ptr<ClientFeed> open_feed(PlayerId viewer, std::string_view /*name*/,
+                                                      Features features) override {
+    const auto shared = features.shared_with(settings_->room_features);
+    const bool follows_tempo = shared.has(Feature::pause) || shared.has(Feature::speed);
+    return std::make_unique<SnapshotFeed>(*settings_, *counters_, source_, viewer, follows_tempo ? &tempo_ : nullptr);
   }
 
   void publish(Simulation& simulation, bool state_is_due) override {
+    tempo_ = simulation.tempo();
     if (!state_is_due) return;
     simulation.publish(*scratch_);
     counters_->clamped_values += source_->record(simulation.tick(), *scratch_);
@@ -99,6 +113,7 @@ class SnapshotReplication final : public Replication {
   const Settings* settings_;
   Counters* counters_;
   Scene* scratch_;
+  Tempo tempo_;
   std::shared_ptr<SnapshotSource> source_;
 };
 

@@ -29,14 +29,15 @@ Counters& Counters::operator+=(const Counters& other) noexcept {
   for (const auto count :
        {&Counters::ticks, &Counters::catch_up_ticks, &Counters::desyncs, &Counters::state_captures, &Counters::resumes,
         &Counters::clamped_values, &Counters::deferred_snapshots, &Counters::congested_snapshots,
-        &Counters::client_frames, &Counters::client_starved_frames, &Counters::client_dropped_frames}) {
+        &Counters::client_frames, &Counters::client_starved_frames, &Counters::client_dropped_frames,
+        &Counters::client_mispredictions, &Counters::client_resimulated_steps}) {
     this->*count += other.*count;
   }
   for (const auto time : {&Counters::elapsed, &Counters::simulated, &Counters::paused, &Counters::pending}) {
     this->*time += other.*time;
   }
-  for (const auto histogram :
-       {&Counters::tick_duration, &Counters::tick_lateness, &Counters::client_delay, &Counters::client_round_trip}) {
+  for (const auto histogram : {&Counters::tick_duration, &Counters::tick_lateness, &Counters::client_delay,
+                               &Counters::client_round_trip, &Counters::client_rollback_depth}) {
     add(this->*histogram, other.*histogram);
   }
   add(wake_lateness, other.wake_lateness);

@@ -128,6 +128,9 @@ struct Counters {
   std::uint64_t client_frames = 0;
   std::uint64_t client_starved_frames = 0;
   std::uint64_t client_dropped_frames = 0;
+  std::uint64_t client_mispredictions = 0;
+  std::uint64_t client_resimulated_steps = 0;
+  Histogram client_rollback_depth;
   Histogram client_delay;
   Histogram client_round_trip;
 

@@ -95,8 +95,8 @@ void add_loop(Exposition& out, const Counters& counters, Rate rate) {
   out.counter("tactus_simulated_seconds_total", "Time that became ticks.", number(counters.simulated));
   out.counters("tactus_lost_seconds_total", "Time dropped beyond the catch-up limit.", "cause", cause_names,
                counters.lost.values);
-  out.counter("tactus_paused_seconds_total", "Time that a game forgave, or that was pending when its room closed.",
-              number(counters.paused));
+  out.counter("tactus_paused_seconds_total",
+              "Time that a game paused or forgave, or that was pending when its room closed.", number(counters.paused));
   out.gauge("tactus_pending_seconds", "Time that has passed and is still to be simulated.", number(counters.pending));
 }
 
@@ -170,6 +170,12 @@ void add_reports(Exposition& out, const Counters& counters) {
                 counters.client_delay);
   out.histogram("tactus_client_rtt_seconds", "Each client's round trip, as it reports it about once a second.",
                 counters.client_round_trip);
+  out.histogram("tactus_client_rollback_depth_seconds", "How far each client that rolls back has been predicting.",
+                counters.client_rollback_depth);
+  out.counter("tactus_client_mispredictions_total", "Input frames that differed from what a client had predicted.",
+              number(counters.client_mispredictions));
+  out.counter("tactus_client_resimulated_steps_total", "Steps that clients report having run again in rollbacks.",
+              number(counters.client_resimulated_steps));
 }
 
 void add_process(Exposition& out) {

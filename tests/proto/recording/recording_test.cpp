@@ -1,10 +1,15 @@
+#include <set>
+
 #include <tactus/playback.hpp>
 
 #include "arena.hpp"
+#include "hockey.hpp"
 #include "play.hpp"
 #include "recording/replayer.hpp"
 #include "scratch_folder.hpp"
+#include "sim/state_compression.hpp"
 #include "skirmish.hpp"
+#include "stopwatch_game.hpp"
 #include "swarm.hpp"
 #include "tally.hpp"
 
@@ -140,6 +145,60 @@ TEST_F(Recordings, StopAtTheFoldersLimitAndDeleteNothing) {
   EXPECT_GT(Playback(first, games).last_tick(), 300);
 }
 
+TEST_F(Recordings, OfTwoRunsWithOneSeedAreBothKept) {
+  std::set<std::string> paths;
+  for (int run = 0; run < 3; ++run, seed = 0) {
+    record({}, 100ms);
+    EXPECT_GT(Playback(closed.recording, games).last_tick(), 30);
+    paths.insert(closed.recording);
+  }
+  EXPECT_EQ(paths.size(), 3U);
+}
+
+struct EndedRecordings : Recordings {
+  Buffer record_until(const char* command) {
+    games = {GameType::of<Stopwatch>()};
+    Harness harness{
+        games[0],
+        {.server = {.record = folder.path(), .on_room_closed = [this](const ClosedRoom& room) { closed = room; }}}};
+    auto& player = join_and_play(harness);
+    harness.run_for(2500ms);
+    EXPECT_EQ(player.client().send_command(command), SendResult::queued);
+    run_until_closed(harness, player);
+    return read_whole_file(closed.recording);
+  }
+};
+
+TEST_F(EndedRecordings, ThrowOnTheTickWhereTheGameDid) {
+  Replayer replayer{record_until("throw"), games};
+  replayer.verify();
+  EXPECT_THAT(
+      [&] { replayer.repeat_crash(); },
+      ThrowsMessage<std::runtime_error>(HasSubstr("at tick " + std::to_string(closed.ledger.run) + ": as asked")));
+  EXPECT_EQ(Playback(closed.recording, games).frame(1e9).newest_tick(), closed.ledger.run - 1);
+}
+
+TEST_F(EndedRecordings, FailIfTheirResultOrAStateWasEdited) {
+  const auto file = record_until("end");
+  const auto verify_with = [&](BlockType type, const Buffer& payload) {
+    Buffer edited;
+    append_file_header(edited);
+    for (const auto& block : read_blocks(file).blocks)
+      append_block(edited, block.type, block.tick, block.type == type ? payload : block.payload);
+    Replayer{edited, games}.verify();
+  };
+  EXPECT_NO_THROW(verify_with(BlockType::end, encode(Goodbye{Reason::match_over, "over"})));
+  for (const auto& ending : {Goodbye{Reason::match_over, "we won"}, Goodbye{Reason::room_empty}}) {
+    EXPECT_THAT([&] { verify_with(BlockType::end, encode(ending)); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("the game gives the result \"over\"")));
+  }
+  EXPECT_THAT(
+      [&] {
+        verify_with(BlockType::state, compress_state(Simulation{games[0], {}, {}, 0}.save()));
+      },
+      ThrowsMessage<std::runtime_error>(HasSubstr("not the one that its frames lead to")));
+}
+
 TEST_F(Recordings, KeepARoomsNameOutOfThePath) {
   record({}, 2s, "../<b>\n");
   const std::filesystem::path path = closed.recording;
@@ -165,6 +224,14 @@ TEST(Fixtures, OfFormatVersionOneReplayWithEveryChecksumVerified) {
     }
     EXPECT_EQ(replayer.hash(), hash);
   }
+}
+
+TEST(Fixtures, OfAGameThatCanPauseReplayWithEveryChecksumVerified) {
+  Replayer replayer{read_whole_file(TACTUS_FIXTURES "/hockey-v1.tactus"), {GameType::of<hockey::Hockey>()}};
+  while (replayer.step()) {
+  }
+  EXPECT_EQ(replayer.simulation().tick(), 890);
+  EXPECT_TRUE(replayer.ending());
 }
 
 TEST(Fixtures, OfTheFirstReleaseDoNotSayTheirModeAndCountAsLockstep) {

@@ -80,6 +80,17 @@ TEST_F(Lockstep, ShowsTheSameInterpolatedScenesAsSnapshotsWould) {
   watcher.expect_smooth();
 }
 
+TEST_F(Lockstep, PlaysAsEvenlyAtASendRateOfOneOrTwo) {
+  for (const auto hertz : {1, 2}) {
+    start({.send_rate = Rate{hertz}});
+    auto& noted = play(Link::lan(), /*bot=*/true);
+    harness->run_for(10s);
+    noted.watcher = {};
+    harness->run_for(60s);
+    noted.watcher.expect_smooth();
+  }
+}
+
 TEST_F(Lockstep, WaitsForNoSlowPlayer) {
   start();
   auto& quick = play(Link::lan(), /*bot=*/true);

@@ -15,6 +15,9 @@ class PoseSpace {
  public:
   explicit PoseSpace(std::span<const Field> fields) noexcept : fields_{fields} {}
 
+  // How many of a pose's numbers this kind uses. The rest are 0.
+  [[nodiscard]] std::size_t size() const noexcept;
+
   // A number that is not finite reads as 0.
   [[nodiscard]] Pose read(const Record& record) const;
   // Both keep numbers within their ranges. The second copies the integers and texts, from a record of another scene.

@@ -1,4 +1,4 @@
-#include "snapshot/pose.hpp"
+#include "render/pose.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -27,6 +27,14 @@ void PoseSpace::each_field(Visit visit) const {
   }
 }
 
+std::size_t PoseSpace::size() const noexcept {
+  std::size_t size = 0;
+  each_field([&](const Field& field, std::size_t, std::size_t at) {
+    size = at + (field.type == Field::Type::rotation ? 4 : 1);
+  });
+  return size;
+}
+
 Pose PoseSpace::read(const Record& record) const {
   Pose pose{};
   each_field([&](const Field& field, std::size_t index, std::size_t at) {
@@ -38,7 +46,7 @@ Pose PoseSpace::read(const Record& record) const {
     }
   });
   std::ranges::replace_if(
-      pose, [](double value) { return !(std::abs(value) < 1e100); }, 0);
+      std::span{pose}.first(size()), [](double value) { return !(std::abs(value) < 1e100); }, 0);
   return pose;
 }
 

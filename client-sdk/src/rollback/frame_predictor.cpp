@@ -1,0 +1,94 @@
+#include "rollback/frame_predictor.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tactus {
+namespace {
+
+// As the server gives them.
+constexpr std::size_t max_own_commands_per_step = 32;
+
+bool is_same_input(const PlayerInput& left, const PlayerInput& right) noexcept {
+  return left.player == right.player && left.axes == right.axes && left.held == right.held &&
+         left.presses == right.presses && left.view_lag == right.view_lag;
+}
+
+}  // namespace
+
+bool FramePredictor::OwnPart::equals(const OwnPart& other) const noexcept {
+  return is_same_input(input, other.input) && commands == other.commands;
+}
+
+std::optional<std::int64_t> FramePredictor::Held::ticks_left_at(std::int64_t later) const noexcept {
+  return ticks_left ? std::optional{std::max<std::int64_t>(*ticks_left - (later - tick), 0)} : std::nullopt;
+}
+
+void FramePredictor::on_sealed(const InputFrame& frame) {
+  sealed_.tick = frame.tick;
+  sealed_.inputs = frame.inputs;
+  sealed_.ticks_left = frame.ticks_left;
+  is_seated_ = false;
+  for (auto& input : sealed_.inputs) {
+    const auto presses = std::exchange(input.presses, {});
+    if (input.player != player_) continue;
+    is_seated_ = true;
+    for (std::size_t button = 0; button < max_buttons; ++button)
+      sealed_presses_[button] = static_cast<std::uint16_t>(sealed_presses_[button] + presses[button]);
+  }
+  for (const auto& command : frame.commands) {
+    if (command.player == player_ && !commands_.empty()) commands_.pop_front();
+  }
+}
+
+const std::vector<FramePredictor::OwnPart>& FramePredictor::own_parts(std::size_t count, const InputForecast& inputs) {
+  parts_.clear();
+  auto given = sealed_presses_;
+  std::size_t command = 0;
+  for (auto tick = sealed_.tick + 1; parts_.size() < count; ++tick) {
+    const auto& state = tick >= inputs.next_tick() ? inputs.current : inputs.sent_for(tick);
+    OwnPart part{.input = inputs.format.input_of(player_, state, given), .first_command = command};
+    for (; command < commands_.size() && commands_[command].tick <= tick && part.commands < max_own_commands_per_step;
+         ++command) {
+      ++part.commands;
+    }
+    parts_.push_back(part);
+  }
+  last_predicted_tick_ = sealed_.tick + std::ssize(parts_);
+  unverified_actions_ =
+      static_cast<std::uint16_t>(total_of(given) - total_of(sealed_presses_)) + static_cast<std::int64_t>(command);
+  return parts_;
+}
+
+bool FramePredictor::finds_actions_overdue(const InputFrame& verified) noexcept {
+  const auto own = std::ranges::find(verified.inputs, player_, &PlayerInput::player);
+  if (own != verified.inputs.end()) unverified_actions_ -= std::accumulate(own->presses.begin(), own->presses.end(), 0);
+  unverified_actions_ -= std::ranges::count(verified.commands, player_, &Command::player);
+  return unverified_actions_ > 0 && verified.tick >= last_predicted_tick_;
+}
+
+const InputFrame& FramePredictor::frame(std::size_t index) {
+  const auto& own = parts_[index];
+  frame_.tick = sealed_.tick + static_cast<std::int64_t>(index);
+  frame_.advance(1, 0);
+  frame_.inputs = sealed_.inputs;
+  *std::ranges::find(frame_.inputs, player_, &PlayerInput::player) = own.input;
+  for (auto command = own.first_command; command < own.first_command + own.commands; ++command)
+    frame_.commands.push_back({player_, commands_[command].data});
+  frame_.ticks_left = sealed_.ticks_left_at(frame_.tick);
+  return frame_;
+}
+
+bool FramePredictor::was_predicted(const InputFrame& sealed, const OwnPart& own) const noexcept {
+  const auto is_as_predicted = [&](const PlayerInput& input, const PlayerInput& held) {
+    return is_same_input(input, held.player == player_ ? own.input : held);
+  };
+  const auto is_own = [this](const Command& command) { return command.player == player_; };
+  return sealed.backlog == 0 && sealed.joins.empty() && sealed.leaves.empty() && sealed.away.empty() &&
+         sealed.back.empty() && sealed.job_results.empty() &&
+         sealed.ticks_left == predicted_others_.ticks_left_at(sealed.tick) &&
+         std::ranges::equal(sealed.inputs, predicted_others_.inputs, is_as_predicted) &&
+         sealed.commands.size() == own.commands && std::ranges::all_of(sealed.commands, is_own);
+}
+
+}  // namespace tactus

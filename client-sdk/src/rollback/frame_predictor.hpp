@@ -1,0 +1,74 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "input/input_forecast.hpp"
+#include "input_frame.hpp"
+
+namespace tactus {
+
+// Predicts the input frames that follow the newest sealed one. Others hold their axes and buttons, and neither press
+// nor command. The player's own presses and commands come on their ticks or, once those have been sealed without them,
+// on the first tick that is still open.
+class FramePredictor {
+ public:
+  // The player's own part of one frame, which is all that differs from one prediction to the next.
+  struct OwnPart {
+    [[nodiscard]] bool equals(const OwnPart& other) const noexcept;
+
+    PlayerInput input;
+    std::size_t first_command = 0;  // of those that are waiting
+    std::size_t commands = 0;
+  };
+
+  explicit FramePredictor(PlayerId player) noexcept : player_{player} {}
+
+  void note_command(std::int64_t tick, std::string_view data) { commands_.push_back({tick, std::string{data}}); }
+  void on_sealed(const InputFrame& frame);
+  // False until a sealed frame has the player in it.
+  [[nodiscard]] bool can_predict() const noexcept { return is_seated_; }
+
+  // The player's parts of this many frames. They last until the next call.
+  [[nodiscard]] const std::vector<OwnPart>& own_parts(std::size_t count, const InputForecast& inputs);
+  // The whole frame for one of the latest of those. It lasts until the next call of any method.
+  [[nodiscard]] const InputFrame& frame(std::size_t index);
+
+  // For each frame that the verified game runs. Returns whether that has passed all that was predicted, as after an
+  // outage, and still lacks a press or a command of the prediction.
+  [[nodiscard]] bool finds_actions_overdue(const InputFrame& verified) noexcept;
+
+  // Fixes what the others are predicted to hold, until a sealed frame differs.
+  void start_prediction() { predicted_others_ = sealed_; }
+  [[nodiscard]] bool was_predicted(const InputFrame& sealed, const OwnPart& own) const noexcept;
+
+ private:
+  struct WaitingCommand {
+    std::int64_t tick;
+    std::string data;
+  };
+
+  // What carries on from a frame.
+  struct Held {
+    [[nodiscard]] std::optional<std::int64_t> ticks_left_at(std::int64_t later) const noexcept;
+
+    std::int64_t tick = 0;
+    std::vector<PlayerInput> inputs;  // without presses
+    std::optional<std::int64_t> ticks_left;
+  };
+
+  PlayerId player_;
+  bool is_seated_ = false;
+  Held sealed_;
+  Held predicted_others_;
+  PressCounters sealed_presses_{};
+  std::deque<WaitingCommand> commands_;  // the session bounds them
+
+  std::vector<OwnPart> parts_;
+  std::int64_t last_predicted_tick_ = 0;
+  std::int64_t unverified_actions_ = 0;  // the presses and commands of those parts
+  InputFrame frame_;
+};
+
+}  // namespace tactus

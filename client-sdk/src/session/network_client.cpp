@@ -1,0 +1,257 @@
+#include <filesystem>
+#include <stdexcept>
+
+#include "session/client_backend.hpp"
+#include "session/client_internals.hpp"
+#include "session/resumer.hpp"
+#include "session/session.hpp"
+#include "text.hpp"
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int max_datagrams_per_poll = 4096;
+// A longer gap between polls is the client's own pause, and no fault of the server's.
+constexpr Duration max_counted_gap = 1s;
+// As long as a server holds the input of a client that has gone silent.
+constexpr Duration max_held_input = 250ms;
+
+const ClientOptions& checked(const ClientOptions& options) {
+  for (const auto& [name, span] : {std::pair{"max_extrapolation", options.max_extrapolation},
+                                   {"max_rollback", options.max_rollback},
+                                   {"input_delay", options.input_delay}}) {
+    if (span < 0s || span > 1s) throw std::invalid_argument{name + std::string{" must be from 0 to 1 s"}};
+  }
+  if (options.correction_time < 0s) throw std::invalid_argument{"correction_time must not be negative"};
+  if (options.reconnect_time < 0s) throw std::invalid_argument{"reconnect_time must not be negative"};
+  std::error_code error;
+  if (!options.desync_folder.empty()) std::filesystem::create_directories(options.desync_folder, error);
+  if (error)
+    throw std::invalid_argument{"the desync folder " + quote(options.desync_folder) +
+                                " cannot be made: " + error.message()};
+  return options;
+}
+
+// Passes datagrams and the time between the transport and the handshake, then the session.
+// The network thread only listens and speaks. So the state, the frame, the game and the ending change in the caller's
+// own calls alone.
+class NetworkClient final : public ClientBackend {
+ public:
+  NetworkClient(const ClientOptions& options, std::unique_ptr<Transport> transport)
+      : options_{checked(options)}, transport_{std::move(transport)}, handshake_{options, transport_->entropy()} {
+    if (auto fault = transport_->fault(); !fault.empty()) ending_ = {Reason::unreachable, std::move(fault)};
+  }
+  NetworkClient(const NetworkClient&) = delete;
+  NetworkClient& operator=(const NetworkClient&) = delete;
+  ~NetworkClient() override {
+    network_thread_.reset();
+    close({Reason::left});
+  }
+
+  void start_network_thread() {
+    network_thread_.emplace([this] { return exchange_alone(); });
+  }
+
+  // False once there is nothing more to exchange.
+  bool exchange_alone() {
+    const ClientLock lock{mutex};
+    const auto now = listen();
+    controls_.abandoned = now - std::max(last_call_, last_input_) > max_held_input;
+    speak(now);
+    return !closed() && !verdict();
+  }
+
+  void set_input(const Input& input) noexcept override {
+    controls_.set(input);
+    if (options_.network_thread) last_input_ = transport_->now();
+  }
+
+  [[nodiscard]] SendResult send_command(std::string_view data) override {
+    return session_->send_command(data, transport_->now(), controls_);
+  }
+
+  const Frame& frame(const Pace& pace) override {
+    const auto now = exchange();
+    const auto* frame = session_ ? session_->frame(now, pace, controls_, closed()) : nullptr;
+    if (frame == nullptr) return empty_view_.latest_frame();
+    controls_.view_tick = frame->render_tick();
+    return *frame;
+  }
+
+  void poll() override { exchange(); }
+  void leave() noexcept override { close({Reason::left}); }
+
+  [[nodiscard]] ClientState state() const noexcept override {
+    if (closed()) return ClientState::closed;
+    if (!playing_) return ClientState::connecting;
+    return reconnecting_ ? ClientState::reconnecting : ClientState::playing;
+  }
+
+  [[nodiscard]] const Match* match() const noexcept override { return session_ ? session_->match() : nullptr; }
+  [[nodiscard]] const Ending& ending() const noexcept override { return ending_; }
+  [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept override {
+    return session_ ? session_->closing_time() : std::nullopt;
+  }
+
+  [[nodiscard]] ClientStats stats() const noexcept override {
+    auto stats = stats_;
+    if (session_) session_->fill(stats);
+    return stats;
+  }
+
+  [[nodiscard]] double join_progress() const noexcept override {
+    if (playing_) return 1;
+    return session_ && session_->source() != nullptr ? std::min(session_->source()->join_progress(), 0.99) : 0;
+  }
+
+  [[nodiscard]] SceneSource* source() noexcept override { return session_ ? session_->source() : nullptr; }
+
+ private:
+  [[nodiscard]] bool closed() const noexcept { return ending_.reason != Reason::none; }
+
+  // Returns the time after the last datagram was read.
+  TimePoint exchange() {
+    const auto now = listen();
+    const auto elapsed = std::min(now - std::exchange(last_call_, now), max_counted_gap);
+    controls_.abandoned = false;
+    if (session_ && !closed()) session_->simulate(elapsed);
+    playing_ = session_ && session_->playing();
+    reconnecting_ = resumer_.has_value();
+    if (const auto end = verdict()) close(*end);
+    speak(now);
+    return now;
+  }
+
+  TimePoint listen() {
+    if (closed() || verdict()) return transport_->now();
+    const bool heard = receive();
+    const auto now = transport_->now();
+    const auto gap = std::min(now - std::exchange(last_listened_, now), max_counted_gap);
+    waited_ = heard ? Duration{} : waited_ + gap;
+    const auto& ticket = handshake_.resume_ticket();
+    if (waited_ > options_.timeout && !resumer_ && ticket && session_ && session_->match() != nullptr)
+      resumer_.emplace(*ticket, session_->resume_sequence(), *transport_);
+    return now;
+  }
+
+  void speak(TimePoint now) {
+    if (closed() || verdict()) return;
+    if (const auto hello = resumer_ ? resumer_->update(now) : handshake_.update(now)) send_(*hello);
+    if (session_ && has_connection()) session_->update(now, controls_, send_);
+  }
+
+  [[nodiscard]] bool has_connection() const noexcept {
+    return resumer_ ? resumer_->connection() != nullptr : session_.has_value();
+  }
+
+  // Whether anything authentic came.
+  bool receive() {
+    bool heard = false;
+    for (int count = 0; count < max_datagrams_per_poll; ++count) {
+      const auto datagram = transport_->receive();
+      if (!datagram) break;
+      stats_.bytes_received += datagram->bytes.size();
+      const bool is_packet = has_connection();
+      const bool used = is_packet ? take_packet(*datagram) : take_handshake(*datagram);
+      if (!used) ++stats_.datagrams_dropped;
+      // A cookie is good only from the address that it was given to.
+      if (used && !is_packet) transport_->keep_address(datagram->address);
+      heard = heard || (used && (is_packet || (session_ && !resumer_)));
+    }
+    return heard;
+  }
+
+  bool take_packet(const Transport::Received& datagram) {
+    if (!session_ || !session_->receive(datagram.bytes, datagram.arrival)) return false;
+    if (resumer_ && !session_->ending()) ++stats_.resumes;
+    resumer_.reset();
+    return true;
+  }
+
+  bool take_handshake(const Transport::Received& datagram) {
+    if (resumer_ && session_) {
+      const bool used = resumer_->receive(datagram.bytes, datagram.arrival);
+      if (const auto* setup = resumer_->connection()) session_->renew(*setup);
+      return used;
+    }
+    const bool used = handshake_.receive(datagram.bytes, datagram.arrival);
+    if (const auto& outcome = handshake_.outcome()) {
+      if (const auto* setup = std::get_if<SessionSetup>(&*outcome))
+        session_.emplace(*setup, options_, [this](std::uint64_t steps) { return transport_->work_time(steps); });
+    }
+    return used;
+  }
+
+  // Why the client is to close, if it is.
+  [[nodiscard]] std::optional<Ending> verdict() const {
+    if (session_ && session_->ending()) return session_->ending();
+    if (resumer_ && resumer_->is_disowned()) return Ending{Reason::timed_out, "the server no longer knows the session"};
+    if (session_) {
+      const auto patience = resumer_ ? options_.reconnect_time : Duration{};
+      return waited_ - options_.timeout > patience ? std::optional{Ending{Reason::timed_out}} : std::nullopt;
+    }
+    if (handshake_.outcome()) return std::get<Ending>(*handshake_.outcome());
+    return waited_ > options_.connect_timeout ? std::optional{Ending{Reason::unreachable}} : std::nullopt;
+  }
+
+  // The last packets also acknowledge a goodbye from the server.
+  void close(const Ending& why) {
+    if (closed()) return;
+    ending_ = why;
+    if (session_) session_->send_leave(transport_->now(), send_);
+  }
+
+  ClientOptions options_;
+  std::unique_ptr<Transport> transport_;
+  Session::Send send_ = [this](Bytes datagram) {
+    stats_.bytes_sent += datagram.size();
+    transport_->send(datagram);
+  };
+  HandshakeClient handshake_;
+  std::optional<Session> session_;
+  std::optional<Resumer> resumer_;
+  Controls controls_;
+  ClientStats stats_;
+  bool playing_ = false;
+  bool reconnecting_ = false;
+  Ending ending_;
+  TimePoint last_call_ = transport_->now();
+  TimePoint last_input_ = last_call_;
+  TimePoint last_listened_ = last_call_;
+  Duration waited_{};
+
+  Seating no_seating_;
+  View empty_view_{no_seating_};
+  std::optional<NetworkThread> network_thread_;
+};
+
+}  // namespace
+
+std::unique_ptr<ClientBackend> open_connection(const ClientOptions& options) {
+  auto client = std::make_unique<NetworkClient>(options, open_udp_transport(options.server));
+  client->poll();
+  if (options.network_thread) client->start_network_thread();
+  return client;
+}
+
+Client make_client(const ClientOptions& options, std::unique_ptr<Transport> transport) {
+  return ClientAccess::wrap(std::make_unique<NetworkClient>(options, std::move(transport)));
+}
+
+void exchange_as_network_thread(Client& client) {
+  dynamic_cast<NetworkClient&>(ClientAccess::backend_of(client)).exchange_alone();
+}
+
+void skip_records(Client& client) {
+  if (auto* source = ClientAccess::backend_of(client).source()) source->skip_records();
+}
+
+std::optional<std::int64_t> corrupt_simulation(Client& client) {
+  auto& backend = ClientAccess::backend_of(client);
+  const ClientLock lock{backend.mutex};
+  return backend.source() != nullptr ? backend.source()->corrupt_simulation() : std::nullopt;
+}
+
+}  // namespace tactus
