@@ -20,7 +20,7 @@ constexpr std::size_t element_overhead_bytes = 16;
 
 }  // namespace
 
-void Revision::bump() noexcept {
+void PartRevision::bump() noexcept {
   static std::atomic<std::uint64_t> latest = 0;
   number_ = latest.fetch_add(1, std::memory_order_relaxed) + 1;
 }
@@ -49,7 +49,7 @@ void Writer::part(std::string_view name) {
   if (sink_ != nullptr) sink_->begin(parts_ - 1, name);
 }
 
-bool Writer::part_if_changed(std::string_view name, const Revision& revision) {
+bool Writer::part_if_changed(std::string_view name, const PartRevision& revision) {
   end_part();
   const bool may_keep = sink_ != nullptr && parts_ <= max_state_parts;
   if (const auto size = may_keep ? sink_->keep(parts_, name, revision.number_) : std::nullopt) {
@@ -141,7 +141,7 @@ void Reader::part(std::string_view name) {
   if (observer_ != nullptr) observer_->on_part(name, bytes_.subspan(position_, size));
 }
 
-bool Reader::part_if_changed(std::string_view name, const Revision& revision) {
+bool Reader::part_if_changed(std::string_view name, const PartRevision& revision) {
   part(name);
   if (source_ == nullptr || !source_->is_held(revision.number_)) return true;
   position_ = part_end_;

@@ -239,12 +239,12 @@ class Checker {
   static constexpr const char* shared_state_fault =
       "A second copy of the game changed the first. They share something: a global, a static, or a library's own "
       "state.";
-  static constexpr const char* revision_fault = "A step changed that part, and did not bump its Revision.";
+  static constexpr const char* revision_fault = "A step changed that part, and did not bump its PartRevision.";
 
   [[nodiscard]] const char* rollback_fault() const noexcept {
     return game_->loads_in_place
                ? "The match went another way after a rollback. With loads_in_place, load must replace all that a "
-                 "step can change, and each change of a part must bump its Revision."
+                 "step can change, and each change of a part must bump its PartRevision."
                : "The match went another way after a rollback. A member is missing from save or load, "
                  "or two copies of the game share something.";
   }

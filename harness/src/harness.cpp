@@ -58,8 +58,8 @@ class SimulatedPlayer final : public HarnessPlayer {
       : world_{&world},
         options_{std::move(options)},
         joined_{world.now},
-        up_{options_.link, world.seeds.next()},
-        down_{options_.link, world.seeds.next()},
+        up_{options_.link, world.seeds.next(), Direction::to_server, joined_},
+        down_{options_.link, world.seeds.next(), Direction::to_client, joined_},
         bot_{world.games, world.seeds.next()},
         display_{options_.display_hz, options_.display, world.seeds.next(), joined_},
         client_{make_client(options_.client, std::make_unique<Line>(*this))} {
@@ -68,11 +68,11 @@ class SimulatedPlayer final : public HarnessPlayer {
 
   Client& client() noexcept override { return client_; }
   void set_link(const Link& link) noexcept override {
-    up_.set(link);
-    down_.set(link);
+    up_.set(link, world_->now);
+    down_.set(link, world_->now);
   }
   void set_link_one_way(Direction direction, const Link& link) noexcept {
-    (direction == Direction::to_server ? up_ : down_).set(link);
+    (direction == Direction::to_server ? up_ : down_).set(link, world_->now);
   }
 
   void pause(Duration span) noexcept override { paused_until_ = world_->now + span; }

@@ -10,7 +10,10 @@ namespace tactus {
 class ShapedTransport final : public Transport {
  public:
   ShapedTransport(std::unique_ptr<Transport> inner, const Link& link, Random& seeds)
-      : inner_{std::move(inner)}, perfect_{link == Link{}}, up_{link, seeds.next()}, down_{link, seeds.next()} {}
+      : inner_{std::move(inner)},
+        perfect_{link == Link{}},
+        up_{link, seeds.next(), Direction::to_server, inner_->now()},
+        down_{link, seeds.next(), Direction::to_client, inner_->now()} {}
 
   TimePoint now() override { return inner_->now(); }
   Entropy entropy() override { return inner_->entropy(); }

@@ -134,12 +134,12 @@ TEST(Check, CatchesAChangeThatBumpsNoRevision) {
     }
 
     int map = 0;
-    Revision revision;
+    PartRevision revision;
   };
   const auto failure = check_determinism(GameType::of<Forgetful>(), {.ticks = 20}).value();
   EXPECT_EQ(failure.tick, 10);
   EXPECT_EQ(failure.part, "map");
-  EXPECT_THAT(failure.explanation, HasSubstr("Revision"));
+  EXPECT_THAT(failure.explanation, HasSubstr("PartRevision"));
 }
 
 TEST(Check, CatchesAReadOfTheWallClock) { expect_failure(check<Flaw::wall_clock>(), "score", "clock"); }

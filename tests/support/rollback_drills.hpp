@@ -73,7 +73,7 @@ class LargeWorld final : public Game {
   std::int64_t changes_;
   std::size_t bytes_;
   double random_share_;
-  Revision revision_;
+  PartRevision revision_;
 };
 
 // 15 ms each way at 50 Mbit/s, with a queue of 50 ms.

@@ -17,6 +17,7 @@ struct ReplayFlags {
 struct Verdict {
   std::optional<Replayer> replayer;  // none if the file does not open
   bool verified = false;
+  bool crash_repeated = false;
   std::uint64_t final_hash = 0;
   std::string error;
 };
@@ -29,6 +30,9 @@ void judge_recording(const ReplayFlags& flags, const std::vector<GameType>& game
   const auto& ending = replayer.ending();
   if (ending && ending->reason == Reason::room_crashed) replayer.repeat_crash();
   if (!ending && flags.require_complete) verdict.error = "the recording is cut off before its room closed";
+} catch (const GameThrew& error) {
+  verdict.crash_repeated = verdict.verified;
+  verdict.error = error.what();
 } catch (const std::runtime_error& error) {
   verdict.error = error.what();
 }
@@ -53,6 +57,7 @@ void print_verdict_as_json(const Verdict& verdict) {
     if (const auto& ending = replayer->ending(); ending && verdict.verified) {
       object["reason"] = name_of(ending->reason);
       if (ending->reason == Reason::match_over) object["result"] = ending->text;
+      if (ending->reason == Reason::room_crashed) object["crash_repeated"] = verdict.crash_repeated;
     }
     if (verdict.verified) object["final_hash"] = fmt::format("{:016x}", verdict.final_hash);
   }

@@ -48,14 +48,17 @@ struct ClientOptions {
   // How long the client then tries to resume its session. At 0 it closes at once.
   Duration reconnect_time = std::chrono::seconds{20};
 
-  // In lockstep, how far past the server's newest frame the game may be predicted, up to 1 s. At 0 there is no
-  // rollback. Latency beyond it becomes input delay.
+  // In lockstep, how far past what it would show without rollback the game may be predicted, up to 1 s. At 0 there is
+  // no rollback. Latency beyond it becomes input delay.
   Duration max_rollback{};
   // In lockstep, how long the player's own input always takes to show, up to 1 s. That much less is rolled back.
   Duration input_delay{};
   // For debugging: each desync is written to a file in this folder, which `tactus diff` reads. The client then keeps a
   // copy of each recent state, and blocks while it writes.
   std::string desync_folder;
+  // The delay that is worth as much as one starved frame in a hundred, from 1 ms to 1 s. Raise it for a game that would
+  // sooner run late than stand still.
+  Duration starvation_cost = std::chrono::milliseconds{30};
 };
 
 // While it is reconnecting, frames hold and commands queue up.
@@ -76,6 +79,7 @@ struct Match {
 struct Divergence {
   std::int64_t tick = 0;
   std::string part;
+  std::string file;  // in `desync_folder`, once the repair is done; empty if it could not be written
 };
 
 struct Ending {
@@ -160,6 +164,8 @@ class Client {
   [[nodiscard]] const Rules* predicted_game() const noexcept {
     return dynamic_cast<const Rules*>(foremost_game());
   }
+  // With rollback, why the game is not being predicted just now. Otherwise empty.
+  [[nodiscard]] std::string rollback_problem() const;
   // What the server said of the latest desync, once its repair has begun.
   [[nodiscard]] std::optional<Divergence> divergence() const;
 

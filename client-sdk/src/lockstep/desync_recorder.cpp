@@ -39,12 +39,12 @@ void DesyncRecorder::note_first_bad_tick(std::int64_t tick) {
   if (kept != recent_.end()) desync_.client_states[tick] = kept->state;
 }
 
-void DesyncRecorder::write(Simulation& wrong, Simulation& repaired) {
+std::string DesyncRecorder::write(Simulation& wrong, Simulation& repaired) {
   desync_.client_states[wrong.tick()] = wrong.save();
   desync_.server_states[repaired.tick()] = repaired.save();
   const auto path = folder_ / desync_file_name(*seating_, desync_.client_states.begin()->first);
   const auto bytes = encode(std::exchange(desync_, {}));
-  std::ofstream{path, std::ios::binary} << as_text(bytes);
+  return (std::ofstream{path, std::ios::binary} << as_text(bytes)).flush() ? path.string() : std::string{};
 }
 
 }  // namespace tactus

@@ -19,8 +19,8 @@ class DesyncRecorder {
   void keep(Simulation& simulation);
   // As a repair begins.
   void note_first_bad_tick(std::int64_t tick);
-  // As it ends, with both at the same tick. A file that cannot be written is no reason to end the match.
-  void write(Simulation& wrong, Simulation& repaired);
+  // As it ends, with both at the same tick. Returns the file's path, or nothing if it cannot be written.
+  [[nodiscard]] std::string write(Simulation& wrong, Simulation& repaired);
 
  private:
   struct Kept {

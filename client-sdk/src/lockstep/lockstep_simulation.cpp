@@ -13,8 +13,9 @@ namespace {
 
 constexpr Duration max_lag = std::chrono::minutes{2};
 
-// A call runs four times the ticks that passed since the one before, within these bounds. So a client that is behind
-// gains on the server, and no call takes long. The last call runs what is left, for the sake of its events.
+// A call runs four times the ticks that passed since the one before, or those of two packets, within these bounds. So a
+// client that is behind gains on the server, and no call takes long. The last call runs what is left, for the sake of
+// its events.
 constexpr std::int64_t min_steps_per_call = 8;
 constexpr std::int64_t max_steps_per_call = 128;
 constexpr std::int64_t max_last_steps = 8192;
@@ -45,6 +46,7 @@ LockstepSimulation::LockstepSimulation(const LockstepSetup& setup)
       room_{room_setup(setup.game, setup.seating)},
       features_{setup.seating.features},
       clock_{setup.clock},
+      ticks_per_send_{room_.rate.slots_in(setup.seating.send_rate.span_of(1))},
       frames_{setup.seating, [this](const InputFrame& frame) { on_sealed(frame); }} {
   if (!setup.options.desync_folder.empty()) desync_recorder_.emplace(setup.options.desync_folder, setup.seating);
 }
@@ -110,7 +112,8 @@ bool LockstepSimulation::advance(Duration elapsed, bool last) {
   overwhelmed_ = overwhelmed_ || frames_.is_full() || lag > room_.rate.slots_in(max_lag);
 
   const auto deadline = work_time() + max_stepping_time;
-  const auto most = std::clamp(4 * room_.rate.slots_in(elapsed), min_steps_per_call, max_steps_per_call);
+  const auto most = std::clamp(std::max(4 * room_.rate.slots_in(elapsed), 2 * ticks_per_send_), min_steps_per_call,
+                               max_steps_per_call);
   const auto least = std::llround(std::ceil(least_pace * to_seconds(elapsed) * room_.rate.hertz()));
   const auto ration = last ? Ration{max_last_steps, max_last_steps, deadline}
                            : Ration{std::max<std::int64_t>(least, 1), most, deadline};
@@ -151,7 +154,8 @@ void LockstepSimulation::catch_up(const Ration& ration) {
 void LockstepSimulation::adopt_caught_up_run() {
   const auto wrong = std::exchange(current_, std::move(catching_up_));
   if (wrong) ++repairs_;
-  if (wrong && desync_recorder_) desync_recorder_->write(wrong->simulation, current_->simulation);
+  if (wrong && desync_recorder_ && divergence_)
+    divergence_->file = desync_recorder_->write(wrong->simulation, current_->simulation);
   on_loaded();
 }
 

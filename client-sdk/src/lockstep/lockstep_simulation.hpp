@@ -98,6 +98,7 @@ class LockstepSimulation : public SceneSource {
   RoomSetup room_;
   Features features_;
   WorkClock clock_;
+  std::int64_t ticks_per_send_;
   std::uint64_t steps_ = 0;
   SealedFrames frames_;
 

@@ -76,6 +76,7 @@ class SceneSource {
   [[nodiscard]] virtual const Game* game() const noexcept { return nullptr; }
   [[nodiscard]] virtual const Game* predicted_game() const noexcept { return game(); }
   [[nodiscard]] virtual std::optional<Divergence> divergence() const { return std::nullopt; }
+  [[nodiscard]] virtual std::string rollback_problem() const { return {}; }
   virtual void fill(ClientStats& /*stats*/) const noexcept {}
 
   // As the functions of client_internals.hpp.

@@ -17,14 +17,15 @@ Match match_of(const Seating& seating) {
           seating.game, seating.game_version, mode_of(seating)};
 }
 
-View::View(const Seating& seating, Duration max_extrapolation)
+View::View(const Seating& seating, const ClientOptions& options)
     : seating_{&seating},
-      overshoot_ticks_{to_seconds(max_extrapolation) * seating.tick_rate.hertz()},
+      overshoot_ticks_{to_seconds(options.max_extrapolation) * seating.tick_rate.hertz()},
+      starvation_cost_{options.starvation_cost},
       interpolator_{seating.schema} {}
 
 void View::note_arrival(const JitterBuffer::Arrival& arrival) {
   if (jitter_buffer_) return jitter_buffer_->on_arrival(arrival);
-  jitter_buffer_.emplace(seating_->tick_rate, seating_->send_rate, arrival);
+  jitter_buffer_.emplace(seating_->tick_rate, seating_->send_rate, arrival, starvation_cost_);
 }
 
 const Frame& View::frame(SceneSource& source, const FrameMoment& moment, bool last) {

@@ -12,7 +12,7 @@ namespace tactus {
 class View {
  public:
   // The seating must outlive the view.
-  explicit View(const Seating& seating, Duration max_extrapolation = {});
+  explicit View(const Seating& seating, const ClientOptions& options = {});
 
   void note_arrival(const JitterBuffer::Arrival& arrival);
   // The server has let a slot of a pause pass.
@@ -45,6 +45,7 @@ class View {
 
   const Seating* seating_;
   double overshoot_ticks_;
+  Duration starvation_cost_;
   std::optional<JitterBuffer> jitter_buffer_;
   EventQueue events_;
   SceneInterpolator interpolator_;

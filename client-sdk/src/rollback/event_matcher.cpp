@@ -33,10 +33,16 @@ void EventMatcher::roll_back() noexcept {
   for (auto& shown : shown_) shown.is_current = false;
 }
 
-void EventMatcher::add_predicted(std::int64_t tick, const StepOutput& output) {
+void EventMatcher::postpone(std::int64_t tick, std::int64_t sealed_actions) noexcept {
+  for (auto& shown : shown_) {
+    if (shown.actions > sealed_actions) shown.latest_tick = std::max(shown.latest_tick, tick);
+  }
+}
+
+void EventMatcher::add_predicted(std::int64_t tick, const StepOutput& output, std::int64_t actions) {
   for (const auto& event : output.events) {
     if (is_for(event, player_) && !event.verified_only && predicted_.size() < max_guesses)
-      predicted_.push_back({tick, std::string{output.view(event.text)}});
+      predicted_.push_back({tick, std::string{output.view(event.text)}, actions});
   }
 }
 
@@ -61,8 +67,9 @@ void EventMatcher::cancel_all() {
 
 // One that finds no place in the queue is cancelled later.
 void EventMatcher::cancel_before(std::int64_t tick) {
-  std::erase_if(shown_,
-                [&](const Guess& one) { return one.tick < tick && queue_->add(one.tick, one.data, News::cancelled); });
+  std::erase_if(shown_, [&](const Guess& one) {
+    return one.latest_tick < tick && queue_->add(one.tick, one.data, News::cancelled);
+  });
 }
 
 }  // namespace tactus

@@ -22,14 +22,14 @@ class EventMatcher {
 
   // The predicted ticks are to be stepped again.
   void roll_back() noexcept;
-  void add_predicted(std::int64_t tick, const StepOutput& output);
+  // `actions` counts the player's own presses and commands that have led to it.
+  void add_predicted(std::int64_t tick, const StepOutput& output, std::int64_t actions);
   // Shows the predicted events that the render time has reached, unless they have been shown already.
   void show_until(double tick);
 
-  // What has been shown may still come, on this tick or a later one.
-  void postpone_to(std::int64_t tick) noexcept {
-    for (auto& shown : shown_) shown.tick = std::max(shown.tick, tick);
-  }
+  // As each frame is sealed, with the actions that were sealed before it. What follows from a later action may yet
+  // come.
+  void postpone(std::int64_t tick, std::int64_t sealed_actions) noexcept;
 
   // No more will be verified.
   void cancel_all();
@@ -38,11 +38,13 @@ class EventMatcher {
   struct Guess {
     std::int64_t tick = 0;
     std::string data;
-    bool is_current = false;  // for one that was shown: the present prediction has it too
+    std::int64_t actions = 0;
+    std::int64_t latest_tick = tick;  // to which a late action may have moved it
+    bool is_current = false;          // for one that was shown: the present prediction has it too
   };
 
   [[nodiscard]] bool is_same(const Guess& shown, std::int64_t tick, std::string_view data) const noexcept {
-    return shown.data == data && std::abs(shown.tick - tick) <= window_ticks_;
+    return shown.data == data && tick >= shown.tick - window_ticks_ && tick <= shown.latest_tick + window_ticks_;
   }
   void cancel_before(std::int64_t tick);
 

@@ -35,9 +35,12 @@ void FramePredictor::on_sealed(const InputFrame& frame) {
     is_seated_ = true;
     for (std::size_t button = 0; button < max_buttons; ++button)
       sealed_presses_[button] = static_cast<std::uint16_t>(sealed_presses_[button] + presses[button]);
+    sealed_actions_ += std::accumulate(presses.begin(), presses.end(), 0);
   }
   for (const auto& command : frame.commands) {
-    if (command.player == player_ && !commands_.empty()) commands_.pop_front();
+    if (command.player != player_ || commands_.empty()) continue;
+    commands_.pop_front();
+    ++sealed_actions_;
   }
 }
 
@@ -52,19 +55,11 @@ const std::vector<FramePredictor::OwnPart>& FramePredictor::own_parts(std::size_
          ++command) {
       ++part.commands;
     }
+    part.actions = sealed_actions_ + static_cast<std::uint16_t>(total_of(given) - total_of(sealed_presses_)) +
+                   static_cast<std::int64_t>(command);
     parts_.push_back(part);
   }
-  last_predicted_tick_ = sealed_.tick + std::ssize(parts_);
-  unverified_actions_ =
-      static_cast<std::uint16_t>(total_of(given) - total_of(sealed_presses_)) + static_cast<std::int64_t>(command);
   return parts_;
-}
-
-bool FramePredictor::finds_actions_overdue(const InputFrame& verified) noexcept {
-  const auto own = std::ranges::find(verified.inputs, player_, &PlayerInput::player);
-  if (own != verified.inputs.end()) unverified_actions_ -= std::accumulate(own->presses.begin(), own->presses.end(), 0);
-  unverified_actions_ -= std::ranges::count(verified.commands, player_, &Command::player);
-  return unverified_actions_ > 0 && verified.tick >= last_predicted_tick_;
 }
 
 const InputFrame& FramePredictor::frame(std::size_t index) {

@@ -21,6 +21,7 @@ class FramePredictor {
     PlayerInput input;
     std::size_t first_command = 0;  // of those that are waiting
     std::size_t commands = 0;
+    std::int64_t actions = 0;  // presses and commands in all, through this frame
   };
 
   explicit FramePredictor(PlayerId player) noexcept : player_{player} {}
@@ -35,9 +36,8 @@ class FramePredictor {
   // The whole frame for one of the latest of those. It lasts until the next call of any method.
   [[nodiscard]] const InputFrame& frame(std::size_t index);
 
-  // For each frame that the verified game runs. Returns whether that has passed all that was predicted, as after an
-  // outage, and still lacks a press or a command of the prediction.
-  [[nodiscard]] bool finds_actions_overdue(const InputFrame& verified) noexcept;
+  // How many of the player's presses and commands the server has dealt with.
+  [[nodiscard]] std::int64_t sealed_actions() const noexcept { return sealed_actions_; }
 
   // Fixes what the others are predicted to hold, until a sealed frame differs.
   void start_prediction() { predicted_others_ = sealed_; }
@@ -66,8 +66,7 @@ class FramePredictor {
   std::deque<WaitingCommand> commands_;  // the session bounds them
 
   std::vector<OwnPart> parts_;
-  std::int64_t last_predicted_tick_ = 0;
-  std::int64_t unverified_actions_ = 0;  // the presses and commands of those parts
+  std::int64_t sealed_actions_ = 0;
   InputFrame frame_;
 };
 

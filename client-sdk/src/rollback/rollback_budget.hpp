@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 
 #include <tactus/time.hpp>
 
@@ -13,9 +14,11 @@ class RollbackBudget {
 
   void note_step(Duration cost) noexcept { steps_.add(to_seconds(cost)); }
   // What a rollback took besides its steps.
-  void note_overhead(Duration cost) noexcept;
+  void note_overhead(Duration cost);
   // Nothing is predicted for a while, which grows each time.
-  void suspend() noexcept;
+  void suspend(std::string reason);
+  // Why nothing can be predicted just now, if that is so.
+  [[nodiscard]] std::string problem() const;
 
   // In ticks. It falls at once, and rises slowly enough for play to stay even.
   [[nodiscard]] double allowance(double elapsed_seconds) noexcept;
@@ -33,6 +36,8 @@ class RollbackBudget {
     std::size_t count_ = 0;
   };
 
+  [[nodiscard]] double affordable_ticks() const noexcept;
+
   double hertz_;
   double max_ticks_;
   double budget_seconds_;
@@ -41,6 +46,7 @@ class RollbackBudget {
   double allowance_;
   double resumes_in_ = 0;  // seconds; negative once it has
   double suspension_ = 0;
+  std::string suspended_for_;
 };
 
 }  // namespace tactus

@@ -30,13 +30,17 @@ Tempo RollbackScenes::tempo() const noexcept {
   return predicted_.empty() ? LockstepSimulation::tempo() : copy_.get()->tempo();
 }
 
+void RollbackScenes::on_sealed(const InputFrame& frame) {
+  events_.postpone(frame.tick, predictor_.sealed_actions());
+  predictor_.on_sealed(frame);
+}
+
 void RollbackScenes::on_loaded() {
   roll_back(newest_tick());
   scenes_.add(*verified());
 }
 
 void RollbackScenes::before_step(const InputFrame& frame) {
-  if (predictor_.finds_actions_overdue(frame)) events_.postpone_to(frame.tick);
   if (predicted_.empty()) {
     if (static_cast<double>(scenes_.newest_tick()) < shown_) begin_correction();
   } else if (predictor_.was_predicted(frame, predicted_.front())) {
@@ -69,8 +73,8 @@ std::optional<SceneSource::RenderTime> RollbackScenes::run_ahead(RenderTime buff
 
   const bool is_verified_halt = is_halted(*verified());
   if (is_verified_halt) clock_.reset();
-  const auto aim =
-      is_verified_halt ? shown_ + elapsed_seconds_ * hertz_ : moment.inputs.tick_at(present) - delay_ticks_;
+  const auto aim = is_verified_halt ? std::max(shown_ + elapsed_seconds_ * hertz_, buffered.tick - delay_ticks_)
+                                    : moment.inputs.tick_at(present) - delay_ticks_;
   const auto wanted = clock_.advance(aim, elapsed_seconds_, moment.server_speed);
   // The jitter buffer's time is even, and stops when sealed frames do. So is a render time that it holds back.
   const auto allowance = budget_.allowance(elapsed_seconds_);
@@ -108,13 +112,19 @@ void RollbackScenes::predict_for(double tick, std::int64_t limit, const InputFor
 
   try {
     step_ahead(count, tick, parts);
+  } catch (const std::exception& error) {
+    give_up_prediction(error.what());
   } catch (...) {
-    // If the fault is the game's own and not a guess's, the verified game will meet it too, and name it.
-    ++stats_.prediction_errors;
-    roll_back(newest_tick() + 1);
-    copy_.discard();
-    budget_.suspend();
+    give_up_prediction("no std::exception");
   }
+}
+
+// If the fault is the game's own and not a guess's, the verified game will meet it too, and end the session.
+void RollbackScenes::give_up_prediction(std::string_view error) {
+  ++stats_.prediction_errors;
+  roll_back(newest_tick() + 1);
+  copy_.discard();
+  budget_.suspend("the predicted game threw: " + std::string{error});
 }
 
 void RollbackScenes::step_ahead(std::size_t count, double tick, const std::vector<FramePredictor::OwnPart>& parts) {
@@ -134,7 +144,7 @@ void RollbackScenes::step_ahead(std::size_t count, double tick, const std::vecto
     predicted_.push_back(parts[predicted_.size()]);
     if (game.tick() <= furthest_predicted_) ++stats_.resimulated_steps;
     furthest_predicted_ = std::max(furthest_predicted_, game.tick());
-    events_.add_predicted(game.tick(), game.output());
+    events_.add_predicted(game.tick(), game.output(), predicted_.back().actions);
     if (static_cast<double>(game.tick() + 1) > tick || game.tick() == compared_tick()) add_scene_if_new(game);
   }
   if (restores) budget_.note_overhead(work_time() - overhead_from);

@@ -29,10 +29,11 @@ class RollbackScenes final : public LockstepSimulation {
   [[nodiscard]] const Game* predicted_game() const noexcept override {
     return predicted_.empty() ? game() : &copy_.get()->game();
   }
+  [[nodiscard]] std::string rollback_problem() const override { return budget_.problem(); }
   void fill(ClientStats& stats) const noexcept override;
 
  private:
-  void on_sealed(const InputFrame& frame) override { predictor_.on_sealed(frame); }
+  void on_sealed(const InputFrame& frame) override;
   void on_loaded() override;
   void before_step(const InputFrame& frame) override;
   void after_step(Duration cost) override;
@@ -47,6 +48,7 @@ class RollbackScenes final : public LockstepSimulation {
   // Steps on to the tick after the render time, or as far as the limit or the game allows.
   void predict_for(double tick, std::int64_t limit, const InputForecast& inputs);
   void step_ahead(std::size_t count, double tick, const std::vector<FramePredictor::OwnPart>& parts);
+  void give_up_prediction(std::string_view error);
   void begin_correction();
   // Drops the prediction, and its scenes from this tick on.
   void roll_back(std::int64_t first_wrong_tick);

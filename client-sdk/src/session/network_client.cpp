@@ -24,6 +24,8 @@ const ClientOptions& checked(const ClientOptions& options) {
                                    {"input_delay", options.input_delay}}) {
     if (span < 0s || span > 1s) throw std::invalid_argument{name + std::string{" must be from 0 to 1 s"}};
   }
+  if (options.starvation_cost < 1ms || options.starvation_cost > 1s)
+    throw std::invalid_argument{"starvation_cost must be from 1 ms to 1 s"};
   if (options.correction_time < 0s) throw std::invalid_argument{"correction_time must not be negative"};
   if (options.reconnect_time < 0s) throw std::invalid_argument{"reconnect_time must not be negative"};
   std::error_code error;

@@ -31,7 +31,7 @@ Session::Seated::Seated(Seating given, const ClientOptions& options, double reac
     : seating{std::move(given)},
       match{match_of(seating)},
       inputs{seating.schema, seating.tick_rate, reachable_slot, now},
-      view{seating, options.max_extrapolation} {}
+      view{seating, options} {}
 
 Session::Session(const SessionSetup& setup, const ClientOptions& options, WorkClock clock)
     : options_{&options},

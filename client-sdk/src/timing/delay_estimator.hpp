@@ -6,27 +6,28 @@
 
 namespace tactus {
 
-// Learns from arrivals how far behind the server's sending a client must play, so that it seldom runs out of state.
+// Learns from arrivals how far behind the server's sending a client must play, weighing delay against starving.
 // All times are seconds. Offsets include the clocks' difference, so only their changes mean anything.
 class DelayEstimator {
  public:
-  explicit DelayEstimator(double send_interval) noexcept;
+  // Of a packet that brought a newer tick.
+  struct Peak {
+    double time = 0;
+    double offset = 0;   // at which a frame would just have starved before it came
+    double silence = 0;  // since the one before
+  };
 
-  // For every packet: its arrival less its sending. Returns whether the route has changed, and all is learnt anew.
-  [[nodiscard]] bool add_transit(double time, double transit);
-  // For every packet that brings a newer tick: the offset at which a frame would just have starved before it came.
-  // Returns whether the offset in use is starving frames again and again.
-  [[nodiscard]] bool add_peak(double time, double peak, double in_use);
+  // `starvation_price` is the delay that is as bad as starving all the time.
+  DelayEstimator(double send_interval, double starvation_price) noexcept;
+
+  // For every packet: its arrival less its sending. If the route has changed, all is learnt anew.
+  void add_transit(double time, double transit);
+  void add_peak(const Peak& peak);
 
   [[nodiscard]] double target() noexcept;
   [[nodiscard]] double mean_transit() const noexcept { return transit_.mean; }
 
  private:
-  struct Peak {
-    double time = 0;
-    double offset = 0;
-  };
-
   struct Average {
     void add(double value, double memory) noexcept;
 
@@ -44,17 +45,14 @@ class DelayEstimator {
   };
 
   void retarget() noexcept;
-  [[nodiscard]] double least_offset(double starved, double ceiling) const noexcept;
 
+  double price_;
   double memory_;  // of the mean transit, in packets
   Average transit_;
   std::optional<Shift> shift_;
 
   Ring<Peak> peaks_;
-
-  Ring<double> misfits_;  // when the latest peaks above the offset in use came
   double target_;
-  double least_ = 0;  // the target without its margins
   double retarget_at_ = 0;
   bool stale_ = false;
 };

@@ -9,15 +9,17 @@ namespace {
 
 // A longer silence is an outage, which no bearable delay would hide, and not jitter.
 constexpr double longest_jitter = 0.4;
-// Packets that come this close together, as a share of the send interval, were held up together. They are one peak.
-constexpr double bunch_spacing = 0.1;
 
 // The position closes on its aim with this time constant, changing the speed of play by at most this much.
 struct Slew {
   double time_constant;
   double max_speed_change;
 };
-constexpr Slew steady{2, 0.0045};
+constexpr Slew steady{3, 0.0045};
+// From the first of these errors to the second, the limit rises to a change of speed that is still hard to see.
+constexpr double near_error = 0.02;
+constexpr double far_error = 0.04;
+constexpr double far_speed_change = 0.015;
 // At the start, and after a change that steady slewing would take a minute over.
 constexpr Slew settling{0.2, 0.1};
 constexpr double settling_time = 2.5;
@@ -26,8 +28,8 @@ constexpr double short_settling_time = 1;
 constexpr double max_settled_error = 0.02;
 // An overloaded server's speed wavers, so errors grow without warning.
 constexpr double max_overloaded_error = 0.05;
-// Otherwise only a first snapshot that was seconds old, with an outage after it, leaves so large an error.
-constexpr double max_steady_error = 0.5;
+// More delay than this is not needed would take too long to slew away, and is jumped.
+constexpr double max_steady_error = 0.08;
 // After lost time, play resumes with this many send intervals in hand, at the price of this much more or less delay.
 constexpr double resume_runway = 1.5;
 constexpr double max_resume_delay = 0.02;
@@ -38,14 +40,15 @@ constexpr double longest_even_gap = 0.25;
 
 }  // namespace
 
-JitterBuffer::JitterBuffer(Rate tick_rate, Rate send_rate, const Arrival& first)
+JitterBuffer::JitterBuffer(Rate tick_rate, Rate send_rate, const Arrival& first, Duration starvation_cost)
     : first_{first},
       hertz_{tick_rate.hertz()},
       send_interval_{1 / send_rate.hertz()},
+      starvation_price_{100 * to_seconds(starvation_cost)},
       newest_tick_{first.tick},
       skipped_slots_{first.skipped},
       skipped_at_tick_{first.tick},
-      healthy_{send_interval_},
+      healthy_{send_interval_, starvation_price_},
       settled_at_{settling_time} {}
 
 void JitterBuffer::on_arrival(const Arrival& arrival) {
@@ -55,7 +58,7 @@ void JitterBuffer::on_arrival(const Arrival& arrival) {
   if (!arrival.timed || arrival.tick < skipped_at_tick_ || (arrival.late && !overloaded_) || after_pause_) return;
 
   const auto sent = game_time(arrival.tick) + skipped_ + to_seconds(arrival.late.value_or(Duration{}));
-  if (estimator().add_transit(time, time - sent)) settle(time + settling_time);
+  estimator().add_transit(time, time - sent);
 }
 
 void JitterBuffer::on_newer_tick(const Arrival& arrival, double time) {
@@ -75,22 +78,22 @@ void JitterBuffer::on_newer_tick(const Arrival& arrival, double time) {
   follow_speed({game, game + skipped_ + lateness, arrival.late.has_value(), lost_time}, time);
 
   const auto line = timeline();
-  const auto peak = time - line.sending_of(previous);
+  const DelayEstimator::Peak peak{time, time - line.sending_of(previous), silence};
   const auto interval = send_interval_ * line.stretch;
   // The tick before can be from before an outage though it came just now, as when a join in lockstep was cut off.
   const auto gap = std::max(silence, game - previous);
-  const bool is_jitter = silence > bunch_spacing * interval && gap < std::max(longest_jitter, 4 * interval);
+  const bool is_jitter = gap < std::max(longest_jitter, 4 * interval);
   if (overloaded_) {
     stall_announced_ = true;
-    if (is_jitter) add_peak(*overloaded_, time, peak);
+    if (is_jitter) overloaded_->add_peak(peak);
   } else if (arrival.late) {
     stall_announced_ = stall_announced_ || lost_time;
-    if (is_jitter) stall_peak_ = std::max(stall_peak_.value_or(peak), peak);
+    if (is_jitter && (!stall_peak_ || peak.offset > stall_peak_->offset)) stall_peak_ = peak;
   } else {
     // A stall that the server made up in full is one more kind of jitter.
     const auto stall = std::exchange(stall_peak_, std::nullopt);
-    if (!std::exchange(stall_announced_, false) && stall) add_peak(healthy_, time, *stall);
-    if (is_jitter) add_peak(healthy_, time, peak);
+    if (!std::exchange(stall_announced_, false) && stall) healthy_.add_peak(*stall);
+    if (is_jitter) healthy_.add_peak(peak);
   }
 }
 
@@ -114,15 +117,11 @@ void JitterBuffer::follow_speed(const ServerSpeedEstimator::Sample& sample, doub
     overloaded_.reset();
     return settle(time + settling_time);
   }
-  overloaded_.emplace(send_interval_);
+  overloaded_.emplace(send_interval_, starvation_price_);
   // Until it has seen more, it goes by the link as it was and by this one packet.
-  static_cast<void>(overloaded_->add_peak(time, std::max(healthy_.target(), time - sample.sent), 0));
+  overloaded_->add_peak({time, std::max(healthy_.target(), time - sample.sent), send_interval_});
   position_.reset();
   settle(time + short_settling_time);
-}
-
-void JitterBuffer::add_peak(DelayEstimator& estimator, double time, double peak) {
-  if (estimator.add_peak(time, peak, position_ ? offset_in_use_ : peak)) settle(time + short_settling_time);
 }
 
 double JitterBuffer::bound_lead(double time, double lead) noexcept {
@@ -134,9 +133,12 @@ double JitterBuffer::bound_lead(double time, double lead) noexcept {
 }
 
 double JitterBuffer::correction(double time, double error, double elapsed) noexcept {
-  if (std::abs(error) > (overloaded_ ? max_overloaded_error : max_steady_error)) settle(time + short_settling_time);
+  if (overloaded_ && std::abs(error) > max_overloaded_error) settle(time + short_settling_time);
   const bool settled = time >= settled_at_;
-  const auto& slew = settled ? steady : settling;
+  if (settled && error > max_steady_error) return error;
+  auto slew = settled ? steady : settling;
+  if (const auto far = std::min((std::abs(error) - near_error) / (far_error - near_error), 1.0); settled && far > 0)
+    slew.max_speed_change = std::lerp(slew.max_speed_change, far_speed_change, far);
   if (!settled && std::abs(error) > slew.max_speed_change * (settled_at_ - time) + max_settled_error) return error;
   return std::clamp(error / slew.time_constant, -slew.max_speed_change, slew.max_speed_change) *
          std::clamp(elapsed, 0.0, slew.time_constant);
@@ -156,10 +158,13 @@ double JitterBuffer::advance(TimePoint now, TimePoint present, double limit_tick
     *position_ += elapsed / line.stretch;
     *position_ += correction(time, (aim - *position_) * line.stretch, elapsed) / line.stretch;
   }
+  // The picture has just held, so a jump to the aim shows no more than the jump that must follow anyway.
+  if (held_ && !resuming_) position_ = std::max(aim, std::min(*position_, render_ / hertz_));
   if (std::exchange(resuming_, false)) position_ = resume(*position_);
-  offset_in_use_ = latest_call - line.sending_of(*position_);
 
-  render_ = std::max(render_, std::min(*position_ * hertz_, limit_tick - static_cast<double>(first_.tick)));
+  const auto limit = limit_tick - static_cast<double>(first_.tick);
+  held_ = *position_ * hertz_ > limit;
+  render_ = std::max(render_, std::min(*position_ * hertz_, limit));
   return static_cast<double>(first_.tick) + render_;
 }
 

@@ -29,7 +29,8 @@ class JitterBuffer {
     bool timed = true;  // false if the time is not that of this tick's own packet
   };
 
-  JitterBuffer(Rate tick_rate, Rate send_rate, const Arrival& first);
+  // The cost is as in ClientOptions.
+  JitterBuffer(Rate tick_rate, Rate send_rate, const Arrival& first, Duration starvation_cost);
 
   void on_arrival(const Arrival& arrival);
   // The time that is skipped before the next tick is a pause of the game's, and no sign of overload.
@@ -55,7 +56,6 @@ class JitterBuffer {
   void skip(double seconds) noexcept;
   [[nodiscard]] double resume(double position) const noexcept;
   void follow_speed(const ServerSpeedEstimator::Sample& sample, double time);
-  void add_peak(DelayEstimator& estimator, double time, double peak);
   void settle(double until) noexcept { settled_at_ = std::max(settled_at_, until); }
   [[nodiscard]] double bound_lead(double time, double lead) noexcept;
   [[nodiscard]] double correction(double time, double error, double elapsed) noexcept;
@@ -63,6 +63,7 @@ class JitterBuffer {
   Arrival first_;
   double hertz_;
   double send_interval_;
+  double starvation_price_;
 
   std::int64_t newest_tick_;
   double newest_arrival_ = 0;
@@ -75,7 +76,7 @@ class JitterBuffer {
   DelayEstimator healthy_;
   std::optional<DelayEstimator> overloaded_;
   // The worst peak of the stall that the server is catching up from, and whether it has been explained otherwise.
-  std::optional<double> stall_peak_;
+  std::optional<DelayEstimator::Peak> stall_peak_;
   bool stall_announced_ = false;
 
   // The largest lead of the current second, and of the one before.
@@ -83,7 +84,7 @@ class JitterBuffer {
   double lead_second_ = -1;
 
   std::optional<double> position_;  // the game time that would be shown if all had arrived; none to jump to the aim
-  double offset_in_use_ = 0;        // the target that this position amounts to
+  bool held_ = false;               // the latest frame could not get that far
   bool after_pause_ = false;
   bool resuming_ = false;  // from a hold that lost time has ended
   double settled_at_;

@@ -28,9 +28,9 @@ class PartSource;
 class ValueObserver;
 
 // Stands for the contents of a large part that seldom changes. It is never saved itself.
-class Revision {
+class PartRevision {
  public:
-  Revision() noexcept { bump(); }
+  PartRevision() noexcept { bump(); }
 
   // Call it whenever a step changes the part.
   void bump() noexcept;
@@ -48,7 +48,7 @@ class Writer {
   // Throws std::length_error past max_state_parts, or for a name over max_name_bytes.
   void part(std::string_view name);
   // The same, unless Tactus still has that revision of the part. Write the part's values only if this is true.
-  [[nodiscard]] bool part_if_changed(std::string_view name, const Revision& revision);
+  [[nodiscard]] bool part_if_changed(std::string_view name, const PartRevision& revision);
 
   // Throws std::length_error past max_state_bytes, and std::logic_error outside a part.
   template <class... Values>
@@ -157,7 +157,7 @@ class Reader {
  public:
   void part(std::string_view name);
   // The same, unless the game holds the part already. Read the part's values only if this is true.
-  [[nodiscard]] bool part_if_changed(std::string_view name, const Revision& revision);
+  [[nodiscard]] bool part_if_changed(std::string_view name, const PartRevision& revision);
 
   template <class... Values>
   void read(Values&... values) {

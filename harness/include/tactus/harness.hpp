@@ -15,8 +15,6 @@
 
 namespace tactus {
 
-enum class Direction : std::uint8_t { to_server, to_client };
-
 struct HarnessOptions {
   // Its addresses and threads are not used. The hooks and the log are called, jobs run and recordings written on the
   // caller's thread.

@@ -10,6 +10,18 @@ namespace {
 
 constexpr std::uintmax_t max_file_bytes = std::uintmax_t{4} << 30U;
 
+// Whether a room can close in this way after its last step.
+bool bears_out(const Goodbye& ending, const StepOutput& output, const InputFrame& frame) {
+  if (ending.reason == Reason::match_over) return output.result && ending.text == output.view(*output.result);
+  if (!ending.text.empty()) return false;
+  switch (ending.reason) {
+    case Reason::room_crashed: return true;
+    case Reason::server_stopped: return !output.result;
+    case Reason::room_empty: return !output.result && frame.inputs.empty();
+    default: return false;
+  }
+}
+
 }  // namespace
 
 Seating read_setup(const BlockList& list, const FileFormat& format) {
@@ -126,9 +138,9 @@ template <class Work>
 void Replayer::naming_the_tick(Work work) const try {
   work();
 } catch (const std::exception& error) {
-  throw std::runtime_error{"the game threw at tick " + std::to_string(frame_.tick) + ": " + error.what()};
+  throw GameThrew{"the game threw at tick " + std::to_string(frame_.tick) + ": " + error.what()};
 } catch (...) {
-  throw std::runtime_error{"the game threw at tick " + std::to_string(frame_.tick)};
+  throw GameThrew{"the game threw at tick " + std::to_string(frame_.tick)};
 }
 
 void Replayer::run_frame() {
@@ -146,10 +158,7 @@ void Replayer::verify() {
   const auto& output = simulation_->output();
   const auto result = output.result ? output.view(*output.result) : std::string_view{};
   const auto& [reason, text] = *ending_;
-  const bool agrees = reason == Reason::match_over     ? output.result && text == result
-                      : reason == Reason::room_crashed ? text.empty()
-                                                       : text.empty() && !output.result;
-  if (agrees) return;
+  if (bears_out(*ending_, output, frame_)) return;
   throw std::runtime_error{"the recording says that the match ended with " + std::string{name_of(reason)} +
                            (text.empty() ? "" : " " + quote(text)) + ", but the game gives " +
                            (output.result ? "the result " + quote(result) : "no result")};
@@ -161,6 +170,7 @@ void Replayer::verify_state(const Block& block) const {
 }
 
 void Replayer::repeat_crash() {
+  const bool had_ended = simulation_->output().result.has_value();
   if (fatal_frame_ != nullptr) {
     BitReader in{fatal_frame_->payload};
     const auto bytes = take_frame(in);
@@ -170,6 +180,9 @@ void Replayer::repeat_crash() {
   }
   Scene scene{setup_.schema};
   naming_the_tick([&] { simulation_->publish(scene); });
+  if (had_ended)
+    throw std::runtime_error{
+        "the recording says that the room crashed, but the game ends the match and does not throw"};
 }
 
 // A frame has one checksum. Which part differs shows only at the next saved state.

@@ -20,6 +20,11 @@ namespace tactus {
 [[nodiscard]] const GameType& pick_game(const std::vector<GameType>& games, const Seating& setup,
                                         const FileFormat& format);
 
+class GameThrew : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // Runs a recording through its game again, verifying each checksum on the way. Every method throws
 // std::runtime_error for damage, with the offset, and for a game that does not do what was recorded, with the tick.
 class Replayer {
@@ -35,7 +40,7 @@ class Replayer {
   // Runs all that is left, and also holds the saved states and the ending to what the game does.
   void verify();
   // After that, for a room that crashed: runs the step that never finished, if the file has it, and publishes. It
-  // returns only if the game no longer throws.
+  // returns only if the game no longer throws, and the match had not ended.
   void repeat_crash();
   // Goes to the latest saved state that is not after the tick, unless stepping from here gets there sooner.
   void approach(std::int64_t tick);

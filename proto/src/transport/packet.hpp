@@ -16,6 +16,9 @@ inline constexpr std::size_t smallest_datagram_limit_bytes = 900;
 // The most that a server's packet takes besides its fragments and its state: header, acknowledgements, time and tag.
 inline constexpr std::size_t max_framing_bytes = 128;
 
+// What UDP and IPv4 add to each datagram.
+inline constexpr std::size_t udp_header_bytes = 28;
+
 using DatagramBuffer = std::array<std::uint8_t, largest_datagram_bytes>;
 
 // The first four bytes of every datagram. Only the server knows what they mean, but that 0 is for handshakes.

@@ -96,7 +96,7 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
 
 void Room::step(const Claim& claim) {
   if (!is_paused()) gather_news(claim.slots, claim.backlog);
-  roster_.gather_inputs(frame_);
+  roster_.gather_inputs(frame_, is_paused());
   if (recorder_) recorder_->begin_step(frame_);
   simulation_.step(frame_);
   jobs_.start(simulation_.output());

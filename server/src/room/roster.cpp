@@ -42,10 +42,10 @@ void Roster::gather_news(InputFrame& frame, std::int64_t slot, bool paused) {
   }
 }
 
-void Roster::gather_inputs(InputFrame& frame) {
+void Roster::gather_inputs(InputFrame& frame, bool paused) {
   for (std::size_t index = 0; index < members_.size(); ++index) {
     if (members_[index])
-      frame.inputs.push_back(members_[index]->seat->take_input(static_cast<PlayerId>(index), frame.tick));
+      frame.inputs.push_back(members_[index]->seat->take_input(static_cast<PlayerId>(index), frame.tick, paused));
   }
 }
 

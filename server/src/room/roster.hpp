@@ -25,7 +25,7 @@ class Roster {
   // Between them, these fill in all of a frame but its time. `slot` counts the room's ticks and the slots of its
   // pauses.
   void gather_news(InputFrame& frame, std::int64_t slot, bool paused);
-  void gather_inputs(InputFrame& frame);
+  void gather_inputs(InputFrame& frame, bool paused);
 
   // Seats those whom the step accepted, queues its events, and carries out its kicks.
 

@@ -39,10 +39,10 @@ bool InputQueue::has_presses_by(std::uint16_t presses, std::int64_t tick) const 
   return static_cast<std::int16_t>(total_of((due > 0 ? waiting_[due - 1].state : current_).presses) - presses) >= 0;
 }
 
-PlayerInput InputQueue::take(PlayerId player, std::int64_t tick) noexcept {
+PlayerInput InputQueue::take(PlayerId player, std::int64_t tick, bool paused) noexcept {
   const InputChange* press = nullptr;
   std::size_t due = 0;
-  for (; due < waiting_.size() && waiting_[due].tick <= tick; ++due) {
+  for (; due < waiting_.size() && (paused || waiting_[due].tick <= tick); ++due) {
     current_ = waiting_[due].state;
     if (format_->rewinds() && press == nullptr && has_new_press(current_)) press = &waiting_[due];
   }
@@ -51,7 +51,7 @@ PlayerInput InputQueue::take(PlayerId player, std::int64_t tick) noexcept {
       format_->input_of(player, tick <= held_through_ ? current_ : format_->released(current_), given_presses_);
   // A press that came late, or with later changes behind it, is still judged by its own aim and its own picture.
   if (press != nullptr) {
-    const auto lateness = rate_.span_of(std::min<std::int64_t>(tick - press->tick, UINT16_MAX));
+    const auto lateness = rate_.span_of(std::clamp<std::int64_t>(tick - press->tick, 0, UINT16_MAX));
     input.axes = format_->axis_values(press->state);
     input.view_lag =
         InputFormat::lag_value(format_->quantise_lag(InputFormat::lag_value(press->state.view_lag) + lateness));

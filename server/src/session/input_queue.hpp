@@ -23,7 +23,8 @@ class InputQueue {
     return stamp > tick && stamp - tick <= max_lead_ticks_;
   }
 
-  [[nodiscard]] PlayerInput take(PlayerId player, std::int64_t tick) noexcept;
+  // In a pause no tick is coming, so nothing waits for one.
+  [[nodiscard]] PlayerInput take(PlayerId player, std::int64_t tick, bool paused = false) noexcept;
 
  private:
   [[nodiscard]] bool has_new_press(const InputState& state) const noexcept;

@@ -36,8 +36,8 @@ class Seat {
   // Reads the messages that are waiting, and adds the commands, up to a share a step. They borrow from the seat until
   // the next `receive`. In a pause no tick is coming, so no command waits for one.
   void read_messages(PlayerId player, InputFrame& frame, bool paused);
-  [[nodiscard]] PlayerInput take_input(PlayerId player, std::int64_t tick) noexcept {
-    return inputs_.take(player, tick);
+  [[nodiscard]] PlayerInput take_input(PlayerId player, std::int64_t tick, bool paused) noexcept {
+    return inputs_.take(player, tick, paused);
   }
   void after_step();
   void send_seating(Seating seating, PlayerId player);

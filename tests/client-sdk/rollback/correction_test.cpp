@@ -127,7 +127,7 @@ TEST(AnEventThatMoves, IsShownOnceAndConfirmedAtItsTrueTick) {
   std::size_t shown = 0;
   for (const auto tick : {5, 6, 4, 7}) {
     matcher.roll_back();
-    matcher.add_predicted(tick, steps);
+    matcher.add_predicted(tick, steps, 0);
     matcher.show_until(8);
     shown += queue.take_until(8).shown.size();
   }

@@ -67,6 +67,7 @@ struct RollingBack : ::testing::Test {
     harness.run_for(10s);
     watcher.expect_smooth();
     EXPECT_GT(client.stats().rollback_depth, 60ms);
+    EXPECT_EQ(client.rollback_problem(), "");
     EXPECT_EQ(client.stats().desyncs, 0U);
   }
 
@@ -115,6 +116,21 @@ TEST_F(RollingBack, HoldsThePictureInAnOutageAndRecovers) {
   expect_full_depth_and_even_play(client);
 }
 
+TEST_F(RollingBack, ShowsOnceTheEventsOfCommandsThatAnOutageHeldUp) {
+  auto& client = play(Link::wifi());
+  for (int round = 0; round < 20; ++round) {
+    player->set_link(dead_link());
+    for (int count = 0; count < 3; ++count) {
+      ASSERT_EQ(client.send_command(std::to_string(3 * round + count)), SendResult::queued);
+      harness.run_for(60ms + round * 30ms);
+    }
+    player->set_link(Link::bad());
+    harness.run_for(3s);
+  }
+  for (int number = 0; number < 60; ++number)
+    EXPECT_EQ(std::ranges::count(events, std::to_string(number)), 1) << number;
+}
+
 TEST_F(RollingBack, DegradesToInputDelayWhileStepsAreDearAndRecovers) {
   auto& client = play(Link::wifi());
   player->set_step_cost(5ms);
@@ -138,6 +154,7 @@ TEST_F(RollingBack, DegradesToInputDelayWhileThePredictedGameThrows) {
   EXPECT_EQ(client.state(), ClientState::playing);
   EXPECT_THAT(client.stats().prediction_errors, ::testing::AllOf(::testing::Ge(2U), ::testing::Le(4U)));
   EXPECT_GT(render_tick, static_cast<double>(harness.game<Tally>()->number - 12));
+  EXPECT_THAT(client.rollback_problem(), HasSubstr("not again"));
 
   loads_fail = false;
   harness.run_for(20s);
@@ -185,6 +202,14 @@ TEST(Rollback, PlaysHockeyToItsEndWithEveryEventAccountedFor) {
     EXPECT_EQ(counts[index].shown, counts[index].settled);
     EXPECT_EQ(clients[index]->stats().desyncs + clients[index]->stats().prediction_errors, 0U);
   }
+}
+
+TEST(Rollback, KeepsPredictingAtALowSendRate) {
+  Harness harness{GameType::of<Tally>(), {.server = {.mode = Mode::lockstep, .send_rate = Rate{5}}}};
+  Watcher watcher;
+  harness.join({.client = {.max_rollback = 400ms}, .link = Link::broadband(), .on_frame = watcher.on_frame()});
+  harness.run_for(20s);
+  watcher.expect_smooth();
 }
 
 TEST(Rollback, RefusesALimitOverASecond) {

@@ -28,7 +28,7 @@ class OnEachLink : public ::testing::TestWithParam<Bounds> {
 };
 INSTANTIATE_TEST_SUITE_P(Playout, OnEachLink,
                          ::testing::Values(Bounds{"lan", 0.0001, 0.025}, Bounds{"broadband", 0.002, 0.04},
-                                           Bounds{"wifi", 0.002, 0.058}, Bounds{"bad", 0.007, 0.22}),
+                                           Bounds{"wifi", 0.002, 0.058}, Bounds{"bad", 0.02, 0.125}),
                          [](const auto& test) { return std::string{test.param.link}; });
 
 TEST_P(OnEachLink, MovesEvenlyOnEveryDisplay) {
@@ -110,7 +110,7 @@ TEST(Playout, SoonCatchesUpAfterAFirstPacketThatWasOld) {
   const Rate rate{60};
   for (const std::int64_t outage_ticks : {1, 120}) {
     const auto time_of = [&](std::int64_t tick) { return TimePoint{rate.span_of(tick)}; };
-    JitterBuffer buffer{rate, rate, {.tick = 0, .time = time_of(180)}};
+    JitterBuffer buffer{rate, rate, {.tick = 0, .time = time_of(180)}, 30ms};
     double shown = 0;
     std::int64_t tick = 180;
     for (; tick < 180 + outage_ticks + 300; ++tick) {

@@ -199,6 +199,29 @@ TEST_F(EndedRecordings, FailIfTheirResultOrAStateWasEdited) {
       ThrowsMessage<std::runtime_error>(HasSubstr("not the one that its frames lead to")));
 }
 
+TEST_F(EndedRecordings, FailIfTheyClaimAnEndingThatTheirLastStepRulesOut) {
+  const auto file = record_until("end");
+  // Without its last block of frames and what follows, the match has players and no result.
+  const auto with_ending = [&](Reason reason, bool whole) {
+    Buffer edited;
+    append_file_header(edited);
+    const auto blocks = read_blocks(file).blocks;
+    auto last = std::prev(blocks.end());
+    while (!whole && last->tick == blocks.back().tick) --last;
+    for (auto block = blocks.begin(); block != last; ++block)
+      append_block(edited, block->type, block->tick, block->payload);
+    append_block(edited, BlockType::end, last->tick, encode(Goodbye{reason}));
+    return edited;
+  };
+  EXPECT_NO_THROW(Replayer(with_ending(Reason::server_stopped, false), games).verify());
+  for (const auto reason : {Reason::room_empty, Reason::kicked})
+    EXPECT_THROW(Replayer(with_ending(reason, false), games).verify(), std::runtime_error);
+
+  Replayer disowned{with_ending(Reason::room_crashed, true), games};
+  disowned.verify();
+  EXPECT_THAT([&] { disowned.repeat_crash(); }, ThrowsMessage<std::runtime_error>(HasSubstr("does not throw")));
+}
+
 TEST_F(Recordings, KeepARoomsNameOutOfThePath) {
   record({}, 2s, "../<b>\n");
   const std::filesystem::path path = closed.recording;

@@ -120,6 +120,27 @@ TEST_P(Pausing, LetsPlayersAndSpectatorsInAndJobsFinish) {
   }
 }
 
+TEST_P(Pausing, ShowsAnOldMatchToOneWhoJoinsInThePause) {
+  auto& first = play();
+  harness.run_for(30s);
+  command(first, "pause");
+  const auto& late = play();
+  harness.run_for(1s);
+  EXPECT_TRUE(late.paused);
+  EXPECT_NEAR(late.clock, game().seconds, 0.002);
+}
+
+TEST_P(Pausing, GivesAStepThePressesThatCameBeforeItsCommand) {
+  auto& screen = play();
+  command(screen, "pause");
+  for (int count = 1; count <= 10; ++count) {
+    screen.player->client().set_input({.buttons = 1});
+    screen.player->client().set_input({});
+    command(screen, "chat");
+    EXPECT_EQ(game().presses, count);
+  }
+}
+
 TEST_P(Pausing, HoldsASeatForNoLongerAndEndsWithADrain) {
   auto& stayer = play();
   auto& leaver = play();
