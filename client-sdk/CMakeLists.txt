@@ -1,7 +1,7 @@
 tactus_library(client
   USES core proto
   SOURCES
-    input/input_sender.cpp
+    input/input_sender.cpp input/lead_estimator.cpp
     lockstep/desync_recorder.cpp lockstep/lockstep_simulation.cpp lockstep/sealed_frames.cpp lockstep/state_download.cpp
     offline/offline_match.cpp offline/offline_room.cpp
     pacer/frame_pacer.cpp pacer/refresh_tracker.cpp

@@ -16,7 +16,7 @@ tactus_library(server
     session/seat.cpp session/time_reporter.cpp session/visit_log.cpp
     settings/settings.cpp
     shard/dispatcher.cpp shard/room_costs.cpp shard/shard.cpp shard/shard_rooms.cpp
-    snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/send_budget.cpp
+    snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/lingering_entities.cpp
     snapshot/snapshot_encoder.cpp snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
     telemetry/counters.cpp telemetry/flight_recorder.cpp telemetry/metrics.cpp telemetry/overrun_attribution.cpp
     telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/trace_json.cpp telemetry/visit_note.cpp

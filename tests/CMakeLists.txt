@@ -8,12 +8,12 @@ target_link_libraries(tactus_everything INTERFACE
   tactus_core_internal tactus_proto_internal tactus_server_internal tactus_client_internal tactus_harness_internal
   tactus_arena tactus_hockey tactus_skirmish tactus_swarm)
 
-add_library(drills STATIC support/drills.cpp support/rollback_drills.cpp)
+add_library(drills STATIC support/drills.cpp support/network_drills.cpp support/rollback_drills.cpp)
 tactus_configure(drills)
 target_include_directories(drills PUBLIC support)
-target_link_libraries(drills PUBLIC tactus_harness_internal tactus_arena)
+target_link_libraries(drills PUBLIC tactus_harness_internal tactus_arena tactus_swarm)
 
-foreach(name IN ITEMS flood frame lockstep smoothness)
+foreach(name IN ITEMS flood frame lockstep network smoothness)
   add_executable(${name}_bench bench/${name}.cpp)
   tactus_configure(${name}_bench)
   target_link_libraries(${name}_bench PRIVATE drills tactus_everything fmt::fmt Threads::Threads)

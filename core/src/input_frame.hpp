@@ -10,6 +10,19 @@ namespace tactus {
 // How many commands and events a step has memory for from the start, so that a rare burst does not make it allocate.
 inline constexpr std::size_t usual_messages_per_player = 4;
 
+// The two snapshots that a client was interpolating between, when they were not of neighbouring ticks.
+struct DrawnTicks {
+  std::uint16_t age = 0;    // of the earlier, in ticks before the input's own
+  std::uint16_t apart = 0;  // less than that; 0 if there is nothing to tell
+
+  bool operator==(const DrawnTicks&) const = default;
+};
+
+struct DrawnByPlayer {
+  PlayerId player = 0;
+  DrawnTicks ticks;
+};
+
 // Everything that one step reads. The same frames, given to the same game, make the same match.
 // Its text is borrowed from whoever filled it.
 struct InputFrame {
@@ -21,6 +34,7 @@ struct InputFrame {
   std::vector<PlayerId> away;
   std::vector<PlayerId> back;
   std::vector<PlayerInput> inputs;
+  std::vector<DrawnByPlayer> drawn;
   std::vector<Command> commands;
   std::vector<JobResult> job_results;
   std::optional<std::int64_t> ticks_left;  // after this step, while the server drains
@@ -41,6 +55,7 @@ struct InputFrame {
     away.clear();
     back.clear();
     inputs.clear();
+    drawn.clear();
     commands.clear();
     job_results.clear();
     ticks_left.reset();

@@ -14,6 +14,9 @@ class Past {
 
   // The nearest that is kept, which is empty before the first step. It lasts until the next call.
   [[nodiscard]] virtual const Scene& scene_at(double tick, PlayerId viewer) = 0;
+  // The same as a client draws it that has only these two ticks.
+  [[nodiscard]] virtual const Scene& scene_between(std::int64_t from, std::int64_t to, double tick,
+                                                   PlayerId viewer) = 0;
 };
 
 }  // namespace tactus

@@ -5,6 +5,7 @@
 
 #include <tactus/scene.hpp>
 
+#include "scene_builder.hpp"
 #include "text.hpp"
 
 namespace tactus {
@@ -85,6 +86,29 @@ void Scene::show(EntityId id, PlayerId viewer) {
 void Scene::set_view(PlayerId viewer, Place centre, double radius) {
   const auto later = std::ranges::lower_bound(views_, viewer, {}, &View::viewer);
   *(later != views_.end() && later->viewer == viewer ? later : views_.emplace(later)) = {viewer, centre, radius};
+}
+
+void SceneBuilder::copy_entity(const Scene& from, std::size_t place, Scene& to, EntityId id) {
+  const auto& entity = from.entities_[place];
+  EntityTraits traits{entity.owner, entity.teleports, std::ranges::binary_search(from.hidden_, place)};
+  const auto placed = std::ranges::lower_bound(from.placed_, place, {}, &Scene::Placed::entity);
+  if (placed != from.placed_.end() && placed->entity == place) {
+    traits.priority = placed->priority;
+    if (placed->has_place) traits.place = placed->place;
+  }
+
+  auto copy = to.add(entity.kind, id, traits);
+  for (std::size_t field = 0; field < entity.fields_.size(); ++field) {
+    switch (entity.fields_[field].type) {
+      case Field::Type::rotation: copy.set(field, entity.rotation(field)); break;
+      case Field::Type::text: copy.set(field, entity.text(field)); break;
+      default: copy.set(field, entity.number(field));
+    }
+  }
+  if (!traits.hidden) return;
+  for (const auto& sighting : from.sightings_) {
+    if (sighting.id == entity.id) to.show(id, sighting.viewer);
+  }
 }
 
 RecordWriter Scene::edit_room() { return edit(room_); }

@@ -23,6 +23,8 @@ class SceneBuilder {
   // The entity must be one of the scene's.
   static RecordWriter edit(Scene& scene, const Entity& entity) { return scene.edit(entity); }
 
+  // Adds an entity of one scene to another of the same schema, with its traits and those who are shown it.
+  static void copy_entity(const Scene& from, std::size_t place, Scene& to, EntityId id);
   // A record's numbers by field, unchecked.
   [[nodiscard]] static const double* cells(const Record& record) noexcept {
     return record.scene_->cells_.data() + record.first_cell_;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -72,6 +73,16 @@ Fault input_fault(const Schema& schema) {
   for (const auto& button : schema.buttons) {
     if (const auto fault = names.add(button)) return "buttons: " + *fault;
   }
+  for (const auto& name : schema.peak_axes) {
+    const auto axis = find_named(schema.axes, name);
+    if (!axis || schema.axes[*axis].type == Field::Type::angle)
+      return "peak_axes: " + quote(name) + " is no scalar or integer axis";
+  }
+  for (const auto& [name, age] : schema.max_press_age) {
+    if (std::ranges::count(schema.buttons, name) == 0) return "max_press_age: " + quote(name) + " is no button";
+    if (age < Duration{} || age > std::chrono::minutes{1})
+      return "max_press_age: " + quote(name) + " must be from 0 to 60 s";
+  }
   return fields_fault("axes", schema.axes);
 }
 
@@ -115,6 +126,11 @@ std::optional<std::string> find_fault(const Schema& schema) {
   for (const auto& kind : schema.kinds) {
     if (const auto fault = names.add(kind.name)) return "kinds: " + *fault;
     if (auto fault = fields_fault("kind " + quote(kind.name), kind.fields)) return fault;
+  }
+  for (const auto& [name, lifetime] : schema.min_lifetime) {
+    if (!find_named(schema.kinds, name)) return "min_lifetime: " + quote(name) + " is no kind";
+    if (lifetime < Duration{} || lifetime > std::chrono::seconds{1})
+      return "min_lifetime: " + quote(name) + " must be from 0 to 1 s";
   }
   return std::nullopt;
 }

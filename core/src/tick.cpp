@@ -61,8 +61,11 @@ std::span<const JobResult> Tick::job_results() const noexcept { return frame_->j
 
 const Scene& Tick::seen_by(const PlayerInput& input) {
   if (context_->past == nullptr) throw std::logic_error{"seen_by needs a max_rewind in the game's schema"};
-  return context_->past->scene_at(static_cast<double>(number()) - to_seconds(input.view_lag) * context_->rate.hertz(),
-                                  input.player);
+  const auto seen = static_cast<double>(number()) - to_seconds(input.view_lag) * context_->rate.hertz();
+  const auto drawn = std::ranges::find(frame_->drawn, input.player, &DrawnByPlayer::player);
+  if (drawn == frame_->drawn.end()) return context_->past->scene_at(seen, input.player);
+  const auto from = number() - drawn->ticks.age;
+  return context_->past->scene_between(from, from + drawn->ticks.apart, seen, input.player);
 }
 
 void Tick::emit(std::string_view data) {

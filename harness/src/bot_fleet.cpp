@@ -54,11 +54,13 @@ struct BotFleet::Member {
 
 BotFleet::BotFleet(FleetOptions options) : options_{std::move(options)} {
   Random seeds{options_.seed};
+  if (options_.link_trace) options_.link.trace = &*options_.link_trace;
   for (std::size_t number = 0; number < options_.count; ++number) {
     auto client = options_.client(number);
     client.games = options_.games;
     client.max_rollback = options_.max_rollback;
     client.input_delay = options_.input_delay;
+    client.starvation_cost = options_.starvation_cost;
     client.desync_folder = options_.desync_folder;
     auto transport = std::make_unique<ShapedTransport>(open_udp_transport(client.server), options_.link, seeds);
     members_.push_back(std::make_unique<Member>(client, std::move(transport), options_, seeds));
@@ -123,6 +125,9 @@ void BotFleet::measure_traffic(Member& member, TimePoint now) {
   const auto stats = member.client.stats();
   round_trips_.add(to_seconds(stats.round_trip));
   rollback_depths_ += stats.rollback_depth;
+  losses_up_ += stats.loss_up;
+  losses_down_ += stats.loss_down;
+  congestions_ += stats.congested ? 1 : 0;
   ++samples_;
   if (now - *member.playing_since < warm_up) return;
   member.last_traffic = {now, member.transport->bytes_received(), stats.bytes_sent};
@@ -177,7 +182,11 @@ FleetReport BotFleet::report() const {
     }
   }
   if (report.connected > 0) report.server_lost_seconds /= static_cast<double>(report.connected);
-  if (samples_ > 0) report.mean_rollback_depth_seconds = to_seconds(rollback_depths_) / static_cast<double>(samples_);
+  const auto mean_of = [this](double sum) { return sum / std::max(static_cast<double>(samples_), 1.0); };
+  report.mean_rollback_depth_seconds = mean_of(to_seconds(rollback_depths_));
+  report.mean_loss_up = mean_of(losses_up_);
+  report.mean_loss_down = mean_of(losses_down_);
+  report.congested_share = mean_of(congestions_);
   if (client_seconds > 0) {
     report.down_bytes_per_client_second = static_cast<double>(traffic.down_bytes) / client_seconds;
     report.up_bytes_per_client_second = static_cast<double>(traffic.up_bytes) / client_seconds;

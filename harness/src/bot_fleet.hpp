@@ -18,6 +18,7 @@ struct FleetOptions {
   std::size_t count = 10;
   double display_hz = 60;
   Link link;
+  std::optional<LinkTrace> link_trace;  // for that link to play
   std::uint64_t seed = 1;
   // The games that the bots know how to play, and can simulate.
   std::vector<GameType> games;
@@ -26,6 +27,7 @@ struct FleetOptions {
   // As in ClientOptions, for every bot.
   Duration max_rollback{};
   Duration input_delay{};
+  Duration starvation_cost = ClientOptions{}.starvation_cost;
   std::string desync_folder;
   // The other options of each bot, by its number from 0.
   std::function<ClientOptions(std::size_t)> client;
@@ -53,6 +55,9 @@ struct FleetReport {
   std::uint64_t commands_sent = 0;
   std::uint64_t commands_confirmed = 0;
   double server_lost_seconds = 0;
+  double mean_loss_up = 0;
+  double mean_loss_down = 0;
+  double congested_share = 0;
   std::uint64_t resumes = 0;
   std::uint64_t desyncs = 0;
   std::uint64_t repairs = 0;
@@ -93,7 +98,11 @@ class BotFleet {
   Smoothness smoothness_;
   Quantiles round_trips_;
   std::size_t samples_ = 0;
-  Duration rollback_depths_{};  // their sum
+  // Their sums.
+  Duration rollback_depths_{};
+  double losses_up_ = 0;
+  double losses_down_ = 0;
+  double congestions_ = 0;
   TimePoint start_ = Clock::now();
   std::optional<DesyncDrill> drill_;
   bool finishing_ = false;

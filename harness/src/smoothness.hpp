@@ -16,6 +16,7 @@ struct Smoothness {
 
   std::uint64_t frames = 0;
   std::uint64_t starved_frames = 0;
+  std::uint64_t uneven_frames = 0;  // not starved, but over 2% off their speed
   std::uint64_t dropped_frames = 0;
   std::uint64_t backward_frames = 0;
   double delay_seconds = 0;
@@ -45,7 +46,9 @@ class SmoothnessMeter {
     if (frame.starved()) ++tally.starved_frames;
     if (advance < 0) ++tally.backward_frames;
     tally.delay_seconds += to_seconds(frame.delay());
-    tally.judder.add(std::abs(advance / to_seconds(present - previous->present) - 1));
+    const auto judder = std::abs(advance / to_seconds(present - previous->present) - 1);
+    tally.judder.add(judder);
+    if (judder > 0.02 && !frame.starved() && !frame.paused()) ++tally.uneven_frames;
   }
 
  private:

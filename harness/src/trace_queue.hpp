@@ -16,7 +16,7 @@ class TraceQueue {
   using Chances = std::shared_ptr<const std::vector<std::uint32_t>>;
 
   // The chances are milliseconds from the start, in order, and the last is above 0.
-  TraceQueue(Chances chances, TimePoint start) noexcept : chances_{std::move(chances)}, start_{start} {}
+  TraceQueue(Chances chances, TimePoint began) noexcept : chances_{std::move(chances)}, start_{began} {}
 
   [[nodiscard]] bool plays(const Chances& chances) const noexcept { return chances_ == chances; }
 

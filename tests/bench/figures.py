@@ -1,8 +1,11 @@
 """Prints the tables of docs/performance.md."""
+import lzma
+import os
 import pathlib
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 
 from causes import causes
@@ -68,7 +71,7 @@ def overload():
 
 def links():
     print("\n| Link | Judder p99 | Starved | Backward | Delay | Down | Up |\n|---|---|---|---|---|---|---|")
-    for link in ("lan", "broadband", "wifi", "bad"):
+    for link in ("lan", "broadband", "wifi", "bad", "cellular"):
         with Server() as server, Bots(server, "--link", link, "--display-hz", "144", "--seconds", "30") as bots:
             report = bots.report()
         print(f"| {link} | {report['judder_p99']:.2%} | {report['starved_frames'] / report['frames']:.2%} "
@@ -103,6 +106,16 @@ def smoothness():
     subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/smoothness_bench"], check=True)
 
 
+def network():
+    """Plays the recorded links in $TACTUS_LINKS, where each is a pair of files NAME.up.xz and NAME.down.xz."""
+    links = pathlib.Path(os.environ.get("TACTUS_LINKS", "../shared/data/links"))
+    with tempfile.TemporaryDirectory() as folder:
+        for packed in links.glob("*.xz"):
+            (pathlib.Path(folder) / packed.stem).write_bytes(lzma.decompress(packed.read_bytes()))
+        stems = sorted(up.with_suffix("") for up in pathlib.Path(folder).glob("*.up"))
+        subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/network_bench", *stems], check=True)
+
+
 def rollback():
     subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/lockstep_bench", "rollback"], check=True)
 
@@ -112,7 +125,7 @@ def state():
 
 
 runs = {run.__name__: run for run in (compare, world, joins, memory, capacity, load, stall, overload, links,
-                                      lockstep, repair, rollback, state, smoothness, causes, flood)}
+                                      lockstep, repair, rollback, state, network, smoothness, causes, flood)}
 if unknown := set(sys.argv[1:]) - set(runs):
     sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
 for name in sys.argv[1:] or runs:

@@ -66,7 +66,7 @@ class ClientUnderAttack {
     const auto* frame = session_.frame(now_, {.present = now_}, controls_, has_ended());
     if (frame == nullptr) return;
     require(std::isfinite(frame->render_tick()) && frame->render_tick() >= render_tick_, "render time never goes back");
-    if (session_.playing()) render_tick_ = controls_.view_tick = frame->render_tick();
+    if (session_.playing()) render_tick_ = controls_.picture.tick = frame->render_tick();
     inspect(frame->scene());
   }
 

@@ -137,7 +137,7 @@ TEST(RoundTrip, Snapshots) {
         if (below(4) > 0) scene.add(0, {index * stride}).set(level, static_cast<double>(up_to_bits(19)));
       }
       source.record(tick, scene);
-      encoder.begin(source, 0, 1000);
+      encoder.begin(source, 0, 1000, format.history_ticks());
       const auto bytes = written([&](BitWriter& out) { encoder.write(out, tick, true); });
       if (below(4) == 0) continue;
       BitReader in{bytes};

@@ -54,7 +54,7 @@ Sample play(const GameType& type) {
 
     DatagramBuffer buffer;
     BitWriter out{buffer};
-    snapshots.begin(source, 0, 1000);
+    snapshots.begin(source, 0, 1000, format.history_ticks());
     snapshots.write(out, frame.tick, true);
     snapshots.on_acked(frame.tick);
     made.steps.push_back({copy_of(frames.encode(frame)), copy_of(out.finish()), simulation.save()});

@@ -24,6 +24,12 @@ struct BotsFlags {
   bool json = false;
 };
 
+void take_trace(FleetOptions& fleet, const std::string& stem) try {
+  fleet.link_trace = LinkTrace::read(stem);
+} catch (const std::invalid_argument& error) {
+  throw std::invalid_argument{std::string{"cannot be played: "} + error.what()};
+}
+
 void print_json(const FleetReport& report) {
   auto failures = nlohmann::ordered_json::object();
   for (const auto& [ending, count] : report.failures) {
@@ -36,11 +42,15 @@ void print_json(const FleetReport& report) {
                                 {"disconnects", report.disconnects},
                                 {"frames", seen.frames},
                                 {"starved_frames", seen.starved_frames},
+                                {"uneven_frames", seen.uneven_frames},
                                 {"dropped_frames", seen.dropped_frames},
                                 {"backward_frames", seen.backward_frames},
                                 {"judder_p99", seen.judder.at(0.99)},
                                 {"delay_ms_mean", 1000 * seen.mean_delay_seconds()},
                                 {"rtt_ms_p50", 1000 * report.median_round_trip_seconds},
+                                {"loss_up_mean", report.mean_loss_up},
+                                {"loss_down_mean", report.mean_loss_down},
+                                {"congested_share", report.congested_share},
                                 {"down_bytes_per_client_second", report.down_bytes_per_client_second},
                                 {"up_bytes_per_client_second", report.up_bytes_per_client_second},
                                 {"commands_sent", report.commands_sent},
@@ -110,8 +120,12 @@ std::vector<Option> FleetFlags::options(const char* default_count) {
       {"seconds", "SECONDS", "", "How long to play (until Ctrl-C)", take_seconds(seconds, 0.1, 1e7)},
       {"display-hz", "RATE", default_text(fleet.display_hz), "Frames a second; 0 plays without rendering",
        take(fleet.display_hz, "0, or a rate from 1 to 1000", parse_display)},
-      {"link", "NAME", "", "Adds a simulated network: lan, broadband, wifi or bad",
-       take(fleet.link, "one of lan, broadband, wifi, bad", Link::named)},
+      {"link", "NAME", "", "Adds a simulated network: lan, broadband, wifi, bad or cellular",
+       take(fleet.link, "one of lan, broadband, wifi, bad, cellular", Link::named)},
+      {"link-trace", "STEM", "", "Adds a recorded network, from STEM.up and STEM.down in mahimahi's format",
+       [this](const std::string& stem) { take_trace(fleet, stem); }},
+      {"starvation-cost", "SECONDS", default_text(fleet.starvation_cost),
+       "The delay that is as bad as one starved frame in a hundred", take_seconds(fleet.starvation_cost, 0.001, 1)},
       {"seed", "N", default_text(fleet.seed), "Seeds the bots and their links", take_seed(fleet.seed)},
       {"desync-at", "SECONDS", "", "A lockstep drill: change one bit of the first bot's state",
        take_seconds(fleet.desync_at, 0, 1e7)},
@@ -165,6 +179,8 @@ void print_summary(const FleetReport& report) {
   if (report.connected == 0) return;
   fmt::print("commands     {} sent, {} confirmed\n", report.commands_sent, report.commands_confirmed);
   fmt::print("round trip   {:.1f} ms at the median\n", 1000 * report.median_round_trip_seconds);
+  fmt::print("link         {:.1f}% lost up and {:.1f}% down; congested {:.0f}% of the time\n",
+             100 * report.mean_loss_up, 100 * report.mean_loss_down, 100 * report.congested_share);
   fmt::print("server lost  {:.3f} s\n", report.server_lost_seconds);
   if (report.resumes > 0) fmt::print("resumes      {}\n", report.resumes);
   if (report.desyncs > 0) fmt::print("desyncs      {}, of which {} repaired\n", report.desyncs, report.repairs);

@@ -79,7 +79,6 @@ struct Match {
 struct Divergence {
   std::int64_t tick = 0;
   std::string part;
-  std::string file;  // in `desync_folder`, once the repair is done; empty if it could not be written
 };
 
 struct Ending {
@@ -107,6 +106,13 @@ struct ClientStats {
   std::uint64_t mispredictions = 0;     // times that the server's frame differed from the one predicted
   std::uint64_t resimulated_steps = 0;  // of ticks that had been predicted before
   std::uint64_t prediction_errors = 0;  // times that the game threw in a prediction, which then rests for a while
+
+  // The share of packets that was lost in about the last 5 s, on the way to the server and on the way back.
+  double loss_up = 0;
+  double loss_down = 0;
+  Duration jitter{};                // how much one round trip differs from the next
+  bool congested = false;           // either end is sending less than it would like, for the link's sake
+  std::uint64_t stale_presses = 0;  // dropped under the schema's max_press_age
 };
 
 enum class SendResult : std::uint8_t {
@@ -150,7 +156,8 @@ class Client {
   // Set once the server has begun to drain: about when it will close the room, if the match has not ended by then.
   [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept;
   [[nodiscard]] ClientStats stats() const noexcept;
-  // From 0 to 1, which it reaches as the client begins to play. In lockstep, it follows the download of the state.
+  // From 0 to 1, which it reaches as the client begins to play. It follows the download of the first scene, or in
+  // lockstep of the state.
   [[nodiscard]] double join_progress() const noexcept;
 
   // In lockstep, the client's own copy of the game, at the newest tick that the server has verified. A repair replaces
@@ -168,6 +175,9 @@ class Client {
   [[nodiscard]] std::string rollback_problem() const;
   // What the server said of the latest desync, once its repair has begun.
   [[nodiscard]] std::optional<Divergence> divergence() const;
+  // The path of the latest file in `desync_folder`. Empty before the first repair is done, or if the file could not be
+  // written.
+  [[nodiscard]] std::string desync_file() const;
 
  private:
   friend struct ClientAccess;

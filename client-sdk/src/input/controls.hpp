@@ -1,10 +1,24 @@
 #pragma once
 
+#include <cmath>
+
 #include <tactus/input.hpp>
 
 #include "input/input_codec.hpp"
 
 namespace tactus {
+
+// The two ticks whose scenes a frame was interpolated between. They are the same if there was no later one.
+struct TickPair {
+  std::int64_t from = 0;
+  std::int64_t to = 0;
+};
+
+// What a frame showed.
+struct Picture {
+  double tick = 0;
+  TickPair between;
+};
 
 // The controls as the game last set them, with every press so far.
 struct Controls {
@@ -14,20 +28,31 @@ struct Controls {
       if (pressed[button]) ++presses[button];
     }
     input = given;
+    for (std::size_t axis = 0; axis < max_axes; ++axis) {
+      if (std::abs(given.axes[axis]) > std::abs(peaks[axis])) peaks[axis] = given.axes[axis];
+    }
     if (pressed.none()) return;
     axes_at_press = given.axes;
-    view_tick_at_press = view_tick;
+    picture_at_press = picture;
+  }
+
+  // The state for a step. One that brings a press has the axes of that very moment.
+  [[nodiscard]] InputState state(const InputFormat& format, bool with_press) const noexcept {
+    auto state = format.quantise({with_press ? axes_at_press : input.axes, input.buttons}, presses);
+    if (format.has_peak_axes()) state = format.with_peaks_of(state, format.quantise({peaks}, {}));
+    return abandoned ? format.released(state) : state;
   }
 
   Input input;
   PressCounters presses{};
-  double view_tick = 0;  // the render tick of the latest frame
+  std::array<double, max_axes> peaks{};  // the furthest from 0, since whoever takes the states last cleared them
+  Picture picture;                       // the latest
   // The game has stopped calling, so what it last set is held no longer.
   bool abandoned = false;
 
   // As of the latest press.
   std::array<double, max_axes> axes_at_press{};
-  double view_tick_at_press = 0;
+  Picture picture_at_press;
 };
 
 }  // namespace tactus

@@ -6,8 +6,6 @@
 namespace tactus {
 namespace {
 
-// About two seconds. A late input costs one tick, so the slowest two are not worth waiting for.
-constexpr std::size_t lead_samples = 128;
 // In ticks. A lead that followed every sample would keep crossing a tick's boundary, and skip or repeat an input each
 // time.
 constexpr double lead_slack = 0.25;
@@ -18,9 +16,15 @@ constexpr double view_lag_slack = 1.25;
 
 }  // namespace
 
-InputSender::InputSender(const Schema& schema, Rate rate, double reachable_slot, TimePoint now)
-    : format_{schema}, hertz_{rate.hertz()}, epoch_{now}, lead_{reachable_slot}, state_{format_.quantise({}, {})} {
+InputSender::InputSender(const Schema& schema, Rate rate, bool with_drawn_ticks, double reachable_slot, TimePoint now)
+    : format_{schema},
+      hertz_{rate.hertz()},
+      epoch_{now},
+      first_lead_{reachable_slot},
+      lead_{reachable_slot},
+      state_{format_.quantise({}, {})} {
   history_.push_back({INT64_MIN, state_});
+  block_.with_drawn_ticks = with_drawn_ticks;
 }
 
 bool InputSender::is_due(TimePoint now) noexcept {
@@ -56,28 +60,30 @@ void InputSender::write(BitWriter& out, PacketNumber packet, TimePoint now, std:
   sent_.push_back({packet, local_slot(now), stamp});
 }
 
-InputState InputSender::held_state(const Controls& controls) const noexcept {
-  const auto state = format_.quantise(controls.input, controls.presses);
-  return controls.abandoned ? format_.released(state) : state;
-}
-
-// For lag compensation, the tick of a press gets the axes and the view of that very moment.
+// The tick of a press gets the axes and the picture of that very moment.
 InputState InputSender::state_to_send(const Controls& controls, std::int64_t stamp) noexcept {
-  auto state = held_state(controls);
-  if (!format_.rewinds()) return state;
-  if (state.presses != state_.presses) press_stamp_ = stamp;
+  if (format_.quantise({}, controls.presses).presses != state_.presses) press_stamp_ = stamp;
   const bool at_press = press_stamp_ == stamp;
-  if (at_press) state.axes = format_.quantise({controls.axes_at_press}, {}).axes;
+  auto state = controls.state(format_, at_press);
+  if (stamp == block_.stamp) state = format_.with_peaks_of(state, state_);
+  if (!format_.rewinds()) return state;
 
-  const auto ticks = static_cast<double>(stamp) - (at_press ? controls.view_tick_at_press : controls.view_tick);
-  const auto lag = format_.quantise_lag(from_seconds(std::clamp(ticks / hertz_, 0.0, 60.0)));
+  const auto& [tick, between] = at_press ? controls.picture_at_press : controls.picture;
+  const auto lag =
+      format_.quantise_lag(from_seconds(std::clamp((static_cast<double>(stamp) - tick) / hertz_, 0.0, 60.0)));
   const auto drift = std::chrono::abs(InputFormat::lag_value(lag) - InputFormat::lag_value(state_.view_lag));
   state.view_lag = at_press || to_seconds(drift) * hertz_ > view_lag_slack ? lag : state_.view_lag;
+  if (at_press && block_.with_drawn_ticks && between.to > between.from + 1 && between.to < stamp &&
+      stamp - between.from <= UINT16_MAX) {
+    state.drawn = {static_cast<std::uint16_t>(stamp - between.from),
+                   static_cast<std::uint16_t>(between.to - between.from)};
+  }
   return state;
 }
 
 InputForecast InputSender::forecast(TimePoint now, std::int64_t skipped, const Controls& controls) const noexcept {
-  auto current = held_state(controls);
+  auto current = controls.state(format_, /*with_press=*/false);
+  if (current.presses != state_.presses) current = controls.state(format_, /*with_press=*/true);
   current.view_lag = state_.view_lag;
   const auto reached = local_slot(now) + lead_ - static_cast<double>(skipped);
   return {format_, history_, current, now, reached, hertz_, block_.stamp};
@@ -90,59 +96,52 @@ void InputSender::note_change(const InputChange& change, PacketNumber packet) {
   }
   history_.push_back(change);
 
+  bool has_press = change.state.presses != state_.presses;
   while (!block_.changes.empty() && block_.changes.back().tick >= change.tick) {
+    has_press = has_press || unacknowledged_.back().has_press;
     block_.changes.pop_back();
-    first_packets_.pop_back();
+    unacknowledged_.pop_back();
   }
-  if (block_.changes.size() == max_changes_per_packet) {
-    block_.changes.pop_front();
-    first_packets_.pop_front();
-  }
+  if (block_.changes.size() == max_changes_per_packet) make_room_for_change();
   block_.changes.push_back(change);
-  first_packets_.push_back(packet);
+  unacknowledged_.push_back({packet, has_press});
+}
+
+// Those with a press go last, so that after an outage each still has its own time and aim.
+void InputSender::make_room_for_change() noexcept {
+  std::size_t spare = 0;
+  while (spare < unacknowledged_.size() && unacknowledged_[spare].has_press) ++spare;
+  for (spare %= unacknowledged_.size(); spare > 0; --spare) {
+    block_.changes[spare] = block_.changes[spare - 1];
+    unacknowledged_[spare] = unacknowledged_[spare - 1];
+  }
+  block_.changes.pop_front();
+  unacknowledged_.pop_front();
 }
 
 void InputSender::on_acked(PacketNumber packet) noexcept {
   const auto index = sent_.partition_point([&](const Sent& sent) { return sent.packet < packet; });
   if (index == sent_.size() || sent_[index].packet != packet) return;  // it carried no input
 
-  for (; !first_packets_.empty() && first_packets_.front() <= packet; first_packets_.pop_front())
+  for (; !unacknowledged_.empty() && unacknowledged_.front().first_packet <= packet; unacknowledged_.pop_front())
     block_.changes.pop_front();
   for (std::size_t button = 0; button < format_.button_count(); ++button) {
     if (pressed_in_[button] <= packet) block_.counted.reset(button);
   }
 }
 
-void InputSender::add_lead(double lead) {
-  const auto rank = [this](double one) {
-    if (one <= highest_leads_.back()) return;
-    highest_leads_.back() = one;
-    std::ranges::sort(highest_leads_, std::greater{});
-  };
-  if (leads_.size() == lead_samples) {
-    const auto oldest = leads_.front();
-    leads_.pop_front();
-    if (oldest >= highest_leads_.back()) {
-      highest_leads_.fill(-HUGE_VAL);
-      for (std::size_t index = 0; index < leads_.size(); ++index) rank(leads_[index]);
-    }
-  }
-  leads_.push_back(lead);
-  rank(lead);
-}
-
 // The margin says when the packet arrived, whatever it was stamped with. So steering has no feedback loop to tune.
-void InputSender::on_margin(PacketNumber packet, double margin_ticks, std::int64_t skipped) {
+std::optional<Duration> InputSender::on_margin(PacketNumber packet, double margin_ticks, std::int64_t skipped) {
   while (!sent_.empty() && sent_.front().packet < packet) sent_.pop_front();
-  if (sent_.empty() || sent_.front().packet != packet) return;
-  const auto lead = static_cast<double>(sent_.front().stamp + skipped) - margin_ticks - sent_.front().local_slot;
+  if (sent_.empty() || sent_.front().packet != packet) return std::nullopt;
+  const auto sent = sent_.front();
   sent_.pop_front();
-  add_lead(lead);
-
-  const auto high = highest_leads_[leads_.size() * 2 / lead_samples];
-  if (high <= lead_ && high > lead_ - lead_slack) return;
   // A server's margin is peer data. Far beyond any real tick, it must still not overflow a stamp.
-  lead_ = std::clamp(high, -0x1p56, 0x1p56);
+  const auto needed =
+      std::clamp(static_cast<double>(sent.stamp + skipped) - margin_ticks - sent.local_slot, -0x1p56, 0x1p56);
+  leads_.add(sent.local_slot / hertz_, needed / hertz_);
+  if (const auto lead = leads_.lead() * hertz_; lead > lead_ || lead <= lead_ - lead_slack) lead_ = lead;
+  return from_seconds(std::clamp((needed - first_lead_) / hertz_, -1e6, 1e6));
 }
 
 }  // namespace tactus

@@ -7,6 +7,7 @@
 
 #include "input/controls.hpp"
 #include "input/input_forecast.hpp"
+#include "input/lead_estimator.hpp"
 #include "transport/packet.hpp"
 
 namespace tactus {
@@ -15,7 +16,7 @@ namespace tactus {
 class InputSender {
  public:
   // `reachable_slot` is a first guess at where on the room's grid a packet sent now would arrive.
-  InputSender(const Schema& schema, Rate rate, double reachable_slot, TimePoint now);
+  InputSender(const Schema& schema, Rate rate, bool with_drawn_ticks, double reachable_slot, TimePoint now);
 
   // Call it once a poll. It is true about once a tick: at the last poll that can still make that tick.
   [[nodiscard]] bool is_due(TimePoint now) noexcept;
@@ -25,8 +26,9 @@ class InputSender {
   [[nodiscard]] InputForecast forecast(TimePoint now, std::int64_t skipped, const Controls& controls) const noexcept;
 
   void on_acked(PacketNumber packet) noexcept;
-  // The server's report of how many ticks early this packet's input came.
-  void on_margin(PacketNumber packet, double margin_ticks, std::int64_t skipped);
+  // The server's report of how many ticks early this packet's input came. Returns how long the packet took, give or
+  // take a constant.
+  [[nodiscard]] std::optional<Duration> on_margin(PacketNumber packet, double margin_ticks, std::int64_t skipped);
 
  private:
   struct Sent {
@@ -35,20 +37,26 @@ class InputSender {
     std::int64_t stamp = 0;
   };
 
+  // Of each change in the block.
+  struct Unacknowledged {
+    PacketNumber first_packet = 0;
+    bool has_press = false;
+  };
+
   [[nodiscard]] double local_slot(TimePoint time) const noexcept { return to_seconds(time - epoch_) * hertz_; }
-  [[nodiscard]] InputState held_state(const Controls& controls) const noexcept;
+
   [[nodiscard]] InputState state_to_send(const Controls& controls, std::int64_t stamp) noexcept;
   void note_change(const InputChange& change, PacketNumber packet);
-  void add_lead(double lead);
+  void make_room_for_change() noexcept;
 
   InputFormat format_;
   double hertz_;
   TimePoint epoch_;
+  double first_lead_;
 
-  // The slot at which a packet arrives, less the local slot at which it left: nearly the largest of the recent ones.
+  // The slot at which a packet arrives, less the local slot at which it left.
   double lead_;
-  Ring<double> leads_;
-  std::array<double, 3> highest_leads_{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  LeadEstimator leads_;
 
   Ring<Sent> sent_;
 
@@ -58,7 +66,7 @@ class InputSender {
   double last_reached_ = 0;
 
   InputBlock block_;
-  Ring<PacketNumber> first_packets_;  // of each change in the block
+  Ring<Unacknowledged> unacknowledged_;
   InputState state_;
   Ring<InputChange> history_;  // acknowledged or not, for prediction
   std::optional<std::int64_t> press_stamp_;

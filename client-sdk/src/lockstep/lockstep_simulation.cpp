@@ -154,8 +154,7 @@ void LockstepSimulation::catch_up(const Ration& ration) {
 void LockstepSimulation::adopt_caught_up_run() {
   const auto wrong = std::exchange(current_, std::move(catching_up_));
   if (wrong) ++repairs_;
-  if (wrong && desync_recorder_ && divergence_)
-    divergence_->file = desync_recorder_->write(wrong->simulation, current_->simulation);
+  if (wrong && desync_recorder_) desync_file_ = desync_recorder_->write(wrong->simulation, current_->simulation);
   on_loaded();
 }
 

@@ -43,6 +43,7 @@ class LockstepSimulation : public SceneSource {
   [[nodiscard]] double join_progress() const noexcept final;
   [[nodiscard]] const Game* game() const noexcept final { return current_ ? &current_->simulation.game() : nullptr; }
   [[nodiscard]] std::optional<Divergence> divergence() const final { return divergence_; }
+  [[nodiscard]] std::string desync_file() const final { return desync_file_; }
   void fill(ClientStats& stats) const noexcept override;
 
   std::optional<std::int64_t> corrupt_simulation() final;
@@ -117,6 +118,7 @@ class LockstepSimulation : public SceneSource {
   std::uint64_t desyncs_ = 0;
   std::uint64_t repairs_ = 0;
   std::optional<Divergence> divergence_;
+  std::string desync_file_;
 };
 
 }  // namespace tactus

@@ -11,7 +11,7 @@ namespace {
 
 // A longer frame loses time, as a server's longer stall does.
 constexpr Duration offline_catch_up = std::chrono::milliseconds{250};
-constexpr std::size_t offline_commands_per_step = 32;
+constexpr std::ptrdiff_t offline_commands_per_step = 32;
 
 Seating describe_offline_match(const GameType& game, const OfflineOptions& options) {
   if (!game.create) throw std::invalid_argument{"the game type needs a factory"};
@@ -114,18 +114,30 @@ void OfflineMatch::gather(OfflineSeat& seat) {
   if (!seat.has_joined) return;
   if (!had_joined) frame_.joins.push_back({player, seat.player.name, seat.player.claims});
 
-  auto state = format_.quantise(seat.controls.input, seat.controls.presses);
-  const auto seconds_ago = (static_cast<double>(frame_.tick) - seat.controls.view_tick) / seating_.tick_rate.hertz();
-  state.view_lag = format_.quantise_lag(from_seconds(seconds_ago));
-  frame_.inputs.push_back(format_.input_of(player, state, seat.given_presses));
-  for (std::size_t index = 0; index < std::min(seat.commands.size(), offline_commands_per_step); ++index)
-    frame_.commands.push_back({player, seat.commands[index]});
+  // As on a server, a command comes in a later step than the presses before it, unless no later step is coming.
+  auto next = seat.commands.begin();
+  const auto presses_before_next = [&] {
+    return next == seat.commands.end() ? any_number_of_presses : presses_until(next->presses, seat.given_presses);
+  };
+  for (; next != seat.commands.end() && next - seat.commands.begin() < offline_commands_per_step &&
+         (presses_before_next() == 0 || simulation_.tempo().paused);
+       ++next)
+    frame_.commands.push_back({player, next->data});
+
+  auto& controls = seat.controls;
+  const bool with_press = format_.quantise({}, controls.presses).presses != seat.given_presses;
+  auto state = controls.state(format_, with_press);
+  const auto ticks_ago =
+      static_cast<double>(frame_.tick) - (with_press ? controls.picture_at_press : controls.picture).tick;
+  state.view_lag = format_.quantise_lag(from_seconds(ticks_ago / seating_.tick_rate.hertz()));
+  frame_.inputs.push_back(format_.input_of(player, state, seat.given_presses, presses_before_next()));
+  controls.peaks = {};
 }
 
 void OfflineMatch::deliver(OfflineSeat& seat) {
   const auto player = seat.seating.player;
   for (auto given = std::ranges::count(frame_.commands, player, &Command::player); given > 0; --given) {
-    seat.command_bytes -= seat.commands.front().size();
+    seat.command_bytes -= seat.commands.front().data.size();
     seat.commands.pop_front();
     ++seat.stats.commands_confirmed;
   }

@@ -22,7 +22,11 @@ struct OfflineSeat {
 
   Controls controls;
   PressCounters given_presses{};
-  std::deque<std::string> commands;
+  struct WaitingCommand {
+    std::uint16_t presses;  // in all, before it
+    std::string data;
+  };
+  std::deque<WaitingCommand> commands;
   std::size_t command_bytes = 0;
   ClientStats stats;
 
@@ -41,6 +45,7 @@ class OfflineMatch {
   // Runs the ticks that are due by this time, and returns the tick to show for it.
   double advance(TimePoint time);
 
+  [[nodiscard]] const InputFormat& format() const noexcept { return format_; }
   [[nodiscard]] TimePoint now() const { return clock_(); }
   [[nodiscard]] Ledger ledger() const noexcept { return loop_ ? loop_->ledger(latest_) : Ledger{}; }
   [[nodiscard]] const Simulation& simulation() const noexcept { return simulation_; }

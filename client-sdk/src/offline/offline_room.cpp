@@ -23,7 +23,8 @@ class OfflineClient final : public ClientBackend, private SceneSource {
   [[nodiscard]] SendResult send_command(std::string_view data) override {
     if (terms_.player == spectators || seat_->ending.reason != Reason::none) return SendResult::not_playing;
     if (!has_room_for_command(seat_->commands.size(), seat_->command_bytes, data)) return SendResult::queue_full;
-    seat_->commands.emplace_back(data);
+    seat_->commands.push_back(
+        {total_of(match_->format().quantise({}, seat_->controls.presses).presses), std::string{data}});
     seat_->command_bytes += data.size();
     ++seat_->stats.commands_sent;
     return SendResult::queued;
@@ -34,7 +35,7 @@ class OfflineClient final : public ClientBackend, private SceneSource {
     auto& view = seat_->view;
     if (!seat_->is_playing) return view.latest_frame();
     if (state() == ClientState::closed) return view.final_frame(*this);
-    seat_->controls.view_tick = tick;
+    seat_->controls.picture.tick = tick;
     return view.frame_at(*this, tick);
   }
 

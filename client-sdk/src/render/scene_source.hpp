@@ -4,7 +4,10 @@
 
 #include <tactus/client.hpp>
 
+#include "input/controls.hpp"
 #include "input/input_forecast.hpp"
+#include "messages/stale_presses.hpp"
+#include "messages/timed_command.hpp"
 #include "packets/checksum.hpp"
 #include "packets/piece.hpp"
 #include "sim/scene_interpolator.hpp"
@@ -37,6 +40,13 @@ class SceneSource {
 
   // The latest tick of which it has anything that is not a guess.
   [[nodiscard]] virtual std::int64_t newest_tick() const noexcept = 0;
+  // False while it has only a part of the world.
+  [[nodiscard]] virtual bool has_whole_scene() const noexcept { return true; }
+  // Of the ticks that it has scenes of, those on either side of this one.
+  [[nodiscard]] virtual TickPair scenes_around(double tick) const noexcept {
+    const auto from = static_cast<std::int64_t>(std::floor(tick));
+    return {from, from + 1};
+  }
   // As of its last scene.
   [[nodiscard]] virtual Tempo tempo() const noexcept { return {}; }
   // Is given the jitter buffer's render time, and returns the one to show. With nothing, the last picture stays.
@@ -59,7 +69,10 @@ class SceneSource {
   [[nodiscard]] virtual bool read_piece(const Piece& /*piece*/) { return false; }
   // Whether the player's commands are predicted. If so, it is told of each, with the tick that it is meant for.
   [[nodiscard]] virtual bool predicts_commands() const noexcept { return false; }
-  virtual void note_command(std::int64_t /*tick*/, std::string_view /*data*/) {}
+  virtual void note_command(const TimedCommand& /*command*/) {}
+  virtual void note_stale_presses(const StalePresses& /*presses*/) {}
+  // Returns whether it now keeps a long history, which the server is to be told.
+  [[nodiscard]] virtual bool allow_for_round_trip(Duration /*round_trip*/) noexcept { return false; }
   // The server itself has sent an event of this tick.
   virtual void note_event(std::int64_t /*tick*/) noexcept {}
   [[nodiscard]] virtual std::optional<Checksum> checksum() const noexcept { return std::nullopt; }
@@ -77,6 +90,7 @@ class SceneSource {
   [[nodiscard]] virtual const Game* predicted_game() const noexcept { return game(); }
   [[nodiscard]] virtual std::optional<Divergence> divergence() const { return std::nullopt; }
   [[nodiscard]] virtual std::string rollback_problem() const { return {}; }
+  [[nodiscard]] virtual std::string desync_file() const { return {}; }
   virtual void fill(ClientStats& /*stats*/) const noexcept {}
 
   // As the functions of client_internals.hpp.

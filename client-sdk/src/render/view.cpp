@@ -29,7 +29,7 @@ void View::note_arrival(const JitterBuffer::Arrival& arrival) {
 }
 
 const Frame& View::frame(SceneSource& source, const FrameMoment& moment, bool last) {
-  if (!jitter_buffer_) return with_events_until(last ? forever : -forever);
+  if (!jitter_buffer_ || !source.has_whole_scene()) return with_events_until(last ? forever : -forever);
 
   const auto now = moment.inputs.now;
   const auto overshoot = source.tempo().paused ? 0 : overshoot_ticks_;
@@ -44,7 +44,8 @@ const Frame& View::frame(SceneSource& source, const FrameMoment& moment, bool la
   if (time) show(source, time->tick, overshoot);
   follow_tempo(source);
   frame_.delay_ = frame_.paused_ ? Duration{} : jitter_buffer_->delay(now, frame_.render_tick_);
-  return with_events_until(last ? forever : frame_.render_tick_);
+  // An event waits for the first scene that has its outcome.
+  return with_events_until(last ? forever : static_cast<double>(source.scenes_around(frame_.render_tick_).from));
 }
 
 // The last picture stays until it has caught up, so that the player sees one jump and no fast-forward. The ticks of one

@@ -33,9 +33,7 @@ void FramePredictor::on_sealed(const InputFrame& frame) {
     const auto presses = std::exchange(input.presses, {});
     if (input.player != player_) continue;
     is_seated_ = true;
-    for (std::size_t button = 0; button < max_buttons; ++button)
-      sealed_presses_[button] = static_cast<std::uint16_t>(sealed_presses_[button] + presses[button]);
-    sealed_actions_ += std::accumulate(presses.begin(), presses.end(), 0);
+    for (std::size_t button = 0; button < max_buttons; ++button) note_presses(button, presses[button]);
   }
   for (const auto& command : frame.commands) {
     if (command.player != player_ || commands_.empty()) continue;
@@ -44,17 +42,27 @@ void FramePredictor::on_sealed(const InputFrame& frame) {
   }
 }
 
+void FramePredictor::note_presses(std::size_t button, std::uint8_t count) noexcept {
+  sealed_presses_[button] = static_cast<std::uint16_t>(sealed_presses_[button] + count);
+  sealed_actions_ += count;
+}
+
 const std::vector<FramePredictor::OwnPart>& FramePredictor::own_parts(std::size_t count, const InputForecast& inputs) {
   parts_.clear();
   auto given = sealed_presses_;
   std::size_t command = 0;
   for (auto tick = sealed_.tick + 1; parts_.size() < count; ++tick) {
     const auto& state = tick >= inputs.next_tick() ? inputs.current : inputs.sent_for(tick);
-    OwnPart part{.input = inputs.format.input_of(player_, state, given), .first_command = command};
-    for (; command < commands_.size() && commands_[command].tick <= tick && part.commands < max_own_commands_per_step;
-         ++command) {
+    OwnPart part{.first_command = command};
+    const auto is_due = [&](const WaitingCommand& next) {
+      return next.tick <= tick && presses_until(next.presses, given) == 0;
+    };
+    for (; command < commands_.size() && is_due(commands_[command]) && part.commands < max_own_commands_per_step;
+         ++command)
       ++part.commands;
-    }
+    const auto most_presses =
+        command < commands_.size() ? presses_until(commands_[command].presses, given) : any_number_of_presses;
+    part.input = inputs.format.input_of(player_, state, given, most_presses);
     part.actions = sealed_actions_ + static_cast<std::uint16_t>(total_of(given) - total_of(sealed_presses_)) +
                    static_cast<std::int64_t>(command);
     parts_.push_back(part);

@@ -6,12 +6,14 @@
 
 #include "input/input_forecast.hpp"
 #include "input_frame.hpp"
+#include "messages/stale_presses.hpp"
+#include "messages/timed_command.hpp"
 
 namespace tactus {
 
 // Predicts the input frames that follow the newest sealed one. Others hold their axes and buttons, and neither press
 // nor command. The player's own presses and commands come on their ticks or, once those have been sealed without them,
-// on the first tick that is still open.
+// on the first tick that is still open, in the order that the server keeps.
 class FramePredictor {
  public:
   // The player's own part of one frame, which is all that differs from one prediction to the next.
@@ -26,7 +28,10 @@ class FramePredictor {
 
   explicit FramePredictor(PlayerId player) noexcept : player_{player} {}
 
-  void note_command(std::int64_t tick, std::string_view data) { commands_.push_back({tick, std::string{data}}); }
+  void note_command(const TimedCommand& command) {
+    commands_.push_back({command.tick, command.presses, std::string{command.data}});
+  }
+  void note_stale_presses(const StalePresses& presses) noexcept { note_presses(presses.button, presses.count); }
   void on_sealed(const InputFrame& frame);
   // False until a sealed frame has the player in it.
   [[nodiscard]] bool can_predict() const noexcept { return is_seated_; }
@@ -46,6 +51,7 @@ class FramePredictor {
  private:
   struct WaitingCommand {
     std::int64_t tick;
+    std::uint16_t presses;
     std::string data;
   };
 
@@ -57,6 +63,8 @@ class FramePredictor {
     std::vector<PlayerInput> inputs;  // without presses
     std::optional<std::int64_t> ticks_left;
   };
+
+  void note_presses(std::size_t button, std::uint8_t count) noexcept;
 
   PlayerId player_;
   bool is_seated_ = false;

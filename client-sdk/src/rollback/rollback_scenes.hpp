@@ -23,7 +23,8 @@ class RollbackScenes final : public LockstepSimulation {
   void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) override;
 
   [[nodiscard]] bool predicts_commands() const noexcept override { return true; }
-  void note_command(std::int64_t tick, std::string_view data) override { predictor_.note_command(tick, data); }
+  void note_command(const TimedCommand& command) override { predictor_.note_command(command); }
+  void note_stale_presses(const StalePresses& presses) override { predictor_.note_stale_presses(presses); }
   [[nodiscard]] bool advance(Duration elapsed, bool last) override;
 
   [[nodiscard]] const Game* predicted_game() const noexcept override {

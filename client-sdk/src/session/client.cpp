@@ -76,6 +76,11 @@ const Game* Client::foremost_game() const noexcept {
   return backend_->source() != nullptr ? backend_->source()->predicted_game() : nullptr;
 }
 
+std::string Client::desync_file() const {
+  const ClientLock lock{backend_->mutex};
+  return backend_->source() != nullptr ? backend_->source()->desync_file() : std::string{};
+}
+
 std::string Client::rollback_problem() const {
   const ClientLock lock{backend_->mutex};
   return backend_->source() != nullptr ? backend_->source()->rollback_problem() : std::string{};

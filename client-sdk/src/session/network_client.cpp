@@ -78,7 +78,7 @@ class NetworkClient final : public ClientBackend {
     const auto now = exchange();
     const auto* frame = session_ ? session_->frame(now, pace, controls_, closed()) : nullptr;
     if (frame == nullptr) return empty_view_.latest_frame();
-    controls_.view_tick = frame->render_tick();
+    controls_.picture = {frame->render_tick(), session_->source()->scenes_around(frame->render_tick())};
     return *frame;
   }
 

@@ -1,7 +1,7 @@
 #include "session/session.hpp"
 
 #include "messages/closing.hpp"
-#include "messages/confirmation.hpp"
+#include "messages/congestion.hpp"
 #include "messages/event.hpp"
 #include "messages/goodbye.hpp"
 #include "messages/timed_command.hpp"
@@ -24,13 +24,17 @@ constexpr int max_datagrams_per_update = 4;
 constexpr int leave_repeats = 3;
 // How far past a round trip a command is stamped, at most.
 constexpr Duration max_command_wait = 500ms;
+// Presses wait for the commands before them. So while those are this small, every packet repeats them as it does the
+// input.
+constexpr std::size_t max_repeated_command_bytes = 128;
 
 }  // namespace
 
-Session::Seated::Seated(Seating given, const ClientOptions& options, double reachable_slot, TimePoint now)
+Session::Seated::Seated(Seating given, const ClientOptions& options, Features features, double reachable_slot,
+                        TimePoint now)
     : seating{std::move(given)},
       match{match_of(seating)},
-      inputs{seating.schema, seating.tick_rate, reachable_slot, now},
+      inputs{seating.schema, seating.tick_rate, features.has(Feature::drawn_ticks), reachable_slot, now},
       view{seating, options} {}
 
 Session::Session(const SessionSetup& setup, const ClientOptions& options, WorkClock clock)
@@ -52,6 +56,11 @@ void Session::guard(Work work) {
   }
 }
 
+void Session::renew(const SessionSetup& setup) {
+  connection_ = Connection{setup};
+  loss_up_ = loss_down_ = {};
+}
+
 bool Session::receive(Bytes datagram, TimePoint arrival) {
   DatagramBuffer plain;
   auto opened = connection_.open(datagram, plain, arrival);
@@ -66,6 +75,9 @@ bool Session::receive(Bytes datagram, TimePoint arrival) {
   guard([&] { used = read(*packet, arrival); });
   if (!used) return false;
   connection_.accept(packet->number, arrival);
+  const auto delivery = connection_.sent().delivery();
+  loss_up_.follow(arrival, delivery.covered, delivery.covered - delivery.acked);
+  loss_down_.follow(arrival, connection_.received().newest(), connection_.received().missing());
 
   while (!ending_) {
     const auto message = incoming_.next();
@@ -113,15 +125,28 @@ void Session::read_header(const TickHeader& header, const Incoming& packet) {
     skipped_ = {std::max(skipped_.lost, header.skipped->lost), std::max(skipped_.paused, header.skipped->paused)};
   }
   if (seated_ && packet.newest && header.input_margin) {
-    seated_->inputs.on_margin(connection_.sent().newest_acked(),
-                              static_cast<double>(*header.input_margin) / margin_units_per_tick, skipped_.total());
+    const auto margin = static_cast<double>(*header.input_margin) / margin_units_per_tick;
+    if (const auto delay = seated_->inputs.on_margin(connection_.sent().newest_acked(), margin, skipped_.total()))
+      connection_.note_one_way(*delay);
   }
 }
 
 bool Session::read_message(const Message& message, TimePoint arrival) {
   switch (message.type) {
     case MessageType::seating: return read_seating(message.body, arrival);
-    case MessageType::confirmation: return confirm_commands(read_confirmation(message.body, commands_confirmed_));
+    case MessageType::confirmation: return commands_.confirm(message.body);
+    case MessageType::congestion: {
+      const auto congested = read_congestion(message.body);
+      is_congested_down_ = congested.value_or(false);
+      return congested.has_value();
+    }
+    case MessageType::stale_presses: {
+      const auto presses = read_stale_presses(message.body);
+      if (!presses || source() == nullptr) return false;
+      stale_presses_ += presses->count;
+      source()->note_stale_presses(*presses);
+      return true;
+    }
     case MessageType::goodbye: {
       auto goodbye = decode_goodbye(message.body);
       if (goodbye) ending_ = Ending{goodbye->reason, std::move(goodbye->text)};
@@ -151,58 +176,60 @@ bool Session::read_seating(Bytes body, TimePoint arrival) {
 
   const auto reachable_slot =
       static_cast<double>(tick_ + skipped_.total()) + to_seconds(round_trip()) * seating->tick_rate.hertz();
-  seated_.emplace(std::move(*seating), *options_, reachable_slot, arrival);
+  seated_.emplace(std::move(*seating), *options_, features_, reachable_slot, arrival);
 
-  seated_->source = choose_scene_source(seated_->seating, *options_, seated_->view.events(), clock_);
+  seated_->source = choose_scene_source(seated_->seating, *options_, features_, seated_->view.events(), clock_);
   if (source() == nullptr)
     ending_ = Ending{Reason::wrong_game, "its schema differs, though its name and version do not"};
   return true;
 }
 
-bool Session::confirm_commands(std::optional<std::int64_t> confirmed) {
-  for (; commands_confirmed_ < confirmed && !unconfirmed_sizes_.empty(); ++commands_confirmed_) {
-    unconfirmed_bytes_ -= unconfirmed_sizes_.front();
-    unconfirmed_sizes_.pop_front();
-  }
-  return commands_confirmed_ == confirmed;
-}
-
 SendResult Session::send_command(std::string_view data, TimePoint now, const Controls& controls) {
-  if (is_spectator()) return SendResult::not_playing;
-  if (!has_room_for_command(unconfirmed_sizes_.size(), unconfirmed_bytes_, data)) return SendResult::queue_full;
-  if (source() != nullptr && source()->predicts_commands()) {
-    push_predicted_command(data, seated_->inputs.forecast(now, skipped_.total(), controls));
+  if (source() == nullptr || is_spectator()) return SendResult::not_playing;
+  if (!commands_.has_room_for(data)) return SendResult::queue_full;
+  commands_.add(data);
+  const auto inputs = seated_->inputs.forecast(now, skipped_.total(), controls);
+  const TimedCommand command{tick_for_command(inputs), total_of(inputs.current.presses), data};
+  source()->note_command(command);
+  if (features_.has(Feature::timed_commands)) {
+    write_timed_command(outgoing_, command);
   } else {
     outgoing_.push(MessageType::command, {as_bytes(data)});
   }
-  unconfirmed_sizes_.push_back(data.size());
-  unconfirmed_bytes_ += data.size();
   return SendResult::queued;
 }
 
-// If the server is silent because it has stalled, the tick that the input would reach is never the right one.
-void Session::push_predicted_command(std::string_view data, const InputForecast& inputs) {
-  const auto reach = seated_->seating.tick_rate.slots_in(round_trip() + max_command_wait);
-  const auto tick = std::min(inputs.next_tick(), tick_ + 1 + reach);
-  source()->note_command(tick, data);
-  if (!features_.has(Feature::timed_commands)) return outgoing_.push(MessageType::command, {as_bytes(data)});
-  write_timed_command(outgoing_, {tick, total_of(inputs.current.presses), data});
+// One that is not predicted waits for no tick. If the server is silent because it has stalled, the tick that the input
+// would reach is never the right one.
+std::int64_t Session::tick_for_command(const InputForecast& inputs) const noexcept {
+  if (!source()->predicts_commands()) return tick_;
+  return std::min(inputs.next_tick(), tick_ + 1 + seated_->seating.tick_rate.slots_in(round_trip() + max_command_wait));
 }
 
-void Session::update(TimePoint now, const Controls& controls, const Send& send) {
-  if (const auto report = playing() ? reporter_.take(now, round_trip()) : std::nullopt) {
+void Session::update(TimePoint now, Controls& controls, const Send& send) {
+  if (auto report = playing() ? reporter_.take(now, round_trip()) : std::nullopt) {
+    report->long_history = !is_congested_down_ && source()->allow_for_round_trip(round_trip());
     outgoing_.push(MessageType::report, {encode(*report)});
   }
 
   const bool inputs_due = seated_ && seated_->inputs.is_due(now);
   const bool knock_due = !seated_ && (owed_ack_ || now >= next_knock_);
   // Once seated, a client sends every tick, and all else rides along.
-  if (!inputs_due && !knock_due) return;
+  if ((!inputs_due && !knock_due) || !is_time_to_send(now)) return;
   next_knock_ = now + knock_interval;
   transmit(now, inputs_due ? &controls : nullptr, false, send);
-  for (int count = 1; count < max_datagrams_per_update && outgoing_.has_due(overdue(now)); ++count) {
+  controls.peaks = {};
+  for (int count = 1; count < max_datagrams_per_update && connection_.congestion().credit_bytes() > 0 &&
+                      outgoing_.has_due(overdue(now));
+       ++count) {
     transmit(now, nullptr, false, send);
   }
+}
+
+bool Session::is_time_to_send(TimePoint now) noexcept {
+  auto& congestion = connection_.congestion();
+  congestion.refill(now, seated_ ? 1 / seated_->seating.tick_rate.hertz() : to_seconds(knock_interval));
+  return congestion.is_time_for(last_datagram_bytes_, now);
 }
 
 void Session::send_leave(TimePoint now, const Send& send) {
@@ -214,16 +241,24 @@ void Session::transmit(TimePoint now, const Controls* controls, bool leaving, co
   const auto packet = connection_.sent().next();
   DatagramBuffer buffer;
   auto out = connection_.begin(buffer, now);
-  const ClientPacket body{.echo = std::exchange(echo_, std::nullopt),
-                          .leaving = leaving,
-                          .checksum = controls != nullptr && source() != nullptr ? source()->checksum() : std::nullopt,
-                          .has_inputs = controls != nullptr && !is_spectator(),
-                          .has_seating = seated_.has_value()};
+  const ClientPacket body{
+      .echo = std::exchange(echo_, std::nullopt),
+      .leaving = leaving,
+      .checksum = controls != nullptr && source() != nullptr ? source()->checksum() : std::nullopt,
+      .has_inputs = controls != nullptr && !is_spectator(),
+      .has_seating = seated_.has_value(),
+      .clock_ms = static_cast<std::uint16_t>(now.time_since_epoch() / 1ms),
+      .commands_sent = commands_.empty() ? std::nullopt : std::optional{static_cast<std::uint16_t>(commands_.sent())}};
+  const bool repeats_all = leaving || (!commands_.empty() && outgoing_.backlog_bytes() <= max_repeated_command_bytes);
   const auto write_inputs = [&] { seated_->inputs.write(out, packet, now, skipped_.total(), *controls); };
-  const auto write_fragments = [&] { outgoing_.write(out, packet, now, leaving ? TimePoint::max() : overdue(now), 0); };
-  write_client_packet(out, body, write_inputs, write_fragments);
+  const auto write_fragments = [&] {
+    outgoing_.write(out, packet, now, repeats_all ? TimePoint::max() : overdue(now), 0);
+  };
+  write_client_packet(out, body, write_inputs, write_fragments, features_);
   owed_ack_ = false;
-  send(connection_.seal(buffer, out, now));
+  const auto datagram = connection_.seal(buffer, out, now);
+  last_datagram_bytes_ = datagram.size();
+  send(datagram);
 }
 
 TimePoint Session::overdue(TimePoint now) const noexcept {
@@ -259,8 +294,13 @@ bool Session::has_final_scene() const noexcept {
 
 void Session::fill(ClientStats& stats) const noexcept {
   stats.round_trip = round_trip();
-  stats.commands_confirmed = static_cast<std::uint64_t>(commands_confirmed_);
-  stats.commands_sent = stats.commands_confirmed + unconfirmed_sizes_.size();
+  stats.loss_up = loss_up_.loss();
+  stats.loss_down = loss_down_.loss();
+  stats.jitter = connection_.sent().round_trip().jitter();
+  stats.congested = is_congested_down_ || connection_.congestion().is_congested();
+  stats.stale_presses = stale_presses_;
+  stats.commands_confirmed = commands_.confirmed();
+  stats.commands_sent = commands_.sent();
   if (!seated_) return;
   if (source() != nullptr) source()->fill(stats);
   const auto span_of = [&](std::int64_t slots) {

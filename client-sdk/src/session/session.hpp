@@ -10,6 +10,8 @@
 #include "packets/tick_header.hpp"
 #include "render/view.hpp"
 #include "session/frame_reporter.hpp"
+#include "session/loss_meter.hpp"
+#include "session/unconfirmed_commands.hpp"
 #include "timing/work_clock.hpp"
 #include "transport/connection.hpp"
 #include "transport/reliable_channel.hpp"
@@ -31,8 +33,8 @@ class Session {
   bool receive(Bytes datagram, TimePoint arrival);
   // Has the source do its work, such as running the game. `elapsed` is the time since the last call.
   void simulate(Duration elapsed);
-  // Sends whatever is due.
-  void update(TimePoint now, const Controls& controls, const Send& send);
+  // Sends whatever is due. The peaks of the controls begin anew once they have gone.
+  void update(TimePoint now, Controls& controls, const Send& send);
   // Sends what it can of the last commands, and says that the player has gone.
   void send_leave(TimePoint now, const Send& send);
 
@@ -40,13 +42,15 @@ class Session {
   [[nodiscard]] PacketNumber resume_sequence() const noexcept {
     return connection_.highest_number() + resume_sequence_gap;
   }
-  void renew(const SessionSetup& setup) { connection_ = Connection{setup}; }
+  void renew(const SessionSetup& setup);
 
   [[nodiscard]] SendResult send_command(std::string_view data, TimePoint now, const Controls& controls);
   // Null before the seating.
   [[nodiscard]] const Frame* frame(TimePoint now, const Pace& pace, const Controls& controls, bool last);
 
-  [[nodiscard]] bool playing() const noexcept { return seated_ && seated_->view.has_begun(); }
+  [[nodiscard]] bool playing() const noexcept {
+    return seated_ && seated_->view.has_begun() && source()->has_whole_scene();
+  }
   [[nodiscard]] const Match* match() const noexcept { return seated_ ? &seated_->match : nullptr; }
   // Set once the server has ended the session, or has made it impossible to go on.
   [[nodiscard]] const std::optional<Ending>& ending() const noexcept { return ending_; }
@@ -58,7 +62,7 @@ class Session {
  private:
   // All that needs the schema.
   struct Seated {
-    Seated(Seating given, const ClientOptions& options, double reachable_slot, TimePoint now);
+    Seated(Seating given, const ClientOptions& options, Features features, double reachable_slot, TimePoint now);
 
     Seating seating;
     Match match;
@@ -75,10 +79,10 @@ class Session {
   void read_header(const TickHeader& header, const Incoming& packet);
   [[nodiscard]] bool read_message(const Message& message, TimePoint arrival);
   [[nodiscard]] bool read_seating(Bytes body, TimePoint arrival);
-  [[nodiscard]] bool confirm_commands(std::optional<std::int64_t> confirmed);
-  void push_predicted_command(std::string_view data, const InputForecast& inputs);
+  [[nodiscard]] std::int64_t tick_for_command(const InputForecast& inputs) const noexcept;
   [[nodiscard]] bool has_final_scene() const noexcept;
   void transmit(TimePoint now, const Controls* controls, bool leaving, const Send& send);
+  [[nodiscard]] bool is_time_to_send(TimePoint now) noexcept;
   [[nodiscard]] TimePoint overdue(TimePoint now) const noexcept;
   [[nodiscard]] Duration round_trip() const noexcept;
   [[nodiscard]] bool is_spectator() const noexcept { return seated_ && seated_->match.player == spectators; }
@@ -101,9 +105,13 @@ class Session {
 
   TimePoint next_knock_ = TimePoint::min();
 
-  Ring<std::size_t> unconfirmed_sizes_;
-  std::size_t unconfirmed_bytes_ = 0;
-  std::int64_t commands_confirmed_ = 0;
+  std::size_t last_datagram_bytes_ = 0;
+
+  UnconfirmedCommands commands_;
+  LossMeter loss_up_;
+  LossMeter loss_down_;
+  bool is_congested_down_ = false;
+  std::uint64_t stale_presses_ = 0;
 
   FrameReporter reporter_;
 };

@@ -20,7 +20,7 @@ enum Standing : Word { moving, resting, guessed };
 
 bool Replica::read(BitReader& in, std::int64_t tick) {
   newest_ = std::max(newest_, tick);
-  const auto horizon = newest_ - format_->history_ticks();
+  const auto horizon = newest_ - history_ticks_;
   if (tick < horizon) in.fail();
   if (newest_ >= next_sweep_) {
     std::erase_if(lives_, [&](const Life& life) { return life.end < horizon; });
@@ -84,6 +84,10 @@ std::int64_t Replica::known_through(std::uint32_t index, std::int64_t newest) co
   const auto latest = states.find(newest);
   if (!latest || states.state(*latest).back() != moving) return newest;
   return std::max(states.tick(*latest), newest - format_->history_ticks());
+}
+
+std::size_t Replica::lives_begun_at(std::int64_t tick) const noexcept {
+  return static_cast<std::size_t>(std::ranges::count(lives_, tick, [](const Life& life) { return life.id.start; }));
 }
 
 inline Replica::Life* Replica::find(const LifeId& id) noexcept {
@@ -171,7 +175,7 @@ void Replica::store(Life& life, std::int64_t tick, const RecordHeading& heading)
   const auto newest = states.tick(states.size() - 1);
   life.still_from = states.state(states.size() - 1).back() == moving ? never : newest;
   life.version = ++versions_;
-  while (states.size() > 1 && states.tick(1) <= newest - format_->history_ticks()) states.drop_oldest();
+  while (states.size() > 1 && states.tick(1) <= newest - history_ticks_) states.drop_oldest();
 }
 
 }  // namespace tactus

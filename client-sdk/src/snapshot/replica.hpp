@@ -48,6 +48,9 @@ class Replica {
   [[nodiscard]] std::int64_t known_through(std::uint32_t index, std::int64_t newest) const noexcept;
 
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_; }
+  [[nodiscard]] std::size_t lives_begun_at(std::int64_t tick) const noexcept;
+  void keep_long_history() noexcept { history_ticks_ = format_->long_history_ticks(); }
+  [[nodiscard]] bool has_long_history() const noexcept { return history_ticks_ > format_->history_ticks(); }
   // In order of id.
   [[nodiscard]] const std::vector<Life>& lives() const noexcept { return lives_; }
 
@@ -63,6 +66,7 @@ class Replica {
 
   const SnapshotFormat* format_;
   StateCoder states_;
+  std::int64_t history_ticks_ = format_->history_ticks();
   std::vector<Life> lives_;
   std::size_t cursor_ = 0;
   // The lives that this datagram began. They join the others at its end, so that those move once at most.

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "messages/first_scene.hpp"
 #include "messages/tempo_change.hpp"
 #include "snapshot/predictor.hpp"
 #include "snapshot/replica.hpp"
 
 namespace tactus {
 namespace {
+
+constexpr std::size_t max_remembered_snapshots = 256;
 
 // The function is empty if there is none.
 const Predictor::Predict& find_predictor(const ClientOptions& options, const Seating& seating) noexcept {
@@ -18,8 +21,11 @@ const Predictor::Predict& find_predictor(const ClientOptions& options, const Sea
 
 class SnapshotScenes final : public SceneSource {
  public:
-  SnapshotScenes(const Seating& seating, const ClientOptions& options)
-      : format_{seating.schema, seating.tick_rate, seating.send_rate} {
+  SnapshotScenes(const Seating& seating, const ClientOptions& options, Features features)
+      : format_{seating.schema, seating.tick_rate, seating.send_rate},
+        long_round_trip_{seating.tick_rate.span_of(2 * format_.history_ticks() / 3)},
+        join_tick_{seating.tick},
+        join_progress_{features.has(Feature::first_scene) ? 0.0 : 1.0} {
     const auto& predict = find_predictor(options, seating);
     if (predict && seating.player != spectators) predictor_.emplace(predict, seating, options.correction_time);
   }
@@ -28,6 +34,15 @@ class SnapshotScenes final : public SceneSource {
 
   [[nodiscard]] Tempo tempo() const noexcept override { return tempo_; }
 
+  [[nodiscard]] bool has_whole_scene() const noexcept override { return join_progress_ >= 1; }
+  [[nodiscard]] double join_progress() const noexcept override { return first_scene_ ? join_progress_ : 0; }
+
+  [[nodiscard]] TickPair scenes_around(double tick) const noexcept override {
+    const auto later = arrived_.partition_point([&](std::int64_t one) { return static_cast<double>(one) <= tick; });
+    if (later == 0) return SceneSource::scenes_around(tick);
+    return {arrived_[later - 1], arrived_[std::min(later, arrived_.size() - 1)]};
+  }
+
   void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) override {
     replica_.interpolate(tick, overshoot, interpolator);
   }
@@ -35,10 +50,19 @@ class SnapshotScenes final : public SceneSource {
   // Only a snapshot's last datagram counts as its arrival, so the jitter buffer allows for all of it.
   [[nodiscard]] std::optional<JitterBuffer::Arrival> read_state(BitReader& in,
                                                                 const JitterBuffer::Arrival& packet) override {
-    return !skips_records_ && replica_.read(in, packet.tick) ? std::optional{packet} : std::nullopt;
+    const bool has_ended = !skips_records_ && replica_.read(in, packet.tick);
+    follow_first_scene();
+    if (!has_ended) return std::nullopt;
+    note_arrival(packet.tick);
+    return packet;
   }
 
   [[nodiscard]] bool read_message(const Message& message, ReliableSender& /*replies*/) override {
+    if (message.type == MessageType::first_scene) {
+      first_scene_ = read_first_scene(message.body, join_tick_);
+      follow_first_scene();
+      return first_scene_.has_value();
+    }
     const auto tempo = message.type == MessageType::tempo ? read_tempo(message.body) : std::nullopt;
     tempo_ = tempo.value_or(tempo_);
     return tempo.has_value();
@@ -48,10 +72,33 @@ class SnapshotScenes final : public SceneSource {
     if (predictor_) predictor_->apply(replica_, frame, shown, moment, tempo_);
   }
 
+  [[nodiscard]] bool allow_for_round_trip(Duration round_trip) noexcept override {
+    if (round_trip > long_round_trip_) replica_.keep_long_history();
+    return replica_.has_long_history();
+  }
+
   void skip_records() noexcept override { skips_records_ = true; }
 
  private:
+  void follow_first_scene() noexcept {
+    if (has_whole_scene() || !first_scene_) return;
+    const auto [tick, records] = *first_scene_;
+    join_progress_ = records == 0 ? 1 : static_cast<double>(replica_.lives_begun_at(tick)) / records;
+  }
+
+  void note_arrival(std::int64_t tick) {
+    if (arrived_.size() == max_remembered_snapshots) arrived_.pop_front();
+    arrived_.push_back(tick);
+    for (auto place = arrived_.size() - 1; place > 0 && arrived_[place - 1] > tick; --place)
+      std::swap(arrived_[place - 1], arrived_[place]);
+  }
+
   SnapshotFormat format_;
+  Duration long_round_trip_;
+  std::int64_t join_tick_;
+  double join_progress_;
+  std::optional<FirstScene> first_scene_;
+  Ring<std::int64_t> arrived_;  // the ticks of the latest snapshots, in order
   Replica replica_{format_};
   std::optional<Predictor> predictor_;
   Tempo tempo_;
@@ -60,8 +107,9 @@ class SnapshotScenes final : public SceneSource {
 
 }  // namespace
 
-std::unique_ptr<SceneSource> make_snapshot_scenes(const Seating& seating, const ClientOptions& options) {
-  return std::make_unique<SnapshotScenes>(seating, options);
+std::unique_ptr<SceneSource> make_snapshot_scenes(const Seating& seating, const ClientOptions& options,
+                                                  Features features) {
+  return std::make_unique<SnapshotScenes>(seating, options, features);
 }
 
 }  // namespace tactus

@@ -9,6 +9,7 @@ namespace tactus {
 
 // Scenes from the server's snapshots, with the player's own entities predicted if the options have a way to.
 // Both must outlive it.
-[[nodiscard]] std::unique_ptr<SceneSource> make_snapshot_scenes(const Seating& seating, const ClientOptions& options);
+[[nodiscard]] std::unique_ptr<SceneSource> make_snapshot_scenes(const Seating& seating, const ClientOptions& options,
+                                                                Features features);
 
 }  // namespace tactus

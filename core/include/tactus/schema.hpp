@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -51,6 +52,13 @@ struct Schema {
   std::vector<Field> player;
   // How far back `Tick::seen_by` may look, up to 2 s. At 0 there is no lag compensation, and it costs nothing.
   Duration max_rewind{};
+  // Scalar or integer axes, by name. A step gets the value furthest from 0 since the step before, so no flick is lost.
+  std::vector<std::string> peak_axes;
+  // By button, up to 60 s. A press that is older when it could reach the game, as after an outage, is dropped.
+  std::map<std::string, Duration> max_press_age;
+  // By kind, up to 1 s. In snapshot mode, an entity is sent for at least this long, with its last state, even if it was
+  // gone before the next send.
+  std::map<std::string, Duration> min_lifetime;
 
   bool operator==(const Schema&) const = default;
 };

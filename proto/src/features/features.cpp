@@ -20,6 +20,9 @@ constexpr auto feature_table = std::to_array<FeatureEntry>({
     {Feature::speed, "speed", GameFeature::speed},
     {Feature::timed_commands, "timed_commands"},
     {Feature::state_pieces, "state_pieces"},
+    {Feature::one_way_delay, "one_way_delay"},
+    {Feature::first_scene, "first_scene"},
+    {Feature::drawn_ticks, "drawn_ticks"},
 });
 
 }  // namespace

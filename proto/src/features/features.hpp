@@ -14,7 +14,10 @@ enum class Feature : std::uint8_t {
   pause = 1,
   speed = 2,
   timed_commands = 3,
-  state_pieces = 4
+  state_pieces = 4,
+  one_way_delay = 5,
+  first_scene = 6,
+  drawn_ticks = 7
 };
 
 // A set of them. It keeps bits that this release does not know.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "input/drawn_ticks_codec.hpp"
+
 namespace tactus {
 namespace {
 
@@ -21,8 +23,9 @@ bool is_news(const PlayerInput& input, const PlayerInput& previous) noexcept {
 }
 
 std::size_t size_bound(const InputFrame& frame) noexcept {
-  auto bytes = max_entry_bytes * (1 + frame.joins.size() + frame.leaves.size() + frame.away.size() + frame.back.size() +
-                                  frame.inputs.size() + frame.commands.size() + frame.job_results.size());
+  auto bytes =
+      max_entry_bytes * (1 + frame.joins.size() + frame.leaves.size() + frame.away.size() + frame.back.size() +
+                         frame.inputs.size() + frame.commands.size() + frame.drawn.size() + frame.job_results.size());
   for (const auto& join : frame.joins) bytes += join.name.size() + join.claims.size();
   for (const auto& command : frame.commands) bytes += command.data.size();
   for (const auto& result : frame.job_results) bytes += result.data.size();
@@ -48,7 +51,9 @@ std::size_t read_below(BitReader& in, unsigned order, std::uint64_t bound) noexc
 }
 
 // What few frames have goes last, where it costs the others nothing.
-bool has_tail(const InputFrame& frame) noexcept { return frame.ticks_left || !frame.job_results.empty(); }
+bool has_tail(const InputFrame& frame) noexcept {
+  return frame.ticks_left || !frame.job_results.empty() || !frame.drawn.empty();
+}
 
 void write_tail(BitWriter& out, const InputFrame& frame) {
   if (out.flag(frame.ticks_left.has_value())) out.count(*frame.ticks_left, ticks_left_order);
@@ -59,9 +64,15 @@ void write_tail(BitWriter& out, const InputFrame& frame) {
     static_cast<void>(out.finish());
     out.bytes(as_bytes(result.data));
   });
+  if (frame.drawn.empty()) return;
+  static_cast<void>(out.finish());
+  write_list(out, frame.drawn, [&](const DrawnByPlayer& drawn) {
+    out.golomb(drawn.player, player_order);
+    write_drawn_ticks(out, drawn.ticks);
+  });
 }
 
-void read_tail(BitReader& in, InputFrame& frame) {
+void read_tail(BitReader& in, InputFrame& frame, std::size_t room_size) {
   if (in.flag()) frame.ticks_left = in.count(ticks_left_order);
   // Those that ran, and those of the step before that were refused.
   read_list(in, 2 * max_jobs, [&] {
@@ -70,6 +81,11 @@ void read_tail(BitReader& in, InputFrame& frame) {
     in.align();
     result.data = as_text(in.view(size));
     frame.job_results.push_back(result);
+  });
+  in.align();
+  if (in.bytes_left() == 0) return;
+  read_list(in, room_size, [&] {
+    frame.drawn.push_back({static_cast<PlayerId>(read_below(in, player_order, room_size)), read_drawn_ticks(in)});
   });
   in.align();
 }
@@ -191,7 +207,7 @@ bool FrameDecoder::decode(Bytes bytes, InputFrame& frame) {
     join.claims = as_text(in.view(*size++));
   }
   for (auto& command : frame.commands) command.data = as_text(in.view(*size++));
-  if (in.bytes_left() > 0) read_tail(in, frame);
+  if (in.bytes_left() > 0) read_tail(in, frame, room_size_);
   return in.rest().empty() && in.ok();
 }
 

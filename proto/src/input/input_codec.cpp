@@ -1,5 +1,10 @@
 #include "input/input_codec.hpp"
 
+#include <algorithm>
+#include <cmath>
+
+#include "input/drawn_ticks_codec.hpp"
+
 namespace tactus {
 
 InputFormat::InputFormat(const Schema& schema)
@@ -7,7 +12,12 @@ InputFormat::InputFormat(const Schema& schema)
       lag_levels_{static_cast<Word>(schema.max_rewind / lag_unit) + 1} {
   for (const auto& axis : schema.axes) {
     scalars_[axes_.size()] = axis.type == Field::Type::scalar;
+    peaks_[axes_.size()] = std::ranges::count(schema.peak_axes, axis.name) > 0;
     axes_.emplace_back(axis);
+  }
+  for (const auto& button : schema.buttons) {
+    const auto age = schema.max_press_age.find(button);
+    max_press_ages_.push_back(age != schema.max_press_age.end() ? age->second : Duration::max());
   }
 }
 
@@ -36,11 +46,23 @@ std::array<double, max_axes> InputFormat::axis_values(const InputState& state) c
   return values;
 }
 
-PlayerInput InputFormat::input_of(PlayerId player, const InputState& state, PressCounters& given) const noexcept {
+InputState InputFormat::with_peaks_of(InputState state, const InputState& other) const noexcept {
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+    if (peaks_[axis] && std::abs(axes_[axis].value(other.axes[axis])) > std::abs(axes_[axis].value(state.axes[axis])))
+      state.axes[axis] = other.axes[axis];
+  }
+  return state;
+}
+
+PlayerInput InputFormat::input_of(PlayerId player, const InputState& state, PressCounters& given,
+                                  int most_presses) const noexcept {
   PlayerInput input{
       .player = player, .axes = axis_values(state), .held = state.held, .view_lag = lag_value(state.view_lag)};
   for (std::size_t button = 0; button < button_count_; ++button) {
-    input.presses[button] = static_cast<std::uint8_t>(presses_owed(state.presses[button], given[button]));
+    const auto owed = presses_owed(state.presses[button], given[button]);
+    if (owed > 0 && most_presses == 0) input.held.reset(button);
+    input.presses[button] = static_cast<std::uint8_t>(std::min(owed, most_presses));
+    most_presses -= input.presses[button];
     given[button] = static_cast<std::uint16_t>(given[button] + input.presses[button]);
   }
   return input;
@@ -73,6 +95,7 @@ void InputFormat::write_from(BitWriter& out, const InputBlock& block, std::size_
     if (rewinds() && (previous == nullptr || out.flag(state.view_lag != previous->view_lag))) {
       out.bits(state.view_lag, bits_for(lag_levels_));
     }
+    if (rewinds() && block.with_drawn_ticks && out.flag(state.drawn.apart > 0)) write_drawn_ticks(out, state.drawn);
     out.bits(state.held.to_ullong(), button_count_);
     for (std::size_t button = 0; button < button_count_; ++button) {
       if (!block.counted[button]) continue;
@@ -104,6 +127,7 @@ void InputFormat::read(BitReader& in, std::int64_t near_tick, const PressCounter
     }
     if (rewinds() && (first || in.flag())) state.view_lag = static_cast<Word>(in.bits(bits_for(lag_levels_)));
     if (state.view_lag >= lag_levels_) in.fail();
+    state.drawn = rewinds() && block.with_drawn_ticks && in.flag() ? read_drawn_ticks(in) : DrawnTicks{};
     state.held = in.bits(button_count_);
     for (std::size_t button = 0; button < button_count_; ++button) {
       if (!block.counted[button]) continue;

@@ -7,6 +7,7 @@
 
 #include <tactus/input.hpp>
 
+#include "input_frame.hpp"
 #include "snapshot/record_format.hpp"
 #include "util/bits.hpp"
 #include "util/ring.hpp"
@@ -25,12 +26,20 @@ using PressCounters = std::array<std::uint16_t, max_buttons>;
   return std::clamp<int>(static_cast<std::int16_t>(made - given), 0, UINT8_MAX);
 }
 
+// How many more presses a player's total may grow by, if it is to stay within another. Both wrap.
+[[nodiscard]] inline int presses_until(std::uint16_t total, const PressCounters& given) noexcept {
+  return std::max<int>(static_cast<std::int16_t>(total - total_of(given)), 0);
+}
+
+inline constexpr int any_number_of_presses = max_buttons * UINT8_MAX;
+
 // The controls, quantised. Counting presses, instead of sending each, is what lets them survive any loss.
 struct InputState {
   std::array<Word, max_axes> axes{};
   std::bitset<max_buttons> held;
   PressCounters presses{};
   Word view_lag = 0;  // before the tick that the state is for
+  DrawnTicks drawn;   // with a press
 
   bool operator==(const InputState&) const = default;
 };
@@ -47,6 +56,7 @@ struct InputBlock {
   std::int64_t stamp = 0;  // the last change holds through this tick
   // The buttons whose counters are sent. The server already has the others'.
   std::bitset<max_buttons> counted;
+  bool with_drawn_ticks = false;                      // as negotiated: set it before a read too
   Ring<InputChange> changes{max_changes_per_packet};  // at least one, oldest first, none after the stamp
 };
 
@@ -65,8 +75,15 @@ class InputFormat {
   [[nodiscard]] bool rewinds() const noexcept { return lag_levels_ > 1; }
 
   [[nodiscard]] std::array<double, max_axes> axis_values(const InputState& state) const noexcept;
-  // What a step is given of a state: the presses are those beyond the `given` ones, to which it adds them.
-  [[nodiscard]] PlayerInput input_of(PlayerId player, const InputState& state, PressCounters& given) const noexcept;
+  // The state, but with each peak axis of the other that is further from 0.
+  [[nodiscard]] InputState with_peaks_of(InputState state, const InputState& other) const noexcept;
+  [[nodiscard]] bool has_peak_axes() const noexcept { return peaks_.any(); }
+  [[nodiscard]] Duration max_press_age(std::size_t button) const noexcept { return max_press_ages_[button]; }
+
+  // What a step is given of a state. Its presses are those beyond the `given` ones, to which it adds them. If they are
+  // too many, the rest wait, and their buttons do not go down yet.
+  [[nodiscard]] PlayerInput input_of(PlayerId player, const InputState& state, PressCounters& given,
+                                     int most_presses = any_number_of_presses) const noexcept;
   [[nodiscard]] const std::vector<NumberFormat>& axes() const noexcept { return axes_; }
   [[nodiscard]] std::size_t button_count() const noexcept { return button_count_; }
 
@@ -81,6 +98,8 @@ class InputFormat {
 
   std::vector<NumberFormat> axes_;
   std::bitset<max_axes> scalars_;
+  std::bitset<max_axes> peaks_;
+  std::vector<Duration> max_press_ages_;
   unsigned button_count_;
   Word lag_levels_;
 };

@@ -25,6 +25,7 @@ Buffer encode(const Report& report) {
   out.set_rollback_depth_us(to_microseconds(report.rollback_depth));
   out.set_resimulated_steps(report.resimulated_steps);
   out.set_mispredictions(report.mispredictions);
+  out.set_long_history(report.long_history);
   return serialise(out);
 }
 
@@ -38,7 +39,8 @@ std::optional<Report> decode_report(Bytes bytes) {
                 std::chrono::microseconds{in.round_trip_us()},
                 std::chrono::microseconds{in.rollback_depth_us()},
                 in.resimulated_steps(),
-                in.mispredictions()};
+                in.mispredictions(),
+                in.long_history()};
 }
 
 }  // namespace tactus

@@ -19,6 +19,7 @@ struct Report {
   Duration rollback_depth{};
   std::uint32_t resimulated_steps = 0;
   std::uint32_t mispredictions = 0;
+  bool long_history = false;
 
   bool operator==(const Report&) const = default;
 };

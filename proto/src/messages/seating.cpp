@@ -10,6 +10,7 @@ namespace tactus {
 namespace {
 
 using WireFields = google::protobuf::RepeatedPtrField<wire::Field>;
+using WireSpans = google::protobuf::RepeatedPtrField<wire::Schema::NamedSpan>;
 
 void to_wire(const Rate& rate, wire::Fraction& out) {
   out.set_numerator(static_cast<std::uint64_t>(rate.numerator()));
@@ -44,15 +45,33 @@ std::vector<Field> from_wire(const WireFields& in) {
   return fields;
 }
 
+void to_wire(const std::map<std::string, Duration>& spans, WireSpans& out) {
+  for (const auto& [name, span] : spans) {
+    auto& entry = *out.Add();
+    entry.set_name(name);
+    entry.set_ns(span.count());
+  }
+}
+
+std::map<std::string, Duration> from_wire(const WireSpans& in) {
+  std::map<std::string, Duration> spans;
+  for (const auto& entry : in) spans.emplace(entry.name(), entry.ns());
+  return spans;
+}
+
 void to_wire(const Schema& schema, wire::Schema& out) {
   to_wire(schema.axes, *out.mutable_axes());
   to_wire(schema.room, *out.mutable_room());
   to_wire(schema.player, *out.mutable_player());
   out.set_max_rewind_ns(static_cast<std::uint32_t>(schema.max_rewind.count()));
   for (const auto& button : schema.buttons) out.add_buttons(button);
+  for (const auto& axis : schema.peak_axes) out.add_peak_axes(axis);
+  to_wire(schema.max_press_age, *out.mutable_max_press_ages());
+  to_wire(schema.min_lifetime, *out.mutable_min_lifetimes());
   for (const auto& kind : schema.kinds) {
     auto& entry = *out.add_kinds();
     entry.set_name(kind.name);
+
     to_wire(kind.fields, *entry.mutable_fields());
   }
 }
@@ -62,7 +81,10 @@ Schema from_wire(const wire::Schema& in) {
                 .buttons = {in.buttons().begin(), in.buttons().end()},
                 .room = from_wire(in.room()),
                 .player = from_wire(in.player()),
-                .max_rewind = Duration{in.max_rewind_ns()}};
+                .max_rewind = Duration{in.max_rewind_ns()},
+                .peak_axes = {in.peak_axes().begin(), in.peak_axes().end()},
+                .max_press_age = from_wire(in.max_press_ages()),
+                .min_lifetime = from_wire(in.min_lifetimes())};
   for (const auto& kind : in.kinds()) schema.kinds.push_back({kind.name(), from_wire(kind.fields())});
   return schema;
 }

@@ -8,7 +8,8 @@
 
 namespace tactus {
 
-// A command that the game is not to be given early, so that its sender can predict it.
+// A command that the game is given no sooner than its tick, so that its sender can predict it, and in a later step than
+// the presses before it.
 struct TimedCommand {
   std::int64_t tick = 0;
   std::uint16_t presses = 0;  // how many its player had made before it, of all buttons; it wraps

@@ -20,10 +20,10 @@ std::uint64_t short_hash(Bytes bytes) noexcept { return low_bits(hash_bytes(byte
 
 }  // namespace
 
-void append_file_header(Buffer& file, const FileFormat& format) {
+void append_file_header(Buffer& file, const FileFormat& format, std::uint32_t version) {
   auto out = extend(file, format.magic.size() + 4);
   out.bytes(as_bytes(format.magic));
-  out.bits(format.version, 32);
+  out.bits(version, 32);
 }
 
 void append_block(Buffer& file, BlockType type, std::int64_t tick, Bytes payload) {
@@ -40,9 +40,10 @@ BlockList read_blocks(Bytes file, const FileFormat& format) {
   BitReader in{file};
   if (as_text(in.view(format.magic.size())) != format.magic)
     throw format.error(0, "it does not begin as a Tactus " + std::string{format.name} + " does");
-  if (const auto version = in.bits(32); in.ok() && version != format.version) {
-    throw format.error(format.magic.size(),
-                       "it has format version " + std::to_string(version) + ", and this release reads version 1");
+  if (const auto version = in.bits(32); in.ok() && (version < 1 || version > format.newest_version)) {
+    throw format.error(format.magic.size(), "it has format version " + std::to_string(version) +
+                                                ", and this release reads up to version " +
+                                                std::to_string(format.newest_version));
   }
 
   BlockList list;

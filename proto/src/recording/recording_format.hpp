@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "features/features.hpp"
 #include "util/bytes.hpp"
 
 // The container of a .tactus file, and of a .desync file. docs/recordings.md describes both.
@@ -12,13 +13,13 @@ namespace tactus {
 
 struct FileFormat {
   std::string_view magic;
-  std::uint32_t version = 1;
+  std::uint32_t newest_version = 1;
   std::string_view name;
 
   [[nodiscard]] std::runtime_error error(std::size_t offset, const std::string& what) const;
 };
 
-inline constexpr FileFormat recording_format{"TACTUSRC", 1, "recording"};
+inline constexpr FileFormat recording_format{"TACTUSRC", 2, "recording"};
 inline constexpr FileFormat desync_format{"TACTUSDS", 1, "desync file"};
 
 enum class BlockType : std::uint8_t { setup = 1, frames, state, end, fatal_frame, client_state };
@@ -30,7 +31,12 @@ struct Block {
   std::size_t offset = 0;  // in the file
 };
 
-void append_file_header(Buffer& file, const FileFormat& format = recording_format);
+// The oldest that can hold a match with these features, so that as many releases as possible can read it.
+[[nodiscard]] constexpr std::uint32_t recording_version_for(Features features) noexcept {
+  return features.has(Feature::drawn_ticks) ? 2 : 1;
+}
+
+void append_file_header(Buffer& file, const FileFormat& format = recording_format, std::uint32_t version = 1);
 void append_block(Buffer& file, BlockType type, std::int64_t tick, Bytes payload);
 
 struct BlockList {

@@ -24,6 +24,17 @@ class Rewind final : public Past {
     return interpolator_.scene();
   }
 
+  // The ticks are a client's word. They count only if the view lag, which has its bound, lies between them.
+  const Scene& scene_between(std::int64_t from, std::int64_t to, double tick, PlayerId viewer) override {
+    const auto* earlier = history_.at(from);
+    const auto* later = history_.at(to);
+    if (earlier == nullptr || later == nullptr || tick < static_cast<double>(from - 1) ||
+        tick > static_cast<double>(to))
+      return scene_at(tick, viewer);
+    SceneHistory::interpolate(*earlier, *later, std::max(tick, static_cast<double>(from)), viewer, interpolator_);
+    return interpolator_.scene();
+  }
+
   void save(Writer& out) const { history_.save(out); }
   void load(Reader& in) { history_.load(in); }
 

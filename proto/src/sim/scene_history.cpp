@@ -33,15 +33,21 @@ void SceneHistory::recycle(PackedScene& scene) {
 
 void SceneHistory::interpolate(double tick, double overshoot, std::optional<PlayerId> viewer,
                                SceneInterpolator& interpolator) const {
-  interpolator.begin();
-  if (scenes_.empty()) return interpolator.end();
+  if (scenes_.empty()) {
+    interpolator.begin();
+    return interpolator.end();
+  }
   tick = std::clamp(tick, static_cast<double>(scenes_.front().tick()), static_cast<double>(newest_tick()) + overshoot);
   const auto later =
       scenes_.partition_point([&](const PackedScene& scene) { return static_cast<double>(scene.tick()) <= tick; });
-  const bool past_the_end = later == scenes_.size();
-  // One scene says what exists, and its neighbour says where that is going.
-  const auto& current = scenes_[later - 1];
-  const auto& neighbour = scenes_[past_the_end ? std::max<std::size_t>(later, 2) - 2 : later];
+  interpolate(scenes_[later - 1], scenes_[later == scenes_.size() ? std::max<std::size_t>(later, 2) - 2 : later], tick,
+              viewer, interpolator);
+}
+
+void SceneHistory::interpolate(const PackedScene& current, const PackedScene& neighbour, double tick,
+                               std::optional<PlayerId> viewer, SceneInterpolator& interpolator) {
+  interpolator.begin();
+  const bool past_the_end = neighbour.tick() <= current.tick();
   const auto shows = [&](const PackedScene& scene, const auto& item) { return !viewer || scene.shows(item, *viewer); };
 
   auto other = neighbour.items().begin();

@@ -30,6 +30,10 @@ class SceneHistory {
   void interpolate(double tick, double overshoot, std::optional<PlayerId> viewer,
                    SceneInterpolator& interpolator) const;
 
+  // The same from two scenes. The first says what exists, and its neighbour says where that is going, or came from.
+  static void interpolate(const PackedScene& current, const PackedScene& neighbour, double tick,
+                          std::optional<PlayerId> viewer, SceneInterpolator& interpolator);
+
   void save(Writer& out) const;
   void load(Reader& in);
 

@@ -73,6 +73,8 @@ class SnapshotFormat {
 
   // A client keeps each entity's states for this long before its newest, and one more.
   [[nodiscard]] std::int64_t history_ticks() const noexcept { return history_ticks_; }
+  // The same for a client that has said that it keeps more.
+  [[nodiscard]] std::int64_t long_history_ticks() const noexcept { return 5 * history_ticks_ / 2; }
 
  private:
   std::vector<Table> tables_;

@@ -24,6 +24,7 @@ void ReceiveLog::record(PacketNumber number, TimePoint arrival) noexcept {
     newest_arrival_ = arrival;
   }
   seen_.set(slot(number));
+  ++count_;
   unreported_ = std::min(unreported_, number);
 }
 
@@ -43,6 +44,7 @@ void ReceiveLog::write(BitWriter& out, TimePoint now) const noexcept {
 }
 
 void RoundTrip::add(Duration sample) noexcept {
+  if (smoothed_) jitter_ += (std::chrono::abs(sample - latest_) - jitter_) / 64;
   latest_ = sample;
   deviation_ = smoothed_ ? (3 * deviation_ + std::chrono::abs(*smoothed_ - sample)) / 4 : sample / 2;
   smoothed_ = (7 * smoothed_.value_or(sample) + sample) / 8;
@@ -54,14 +56,15 @@ Duration RoundTrip::resend_timeout() const noexcept {
   return smoothed_ ? *smoothed_ + 4 * deviation_ + allowance_for_hold : 200ms;
 }
 
-void SendLog::record(TimePoint now, const ReceiveLog& received) {
+void SendLog::record(TimePoint now, std::size_t datagram_bytes, const ReceiveLog& received) {
   if (sent_.size() == max_logged_packets) sent_.pop_front();
-  sent_.push_back({.time = now, .reported = received.newest()});
+  sent_.push_back({.time = now, .reported = received.newest(), .bytes = static_cast<std::uint32_t>(datagram_bytes)});
   ++next_;
 }
 
 void SendLog::read(BitReader& in, TimePoint arrival, ReceiveLog& received) {
   just_acked_.clear();
+  just_timed_.reset();
   if (!in.flag()) return;
   const auto newest = expand(in.bits(16), 16, next_ - 1);
   const auto hold_units = in.count(hold_order);
@@ -74,7 +77,8 @@ void SendLog::read(BitReader& in, TimePoint arrival, ReceiveLog& received) {
     if (!gaps || in.flag()) acknowledge(number, received);
   }
   if (const auto* sent = acknowledge(newest, received)) {
-    round_trip_.add(std::max(arrival - sent->time - hold_units * hold_unit, Duration{}));
+    just_timed_ = Timed{sent->time, std::max(arrival - sent->time - hold_units * hold_unit, Duration{})};
+    round_trip_.add(just_timed_->round_trip);
   }
   newest_acked_ = std::max(newest_acked_, newest);
   while (!sent_.empty() && (sent_.front().acked || oldest() < newest_acked_ - max_ack_span)) sent_.pop_front();
@@ -86,6 +90,7 @@ const SendLog::Sent* SendLog::acknowledge(PacketNumber number, ReceiveLog& recei
   if (std::exchange(sent.acked, true)) return nullptr;
   received.reported_through(sent.reported);
   ++acked_;
+  acked_bytes_ += sent.bytes;
   just_acked_.push_back(number);
   return &sent;
 }

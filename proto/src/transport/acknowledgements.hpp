@@ -29,6 +29,8 @@ class ReceiveLog {
   void reported_through(PacketNumber number) noexcept { unreported_ = std::max(unreported_, number + 1); }
 
   [[nodiscard]] PacketNumber newest() const noexcept { return newest_; }
+  // How many of the packets up to the newest have not come.
+  [[nodiscard]] std::int64_t missing() const noexcept { return newest_ - first_ + 1 - count_; }
 
  private:
   static constexpr PacketNumber window = 1024;
@@ -42,6 +44,7 @@ class ReceiveLog {
   PacketNumber newest_;
   PacketNumber unreported_;
   TimePoint newest_arrival_;
+  std::int64_t count_ = 0;
 };
 
 // The round trip, smoothed as in RFC 6298, without the time that the peer held its acknowledgement.
@@ -50,14 +53,17 @@ class RoundTrip {
   void add(Duration sample) noexcept;
 
   [[nodiscard]] std::optional<Duration> smoothed() const noexcept { return smoothed_; }
-  [[nodiscard]] std::optional<Duration> latest() const noexcept { return latest_; }
+
+  // How much one sample differs from the next, over about the last 64.
+  [[nodiscard]] Duration jitter() const noexcept { return jitter_; }
   // How long to wait for an acknowledgement before sending again.
   [[nodiscard]] Duration resend_timeout() const noexcept;
 
  private:
-  std::optional<Duration> latest_;
   std::optional<Duration> smoothed_;
   Duration deviation_{};
+  Duration latest_{};
+  Duration jitter_{};
 };
 
 // Which packets went out. It reads acknowledgements, and measures the round trip.
@@ -71,7 +77,7 @@ class SendLog {
   [[nodiscard]] bool has_room() const noexcept { return unanswered() < (PacketNumber{1} << 15U); }
   [[nodiscard]] PacketNumber unanswered() const noexcept { return next_ - newest_acked_; }
   [[nodiscard]] PacketNumber next() const noexcept { return next_; }
-  void record(TimePoint now, const ReceiveLog& received);
+  void record(TimePoint now, std::size_t datagram_bytes, const ReceiveLog& received);
 
   void prefetch() const noexcept {
     sent_.prefetch_ends();
@@ -81,6 +87,12 @@ class SendLog {
   void read(BitReader& in, TimePoint arrival, ReceiveLog& received);
   // The packets that the last `read` acknowledged for the first time, oldest first.
   [[nodiscard]] std::span<const PacketNumber> just_acked() const noexcept { return just_acked_; }
+  // The newest of those, if it was the one that the acknowledgement was timed by.
+  struct Timed {
+    TimePoint sent;
+    Duration round_trip{};
+  };
+  [[nodiscard]] const std::optional<Timed>& just_timed() const noexcept { return just_timed_; }
   [[nodiscard]] PacketNumber newest_acked() const noexcept { return newest_acked_; }
   [[nodiscard]] const RoundTrip& round_trip() const noexcept { return round_trip_; }
 
@@ -88,13 +100,15 @@ class SendLog {
   struct Delivery {
     std::int64_t covered = 0;
     std::int64_t acked = 0;
+    std::int64_t bytes = 0;  // of those
   };
-  [[nodiscard]] Delivery delivery() const noexcept { return {newest_acked_ - first_ + 1, acked_}; }
+  [[nodiscard]] Delivery delivery() const noexcept { return {newest_acked_ - first_ + 1, acked_, acked_bytes_}; }
 
  private:
   struct Sent {
     TimePoint time;
     PacketNumber reported = 0;
+    std::uint32_t bytes = 0;
     bool acked = false;
   };
 
@@ -107,6 +121,8 @@ class SendLog {
   PacketNumber next_;
   PacketNumber newest_acked_;
   std::int64_t acked_ = 0;
+  std::int64_t acked_bytes_ = 0;
+  std::optional<Timed> just_timed_;
   std::vector<PacketNumber> just_acked_;
   RoundTrip round_trip_;
 };

@@ -22,7 +22,8 @@ Bytes Connection::seal(DatagramBuffer& buffer, BitWriter& body, TimePoint now) {
   const auto datagram = MutableBytes{buffer}.first(plain.size() + tag_bytes);
   encrypt(setup_.keys.send, static_cast<std::uint64_t>(sent_.next()), plain.first(header_bytes),
           plain.subspan(header_bytes), datagram.subspan(header_bytes));
-  sent_.record(now, received_);
+  sent_.record(now, datagram.size(), received_);
+  congestion_.on_sent(datagram.size(), now);
   return datagram;
 }
 

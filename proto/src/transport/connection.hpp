@@ -5,6 +5,7 @@
 #include "crypto/noise.hpp"
 #include "features/features.hpp"
 #include "transport/acknowledgements.hpp"
+#include "transport/congestion_controller.hpp"
 
 namespace tactus {
 
@@ -24,7 +25,8 @@ struct Incoming {
   BitReader body;
 };
 
-// One end of an encrypted packet stream: keys, nonces and acknowledgements. What packets carry is its owner's business.
+// One end of an encrypted packet stream: keys, nonces, acknowledgements and congestion. What packets carry is its
+// owner's business.
 class Connection {
  public:
   explicit Connection(const SessionSetup& setup)
@@ -40,15 +42,25 @@ class Connection {
   // Acknowledges a packet. The peer builds on that, so call it only when all of the packet was used.
   void accept(PacketNumber number, TimePoint arrival) noexcept { received_.record(number, arrival); }
 
+  // How long the packet of `sent().just_timed()` took to get there, give or take a constant.
+  void note_one_way(Duration delay) noexcept {
+    if (const auto& timed = sent_.just_timed())
+      congestion_.on_sample({timed->sent, delay, timed->round_trip, sent_.delivery()});
+  }
+
   [[nodiscard]] SessionId id() const noexcept { return setup_.id; }
   // Either way.
   [[nodiscard]] PacketNumber highest_number() const noexcept { return std::max(sent_.next() - 1, received_.newest()); }
   [[nodiscard]] const SendLog& sent() const noexcept { return sent_; }
+  [[nodiscard]] const ReceiveLog& received() const noexcept { return received_; }
+  [[nodiscard]] CongestionController& congestion() noexcept { return congestion_; }
+  [[nodiscard]] const CongestionController& congestion() const noexcept { return congestion_; }
 
  private:
   SessionSetup setup_;
   ReceiveLog received_;
   SendLog sent_;
+  CongestionController congestion_;
 };
 
 }  // namespace tactus

@@ -15,6 +15,7 @@ inline constexpr std::size_t smallest_datagram_limit_bytes = 900;
 
 // The most that a server's packet takes besides its fragments and its state: header, acknowledgements, time and tag.
 inline constexpr std::size_t max_framing_bytes = 128;
+inline constexpr std::size_t usual_framing_bytes = 34;
 
 // What UDP and IPv4 add to each datagram.
 inline constexpr std::size_t udp_header_bytes = 28;

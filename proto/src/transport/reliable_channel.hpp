@@ -31,6 +31,9 @@ enum class MessageType : std::uint8_t {
   // By negotiation.
   timed_command,
   tempo,
+  stale_presses,
+  congestion,
+  first_scene,
 };
 
 struct Message {

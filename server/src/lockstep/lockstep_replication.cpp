@@ -42,6 +42,12 @@ class LockstepFeed final : public ClientFeed {
   // The last frames hold the last events, and the final scene.
   void flush(ReliableSender& stream) override { frames_.flush(stream); }
 
+  [[nodiscard]] std::size_t wanted_bytes() const noexcept override {
+    return usual_framing_bytes + frames_.unacknowledged_bytes();
+  }
+  void begin_state(TimePoint /*now*/, const Connection& connection, ReliableSender& stream) override {
+    frames_.begin(connection.congestion().credit_bytes() - std::int64_t{usual_framing_bytes}, stream);
+  }
   [[nodiscard]] std::int64_t least_bits() const noexcept override { return frames_.bits(); }
   bool write_state(BitWriter& out, PacketNumber packet, bool /*last*/) override {
     frames_.write(out, packet);

@@ -22,6 +22,7 @@ Recorder::Recorder(const Settings& settings, Seating setup)
       state_tick_{setup.tick} {
   recording_->room = setup.room;
   recording_->seed = setup.origin->seed;
+  recording_->version = recording_version_for(setup.features);
   frames_.reserve(usual_block_bytes);
   while (recording_->spare_frames.free_slots() > 0)
     static_cast<void>(recording_->spare_frames.push(Buffer(usual_block_bytes)));

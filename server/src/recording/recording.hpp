@@ -22,6 +22,7 @@ struct Recording {
 
   std::string room;
   std::uint64_t seed = 0;
+  std::uint32_t version = 1;
 
   // It has a place for every buffer there is, and for the first and last pieces.
   SpscQueue<Piece> pieces{2 * frame_buffers};

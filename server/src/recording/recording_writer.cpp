@@ -77,7 +77,7 @@ void RecordingWriter::write_pieces(Open& open) {
     const bool is_state = piece->type == BlockType::state;
     if (!open.stopped) {
       Buffer block;
-      if (!open.begun) append_file_header(block);
+      if (!open.begun) append_file_header(block, recording_format, open.recording->version);
       append_block(block, piece->type, piece->tick, is_state ? compress_state(piece->bytes) : piece->bytes);
       append(open, block);
     }

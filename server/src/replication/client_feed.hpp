@@ -3,7 +3,7 @@
 #include <tactus/reason.hpp>
 
 #include "packets/checksum.hpp"
-#include "transport/acknowledgements.hpp"
+#include "transport/connection.hpp"
 #include "transport/reliable_channel.hpp"
 
 namespace tactus {
@@ -21,7 +21,7 @@ class ClientFeed {
 
   // After each packet, with what that acknowledged.
   virtual void on_acknowledgements(const SendLog& sent) = 0;
-  virtual void on_new_connection() {}
+  virtual void on_long_history() {}
   virtual void on_checksum(const Checksum& /*checksum*/) {}
   // False if the message is malformed, or has no place here.
   [[nodiscard]] virtual bool on_message(const Message& /*message*/) { return false; }
@@ -38,7 +38,11 @@ class ClientFeed {
 
   // What goes at the end of packets: the room's newest state, in as many as it takes.
 
-  virtual void begin_state(TimePoint /*now*/, const SendLog& /*sent*/) {}
+  // About what all of it would take, with the datagram's framing.
+  [[nodiscard]] virtual std::size_t wanted_bytes() const noexcept = 0;
+  // Each time that it is due, one of these two is called. The first is to keep within the link's credit if it can.
+  virtual void begin_state(TimePoint now, const Connection& connection, ReliableSender& stream) = 0;
+  virtual void skip_state() {}
   // The least room in which `write_state` may be called.
   [[nodiscard]] virtual std::int64_t least_bits() const noexcept = 0;
   // Returns whether the state ends in this packet. `last` ends it in any case.

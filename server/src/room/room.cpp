@@ -33,6 +33,7 @@ Room::Room(ShardContext& context, ClosingSessions& closing, const RoomSetup& set
       jobs_{context},
       frame_{.tick = seating_.tick} {
   frame_.commands.reserve(usual_messages_per_player * setup.room_size);
+  if (context.settings.room_features.has(Feature::drawn_ticks)) frame_.drawn.reserve(setup.room_size);
   if (context.settings.options.record.empty()) return;
   recorder_ = std::make_unique<Recorder>(context.settings, describe_match(context.settings, setup));
   context.outbox.record(recorder_->recording());
@@ -86,7 +87,7 @@ void Room::rest() {
 
 void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   frame_.advance(ticks, backlog);
-  roster_.gather_news(frame_, frame_.tick + rested_slots_, is_paused());
+  roster_.gather_news(frame_, frame_.tick + rested_slots_, {is_paused(), backlogged_});
   spectators_.follow_connections(frame_);
   jobs_.collect(frame_);
   if (const auto deadline = context_->drain_deadline) {
@@ -96,7 +97,7 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
 
 void Room::step(const Claim& claim) {
   if (!is_paused()) gather_news(claim.slots, claim.backlog);
-  roster_.gather_inputs(frame_, is_paused());
+  roster_.gather_inputs(frame_, {is_paused(), backlogged_});
   if (recorder_) recorder_->begin_step(frame_);
   simulation_.step(frame_);
   jobs_.start(simulation_.output());
@@ -140,7 +141,13 @@ void Room::send(TimePoint now) {
                 .started_late = late ? std::max(claimed_at_ - due, Duration{}) : Duration{},
                 .state_is_due = sending_is_due(),
                 .resting = resting_};
-  each_seat([&](Seat& seat) { seat.send(broadcast_, now); });
+  backlogged_ = false;
+  congested_seats_ = 0;
+  each_seat([&](Seat& seat) {
+    seat.send(broadcast_, now);
+    backlogged_ |= seat.is_backlogged();
+    if (seat.connected() && seat.is_congested()) ++congested_seats_;
+  });
   was_behind_ = behind;
 }
 

@@ -44,6 +44,7 @@ class Room {
 
   [[nodiscard]] const std::string& name() const noexcept { return seating_.room; }
   [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
+  [[nodiscard]] std::size_t congested_seats() const noexcept { return congested_seats_; }
   [[nodiscard]] std::size_t spectator_count() const noexcept { return spectators_.size(); }
   [[nodiscard]] const FixedStep& loop() const noexcept { return loop_; }
   [[nodiscard]] const Measures& gauges() const noexcept { return simulation_.gauges(); }
@@ -68,6 +69,8 @@ class Room {
   TimePoint claimed_at_;
   Broadcast broadcast_;  // the latest
   bool was_behind_ = false;
+  bool backlogged_ = false;
+  std::size_t congested_seats_ = 0;
   bool resting_ = false;  // in the latest slot
   std::int64_t rested_slots_ = 0;
   std::unique_ptr<Recorder> recorder_;  // null if there is none

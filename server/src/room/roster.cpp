@@ -28,13 +28,13 @@ void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   ++taken_;
 }
 
-void Roster::gather_news(InputFrame& frame, std::int64_t slot, bool paused) {
+void Roster::gather_news(InputFrame& frame, std::int64_t slot, StepTerms terms) {
   for (std::size_t index = 0; index < members_.size(); ++index) {
     if (!members_[index]) continue;
     auto& member = *members_[index];
     const auto player = static_cast<PlayerId>(index);
 
-    if (member.seat) follow_connection(member, player, frame, slot, paused);
+    if (member.seat) follow_connection(member, player, frame, slot, terms);
     if (member.seat) continue;
     frame.leaves.push_back({player, member.leaving});
     members_[index].reset();
@@ -42,19 +42,18 @@ void Roster::gather_news(InputFrame& frame, std::int64_t slot, bool paused) {
   }
 }
 
-void Roster::gather_inputs(InputFrame& frame, bool paused) {
+void Roster::gather_inputs(InputFrame& frame, StepTerms terms) {
   for (std::size_t index = 0; index < members_.size(); ++index) {
-    if (members_[index])
-      frame.inputs.push_back(members_[index]->seat->take_input(static_cast<PlayerId>(index), frame.tick, paused));
+    if (members_[index]) members_[index]->seat->take_input(static_cast<PlayerId>(index), frame, terms);
   }
 }
 
 // Tells the game of at most one change a step, and of an end only after the player's last command.
-void Roster::follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, bool paused) {
+void Roster::follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, StepTerms terms) {
   const auto& options = settings_->options;
   auto& seat = *member.seat;
   const auto commands_before = frame.commands.size();
-  seat.read_messages(player, frame, paused);
+  seat.read_messages(player, frame, terms);
 
   if (member.told == Told::nothing) {
     frame.joins.push_back({player, member.name, member.claims});

@@ -24,8 +24,8 @@ class Roster {
   void prefetch() const noexcept { prefetch_all(std::span{members_}); }
   // Between them, these fill in all of a frame but its time. `slot` counts the room's ticks and the slots of its
   // pauses.
-  void gather_news(InputFrame& frame, std::int64_t slot, bool paused);
-  void gather_inputs(InputFrame& frame, bool paused);
+  void gather_news(InputFrame& frame, std::int64_t slot, StepTerms terms);
+  void gather_inputs(InputFrame& frame, StepTerms terms);
 
   // Seats those whom the step accepted, queues its events, and carries out its kicks.
 
@@ -58,7 +58,7 @@ class Roster {
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view subject) const noexcept;
   [[nodiscard]] Member* staying(PlayerId player) noexcept;
-  void follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, bool paused);
+  void follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, StepTerms terms);
   void remove(Member& member, const Goodbye& goodbye);
 
   const Settings* settings_;

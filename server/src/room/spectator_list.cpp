@@ -13,7 +13,7 @@ void SpectatorList::admit(std::unique_ptr<Seat> seat, std::string_view name) {
 
 void SpectatorList::follow_connections(InputFrame& frame) {
   for (auto& [name, seat] : spectators_) {
-    seat->read_messages(spectators, frame, /*paused=*/true);  // they have no tick to wait for
+    seat->read_messages(spectators, frame, {.paused = true});  // they have no tick to wait for
     if (const auto failure = seat->failure(); failure != Reason::none) closing_->add(std::move(seat), {failure});
   }
   std::erase_if(spectators_, [](const Spectator& spectator) { return !spectator.seat; });

@@ -15,6 +15,8 @@ constexpr double min_reliable_datagrams_per_step = 8;
 constexpr double max_reliable_datagrams_per_step = 48;
 // Past this, the link is taken to be down. Small packets go on, so that the client has something to answer.
 constexpr PacketNumber max_unanswered_packets = 4096;
+// Far more than any honest clock drifts.
+constexpr std::chrono::hours max_clock_difference{24};
 
 }  // namespace
 
@@ -25,6 +27,7 @@ ClientConnection::ClientConnection(ShardContext& context, const Admission& admis
       // One packet a tick is normal. The rest is for bursts of commands and of acknowledgements.
       packet_budget_{2 * context.settings.options.tick_rate.hertz() + 400},
       time_{context.settings.options.tick_rate},
+      has_client_clock_{admission.session.features.has(Feature::one_way_delay)},
       seat_{&seat} {
   context.sessions.add(admission.session.id, seat);
 }
@@ -56,8 +59,22 @@ void ClientConnection::accept(const Incoming& packet, const ClientPacket& body, 
   connection_.accept(packet.number, datagram.arrival);
   path_.observe(datagram, packet.newest, body.echo, context_->entropy);
   time_.on_packet(packet.number, tick);
+  time_the_way_down(body, datagram.arrival);
   has_seating_ |= body.has_seating;
   silence_ = {};
+}
+
+// Without the client's clock, a queue on the way up cannot be told from one on the way down.
+void ClientConnection::time_the_way_down(const ClientPacket& body, TimePoint arrival) noexcept {
+  using std::chrono::milliseconds;
+  const auto& timed = sent().just_timed();
+  if (!timed) return;
+  if (has_client_clock_) {
+    const auto expected_clock = (arrival.time_since_epoch() - way_up_) / milliseconds{1};
+    way_up_ += milliseconds{static_cast<std::int16_t>(expected_clock - body.clock_ms)};
+    way_up_ = std::clamp<milliseconds>(way_up_, -max_clock_difference, max_clock_difference);
+  }
+  connection_.note_one_way(timed->round_trip - way_up_);
 }
 
 // No gap between steps counts for more than two slots, so neither a stall nor its catch-up times anybody out.
@@ -71,15 +88,32 @@ void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, 
   owed_ack_ |= due;
   const bool has_state = due && (!broadcast.resting || feed->sends_in_pause());
   auto* state = has_state && sent().unanswered() < max_unanswered_packets ? feed : nullptr;
-  if (state != nullptr) state->begin_state(now, sent());
-  transmit(time_.header_for(broadcast, sent(), now), stream, state, now);
+  if (is_time_for(state != nullptr ? state->wanted_bytes() : usual_framing_bytes, now)) {
+    if (state != nullptr) state->begin_state(now, connection_, stream);
+    if (broadcast.state_is_due || !connection_.congestion().has_limit() || has_credit_to_spare())
+      transmit(time_.header_for(broadcast, sent(), now), stream, state, now);
+  } else if (state != nullptr) {
+    state->skip_state();
+  }
   if (feed != nullptr && feed->transfer() != nullptr) send_pieces(*feed->transfer(), now);
   challenge_new_address(now);
 }
 
 void ClientConnection::send_messages(ReliableSender& stream, TimePoint now) {
-  transmit(std::nullopt, stream, nullptr, now);
+  if (is_time_for(usual_framing_bytes, now)) transmit(std::nullopt, stream, nullptr, now);
   challenge_new_address(now);
+}
+
+bool ClientConnection::is_time_for(std::size_t wanted_bytes, TimePoint now) noexcept {
+  auto& congestion = connection_.congestion();
+  if (!congestion.has_limit()) return true;
+  congestion.refill(now, 1 / context_->settings.send_rate.hertz());
+  return congestion.is_time_for(wanted_bytes, now);
+}
+
+// What goes between the room's states takes only what those leave.
+bool ClientConnection::has_credit_to_spare() const noexcept {
+  return connection_.congestion().credit_bytes() >= std::int64_t{largest_datagram_bytes};
 }
 
 void ClientConnection::transmit(const std::optional<TickHeader>& header, ReliableSender& stream, ClientFeed* state,
@@ -89,7 +123,8 @@ void ClientConnection::transmit(const std::optional<TickHeader>& header, Reliabl
                                              min_reliable_datagrams_per_step, max_reliable_datagrams_per_step);
   for (int count = 0; sent().has_room(); ++count) {
     const bool has_state = state != nullptr;
-    const bool reliable = count < reliable_datagrams && stream.has_due(overdue);
+    const bool reliable = count < reliable_datagrams && (count == 0 || connection_.congestion().credit_bytes() > 0) &&
+                          stream.has_due(overdue);
     if (!std::exchange(owed_ack_, false) && !has_state && !reliable) return;
 
     const auto packet = sent().next();
@@ -110,8 +145,8 @@ void ClientConnection::transmit(const std::optional<TickHeader>& header, Reliabl
 
 void ClientConnection::send_pieces(BulkTransfer& transfer, TimePoint now) {
   auto& budget = context_->piece_budget;
-  for (transfer.begin_step(now, sent());
-       transfer.has_piece() && sent().unanswered() < max_unanswered_packets && budget.has_token(now);
+  for (transfer.begin_step(now, sent()); transfer.has_piece() && has_credit_to_spare() &&
+                                         sent().unanswered() < max_unanswered_packets && budget.has_token(now);
        budget.take(now)) {
     DatagramBuffer buffer;
     auto out = connection_.begin(buffer, now);

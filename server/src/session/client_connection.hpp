@@ -40,9 +40,13 @@ class ClientConnection {
   void send_messages(ReliableSender& stream, TimePoint now);
 
   [[nodiscard]] const SendLog& sent() const noexcept { return connection_.sent(); }
+  [[nodiscard]] bool is_congested() const noexcept { return connection_.congestion().is_congested(); }
   [[nodiscard]] const Route& route() const noexcept { return path_.route(); }
 
  private:
+  void time_the_way_down(const ClientPacket& body, TimePoint arrival) noexcept;
+  [[nodiscard]] bool is_time_for(std::size_t wanted_bytes, TimePoint now) noexcept;
+  [[nodiscard]] bool has_credit_to_spare() const noexcept;
   void transmit(const std::optional<TickHeader>& header, ReliableSender& stream, ClientFeed* state, TimePoint now);
   void send_pieces(BulkTransfer& transfer, TimePoint now);
   void challenge_new_address(TimePoint now);
@@ -52,8 +56,10 @@ class ClientConnection {
   PathValidator path_;
   TokenBucket packet_budget_;
   TimeReporter time_;
+  std::chrono::milliseconds way_up_{};  // with the difference of the two clocks
   Duration silence_{};
   std::optional<TimePoint> last_step_;
+  bool has_client_clock_;
   bool owed_ack_ = false;
   bool has_seating_ = false;  // so it can read a state
   Seat* seat_;

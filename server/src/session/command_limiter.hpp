@@ -19,13 +19,16 @@ class CommandLimiter {
   // The rate may be infinite.
   void set_rate(double bytes_per_second, Rate tick_rate) {
     bytes_per_second_ = bytes_per_second;
-    bytes_per_step_ = bytes_per_second / tick_rate.hertz();
-    if (std::isfinite(bytes_per_second)) released_.reserve(max_per_step);
+
+    seconds_per_step_ = 1 / tick_rate.hertz();
   }
 
   // First in each step: adds those whose turn has come. They borrow from here until the next call.
-  void release(PlayerId player, InputFrame& frame) {
-    credit_ = std::min(credit_ + bytes_per_step_, bytes_per_second_);
+  // A game may pass commands on, so they slow down while any client of the room has a backlog.
+  void release(PlayerId player, InputFrame& frame, bool room_is_backlogged) {
+    const auto rate = room_is_backlogged ? std::min(bytes_per_second_, backlogged_bytes_per_second) : bytes_per_second_;
+    credit_ = std::min(credit_ + rate * seconds_per_step_, rate);
+    if (!waiting_.empty()) released_.reserve(max_per_step);
     in_this_step_ = 0;
     for (released_.clear(); !waiting_.empty() && has_room(); waiting_.pop_front()) {
       waiting_bytes_ -= cost_of(waiting_.front());
@@ -44,10 +47,12 @@ class CommandLimiter {
     return waiting_bytes_ <= max_waiting_bytes && waiting_.size() <= max_waiting;
   }
 
+  [[nodiscard]] bool is_holding_any() const noexcept { return !waiting_.empty(); }
   // How many the game has been given in all.
   [[nodiscard]] std::int64_t given() const noexcept { return given_; }
 
  private:
+  static constexpr double backlogged_bytes_per_second = 2048;
   static constexpr std::size_t max_waiting = 1024;
   static constexpr std::size_t max_waiting_bytes = std::size_t{264} << 10U;
 
@@ -63,13 +68,13 @@ class CommandLimiter {
   }
 
   double bytes_per_second_ = 0;
-  double bytes_per_step_ = 0;
+  double seconds_per_step_ = 0;
   double credit_ = 0;
   std::size_t in_this_step_ = 0;
   std::int64_t given_ = 0;
   Ring<std::string> waiting_;
   std::size_t waiting_bytes_ = 0;
-  std::vector<std::string> released_;  // never grows, so none moves
+  std::vector<std::string> released_;  // never grows within a step, so none moves
 };
 
 }  // namespace tactus

@@ -25,7 +25,8 @@ void InputQueue::add(const InputBlock& block, std::int64_t tick) {
 
   for (std::size_t index = 0; index < block.changes.size(); ++index) {
     const auto& change = block.changes[index];
-    if (change.state == (waiting_.empty() ? current_ : waiting_.back().state)) continue;
+    if (waiting_.empty() ? change.state == current_ && !has_new_press(current_) : change.state == waiting_.back().state)
+      continue;
     if (waiting_.size() == max_waiting) waiting_.pop_back();
     waiting_.push_back({std::min(change.tick, latest), change.state});
   }
@@ -34,30 +35,57 @@ void InputQueue::add(const InputBlock& block, std::int64_t tick) {
   held_through_ = std::clamp(block.stamp, tick + 1, latest) + hold_ticks_;
 }
 
-bool InputQueue::has_presses_by(std::uint16_t presses, std::int64_t tick) const noexcept {
-  const auto due = waiting_.partition_point([&](const InputChange& change) { return change.tick <= tick; });
-  return static_cast<std::int16_t>(total_of((due > 0 ? waiting_[due - 1].state : current_).presses) - presses) >= 0;
+InputQueue::Taken InputQueue::take(PlayerId player, std::int64_t tick, bool paused, int most_presses) noexcept {
+  Taken taken;
+  const InputChange* press = nullptr;
+  std::optional<InputState> peaks;
+  std::size_t done = 0;
+  for (std::size_t due = 0; due < waiting_.size() && (paused || waiting_[due].tick <= tick); ++due) {
+    const auto& change = waiting_[due];
+    if (done == due && take_presses(change, tick, most_presses, taken) && press == nullptr) press = &change;
+    if (done == due && !has_new_press(change.state)) ++done;
+    // A change comes again until the client knows that it has arrived.
+    if (format_->has_peak_axes() && change.tick > current_tick_)
+      peaks = format_->with_peaks_of(change.state, peaks.value_or(change.state));
+    current_tick_ = std::max(current_tick_, std::min(change.tick, tick));
+    current_ = change.state;
+  }
+
+  auto state = tick <= held_through_ ? current_ : format_->released(current_);
+  if (press != nullptr) aim_as_at(*press, tick, state, taken.drawn);
+  if (peaks) state = format_->with_peaks_of(state, *peaks);
+  const auto presses = taken.input.presses;
+  taken.input = format_->input_of(player, state, given_presses_, 0);
+  taken.input.presses = presses;
+  waiting_.drop_front(done);
+  return taken;
 }
 
-PlayerInput InputQueue::take(PlayerId player, std::int64_t tick, bool paused) noexcept {
-  const InputChange* press = nullptr;
-  std::size_t due = 0;
-  for (; due < waiting_.size() && (paused || waiting_[due].tick <= tick); ++due) {
-    current_ = waiting_[due].state;
-    if (format_->rewinds() && press == nullptr && has_new_press(current_)) press = &waiting_[due];
+bool InputQueue::take_presses(const InputChange& change, std::int64_t tick, int& most_presses, Taken& taken) noexcept {
+  bool any = false;
+  for (std::size_t button = 0; button < format_->button_count(); ++button) {
+    const auto owed = std::min(presses_owed(change.state.presses[button], given_presses_[button]), most_presses);
+    if (owed == 0) continue;
+    const bool is_stale =
+        rate_.span_of(std::clamp<std::int64_t>(tick - change.tick, 0, INT32_MAX)) > format_->max_press_age(button);
+    auto& count = is_stale ? taken.stale_presses[button] : taken.input.presses[button];
+    const auto more = std::min(owed, UINT8_MAX - count);
+    count = static_cast<std::uint8_t>(count + more);
+    given_presses_[button] = static_cast<std::uint16_t>(given_presses_[button] + more);
+    most_presses -= more;
+    any = any || !is_stale;
   }
+  return any;
+}
 
-  auto input =
-      format_->input_of(player, tick <= held_through_ ? current_ : format_->released(current_), given_presses_);
-  // A press that came late, or with later changes behind it, is still judged by its own aim and its own picture.
-  if (press != nullptr) {
-    const auto lateness = rate_.span_of(std::clamp<std::int64_t>(tick - press->tick, 0, UINT16_MAX));
-    input.axes = format_->axis_values(press->state);
-    input.view_lag =
-        InputFormat::lag_value(format_->quantise_lag(InputFormat::lag_value(press->state.view_lag) + lateness));
-  }
-  waiting_.drop_front(due);
-  return input;
+// A press that came late, or with later changes behind it, is still judged by its own aim and its own picture.
+void InputQueue::aim_as_at(const InputChange& press, std::int64_t tick, InputState& state,
+                           DrawnTicks& drawn) const noexcept {
+  const auto lateness = std::clamp<std::int64_t>(tick - press.tick, 0, UINT16_MAX);
+  state.axes = press.state.axes;
+  state.view_lag = format_->quantise_lag(InputFormat::lag_value(press.state.view_lag) + rate_.span_of(lateness));
+  const auto age = press.state.drawn.age + lateness;
+  if (age <= UINT16_MAX) drawn = {static_cast<std::uint16_t>(age), press.state.drawn.apart};
 }
 
 bool InputQueue::has_new_press(const InputState& state) const noexcept {

@@ -16,25 +16,37 @@ class InputQueue {
   // A block replaces what older ones said about its ticks. `tick` is the latest that was run.
   void add(const InputBlock& block, std::int64_t tick);
 
-  // Whether the game will have had this many presses in all, once it has had this tick's input. The count wraps.
-  [[nodiscard]] bool has_presses_by(std::uint16_t presses, std::int64_t tick) const noexcept;
+  // How many presses the game is yet to have, of a total that wraps.
+  [[nodiscard]] int presses_until(std::uint16_t total) const noexcept {
+    return tactus::presses_until(total, given_presses_);
+  }
   // Whether something that is stamped with a tick has yet to wait for it. What is over a second ahead does not.
   [[nodiscard]] bool is_early(std::int64_t stamp, std::int64_t tick) const noexcept {
     return stamp > tick && stamp - tick <= max_lead_ticks_;
   }
 
-  // In a pause no tick is coming, so nothing waits for one.
-  [[nodiscard]] PlayerInput take(PlayerId player, std::int64_t tick, bool paused = false) noexcept;
+  struct Taken {
+    PlayerInput input;
+    DrawnTicks drawn;
+    std::array<std::uint8_t, max_buttons> stale_presses{};
+  };
+
+  // In a pause no tick is coming, so nothing waits for one. Presses beyond the most wait for a later step.
+  [[nodiscard]] Taken take(PlayerId player, std::int64_t tick, bool paused, int most_presses) noexcept;
 
  private:
+  // Returns whether the game gets any.
+  bool take_presses(const InputChange& change, std::int64_t tick, int& most_presses, Taken& taken) noexcept;
+  void aim_as_at(const InputChange& press, std::int64_t tick, InputState& state, DrawnTicks& drawn) const noexcept;
   [[nodiscard]] bool has_new_press(const InputState& state) const noexcept;
 
   const InputFormat* format_;
   Rate rate_;
   std::int64_t hold_ticks_;
   std::int64_t max_lead_ticks_;
-  Ring<InputChange> waiting_;
+  Ring<InputChange> waiting_;  // for their ticks, or with presses that wait for a command
   InputState current_;
+  std::int64_t current_tick_ = INT64_MIN;
   std::int64_t held_through_ = 0;
   PressCounters known_presses_{};
   PressCounters given_presses_{};

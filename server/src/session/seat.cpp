@@ -2,13 +2,17 @@
 
 #include "messages/closing.hpp"
 #include "messages/confirmation.hpp"
+#include "messages/congestion.hpp"
 #include "messages/event.hpp"
+#include "messages/stale_presses.hpp"
 #include "messages/timed_command.hpp"
 
 namespace tactus {
 namespace {
 
-constexpr std::size_t max_backlog_bytes = std::size_t{1} << 20U;
+// It holds all that one step may emit, with the headers.
+constexpr std::size_t max_backlog_bytes = std::size_t{5} << 20U;
+constexpr std::size_t long_backlog_bytes = std::size_t{32} << 10U;
 
 }  // namespace
 
@@ -41,7 +45,7 @@ std::optional<Drop> Seat::receive(const Datagram& datagram) {
 
 std::optional<Drop> Seat::resume(const Admission& admission, const Datagram& datagram) {
   if (!connection_.renew(admission)) return Drop::replayed;
-  if (feed_) feed_->on_new_connection();
+
   if (!held_) visit_->resumed(tick_);
   return receive(datagram);
 }
@@ -49,11 +53,12 @@ std::optional<Drop> Seat::resume(const Admission& admission, const Datagram& dat
 bool Seat::read(Incoming& packet, const Datagram& datagram) {
   auto& in = packet.body;
   auto& inputs = context_->scratch_inputs;
+  inputs.with_drawn_ticks = features_.has(Feature::drawn_ticks);
   const auto read_inputs = [&] { context_->settings.input_format.read(in, tick_, inputs_.known_presses(), inputs); };
   const auto read_fragments = [&] {
     if (incoming_.read(in)) connection_.owe_ack();
   };
-  auto body = read_client_packet(in, tick_, read_inputs, read_fragments);
+  auto body = read_client_packet(in, tick_, read_inputs, read_fragments, features_);
   if (!in.ok()) return false;
 
   body.has_seating &= seated_;
@@ -61,6 +66,9 @@ bool Seat::read(Incoming& packet, const Datagram& datagram) {
   if (packet.newest && connection_.sent().has_room() && std::exchange(held_, false)) visit_->resumed(tick_);
   if (body.has_inputs && connection_.take_input(packet.number, inputs.stamp, datagram.arrival))
     inputs_.add(inputs, tick_);
+  if (body.commands_sent) {
+    commands_announced_ = std::max(commands_announced_, expand(*body.commands_sent, 16, commands_.given()));
+  }
   if (body.checksum && feed_) feed_->on_checksum(*body.checksum);
   if (body.leaving) {
     client_left_ = true;
@@ -76,13 +84,13 @@ void Seat::enter(std::string_view room, std::int64_t tick, Replication& replicat
   visit_->enter(room, tick);
 }
 
-void Seat::read_messages(PlayerId player, InputFrame& frame, bool paused) {
+void Seat::read_messages(PlayerId player, InputFrame& frame, StepTerms terms) {
   tick_ = frame.tick;
   if (held_) return;
-  commands_.release(player, frame);
+  commands_.release(player, frame, terms.backlogged);
   for (std::size_t taken = 0; taken < CommandLimiter::max_per_step && failure_ != Reason::protocol_error; ++taken) {
     const auto message = incoming_.peek();
-    if (!message || (!paused && is_early(*message))) break;
+    if (!message || (!terms.paused && is_early(*message))) break;
     if (!read_message(*incoming_.next(), player, frame)) fail(Reason::protocol_error);
   }
 }
@@ -91,7 +99,34 @@ void Seat::read_messages(PlayerId player, InputFrame& frame, bool paused) {
 bool Seat::is_early(const Message& message) const noexcept {
   if (message.type != MessageType::timed_command || failure_ != Reason::none) return false;
   const auto command = read_timed_command(message.body, tick_);
-  return command && (inputs_.is_early(command->tick, tick_) || !inputs_.has_presses_by(command->presses, tick_));
+  return command && (inputs_.is_early(command->tick, tick_) || inputs_.presses_until(command->presses) > 0);
+}
+
+void Seat::take_input(PlayerId player, InputFrame& frame, StepTerms terms) {
+  const auto taken = inputs_.take(player, frame.tick, terms.paused, presses_before_next_command());
+  frame.inputs.push_back(taken.input);
+  if (taken.drawn.apart > 0 && context_->settings.room_features.has(Feature::drawn_ticks))
+    frame.drawn.push_back({player, taken.drawn});
+  if (taken.stale_presses != decltype(taken.stale_presses){}) report_stale_presses(taken);
+}
+
+// Until that command can be read, any press may have come after it.
+int Seat::presses_before_next_command() const noexcept {
+  if (commands_.given() >= commands_announced_ || !may_go_on()) return any_number_of_presses;
+  const auto message = commands_.is_holding_any() ? std::nullopt : incoming_.peek();
+  const auto command =
+      message && message->type == MessageType::timed_command ? read_timed_command(message->body, tick_) : std::nullopt;
+  return command ? inputs_.presses_until(command->presses) : 0;
+}
+
+void Seat::report_stale_presses(const InputQueue::Taken& taken) {
+  check_backlog();
+  for (std::uint8_t button = 0; button < max_buttons; ++button) {
+    const auto count = taken.stale_presses[button];
+    context_->counters.stale_presses += count;
+    if (count > 0 && is_fed() && features_.has(Feature::timed_commands))
+      write_stale_presses(outgoing_, {button, count});
+  }
 }
 
 bool Seat::read_message(const Message& message, PlayerId player, InputFrame& frame) {
@@ -107,6 +142,7 @@ bool Seat::read_message(const Message& message, PlayerId player, InputFrame& fra
     case MessageType::report: {
       const auto report = decode_report(message.body);
       if (report) visit_->report(*report, tick_);
+      if (report && report->long_history && feed_) feed_->on_long_history();
       return report.has_value();
     }
     default: return feed_ && feed_->on_message(message);
@@ -148,6 +184,11 @@ void Seat::send(const Broadcast& broadcast, TimePoint now) {
     write_confirmation(outgoing_, commands_confirmed_);
     check_backlog();
   }
+  if (const bool congested = connection_.is_congested();
+      std::exchange(congested_, congested) != congested && is_fed() && features_.has(Feature::one_way_delay)) {
+    write_congestion(outgoing_, congested_);
+    check_backlog();
+  }
   if (const auto deadline = context_->drain_deadline; seated_ && std::exchange(told_deadline_, deadline) != deadline) {
     write_closing(outgoing_, std::max(*deadline - now, Duration{}));
   }
@@ -173,6 +214,8 @@ void Seat::send_goodbye(const Goodbye& goodbye) { outgoing_.push(MessageType::go
 void Seat::send_messages(TimePoint now) {
   if (has_undelivered()) connection_.send_messages(outgoing_, now);
 }
+
+bool Seat::is_backlogged() const noexcept { return outgoing_.backlog_bytes() > long_backlog_bytes; }
 
 void Seat::check_backlog() noexcept {
   if (outgoing_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);

@@ -11,6 +11,12 @@
 
 namespace tactus {
 
+// What all the seats of a room go by, as they gather one step's input.
+struct StepTerms {
+  bool paused = false;      // so no tick is coming, and nothing waits for one
+  bool backlogged = false;  // some client is far behind with its messages
+};
+
 // One player's or spectator's place in a room: their inputs, and their reliable streams both ways. It outlives its
 // connection, and after it has left the room it lasts until its goodbye has been delivered.
 class Seat {
@@ -34,11 +40,9 @@ class Seat {
   // These make up a tick, in this order.
 
   // Reads the messages that are waiting, and adds the commands, up to a share a step. They borrow from the seat until
-  // the next `receive`. In a pause no tick is coming, so no command waits for one.
-  void read_messages(PlayerId player, InputFrame& frame, bool paused);
-  [[nodiscard]] PlayerInput take_input(PlayerId player, std::int64_t tick, bool paused) noexcept {
-    return inputs_.take(player, tick, paused);
-  }
+  // the next `receive`.
+  void read_messages(PlayerId player, InputFrame& frame, StepTerms terms);
+  void take_input(PlayerId player, InputFrame& frame, StepTerms terms);
   void after_step();
   void send_seating(Seating seating, PlayerId player);
   void send_event(std::int64_t tick, std::string_view data);
@@ -61,6 +65,8 @@ class Seat {
 
   // Why this session can no longer go on, if it cannot.
   [[nodiscard]] Reason failure() const noexcept { return failure_; }
+  [[nodiscard]] bool is_backlogged() const noexcept;
+  [[nodiscard]] bool is_congested() const noexcept { return congested_; }
   [[nodiscard]] bool seated() const noexcept { return seated_; }
   [[nodiscard]] bool connected() const noexcept { return !held_; }
   // Whether the client is still owed a message that it may yet acknowledge.
@@ -71,6 +77,8 @@ class Seat {
   [[nodiscard]] bool read(Incoming& packet, const Datagram& datagram);
   [[nodiscard]] bool read_message(const Message& message, PlayerId player, InputFrame& frame);
   [[nodiscard]] bool is_early(const Message& message) const noexcept;
+  [[nodiscard]] int presses_before_next_command() const noexcept;
+  void report_stale_presses(const InputQueue::Taken& taken);
   // A timeout may yet end in a resume, so nothing can be left out of the streams for it.
   [[nodiscard]] bool may_go_on() const noexcept { return failure_ == Reason::none || failure_ == Reason::timed_out; }
   [[nodiscard]] bool is_fed() const noexcept { return feed_ && may_go_on(); }
@@ -92,10 +100,12 @@ class Seat {
   std::optional<TimePoint> told_deadline_;
   std::int64_t tick_ = 0;
   std::int64_t commands_confirmed_ = 0;
+  std::int64_t commands_announced_ = 0;
   Reason failure_ = Reason::none;
   bool seated_ = false;
   bool client_left_ = false;
   bool held_ = false;
+  bool congested_ = false;
 };
 
 }  // namespace tactus

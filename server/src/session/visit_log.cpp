@@ -39,7 +39,7 @@ void VisitLog::ended(const Goodbye& goodbye, bool was_away, std::int64_t tick) {
 
 void VisitLog::note(VisitNote::Kind kind, std::int64_t tick, const Goodbye& goodbye) const {
   const auto& sent = connection_->sent();
-  const auto [covered, acked] = sent.delivery();
+  const auto [covered, acked, bytes] = sent.delivery();
   context_->telemetry.note(
       {.kind = kind,
        .route = connection_->route(),

@@ -80,8 +80,9 @@ ServerOptions checked(ServerOptions options) {
 // Where no client simulates, a correction that changes the saved state strands nobody, and need not be declared.
 Features room_features_for(const GameType& game, Mode mode) {
   const auto declared = features_declared_by(game);
-  return mode == Mode::snapshot && game.schema.max_rewind > Duration{} ? declared.with(Feature::rewind_generations)
-                                                                       : declared;
+  return mode == Mode::snapshot && game.schema.max_rewind > Duration{}
+             ? declared.with(Feature::rewind_generations).with(Feature::drawn_ticks)
+             : declared;
 }
 
 }  // namespace

@@ -213,6 +213,7 @@ void Shard::read_status(ShardStatus& status) const {
   status.rooms.clear();
   for (const auto& hosted : rooms_.all()) {
     const auto& room = hosted->room;
+    status.counters.congested_clients += room.congested_seats();
     status.counters.elapsed += now - room.loop().origin();
     status.counters.pending += now - room.loop().settled_until();
     status.rooms.push_back({FixedName{room.name()}, room.roster().connected(), room.spectator_count(), room.tick(),

@@ -46,7 +46,14 @@ bool EntityBaselines::are_current() const noexcept {
   return std::ranges::none_of(baselines_, [this](const Baseline& baseline) { return has_news(baseline); });
 }
 
-void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits) {
+std::size_t EntityBaselines::unacknowledged_since(std::int64_t tick) const noexcept {
+  return static_cast<std::size_t>(std::ranges::count_if(baselines_, [&](const Baseline& baseline) {
+    return baseline.entry != nullptr && baseline.since == tick && baseline.acked.newest == AckedTicks::never;
+  }));
+}
+
+void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits,
+                            std::int64_t history_ticks) {
   tick_ = source.log().tick();
   follow(source, viewer);
   make_room(source.log().entries().size());
@@ -63,8 +70,9 @@ void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_
   // All are planned before any is written, so that their states are on their way from memory together.
   auto& records = source.blank_records();
   for (const auto* baseline : queue_) {
-    records.push_back(baseline->entry != nullptr ? source.plan(*baseline->entry, baseline->since, baseline->acked)
-                                                 : source.plan_end(baseline->key, baseline->since));
+    records.push_back(baseline->entry != nullptr
+                          ? source.plan(*baseline->entry, baseline->since, baseline->acked, history_ticks)
+                          : source.plan_end(baseline->key, baseline->since));
     source.prefetch_states(records.back());
   }
   records_ = records;

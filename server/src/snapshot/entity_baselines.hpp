@@ -16,7 +16,7 @@ class EntityBaselines {
   void restart(SnapshotSource& source, const AckedTicks& acked, std::int64_t last_sent);
 
   // Works out what to send of the source's newest scene. If that is more than the budget, the most urgent is chosen.
-  void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits);
+  void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits, std::int64_t history_ticks);
   // Writes as many records as leave `spare_bits`, and the end of their list. Returns whether the snapshot ends here.
   bool write(SnapshotSource& source, BitWriter& out, PacketNumber packet, std::int64_t spare_bits);
   // Whether news was left for a later snapshot.
@@ -24,6 +24,8 @@ class EntityBaselines {
 
   // Whether the client has acknowledged all that there was to tell at the last `begin`.
   [[nodiscard]] bool are_current() const noexcept;
+
+  [[nodiscard]] std::size_t unacknowledged_since(std::int64_t tick) const noexcept;
 
   void on_acked(PacketNumber packet) noexcept;
 

@@ -12,21 +12,36 @@ namespace {
 // Slow movers skip a quantisation step now and then. Calling that rest would cost more than it saves.
 constexpr std::size_t scenes_until_rest = 3;
 constexpr std::size_t max_prefetched_entries = 512;
+constexpr std::size_t max_deepened_words = std::size_t{4} << 20U;
 
 }  // namespace
 
-// Half a second of scenes. A player whose round trip is longer gets whole states of what moves.
+// Half a second of scenes, until a player's round trip is longer.
 SceneLog::SceneLog(const SnapshotFormat& format, Rate send_rate)
     : format_{&format},
       ticks_(std::bit_ceil(std::max<std::size_t>(static_cast<std::size_t>(send_rate.hertz() / 2), 8)), -1) {}
 
-const Word* SceneLog::frame_at(std::int64_t at) const noexcept {
-  if (at < 0 || tick() - at >= format_->history_ticks()) return nullptr;
+const Word* SceneLog::frame_at(std::int64_t at, std::int64_t history_ticks) const noexcept {
+  if (at < 0 || tick() - at >= history_ticks) return nullptr;
   // With a scene for every tick, the first guess is right. Otherwise it is too old.
   for (auto age = std::min(static_cast<std::size_t>(tick() - at), ticks_.size() - 1) + 1; age-- > 0;) {
     if (tick_before(age) >= at) return tick_before(age) == at ? frame_in(slot_before(age)) : nullptr;
   }
   return nullptr;
+}
+
+void SceneLog::deepen(std::size_t scenes) {
+  const auto depth = std::bit_ceil(scenes);
+  if (depth * frame_words_ > max_deepened_words) return;
+  std::vector<std::int64_t> ticks(depth, -1);
+  std::vector<Word> words(depth * frame_words_);
+  for (std::size_t age = 0; age < ticks_.size(); ++age) {
+    const auto slot = (scenes_ - age) & (depth - 1);
+    ticks[slot] = tick_before(age);
+    std::copy_n(frame_in(slot_before(age)), frame_words_, words.data() + slot * frame_words_);
+  }
+  ticks_ = std::move(ticks);
+  words_ = std::move(words);
 }
 
 void SceneLog::prefetch() const noexcept {

@@ -44,12 +44,17 @@ class SceneLog {
   // Returns how many values had to be clamped. Throws std::invalid_argument if two entities share an index.
   std::size_t record(std::int64_t tick, const Scene& scene);
 
+  // From now on at least this many, if they fit in a bounded memory.
+  void keep_scenes(std::size_t count) {
+    if (count > ticks_.size()) deepen(count);
+  }
+
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_before(0); }
   // Of the scene this many before the newest; -1 if there was none.
   [[nodiscard]] std::int64_t tick_before(std::size_t scenes) const noexcept { return ticks_[slot_before(scenes)]; }
   [[nodiscard]] const Word* newest() const noexcept { return frame_in(slot_before(0)); }
   // Null unless this tick was recorded, and both ends still keep it.
-  [[nodiscard]] const Word* frame_at(std::int64_t at) const noexcept;
+  [[nodiscard]] const Word* frame_at(std::int64_t at, std::int64_t history_ticks) const noexcept;
 
   // What exists now, in order of key.
   [[nodiscard]] const std::vector<Entry>& entries() const noexcept { return entries_; }
@@ -70,6 +75,7 @@ class SceneLog {
   [[nodiscard]] const Word* frame_in(std::size_t slot) const noexcept { return words_.data() + slot * frame_words_; }
 
   [[nodiscard]] bool has_the_entries_of(const Scene& scene) const noexcept;
+  void deepen(std::size_t scenes);
   void follow_entries(const Scene& scene);
   void sort_entities(const Scene& scene);
   void retire(const Entry& entry);

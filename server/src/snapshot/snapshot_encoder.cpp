@@ -3,11 +3,12 @@
 namespace tactus {
 namespace {
 
-constexpr std::size_t max_whole_packets = 32;
+constexpr std::size_t max_whole_packets = 256;
 
 }  // namespace
 
-void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes) {
+void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes,
+                            std::int64_t history_ticks) {
   const auto& log = source.log();
   const auto last_sent = std::exchange(tick_, log.tick());
   const bool was_in_step = shared_.has_value();
@@ -19,11 +20,16 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
     acked_ = {};
   }
 
-  shared_ = source.shared(acked_);
+  shared_ = source.shared(acked_, history_ticks);
   if (shared_ && shared_->bits <= 8 * budget_bytes) return;
   shared_.reset();
   if (was_in_step) baselines_->restart(source, acked, last_sent);
-  baselines_->begin(source, viewer, 8 * budget_bytes);
+  baselines_->begin(source, viewer, 8 * budget_bytes, history_ticks);
+}
+
+// The baselines must take over now, while the source still knows all that has gone since the client's last scene.
+void SnapshotEncoder::skip(SnapshotSource& source) {
+  if (std::exchange(shared_, std::nullopt)) baselines_->restart(source, acked_, tick_);
 }
 
 bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last) {

@@ -11,7 +11,10 @@ namespace tactus {
 class SnapshotEncoder {
  public:
   // Works out what to send of the source's newest scene. Nobody else may use the source until the last `write`.
-  void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes);
+  // The client keeps states for `history_ticks`.
+  void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes, std::int64_t history_ticks);
+  // Instead, for a scene that is not sent.
+  void skip(SnapshotSource& source);
   // The least room in which `write` may be called.
   [[nodiscard]] std::int64_t least_bits() const noexcept {
     return (shared_ ? shared_->bits : HeadingCoder::end_bits) + DatagramEnd::max_bits;
@@ -23,6 +26,12 @@ class SnapshotEncoder {
   // Whether the client has acknowledged all of the scene of this tick, which is the newest.
   [[nodiscard]] bool has_delivered(std::int64_t tick) const noexcept {
     return tick_ == tick && (acked_.newest == tick || (!shared_ && baselines_->are_current()));
+  }
+
+  [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
+  // How many of the records that appeared to the client on this tick it has never acknowledged.
+  [[nodiscard]] std::size_t unacknowledged_since(std::int64_t tick) const noexcept {
+    return shared_ ? 0 : baselines_->unacknowledged_since(tick);
   }
 
   void on_acked(PacketNumber packet) noexcept;

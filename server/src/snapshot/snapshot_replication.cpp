@@ -3,6 +3,8 @@
 #include <limits>
 
 #include "messages/tempo_change.hpp"
+#include "snapshot/first_scene_notice.hpp"
+#include "snapshot/lingering_entities.hpp"
 #include "snapshot/send_budget.hpp"
 #include "snapshot/snapshot_encoder.hpp"
 
@@ -16,8 +18,15 @@ class SnapshotFeed final : public ClientFeed {
  public:
   // `tempo` is the room's, or null if this client is not to be told of it.
   SnapshotFeed(const Settings& settings, Counters& counters, std::shared_ptr<SnapshotSource> source, PlayerId viewer,
-               const Tempo* tempo)
-      : settings_{&settings}, counters_{&counters}, source_{std::move(source)}, viewer_{viewer}, tempo_{tempo} {}
+               Features features, const Tempo* tempo)
+      : settings_{&settings},
+        counters_{&counters},
+        source_{std::move(source)},
+        viewer_{viewer},
+        tempo_{tempo},
+        history_ticks_{settings.snapshot_format.history_ticks()} {
+    if (features.has(Feature::first_scene)) first_scene_.emplace();
+  }
 
   void prefetch() const noexcept override {
     prefetch_object(*this);
@@ -26,18 +35,33 @@ class SnapshotFeed final : public ClientFeed {
 
   void on_acknowledgements(const SendLog& sent) override {
     for (const auto packet : sent.just_acked()) encoder_.on_acked(packet);
-    if (const auto sample = sent.round_trip().latest()) budget_.on_round_trip(*sample);
   }
 
-  void on_new_connection() override { budget_ = full_budget(); }
+  void on_long_history() override { history_ticks_ = settings_->snapshot_format.long_history_ticks(); }
 
   [[nodiscard]] Reason after_publish(ReliableSender& stream) override {
     if (tempo_ != nullptr && std::exchange(told_tempo_, *tempo_) != *tempo_) write_tempo(stream, *tempo_);
     return Reason::none;
   }
 
-  void begin_state(TimePoint now, const SendLog& sent) override {
-    encoder_.begin(*source_, viewer_, std::min(budget_.refill(now, sent), max_snapshot_bytes));
+  [[nodiscard]] std::size_t wanted_bytes() const noexcept override {
+    return encoder_.deferred() ? largest_datagram_bytes : last_bytes_;
+  }
+
+  void begin_state(TimePoint now, const Connection& connection, ReliableSender& stream) override {
+    const auto own_budget = std::min(budget_.refill(now), max_snapshot_bytes);
+    const auto credit = connection.congestion().credit_bytes() - std::int64_t{usual_framing_bytes};
+    is_held_by_link_ = credit < own_budget;
+    last_bytes_ = 0;
+    if (!connection.congestion().has_limit()) keep_baselines_for(connection.sent().round_trip());
+    encoder_.begin(*source_, viewer_, std::min(own_budget, credit), history_ticks_);
+    if (first_scene_ && !first_scene_->follow(encoder_, now, stream)) first_scene_.reset();
+  }
+
+  void skip_state() override {
+    encoder_.skip(*source_);
+    ++counters_->deferred_snapshots;
+    ++counters_->congested_snapshots;
   }
 
   [[nodiscard]] std::int64_t least_bits() const noexcept override { return encoder_.least_bits(); }
@@ -46,18 +70,24 @@ class SnapshotFeed final : public ClientFeed {
     const bool ends = encoder_.write(out, packet, last);
     if (ends && encoder_.deferred()) {
       ++counters_->deferred_snapshots;
-      if (budget_.is_backed_off()) ++counters_->congested_snapshots;
+      if (is_held_by_link_) ++counters_->congested_snapshots;
     }
     return ends;
   }
 
-  void on_state_sent(std::size_t datagram_bytes) override { budget_.spend(datagram_bytes); }
+  void on_state_sent(std::size_t datagram_bytes) override {
+    budget_.spend(datagram_bytes);
+    last_bytes_ += datagram_bytes;
+  }
 
   [[nodiscard]] bool owes_state() const noexcept override { return !encoder_.has_delivered(source_->log().tick()); }
 
  private:
-  [[nodiscard]] SendBudget full_budget() const noexcept {
-    return {static_cast<double>(settings_->options.player_bytes_per_second), settings_->send_rate};
+  // A baseline is about a round trip old, and the one before it an eighth more.
+  void keep_baselines_for(const RoundTrip& round_trip) {
+    const auto seconds = 1.15 * to_seconds(round_trip.smoothed().value_or(Duration{})) + 0.1;
+    const auto most_seconds = static_cast<double>(history_ticks_) / settings_->options.tick_rate.hertz();
+    source_->keep_scenes(static_cast<std::size_t>(std::min(seconds, most_seconds) * settings_->send_rate.hertz()));
   }
 
   const Settings* settings_;
@@ -66,7 +96,11 @@ class SnapshotFeed final : public ClientFeed {
   PlayerId viewer_;
   const Tempo* tempo_;
   Tempo told_tempo_;
-  SendBudget budget_ = full_budget();
+  std::int64_t history_ticks_;  // that the client keeps
+  SendBudget budget_{static_cast<double>(settings_->options.player_bytes_per_second), settings_->send_rate};
+  std::size_t last_bytes_ = 0;
+  bool is_held_by_link_ = false;
+  std::optional<FirstSceneNotice> first_scene_;
   SnapshotEncoder encoder_;
 };
 
@@ -77,7 +111,10 @@ class SnapshotReplication final : public Replication {
         counters_{&counters},
         scratch_{&scratch},
         source_{std::make_shared<SnapshotSource>(settings.snapshot_format, settings.send_rate,
-                                                 settings.options.max_datagram_bytes - max_framing_bytes)} {}
+                                                 settings.options.max_datagram_bytes - max_framing_bytes)} {
+    if (!settings.game.schema.min_lifetime.empty())
+      lingering_ = std::make_unique<LingeringEntities>(settings.game.schema, settings.options.tick_rate);
+  }
 
   void prefetch() const noexcept override {
     prefetch_object(*source_);
@@ -99,14 +136,16 @@ class SnapshotReplication final : public Replication {
                                                       Features features) override {
     const auto shared = features.shared_with(settings_->room_features);
     const bool follows_tempo = shared.has(Feature::pause) || shared.has(Feature::speed);
-    return std::make_unique<SnapshotFeed>(*settings_, *counters_, source_, viewer, follows_tempo ? &tempo_ : nullptr);
+    return std::make_unique<SnapshotFeed>(*settings_, *counters_, source_, viewer, features,
+                                          follows_tempo ? &tempo_ : nullptr);
   }
 
   void publish(Simulation& simulation, bool state_is_due) override {
     tempo_ = simulation.tempo();
-    if (!state_is_due) return;
+    if (!state_is_due && !lingering_) return;
     simulation.publish(*scratch_);
-    counters_->clamped_values += source_->record(simulation.tick(), *scratch_);
+    if (lingering_) lingering_->follow(simulation.tick(), *scratch_, state_is_due);
+    if (state_is_due) counters_->clamped_values += source_->record(simulation.tick(), *scratch_);
   }
 
  private:
@@ -115,6 +154,7 @@ class SnapshotReplication final : public Replication {
   Scene* scratch_;
   Tempo tempo_;
   std::shared_ptr<SnapshotSource> source_;
+  std::unique_ptr<LingeringEntities> lingering_;  // null if no kind lingers
 };
 
 }  // namespace

@@ -37,37 +37,40 @@ std::size_t SnapshotSource::record(std::int64_t tick, const Scene& scene) {
   return clamped;
 }
 
-std::optional<SnapshotSource::Shared> SnapshotSource::shared(const AckedTicks& acked) {
-  for (const auto& [baseline, gap, shared] : encodings_) {
-    if (baseline == acked.newest && gap == acked.gap()) return shared;
+std::optional<SnapshotSource::Shared> SnapshotSource::shared(const AckedTicks& acked, std::int64_t history_ticks) {
+  const auto gap = acked.gap(log_.tick());
+  for (const auto& known : encodings_) {
+    if (known.baseline == acked.newest && known.gap == gap && known.history_ticks == history_ticks) return known.shared;
   }
-  if (log_.frame_at(acked.newest) == nullptr) return std::nullopt;
+  if (log_.frame_at(acked.newest, history_ticks) == nullptr) return std::nullopt;
   // Whoever was given the earlier ones has written them by now.
   if (encodings_.size() == max_encodings || encoded_bytes_ + max_shared_bytes_ > encoded_.capacity()) {
     encodings_.clear();
     encoded_bytes_ = 0;
   }
-  return encodings_.emplace_back(Encoding{acked.newest, acked.gap(), encode_shared(acked)}).shared;
+  return encodings_.emplace_back(Encoding{acked.newest, gap, history_ticks, encode_shared(acked, history_ticks)})
+      .shared;
 }
 
-[[gnu::flatten]] void SnapshotSource::plan_shared(const AckedTicks& acked) {
+[[gnu::flatten]] void SnapshotSource::plan_shared(const AckedTicks& acked, std::int64_t history_ticks) {
   const auto& exits = exits_after(acked.newest);
   auto exit = exits.begin();
   records_.clear();
   for (const auto& entry : log_.entries()) {
     for (; exit != exits.end() && exit->key < entry.key; ++exit) records_.push_back(plan_end(exit->key, exit->tick));
     if (entry.public_since > acked.newest) {
-      if (!entry.is_hidden()) records_.push_back(plan(entry, entry.public_since, {}));
+      if (!entry.is_hidden()) records_.push_back(plan(entry, entry.public_since, {}, history_ticks));
     } else if (has_news(entry, acked.newest)) {
-      prefetch_states(records_.emplace_back(plan(entry, entry.public_since, acked)));
+      prefetch_states(records_.emplace_back(plan(entry, entry.public_since, acked, history_ticks)));
     }
     // Every record takes a bit or more, so these could not fit.
     if (records_.size() > 8 * max_shared_bytes_) return;
   }
 }
 
-std::optional<SnapshotSource::Shared> SnapshotSource::encode_shared(const AckedTicks& acked) {
-  plan_shared(acked);
+std::optional<SnapshotSource::Shared> SnapshotSource::encode_shared(const AckedTicks& acked,
+                                                                    std::int64_t history_ticks) {
+  plan_shared(acked, history_ticks);
   if (records_.size() > 8 * max_shared_bytes_) return std::nullopt;
   encoded_.resize(std::max(encoded_.size(), encoded_bytes_ + max_shared_bytes_));
   BitWriter out{MutableBytes{encoded_}.subspan(encoded_bytes_, max_shared_bytes_)};
@@ -105,8 +108,8 @@ const std::vector<SceneLog::Exit>& SnapshotSource::exits_after(std::int64_t tick
   return exits_;
 }
 
-SnapshotSource::Record SnapshotSource::plan(const SceneLog::Entry& entry, std::int64_t since,
-                                            const AckedTicks& acked) const noexcept {
+SnapshotSource::Record SnapshotSource::plan(const SceneLog::Entry& entry, std::int64_t since, const AckedTicks& acked,
+                                            std::int64_t history_ticks) const noexcept {
   const auto tick = log_.tick();
   const bool missed_waking = entry.woke >= since && acked.newest <= entry.woke;
   Record record{entry.key,
@@ -120,14 +123,16 @@ SnapshotSource::Record SnapshotSource::plan(const SceneLog::Entry& entry, std::i
   // A state at rest is good until the end of that rest, however long ago it was sent.
   const bool rested = missed_waking && acked.newest >= entry.rested;
   const auto baseline = rested ? entry.woke : acked.newest;
-  const auto* newer = baseline >= entry.revised ? log_.frame_at(baseline) : nullptr;
+  const auto* newer = baseline >= entry.revised ? log_.frame_at(baseline, history_ticks) : nullptr;
   record.heading.form = newer != nullptr ? Form::delta : Form::restated;
   record.heading.age = tick - baseline;
   if (newer == nullptr) return record;
 
-  const auto earlier = baseline - acked.gap();
-  const auto* older = !rested && earlier >= std::max(entry.revised, since) ? log_.frame_at(earlier) : nullptr;
-  record.heading.gap = older != nullptr ? acked.gap() : 0;
+  const auto gap = acked.gap(tick);
+  const auto earlier = baseline - gap;
+  const auto* older =
+      !rested && earlier >= std::max(entry.revised, since) ? log_.frame_at(earlier, history_ticks) : nullptr;
+  record.heading.gap = older != nullptr ? gap : 0;
   record.baselines = {newer + entry.offset, (older != nullptr ? older : newer) + entry.offset};
   return record;
 }

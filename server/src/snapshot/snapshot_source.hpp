@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 #include <vector>
@@ -20,9 +21,9 @@ struct AckedTicks {
   }
 
   // From the newest to the one to predict with, or 0 if there is none. Over fewer ticks, rounding would swamp the
-  // slope.
-  [[nodiscard]] std::int64_t gap() const noexcept {
-    constexpr unsigned least = 3;
+  // slope, the more so the further that has to reach.
+  [[nodiscard]] std::int64_t gap(std::int64_t tick) const noexcept {
+    const auto least = static_cast<unsigned>(std::clamp<std::int64_t>((tick - newest) / 8, 3, 32));
     return mask >> least == 0 ? 0 : least + static_cast<unsigned>(std::countr_zero(mask >> least));
   }
 
@@ -56,20 +57,22 @@ class SnapshotSource {
   // As SceneLog::record. What was given out before is void.
   std::size_t record(std::int64_t tick, const Scene& scene);
 
+  void keep_scenes(std::size_t count) { log_.keep_scenes(count); }
   [[nodiscard]] const SceneLog& log() const noexcept { return log_; }
   [[nodiscard]] bool is_plain(PlayerId viewer) const noexcept { return interest_.is_plain(log_, viewer); }
   // It lasts until the next call.
   [[nodiscard]] const std::vector<Interest::Seen>& seen_by(PlayerId viewer) { return interest_.list(log_, viewer); }
 
   // Nothing if it would be too long, or the baseline is too old.
-  [[nodiscard]] std::optional<Shared> shared(const AckedTicks& acked);
+  [[nodiscard]] std::optional<Shared> shared(const AckedTicks& acked, std::int64_t history_ticks);
   void write(BitWriter& out, const Shared& shared) const noexcept;
 
   // For a client that has had the entry since one tick, and has acknowledged its states at others.
   [[nodiscard]] static bool has_news(const SceneLog::Entry& entry, std::int64_t acked) noexcept {
     return acked < entry.resting_since;
   }
-  [[nodiscard]] Record plan(const SceneLog::Entry& entry, std::int64_t since, const AckedTicks& acked) const noexcept;
+  [[nodiscard]] Record plan(const SceneLog::Entry& entry, std::int64_t since, const AckedTicks& acked,
+                            std::int64_t history_ticks) const noexcept;
   [[nodiscard]] Record plan_end(EntityKey key, std::int64_t tick) const noexcept;
   // Space for plans, which lasts until the source is next used for a client.
   [[nodiscard]] std::vector<Record>& blank_records() noexcept {
@@ -89,11 +92,12 @@ class SnapshotSource {
   struct Encoding {
     std::int64_t baseline = 0;
     std::int64_t gap = 0;
+    std::int64_t history_ticks = 0;
     std::optional<Shared> shared;
   };
 
-  void plan_shared(const AckedTicks& acked);
-  [[nodiscard]] std::optional<Shared> encode_shared(const AckedTicks& acked);
+  void plan_shared(const AckedTicks& acked, std::int64_t history_ticks);
+  [[nodiscard]] std::optional<Shared> encode_shared(const AckedTicks& acked, std::int64_t history_ticks);
 
   const SnapshotFormat* format_;
   SceneLog log_;

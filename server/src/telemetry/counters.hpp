@@ -125,6 +125,8 @@ struct Counters {
   std::uint64_t clamped_values = 0;
   std::uint64_t deferred_snapshots = 0;
   std::uint64_t congested_snapshots = 0;
+  std::uint64_t congested_clients = 0;  // at this moment
+  std::uint64_t stale_presses = 0;
   std::uint64_t client_frames = 0;
   std::uint64_t client_starved_frames = 0;
   std::uint64_t client_dropped_frames = 0;

@@ -141,6 +141,8 @@ void add_rooms(Exposition& out, const ServerStatus& status) {
   out.gauge("tactus_rooms", "Open rooms.", number(status.rooms));
   out.gauge("tactus_clients", "Connected players.", number(status.players));
   out.gauge("tactus_spectators", "Connected spectators.", number(status.spectators));
+  out.gauge("tactus_congested_clients", "Players and spectators who are sent less, because their link is congested.",
+            number(status.counters.congested_clients));
   out.by_reason("tactus_rooms_closed_total", "Rooms closed.", counters.rooms_closed, [](Reason reason) {
     return reason == Reason::match_over || (reason >= Reason::server_stopped && reason <= Reason::room_empty);
   });
@@ -156,6 +158,8 @@ void add_rooms(Exposition& out, const ServerStatus& status) {
               number(counters.deferred_snapshots));
   out.counter("tactus_congested_snapshots_total", "Of those, the ones whose budget was lowered for a congested link.",
               number(counters.congested_snapshots));
+  out.counter("tactus_stale_presses_total", "Presses that were dropped for being older than their button allows.",
+              number(counters.stale_presses));
   out.counter("tactus_clamped_values_total", "Published values that were out of range or not finite.",
               number(counters.clamped_values));
 }

@@ -97,7 +97,7 @@ TEST_F(Corrections, FadeWithTheCorrectionTime) {
 
 TEST_F(Corrections, LetNoEntitySlideFromAPredictedOneThatHadItsId) {
   run_to(5);
-  client.source().note_command(8, "spawn 500");
+  client.source().note_command({8, 0, "spawn 500"});
   EXPECT_EQ(tick().entity({1})->number(position), 500);
 
   const auto& scene = tick({{1, "spawn -500"}});
@@ -107,7 +107,7 @@ TEST_F(Corrections, LetNoEntitySlideFromAPredictedOneThatHadItsId) {
 
 TEST_F(Corrections, MoveAnOwnCommandThatIsLateAndNeverUndoIt) {
   run_to(5);
-  client.source().note_command(8, "spawn 500");
+  client.source().note_command({8, 0, "spawn 500"});
   while (frame.tick < 60) ASSERT_EQ(tick().entities().size(), 2U);
   EXPECT_EQ(tick({{0, "spawn 500"}}).entities().size(), 2U);
   EXPECT_EQ(tick().entities().size(), 2U);

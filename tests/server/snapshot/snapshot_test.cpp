@@ -48,7 +48,7 @@ struct Codec {
       truth[entry.key] = describe(entry.generation, {source.log().newest() + entry.offset, entry.table->state_words()});
     }
 
-    encoder.begin(source, 0, budget_bytes);
+    encoder.begin(source, 0, budget_bytes, format.history_ticks());
     std::vector<Packet> packets;
     for (bool done = false; !done;) {
       Buffer bytes(700);

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+
+#include "transport/acknowledgements.hpp"
+
+namespace tactus {
+
+// Keeps one direction of a connection from filling its link's queue. It sets no limit until a queue stands. Then it
+// sends below the rate at which packets are delivered until the queue has drained, and creeps up from there. A longer
+// route, another flow's queue and random loss all look alike at first, so each cut is a trial, which is undone if it
+// does not help. It owns no clock. Inside, times are seconds and rates are bytes a second, with the UDP header counted.
+class CongestionController {
+ public:
+  // Of one acknowledged packet.
+  struct Sample {
+    TimePoint sent;
+    Duration one_way{};  // any constant may have been added, such as the difference of two clocks
+    Duration round_trip{};
+    SendLog::Delivery delivery;
+  };
+
+  void on_sample(const Sample& sample) noexcept;
+  void on_sent(std::size_t datagram_bytes, TimePoint now) noexcept;
+
+  // Before anything is sent. The interval is the usual one between the sender's packets.
+  void refill(TimePoint now, double interval_seconds) noexcept;
+  // Whether the next packet, which would have this size, should go now. On a narrow link, fewer and fuller packets
+  // carry more.
+  [[nodiscard]] bool is_time_for(std::size_t wanted_bytes, TimePoint now) const noexcept;
+  // What the next datagram may take. It is below 0 after one that took too much, and huge while there is no limit.
+  [[nodiscard]] std::int64_t credit_bytes() const noexcept;
+
+  [[nodiscard]] bool has_limit() const noexcept { return phase_ != Phase::unlimited; }
+  // Whether that limit has lately held the sender back.
+  [[nodiscard]] bool is_congested() const noexcept;
+
+ private:
+  enum class Phase : std::uint8_t { unlimited, limited, draining, testing_loss };
+
+  // The least of about the last half minute, which is taken for the delay of an empty queue.
+  class BaseDelay {
+   public:
+    // Returns by how much this one is longer.
+    [[nodiscard]] double add(double time, double delay) noexcept;
+    void restart(double delay) noexcept { least_.fill(delay); }
+
+   private:
+    std::array<double, 3> least_{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    double period_ends_ = -HUGE_VAL;
+  };
+
+  // About 200 ms of samples. Jitter and silences lengthen some of their delays, but a queue lengthens even the least.
+  struct Round {
+    double began = 0;  // all of a round's times are those of arrival at the peer
+    TimePoint first_sent;
+    double one_way = HUGE_VAL;
+    double round_trip = HUGE_VAL;
+  };
+
+  // What a round has shown.
+  struct Reading {
+    double time = 0;
+    double one_way = 0;
+    double round_trip = 0;
+    double queue = 0;
+    double slope = 0;  // of the delay
+    double delivery_rate = 0;
+    double loss = 0;
+    bool follows_cut = false;  // its packets were all sent after the latest
+  };
+
+  struct Trial {
+    double rate_before = HUGE_VAL;
+    double measure_before = 0;  // the queue at its longest, or the loss
+    double loss_sum = 0;
+    int rounds = 0;  // that have followed the cut, and for a queue shown no gain
+  };
+
+  void end_round(const Round& round, double time, const SendLog::Delivery& delivery) noexcept;
+  void watch(const Reading& reading) noexcept;
+  [[nodiscard]] bool is_own_queue_likely(const Reading& reading) noexcept;
+  void grow(const Reading& reading) noexcept;
+  void begin_trial(Phase phase, const Reading& reading) noexcept;
+  void drain(const Reading& reading) noexcept;
+  void test_loss(const Reading& reading) noexcept;
+  void cut_to(double rate) noexcept;
+  void keep_below_capacity() noexcept;
+  void undo_trial() noexcept;
+  [[nodiscard]] double tolerated_queue() const noexcept;
+
+  Phase phase_ = Phase::unlimited;
+  std::optional<Round> round_;
+  double latest_one_way_ = NAN;
+  double jitter_ = 0;  // how much one packet's delay differs from the next's
+
+  double rate_ = HUGE_VAL;
+  double credit_ = 0;
+  double granted_ = 0;  // in this round, as is the next
+  double spent_ = 0;
+  TimePoint refilled_at_;
+  TimePoint sent_at_;
+  TimePoint cut_at_;
+
+  std::optional<Reading> last_;
+  SendLog::Delivery counted_;
+  BaseDelay base_one_way_;
+  BaseDelay base_round_trip_;
+  double packet_bytes_ = 0;
+  double held_back_at_ = 0;
+
+  double capacity_ = HUGE_VAL;
+  double capacity_before_ = 0;
+  double growth_ = 0;
+  double careful_below_ = 0;
+
+  Trial trial_;
+  std::optional<double> first_long_queue_;
+  double next_trial_ = -HUGE_VAL;
+  double patience_ = 0;
+  double random_loss_ = 0;
+  double loss_ = 0;
+  int lossy_rounds_ = 0;
+};
+
+}  // namespace tactus
