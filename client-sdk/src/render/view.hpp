@@ -19,6 +19,9 @@ class View {
   void note_pause() noexcept {
     if (jitter_buffer_) jitter_buffer_->note_pause();
   }
+  void note_congestion(bool congested, TimePoint time) noexcept {
+    if (jitter_buffer_) jitter_buffer_->note_congestion(congested, time);
+  }
   // Whether a state has come, so that frames show something.
   [[nodiscard]] bool has_begun() const noexcept { return jitter_buffer_.has_value(); }
   [[nodiscard]] EventQueue& events() noexcept { return events_; }

@@ -138,6 +138,7 @@ bool Session::read_message(const Message& message, TimePoint arrival) {
     case MessageType::congestion: {
       const auto congested = read_congestion(message.body);
       is_congested_down_ = congested.value_or(false);
+      if (seated_) seated_->view.note_congestion(is_congested_down_, arrival);
       return congested.has_value();
     }
     case MessageType::stale_presses: {

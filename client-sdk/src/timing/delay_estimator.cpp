@@ -77,6 +77,15 @@ void DelayEstimator::add_peak(const Peak& peak) {
   stale_ = stale_ || peak.time >= retarget_at_;
 }
 
+void DelayEstimator::forget_peaks_between(double from, double to) noexcept {
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < peaks_.size(); ++index) {
+    if (peaks_[index].time < from || peaks_[index].time > to) peaks_[kept++] = peaks_[index];
+  }
+  while (peaks_.size() > kept) peaks_.pop_back();
+  stale_ = !peaks_.empty();
+}
+
 double DelayEstimator::target() noexcept {
   if (std::exchange(stale_, false)) retarget();
   return target_;

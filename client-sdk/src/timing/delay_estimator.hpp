@@ -23,6 +23,7 @@ class DelayEstimator {
   // For every packet: its arrival less its sending. If the route has changed, all is learnt anew.
   void add_transit(double time, double transit);
   void add_peak(const Peak& peak);
+  void forget_peaks_between(double from, double to) noexcept;
 
   [[nodiscard]] double target() noexcept;
   [[nodiscard]] double mean_transit() const noexcept { return transit_.mean; }

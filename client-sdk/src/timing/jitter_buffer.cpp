@@ -35,6 +35,10 @@ constexpr double resume_runway = 1.5;
 constexpr double max_resume_delay = 0.02;
 constexpr double max_resume_haste = 0.015;
 
+// The server tells of congestion about this late. One that is soon over is part of the link's jitter.
+constexpr double congestion_news_age = 0.8;
+constexpr double least_forgotten_congestion = 3;
+
 // Frames this far apart are a jump in any case.
 constexpr double longest_even_gap = 0.25;
 
@@ -95,6 +99,13 @@ void JitterBuffer::on_newer_tick(const Arrival& arrival, double time) {
     if (!std::exchange(stall_announced_, false) && stall) healthy_.add_peak(*stall);
     if (is_jitter) healthy_.add_peak(peak);
   }
+}
+
+void JitterBuffer::note_congestion(bool congested, TimePoint time) noexcept {
+  const auto changed = local_time(time) - congestion_news_age;
+  const auto since = std::exchange(congested_since_, congested ? std::optional{changed} : std::nullopt);
+  if (since && !congested && changed - *since > least_forgotten_congestion)
+    healthy_.forget_peaks_between(*since, changed);
 }
 
 void JitterBuffer::skip(double seconds) noexcept {

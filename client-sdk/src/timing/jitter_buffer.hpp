@@ -35,6 +35,10 @@ class JitterBuffer {
   void on_arrival(const Arrival& arrival);
   // The time that is skipped before the next tick is a pause of the game's, and no sign of overload.
   void note_pause() noexcept { after_pause_ = true; }
+  // The server has begun to hold back for the link, or has ceased to. What it sent meanwhile says nothing of what
+  // follows.
+  void note_congestion(bool congested, TimePoint time) noexcept;
+
   // The tick to show: never before the last one shown, nor after the limit.
   [[nodiscard]] double advance(TimePoint now, TimePoint present, double limit_tick);
 
@@ -87,6 +91,7 @@ class JitterBuffer {
   bool held_ = false;               // the latest frame could not get that far
   bool after_pause_ = false;
   bool resuming_ = false;  // from a hold that lost time has ended
+  std::optional<double> congested_since_;
   double settled_at_;
   double last_present_ = 0;
   double render_ = 0;  // in ticks from the first

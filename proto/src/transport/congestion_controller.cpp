@@ -15,6 +15,9 @@ constexpr double most_tolerated_jitter = 0.04;
 // Slopes of the delay. At the first, a quarter more is sent than delivered.
 constexpr double steep_slope = 0.2;
 constexpr double draining_slope = -0.08;
+constexpr double creeping_slope = 0.02;
+// No change of route is likely to add this much.
+constexpr double plain_queue = 0.5;
 
 // A cut would drain the queue in this time, but stays within these shares of the capacity.
 constexpr double drain_time = 0.6;
@@ -27,11 +30,13 @@ constexpr int rounds_to_give_up = 2;
 constexpr double least_patience = 2;
 constexpr double most_patience = 16;
 
-// For a round. Growth doubles each time, but is careful around a capacity that two cuts in a row have found.
+// For a round. Growth doubles each time, but is careful up to just past a capacity that seems to hold: two cuts in a
+// row have found it, or packets take as long to pass as it implies.
 constexpr double careful_growth = 0.03;
-constexpr double fastest_growth = 0.5;
+constexpr double fastest_growth = 0.3;
 constexpr double same_capacity = 1.25;
 constexpr double past_capacity = 1.15;
+constexpr double least_telling_passage = 0.015;
 
 // A sender that uses less of its rate is not held back. After these times it is not congested, and then not limited.
 constexpr double full_use = 0.75;
@@ -43,7 +48,9 @@ constexpr double heavy_loss = 0.25;
 constexpr double loss_of_a_full_queue = 0.1;
 constexpr int lossy_rounds_to_act = 5;
 
-// Packets wait to be this full, but not for longer than the first time, or in debt than the second.
+// A packet waits for this time's worth of credit, within these sizes, but never for longer than the last two times.
+constexpr double usual_wait = 0.04;
+constexpr double least_full_bytes = 200;
 constexpr double full_packet_bytes = 400;
 constexpr Duration longest_wait = std::chrono::milliseconds{100};
 constexpr Duration longest_wait_in_debt = std::chrono::milliseconds{500};
@@ -52,8 +59,8 @@ constexpr double least_burst_bytes = largest_datagram_bytes + full_packet_bytes;
 
 }  // namespace
 
-double CongestionController::BaseDelay::add(double time, double delay) noexcept {
-  if (time >= period_ends_) {
+double CongestionController::BaseDelay::add(double time, double delay, bool forgets) noexcept {
+  if (forgets && time >= period_ends_) {
     least_ = {delay, least_[0], least_[1]};
     period_ends_ = time + base_period;
   }
@@ -75,13 +82,14 @@ void CongestionController::on_sample(const Sample& sample) noexcept {
 }
 
 void CongestionController::end_round(const Round& round, double time, const SendLog::Delivery& delivery) noexcept {
+  const bool forgets = phase_ != Phase::limited;
   // The way there cannot have grown by more than the round trip. If it seems to, a clock is off.
-  Reading reading{
-      .time = time,
-      .one_way = round.one_way,
-      .round_trip = round.round_trip,
-      .queue = std::min(base_one_way_.add(time, round.one_way), base_round_trip_.add(time, round.round_trip)),
-      .follows_cut = round.first_sent >= cut_at_};
+  Reading reading{.time = time,
+                  .one_way = round.one_way,
+                  .round_trip = round.round_trip,
+                  .queue = std::min(base_one_way_.add(time, round.one_way, forgets),
+                                    base_round_trip_.add(time, round.round_trip, forgets)),
+                  .follows_cut = round.first_sent >= cut_at_};
   const auto before = std::exchange(counted_, delivery);
   if (last_ && time > last_->time) {
     const auto acked = static_cast<double>(std::max<std::int64_t>(delivery.acked - before.acked, 1));
@@ -105,9 +113,14 @@ void CongestionController::end_round(const Round& round, double time, const Send
 }
 
 // On a narrow link, a packet's own passage takes a good while.
+double CongestionController::passage() const noexcept { return packet_bytes_ / std::max(capacity_, rate_); }
+
 double CongestionController::tolerated_queue() const noexcept {
-  return least_tolerated_queue + 2 * std::min(jitter_, most_tolerated_jitter) +
-         packet_bytes_ / std::max(capacity_, rate_);
+  return least_tolerated_queue + 2 * std::min(jitter_, most_tolerated_jitter) + passage();
+}
+
+bool CongestionController::is_empty(const Reading& reading) const noexcept {
+  return reading.queue < tolerated_queue() - 0.75 * least_tolerated_queue;
 }
 
 void CongestionController::watch(const Reading& reading) noexcept {
@@ -124,9 +137,8 @@ void CongestionController::watch(const Reading& reading) noexcept {
   if (reading.time - held_back_at_ > limited_time) {
     phase_ = Phase::unlimited;
     rate_ = HUGE_VAL;
-  } else if (held_back_at_ == reading.time && !is_lossy &&
-             reading.queue < tolerated_queue() - least_tolerated_queue / 2) {
-    grow(reading);
+  } else if (held_back_at_ == reading.time && !is_lossy && reading.follows_cut) {
+    steer(reading);
   }
 }
 
@@ -135,14 +147,24 @@ bool CongestionController::is_own_queue_likely(const Reading& reading) noexcept 
   const bool is_first = !first_long_queue_;
   if (is_first) first_long_queue_ = reading.queue;
   if (reading.slope < -steep_slope) return false;
-  if (!is_first && (reading.slope > steep_slope || lossy_rounds_ > 2)) return true;
+  if (lossy_rounds_ > 2 || (reading.slope > steep_slope && (!is_first || reading.queue > plain_queue))) return true;
   const bool has_moved = std::abs(reading.queue - *first_long_queue_) > tolerated_queue() / 2;
   return reading.time >= next_trial_ && (has_moved || held_back_at_ == reading.time);
 }
 
-void CongestionController::grow(const Reading& reading) noexcept {
-  if (!reading.follows_cut) return;
-  growth_ = rate_ < careful_below_ ? careful_growth : std::min(2 * growth_, fastest_growth);
+void CongestionController::steer(const Reading& reading) noexcept {
+  if (!is_empty(reading)) {
+    if (reading.slope < creeping_slope) return;
+    capacity_ = rate_ * (1 - std::min(reading.slope, steep_slope));
+    cut_at_ = sent_at_;
+    return keep_below_capacity();
+  }
+  if (passage() > least_telling_passage && reading.queue > passage() / 2) {
+    has_felt_narrow_ = is_careful_ = true;
+  } else if (rate_ > past_capacity * capacity_ || (has_felt_narrow_ && reading.queue < passage() / 8)) {
+    has_felt_narrow_ = is_careful_ = false;
+  }
+  growth_ = is_careful_ ? careful_growth : std::min(2 * growth_, fastest_growth);
   rate_ *= 1 + growth_;
 }
 
@@ -168,7 +190,7 @@ void CongestionController::cut_to(double rate) noexcept {
 
 void CongestionController::drain(const Reading& reading) noexcept {
   // While its own queue stands, a link delivers all that it can.
-  const bool is_drained = reading.queue < tolerated_queue() - least_tolerated_queue / 2;
+  const bool is_drained = is_empty(reading);
   const bool is_overrun = reading.slope > steep_slope || reading.loss > random_loss_ + heavy_loss;
   capacity_ = is_drained || (reading.follows_cut && !is_overrun) ? std::max(capacity_, reading.delivery_rate)
                                                                  : reading.delivery_rate;
@@ -204,9 +226,7 @@ void CongestionController::test_loss(const Reading& reading) noexcept {
 }
 
 void CongestionController::keep_below_capacity() noexcept {
-  const bool is_confirmed =
-      std::max(capacity_, capacity_before_) < same_capacity * std::min(capacity_, capacity_before_);
-  careful_below_ = is_confirmed ? past_capacity * capacity_ : 0;
+  is_careful_ = std::max(capacity_, capacity_before_) < same_capacity * std::min(capacity_, capacity_before_);
   capacity_before_ = capacity_;
   phase_ = Phase::limited;
   rate_ = std::max(share_after_cut * capacity_, least_rate);
@@ -236,7 +256,8 @@ void CongestionController::refill(TimePoint now, double interval_seconds) noexce
 }
 
 bool CongestionController::is_time_for(std::size_t wanted_bytes, TimePoint now) const noexcept {
-  if (!has_limit() || credit_ >= std::min(static_cast<double>(wanted_bytes) + udp_header_bytes, full_packet_bytes))
+  if (!has_limit() || credit_ >= std::min(static_cast<double>(wanted_bytes) + udp_header_bytes,
+                                          std::clamp(rate_ * usual_wait, least_full_bytes, full_packet_bytes)))
     return true;
   return now - sent_at_ >= (credit_ > 0 ? longest_wait : longest_wait_in_debt);
 }

@@ -44,8 +44,8 @@ class CongestionController {
   // The least of about the last half minute, which is taken for the delay of an empty queue.
   class BaseDelay {
    public:
-    // Returns by how much this one is longer.
-    [[nodiscard]] double add(double time, double delay) noexcept;
+    // Returns by how much this one is longer. While a link is kept full, it may never show that delay again.
+    [[nodiscard]] double add(double time, double delay, bool forgets) noexcept;
     void restart(double delay) noexcept { least_.fill(delay); }
 
    private:
@@ -83,7 +83,7 @@ class CongestionController {
   void end_round(const Round& round, double time, const SendLog::Delivery& delivery) noexcept;
   void watch(const Reading& reading) noexcept;
   [[nodiscard]] bool is_own_queue_likely(const Reading& reading) noexcept;
-  void grow(const Reading& reading) noexcept;
+  void steer(const Reading& reading) noexcept;
   void begin_trial(Phase phase, const Reading& reading) noexcept;
   void drain(const Reading& reading) noexcept;
   void test_loss(const Reading& reading) noexcept;
@@ -91,6 +91,8 @@ class CongestionController {
   void keep_below_capacity() noexcept;
   void undo_trial() noexcept;
   [[nodiscard]] double tolerated_queue() const noexcept;
+  [[nodiscard]] double passage() const noexcept;
+  [[nodiscard]] bool is_empty(const Reading& reading) const noexcept;
 
   Phase phase_ = Phase::unlimited;
   std::optional<Round> round_;
@@ -115,7 +117,8 @@ class CongestionController {
   double capacity_ = HUGE_VAL;
   double capacity_before_ = 0;
   double growth_ = 0;
-  double careful_below_ = 0;
+  bool is_careful_ = false;
+  bool has_felt_narrow_ = false;
 
   Trial trial_;
   std::optional<double> first_long_queue_;
