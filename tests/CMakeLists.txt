@@ -43,7 +43,7 @@ tactus_tests(shared
   proto/crypto/noise_test.cpp proto/crypto/token_test.cpp
   proto/recording/recording_test.cpp
   proto/sim/generations_test.cpp proto/sim/rewind_test.cpp
-  proto/transport/transport_test.cpp
+  proto/transport/congestion_test.cpp proto/transport/transport_test.cpp
   proto/util/bits_test.cpp)
 
 tactus_tests(server
@@ -53,11 +53,14 @@ tactus_tests(server
   server/platform/cgroup_test.cpp
   server/room/job_test.cpp server/room/match_test.cpp server/room/pause_test.cpp
   server/session/connection_test.cpp server/session/final_state_test.cpp server/session/input_test.cpp
+  server/session/order_test.cpp
   server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
-  server/snapshot/big_world_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/visibility_test.cpp
+  server/snapshot/big_world_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp
+  server/snapshot/visibility_test.cpp
   server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp)
 
 tactus_tests(client
+  client-sdk/input/lead_estimator_test.cpp
   client-sdk/offline/offline_test.cpp
   client-sdk/pacer/pacer_test.cpp
   client-sdk/render/rendering_test.cpp
@@ -85,11 +88,12 @@ endforeach()
 target_link_libraries(real_tests PRIVATE tactus::c PkgConfig::tactus_httplib PkgConfig::tactus_prometheus)
 
 add_library(fuzz_targets STATIC
-  fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/joining.cpp fuzz/sample.cpp fuzz/server_packet.cpp fuzz/stored.cpp)
+  fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/joining.cpp fuzz/link_trace.cpp fuzz/sample.cpp fuzz/server_packet.cpp
+  fuzz/stored.cpp)
 tactus_configure(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC tactus_everything)
 
-tactus_tests(fuzz fuzz/layout_property_test.cpp fuzz/property_test.cpp fuzz/target_test.cpp)
+tactus_tests(fuzz fuzz/layout_property_test.cpp fuzz/liar_test.cpp fuzz/property_test.cpp fuzz/target_test.cpp)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets rapidcheck)
 
 # For scripts/fuzz. It needs Clang.

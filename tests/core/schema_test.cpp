@@ -29,6 +29,10 @@ TEST(Schema, NamesTheKindAndFieldThatAreWrong) {
   EXPECT_THAT(fault_of(Field::text("x", 65)), HasSubstr("1 to 64 bytes"));
   EXPECT_THAT(find_fault({.buttons = {"a", "a"}}).value(), HasSubstr("used twice"));
   EXPECT_THAT(find_fault({.axes = {Field::text("chat", 8)}}).value(), HasSubstr("must be a scalar"));
+  EXPECT_THAT(find_fault({.axes = {Field::angle("aim")}, .peak_axes = {"aim"}}).value(),
+              HasSubstr("no scalar or integer axis"));
+  EXPECT_THAT(find_fault({.max_press_age = {{"fire", 1s}}}).value(), HasSubstr("\"fire\" is no button"));
+  EXPECT_THAT(find_fault({.kinds = {{"spark"}}, .min_lifetime = {{"spark", 2s}}}).value(), HasSubstr("from 0 to 1 s"));
 }
 
 TEST(Scene, RefusesAFieldThatIsMissingOrOfAnotherType) {

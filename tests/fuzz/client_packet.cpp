@@ -79,6 +79,7 @@ class ClientUnderAttack {
     if (session_.match() == nullptr) options_.max_rollback = std::chrono::milliseconds{choice % 128 / 64 * 200};
     if (choice < 128) seating.origin.reset();
     tell(MessageType::seating, {encode(seating)});
+    if (choice < 128) tell(MessageType::first_scene, {encode_counter(0), encode_counter(1 - choice % 2)});
   }
 
   // Of any size that the wire can carry, which random bits would seldom spell.
@@ -153,7 +154,7 @@ class ClientUnderAttack {
   double render_tick_ = -HUGE_VAL;
   ClientOptions options_{.games = games(), .max_extrapolation = std::chrono::milliseconds{100}};
   Controls controls_;
-  Session session_{{.id = 1}, options_};
+  Session session_{{.id = 1, .features = supported_features()}, options_};
   Impostor server_{{.id = 1}, [this](Bytes datagram) {
                      if (!has_ended()) session_.receive(datagram, now_);
                    }};

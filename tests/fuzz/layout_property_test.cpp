@@ -73,6 +73,9 @@ TEST(RoundTrip, ClientPackets) {
   EXPECT_TRUE(holds([] {
     ClientPacket sent{.echo = any_challenge(), .leaving = coin(), .has_inputs = coin()};
     sent.has_seating = sent.has_inputs || coin();
+    const auto features = coin() ? supported_features() : Features{};
+    if (!features.empty()) sent.clock_ms = below<std::uint16_t>(65'536);
+    if (!features.empty() && coin()) sent.commands_sent = below<std::uint16_t>(65'536);
     const auto tick = up_to_bits(48);
     if (coin()) sent.checksum = {below<std::uint8_t>(256), tick, below<std::uint32_t>(1ULL << 32U)};
     const auto bytes = written([&](BitWriter& out) {
@@ -83,7 +86,7 @@ TEST(RoundTrip, ClientPackets) {
     BitReader in{bytes};
     std::uint64_t parts = 0;
     const auto read = read_client_packet(
-        in, tick + below(1000), [&] { parts += in.bits(3); }, [&] { parts += 10 * in.bits(4); });
+        in, tick + below(1000), [&] { parts += in.bits(3); }, [&] { parts += 10 * in.bits(4); }, features);
     return read == sent && parts == (sent.has_inputs ? 95 : 90) && in.ok() && in.bytes_left() == 0;
   }));
 }

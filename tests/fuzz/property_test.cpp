@@ -85,10 +85,13 @@ TEST(RoundTrip, InputFrames) {
       sent.advance(1 + up_to_bits(9), up_to_bits(9));
       sent.inputs = {{.player = player, .axes = format.axis_values(input), .held = input.held}};
       sent.commands = {{player, text}};
+      const DrawnTicks drawn{300, below<std::uint16_t>(3)};
+      if (drawn.apart > 0) sent.drawn = {{player, drawn}};
       BitReader stream{encoder.encode(sent)};
       if (!decoder.decode(take_frame(stream), read) || read.tick != sent.tick || read.backlog != sent.backlog ||
           read.inputs.at(0).axes != sent.inputs[0].axes || read.inputs[0].held != input.held ||
-          read.commands.at(0).player != player || read.commands[0].data != text) {
+          read.commands.at(0).player != player || read.commands[0].data != text ||
+          (read.drawn.empty() ? drawn.apart > 0 : read.drawn[0].ticks != drawn)) {
         return false;
       }
     }

@@ -17,6 +17,8 @@ using namespace std::chrono_literals;
 
 constexpr int max_client_moves = 64;
 constexpr Duration max_length = 500ms;
+// For a clock of 0, and no count of commands.
+constexpr unsigned negotiated_bits = 17;
 // No echo, leave, checksum or input; and the seating has come.
 constexpr std::uint64_t idle_opening = 0b00001;
 
@@ -41,11 +43,11 @@ class RoomUnderAttack {
     switch (tape.choose<ClientMove>()) {
       case ClientMove::plain: return impostor_->send_plain(tape.chunk());
       case ClientMove::body: return impostor_->send_body(0, 0, tape.chunk());
-      case ClientMove::checksum: return impostor_->send_body(0b001, 3, tape.chunk());
-      case ClientMove::inputs: return impostor_->send_body(0b0001, 4, tape.chunk());
+      case ClientMove::checksum: return impostor_->send_body(0b001, 3 + negotiated_bits, tape.chunk());
+      case ClientMove::inputs: return impostor_->send_body(0b0001, 4 + negotiated_bits, tape.chunk());
       case ClientMove::message: {
         const MessageType type{tape.byte()};
-        return impostor_->send_message(idle_opening, 5, type, {tape.chunk()});
+        return impostor_->send_message(idle_opening, 5 + negotiated_bits, type, {tape.chunk()});
       }
       case ClientMove::resume: {
         const std::int64_t digits = tape.byte();
@@ -75,7 +77,7 @@ class RoomUnderAttack {
     } else {
       impostor_.emplace(*setup, [this](Bytes datagram) { harness_.inject(as_text(datagram)); });
     }
-    impostor_->send_body(0, 6, {});
+    impostor_->send_body(0, 6 + negotiated_bits, {});
   }
 
   void resume(PacketNumber first_sequence) {

@@ -115,12 +115,12 @@ class Scenario {
   }
 
   Link draw_link() {
-    auto link = pick({Link::lan(), Link::broadband(), Link::wifi(), Link::bad()});
+    auto link = pick({Link::lan(), Link::broadband(), Link::wifi(), Link::bad(), Link::cellular()});
     if (random_.chance(0.3)) link.duplication = 0.2;
     if (random_.chance(0.3)) link.corruption = 0.05;
     if (random_.chance(0.1)) link.loss = 0.3;
     if (random_.chance(0.1)) link.latency = link.jitter = 300ms;
-    if (random_.chance(0.1)) link.bytes_per_second = 20'000;
+    if (random_.chance(0.1)) link.bytes_per_second = pick({8'000.0, 20'000.0});
     return link;
   }
 
@@ -153,7 +153,7 @@ class Scenario {
 
   // On one, a handshake may take longer than any patience.
   static bool is_harsh(const Link& link) noexcept {
-    return link.loss > 0.1 || link.latency > 100ms || link.mean_burst > 1;
+    return link.loss > 0.1 || link.latency > 100ms || link.mean_burst > 1 || link.silences_per_second > 0;
   }
 
   // A player who is heard well after the trouble has outlasted it, and must outlast the next.

@@ -55,10 +55,11 @@ struct Watcher {
     };
   }
 
-  void expect_smooth() const {
+  // At a low send rate, each loss that is not covered starves several frames.
+  void expect_smooth(double starved_share = 0.005) const {
     EXPECT_GT(seen.frames, 100U);
-    EXPECT_LE(seen.judder.at(0.99), 0.005);
-    EXPECT_LE(seen.starved_share(), 0.005);
+    EXPECT_LE(seen.judder.at(1 - 2 * starved_share), 0.005);
+    EXPECT_LE(seen.starved_share(), starved_share);
     EXPECT_EQ(seen.backward_frames, 0U);
   }
 

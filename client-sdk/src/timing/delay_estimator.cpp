@@ -43,7 +43,10 @@ void DelayEstimator::Average::add(double value, double memory) noexcept {
 }
 
 DelayEstimator::DelayEstimator(double send_interval, double starvation_price) noexcept
-    : price_{starvation_price}, memory_{std::max(4 / send_interval, 16.0)}, target_{send_interval + cushion} {}
+    : send_interval_{send_interval},
+      price_{starvation_price},
+      memory_{std::max(4 / send_interval, 16.0)},
+      target_{send_interval + cushion} {}
 
 void DelayEstimator::add_transit(double time, double transit) {
   if (shift_ && (transit > shift_->bound) != shift_->longer) shift_.reset();
@@ -108,17 +111,23 @@ void DelayEstimator::retarget() noexcept {
     all.add(peaks_[index].offset - peaks_[index].silence, peaks_[index].offset);
   const auto cheapest = std::min(all.cheapest(price_ / std::max(history, least_history)), highest_of_late);
 
+  // At a low send rate, one more lost packet is further off than that. It is covered too if hardly anything lies
+  // beyond.
+  const auto allowed = tail_allowance / price_ * history;
+  const auto one_more_loss = std::max(short_tail, 1.25 * send_interval_);
+  const auto reach = all.least_within(allowed) <= cheapest + one_more_loss ? one_more_loss : short_tail;
+
   StarvationCurve near{least};
   double sum = 0;
   double count = 0;
   for (std::size_t index = 0; index < peaks_.size(); ++index) {
     const auto& peak = peaks_[index];
-    if (peak.offset > cheapest + short_tail) continue;
+    if (peak.offset > cheapest + reach) continue;
     near.add(peak.offset - peak.silence, peak.offset);
     sum += peak.offset;
     ++count;
   }
-  const auto offset = std::max(cheapest, near.least_within(tail_allowance / price_ * history));
+  const auto offset = std::max(cheapest, near.least_within(allowed));
   const auto unseen = std::clamp(unseen_share * (offset - sum / count), 0.0, max_unseen);
   target_ = offset + cushion + unseen * std::max(1 - history / unseen_time, 0.0);
 }

@@ -47,6 +47,7 @@ class DelayEstimator {
 
   void retarget() noexcept;
 
+  double send_interval_;
   double price_;
   double memory_;  // of the mean transit, in packets
   Average transit_;

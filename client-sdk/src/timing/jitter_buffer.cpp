@@ -16,7 +16,8 @@ struct Slew {
   double max_speed_change;
 };
 constexpr Slew steady{3, 0.0045};
-// From the first of these errors to the second, the limit rises to a change of speed that is still hard to see.
+// From the first of these needless delays to the second, the limit rises to a change of speed that is still hard to
+// see.
 constexpr double near_error = 0.02;
 constexpr double far_error = 0.04;
 constexpr double far_speed_change = 0.015;
@@ -28,6 +29,8 @@ constexpr double short_settling_time = 1;
 constexpr double max_settled_error = 0.02;
 // An overloaded server's speed wavers, so errors grow without warning.
 constexpr double max_overloaded_error = 0.05;
+// Its stalls are short and come again and again, so they are well worth covering.
+constexpr double overloaded_price_factor = 4;
 // More delay than this is not needed would take too long to slew away, and is jumped.
 constexpr double max_steady_error = 0.08;
 // After lost time, play resumes with this many send intervals in hand, at the price of this much more or less delay.
@@ -128,7 +131,7 @@ void JitterBuffer::follow_speed(const ServerSpeedEstimator::Sample& sample, doub
     overloaded_.reset();
     return settle(time + settling_time);
   }
-  overloaded_.emplace(send_interval_, starvation_price_);
+  overloaded_.emplace(send_interval_, overloaded_price_factor * starvation_price_);
   // Until it has seen more, it goes by the link as it was and by this one packet.
   overloaded_->add_peak({time, std::max(healthy_.target(), time - sample.sent), send_interval_});
   position_.reset();
@@ -148,7 +151,7 @@ double JitterBuffer::correction(double time, double error, double elapsed) noexc
   const bool settled = time >= settled_at_;
   if (settled && error > max_steady_error) return error;
   auto slew = settled ? steady : settling;
-  if (const auto far = std::min((std::abs(error) - near_error) / (far_error - near_error), 1.0); settled && far > 0)
+  if (const auto far = std::min((error - near_error) / (far_error - near_error), 1.0); settled && far > 0)
     slew.max_speed_change = std::lerp(slew.max_speed_change, far_speed_change, far);
   if (!settled && std::abs(error) > slew.max_speed_change * (settled_at_ - time) + max_settled_error) return error;
   return std::clamp(error / slew.time_constant, -slew.max_speed_change, slew.max_speed_change) *
@@ -170,7 +173,7 @@ double JitterBuffer::advance(TimePoint now, TimePoint present, double limit_tick
     *position_ += correction(time, (aim - *position_) * line.stretch, elapsed) / line.stretch;
   }
   // The picture has just held, so a jump to the aim shows no more than the jump that must follow anyway.
-  if (held_ && !resuming_) position_ = std::max(aim, std::min(*position_, render_ / hertz_));
+  if (held_ && !resuming_ && !overloaded_) position_ = std::max(aim, std::min(*position_, render_ / hertz_));
   if (std::exchange(resuming_, false)) position_ = resume(*position_);
 
   const auto limit = limit_tick - static_cast<double>(first_.tick);

@@ -82,7 +82,7 @@ void CongestionController::on_sample(const Sample& sample) noexcept {
 }
 
 void CongestionController::end_round(const Round& round, double time, const SendLog::Delivery& delivery) noexcept {
-  const bool forgets = phase_ != Phase::limited;
+  const bool forgets = phase_ == Phase::unlimited || (phase_ == Phase::draining && time - trial_.began > base_period);
   // The way there cannot have grown by more than the round trip. If it seems to, a clock is off.
   Reading reading{.time = time,
                   .one_way = round.one_way,
@@ -174,7 +174,9 @@ void CongestionController::begin_trial(Phase phase, const Reading& reading) noex
     refilled_at_ = sent_at_;
   }
   phase_ = phase;
-  trial_ = {.rate_before = rate_, .measure_before = phase == Phase::draining ? reading.queue : reading.loss};
+  trial_ = {.began = reading.time,
+            .rate_before = rate_,
+            .measure_before = phase == Phase::draining ? reading.queue : reading.loss};
   lossy_rounds_ = 0;
   first_long_queue_.reset();
   capacity_ = reading.delivery_rate;

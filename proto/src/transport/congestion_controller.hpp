@@ -74,6 +74,7 @@ class CongestionController {
   };
 
   struct Trial {
+    double began = 0;
     double rate_before = HUGE_VAL;
     double measure_before = 0;  // the queue at its longest, or the loss
     double loss_sum = 0;

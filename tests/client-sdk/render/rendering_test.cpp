@@ -139,7 +139,7 @@ TEST_F(Rendering, InterpolatesAcrossALowerSendRate) {
   const auto before = harness->metrics().value("tactus_datagrams_total", "out");
   harness->run_for(60s);
   EXPECT_NEAR(harness->metrics().value("tactus_datagrams_total", "out") - before, 1200, 100);
-  watcher.expect_smooth();
+  watcher.expect_smooth(0.01);
 }
 
 TEST_F(Rendering, ShowsASceneOfManyDatagramsWhole) {

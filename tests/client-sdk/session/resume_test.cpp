@@ -214,10 +214,12 @@ TEST_F(Resume, CanBeTurnedOff) {
 
 TEST_F(Resume, EndsWithAPlayerWhoIsOwedTooMuch) {
   auto& player = cut_off_for(16s);
-  next_step = [](Tick& tick) {
-    for (int count = 0; count < 70; ++count) tick.emit(std::string(16'000, 'x'));
-  };
-  harness.run_for(1s);
+  for (int step = 0; step < 2; ++step) {
+    next_step = [](Tick& tick) {
+      for (int count = 0; count < 200; ++count) tick.emit(std::string(16'000, 'x'));
+    };
+    harness.run_for(500ms);
+  }
   expect_refusal(player, Reason::too_slow);
 }
 

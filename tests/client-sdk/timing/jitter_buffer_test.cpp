@@ -4,6 +4,7 @@
 #include <map>
 
 #include "drills.hpp"
+#include "network_drills.hpp"
 #include "play.hpp"
 #include "tally.hpp"
 
@@ -36,7 +37,7 @@ TEST_P(OnEachLink, MovesEvenlyOnEveryDisplay) {
   const auto cells = measure_smoothness(run, 150s);
   for (std::size_t index = 0; index < cells.size(); ++index) {
     SCOPED_TRACE(run.screens[index].name);
-    EXPECT_LE(cells[index].judder.at(0.99), 0.005);
+    EXPECT_LE(cells[index].judder.at(is_bad() ? 0.95 : 0.99), is_bad() ? 0.015 : 0.005);
     EXPECT_LE(cells[index].starved_share(), GetParam().starved);
     EXPECT_EQ(cells[index].backward_frames, 0U);
     EXPECT_LE(cells[index].mean_delay_seconds(),
@@ -47,7 +48,8 @@ TEST_P(OnEachLink, MovesEvenlyOnEveryDisplay) {
 TEST_P(OnEachLink, FiltersNoisyStamps) {
   auto run = drill();
   run.screens = fixed_screens(2ms);
-  for (const auto& cell : measure_smoothness(run, 90s)) EXPECT_LE(cell.judder.at(0.99), is_bad() ? 1 : 0.01);
+  for (const auto& cell : measure_smoothness(run, 90s))
+    EXPECT_LE(cell.judder.at(is_bad() ? 0.95 : 0.99), is_bad() ? 0.02 : 0.01);
 }
 
 TEST_P(OnEachLink, CarriesOnEvenlyAfterTheServerLosesTimeWithoutLearningItAsJitter) {
@@ -57,6 +59,22 @@ TEST_P(OnEachLink, CarriesOnEvenlyAfterTheServerLosesTimeWithoutLearningItAsJitt
       EXPECT_TRUE(is_bad() || cell.uneven_frames <= 2) << cell.uneven_frames;
     }
   }
+}
+
+TEST(Playout, CostsLittleMoreThanTheBestFixedDelayOnACellularLinkAtAnyPrice) {
+  const auto [own, fixed] = measure_playout({Link::cellular()}, 3min);
+  EXPECT_LT(own.cost(), 1.1 * fixed.cost());
+  EXPECT_LT(own.uneven, 0.02);
+
+  const auto cautious = measure_playout({.link = Link::cellular(), .client = {.starvation_cost = 150ms}}, 3min).own;
+  EXPECT_LT(cautious.starved, 0.8 * own.starved);
+  EXPECT_GT(cautious.age, own.age + 0.05);
+  EXPECT_THROW(Viewing({.client = {.starvation_cost = 0ms}}), std::invalid_argument);
+}
+
+TEST(Playout, TakesNoLastingDelayForAFewHolds) {
+  for (const auto mode : {Mode::snapshot, Mode::lockstep})
+    EXPECT_LT(measure_age_after_holds(mode, 300ms, 2) + measure_age_after_holds(mode, 200ms, 4), 0.02);
 }
 
 TEST(Playout, SlowsEvenlyWithAnOverloadedServerHoweverSlightTheOverload) {

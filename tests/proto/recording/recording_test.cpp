@@ -271,6 +271,15 @@ TEST(Fixtures, ThatSayTheirModeAndFeaturesReplay) {
   EXPECT_TRUE(replayer.ending());
 }
 
+TEST(Fixtures, OfFormatVersionTwoReplayWithTheTicksThatClientsDrewBetween) {
+  const auto file = read_whole_file(TACTUS_FIXTURES "/arena-v2.tactus");
+  EXPECT_EQ(file.at(11), 2);
+  Replayer replayer{file, {GameType::of<arena::Arena>()}};
+  replayer.verify();
+  EXPECT_TRUE(replayer.setup().features.has(Feature::drawn_ticks));
+  EXPECT_TRUE(replayer.ending());
+}
+
 TEST_F(Recordings, WithAFeatureOfALaterReleaseAreRefusedByItsNumber) {
   const Seating setup{.schema = Tally::schema(),
                       .game = "tally",

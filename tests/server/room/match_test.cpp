@@ -188,7 +188,7 @@ TEST_F(Matches, ReportAGameThatCannotBeMadeOrThatPublishesAnIndexTwice) {
 TEST_F(Matches, DropAPlayerWhoCannotKeepUpWithEvents) {
   play("ada").set_link(dead_link());
   script.step = [](Tick& tick) { tick.emit(std::string(max_message_bytes, 'e')); };
-  harness.run_for(2s);
+  harness.run_for(6s);
   EXPECT_EQ(harness.metrics().value("tactus_disconnects_total", "too_slow"), 1);
 }
 

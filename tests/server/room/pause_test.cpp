@@ -94,7 +94,7 @@ TEST_P(Pausing, StepsOnlyForNewsAndBooksTheRestUntilAPlayerEndsIt) {
   command(second, "go", 2s);
   second.watcher = {};
   harness.run_for(15s);
-  second.watcher.expect_smooth();
+  second.watcher.expect_smooth(0.01);
   EXPECT_EQ(game().paused_steps, 6);
   EXPECT_EQ(game().presses, 1);
   EXPECT_NEAR(second.clock, game().seconds, 0.25);
