@@ -104,13 +104,16 @@ void Panel::draw(Canvas& canvas, const Readings& readings) {
 
   Column bottom{canvas, {left + padding, height - padding - 4 * row_height}};
   const bool rolls_back = network != nullptr && (network->rollback_depth > 0ms || network->mispredictions > 0);
-  if (network != nullptr) bottom.at.y -= graph_height + (rolls_back ? 8 : 5) * row_height;
+  if (network != nullptr) bottom.at.y -= graph_height + (rolls_back ? 9 : 6) * row_height;
   draw_players(top, readings, bottom.at.y);
 
   if (network != nullptr) {
     sample(readings);
     bottom.write(fmt::format("delay        {:.0f} ms", samples_.back().delay), palette::delay);
     bottom.write(fmt::format("round trip   {:.0f} ms", samples_.back().round_trip), palette::round_trip);
+    bottom.write(fmt::format("loss up/down {:.0f}/{:.0f}%{}", 100 * network->loss_up, 100 * network->loss_down,
+                             network->congested ? " congested" : ""),
+                 palette::ink);
     bottom.write(fmt::format("server lost  {:.0f} ms", milliseconds(lost_so_far_)), palette::lost);
     if (rolls_back) {
       bottom.write(fmt::format("rollback     {:.0f} ms", samples_.back().rollback_depth), palette::rollback);

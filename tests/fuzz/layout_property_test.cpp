@@ -80,7 +80,7 @@ TEST(RoundTrip, ClientPackets) {
     if (coin()) sent.checksum = {below<std::uint8_t>(256), tick, below<std::uint32_t>(1ULL << 32U)};
     const auto bytes = written([&](BitWriter& out) {
       write_client_packet(
-          out, sent, [&] { out.bits(5, 3); }, [&] { out.bits(9, 4); });
+          out, sent, [&] { out.bits(5, 3); }, [&] { out.bits(9, 4); }, features);
     });
 
     BitReader in{bytes};

@@ -75,6 +75,7 @@ void CongestionController::on_sample(const Sample& sample) noexcept {
   if (!std::isnan(change)) jitter_ += (change - jitter_) / 16;
 
   if (!round_) round_ = Round{time, sample.sent};
+  if (one_way <= round_->one_way) round_->quickest_sent = sample.sent;
   round_->one_way = std::min(round_->one_way, one_way);
   round_->round_trip = std::min(round_->round_trip, to_seconds(sample.round_trip));
   const auto length = std::max(least_round, last_ ? last_->round_trip - last_->queue : 0);
@@ -89,7 +90,8 @@ void CongestionController::end_round(const Round& round, double time, const Send
                   .round_trip = round.round_trip,
                   .queue = std::min(base_one_way_.add(time, round.one_way, forgets),
                                     base_round_trip_.add(time, round.round_trip, forgets)),
-                  .follows_cut = round.first_sent >= cut_at_};
+                  .follows_cut = round.first_sent >= cut_at_,
+                  .shows_cut = round.quickest_sent >= cut_at_};
   const auto before = std::exchange(counted_, delivery);
   if (last_ && time > last_->time) {
     const auto acked = static_cast<double>(std::max<std::int64_t>(delivery.acked - before.acked, 1));
@@ -135,8 +137,7 @@ void CongestionController::watch(const Reading& reading) noexcept {
   if (lossy_rounds_ >= lossy_rounds_to_act) return begin_trial(Phase::testing_loss, reading);
   if (phase_ != Phase::limited) return;
   if (reading.time - held_back_at_ > limited_time) {
-    phase_ = Phase::unlimited;
-    rate_ = HUGE_VAL;
+    lift_limit();
   } else if (held_back_at_ == reading.time && !is_lossy && reading.follows_cut) {
     steer(reading);
   }
@@ -153,7 +154,8 @@ bool CongestionController::is_own_queue_likely(const Reading& reading) noexcept 
 }
 
 void CongestionController::steer(const Reading& reading) noexcept {
-  if (!is_empty(reading)) {
+  const bool is_others = reading.time < next_trial_ && reading.slope < steep_slope / 2;
+  if (!is_empty(reading) && !is_others) {
     if (reading.slope < creeping_slope) return;
     capacity_ = rate_ * (1 - std::min(reading.slope, steep_slope));
     cut_at_ = sent_at_;
@@ -196,8 +198,12 @@ void CongestionController::drain(const Reading& reading) noexcept {
   const bool is_overrun = reading.slope > steep_slope || reading.loss > random_loss_ + heavy_loss;
   capacity_ = is_drained || (reading.follows_cut && !is_overrun) ? std::max(capacity_, reading.delivery_rate)
                                                                  : reading.delivery_rate;
+  // One that went before the cut could tell, or only after that had done nothing, went by itself.
+  if (is_drained && (!reading.shows_cut || trial_.rounds > 0) && reading.slope < draining_slope &&
+      trial_.measure_before < plain_queue)
+    return undo_trial();
   if (is_drained) {
-    patience_ = 0;
+    patience_ /= 2;
     return keep_below_capacity();
   }
 
@@ -214,7 +220,7 @@ void CongestionController::drain(const Reading& reading) noexcept {
   patience_ = std::clamp(2 * patience_, least_patience, most_patience);
   next_trial_ = reading.time + patience_;
   if (reading.queue < trial_.measure_before / 2) return keep_below_capacity();
-  undo_trial();
+  lift_limit();
 }
 
 void CongestionController::test_loss(const Reading& reading) noexcept {
@@ -234,6 +240,11 @@ void CongestionController::keep_below_capacity() noexcept {
   rate_ = std::max(share_after_cut * capacity_, least_rate);
   growth_ = careful_growth;
   held_back_at_ = last_->time;
+}
+
+void CongestionController::lift_limit() noexcept {
+  phase_ = Phase::unlimited;
+  rate_ = HUGE_VAL;
 }
 
 void CongestionController::undo_trial() noexcept {

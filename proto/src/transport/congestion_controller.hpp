@@ -57,6 +57,7 @@ class CongestionController {
   struct Round {
     double began = 0;  // all of a round's times are those of arrival at the peer
     TimePoint first_sent;
+    TimePoint quickest_sent;
     double one_way = HUGE_VAL;
     double round_trip = HUGE_VAL;
   };
@@ -71,6 +72,7 @@ class CongestionController {
     double delivery_rate = 0;
     double loss = 0;
     bool follows_cut = false;  // its packets were all sent after the latest
+    bool shows_cut = false;    // the quickest of them was
   };
 
   struct Trial {
@@ -91,6 +93,7 @@ class CongestionController {
   void cut_to(double rate) noexcept;
   void keep_below_capacity() noexcept;
   void undo_trial() noexcept;
+  void lift_limit() noexcept;
   [[nodiscard]] double tolerated_queue() const noexcept;
   [[nodiscard]] double passage() const noexcept;
   [[nodiscard]] bool is_empty(const Reading& reading) const noexcept;

@@ -46,9 +46,7 @@ inline constexpr std::size_t stream_window_bytes = std::size_t{128} << 10U;
 
 class ReliableSender {
  public:
-  explicit ReliableSender(std::int64_t first_offset) : base_{first_offset}, acked_{first_offset}, cut_{first_offset} {
-    stream_.reserve(usual_bytes);
-  }
+  explicit ReliableSender(std::int64_t first_offset) : base_{first_offset}, acked_{first_offset}, cut_{first_offset} {}
 
   // Queues a message made of the parts. The owner bounds `backlog_bytes`.
   void push(MessageType type, std::initializer_list<Bytes> parts);
@@ -63,8 +61,6 @@ class ReliableSender {
   void on_acked(PacketNumber packet) noexcept;
 
  private:
-  static constexpr std::size_t usual_bytes = 512;
-
   struct Fragment {
     std::int64_t offset = 0;
     std::size_t size = 0;

@@ -62,7 +62,7 @@ struct ServerOptions {
   std::size_t max_rooms = 1000;
   // No room opens on a tick thread that works more than this share of the time. From 0.05 to 1, which is no limit.
   double max_load = 0.8;
-  // Of snapshots, from 4,000 up. Past it, entities take turns by priority. It is lowered for a link that is congested.
+  // Of snapshots, from 4,000 up. Past it, entities take turns by priority. A congested link is sent less.
   std::size_t player_bytes_per_second = 256'000;
   GameOptions::Values game_options;
 

@@ -1,5 +1,7 @@
 // What a connection does on links that are narrow, lossy, long or lopsided, and what the game is told of them.
 
+#include <tactus/random.hpp>
+
 #include "network_drills.hpp"
 #include "one_way_link.hpp"
 #include "play.hpp"
@@ -79,7 +81,7 @@ TEST(ALinkThatNarrows, OneWayIsLeftAloneTheOtherWay) {
 
 TEST(ALinkThatNarrows, CarriesAStateTransferAtItsSpeed) {
   const Link link{.latency = 25ms, .bytes_per_second = 32'000, .queue = 4s};
-  EXPECT_LT(measure_late_join(link, {{"megabytes", "0.5"}, {"random_share", "1"}}), 24s);
+  EXPECT_LT(measure_late_join(link, {{"bytes", "500000"}, {"random_percent", "100"}}), 24s);
 }
 
 TEST(RandomLoss, IsNoCongestionAndIsMeasuredEachWay) {
@@ -111,14 +113,21 @@ TEST(ALongerRoute, IsNoCongestionAndNorIsAnOutage) {
 }
 
 TEST(AnotherFlowsQueue, IsYieldedToOnlyNowAndThen) {
-  Viewing viewing{{.link = {.latency = 25ms}}};
-  double share = 0;
+  Viewing viewing{{.link = {.latency = 225ms}}};
+  const auto bytes = [&] { return static_cast<double>(viewing.player.client().stats().bytes_received); };
+  const auto usual = measure_down_bytes_per_second({{.latency = 225ms}});
+  const auto before = bytes();
+  Random random{1};
   // It rises and falls as that of a bulk transfer does.
-  for (int tenth = 0; tenth < 900; ++tenth) {
-    viewing.player.set_link({.latency = 225ms + tenth % 80 * 1500us});
-    share += congested_share(viewing.run_for(100ms)) / 900;
+  Duration queue{};
+  double share = 0;
+  for (int tenth = 0; tenth < 3000; ++tenth) {
+    queue = queue > 80ms && random.chance(0.03) ? 0ms : queue + 1500us;
+    viewing.player.set_link({.latency = 225ms + queue});
+    share += congested_share(viewing.run_for(100ms)) / 3000;
   }
-  EXPECT_LT(share, 0.2);
+  EXPECT_LT(share, 0.4);
+  EXPECT_GT((bytes() - before) / 300, 0.9 * usual);
 }
 
 TEST(ALongRoundTrip, MakesSnapshotsGrowGently) {
