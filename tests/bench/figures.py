@@ -11,6 +11,7 @@ import time
 from causes import causes
 from cost import capacity, compare, joins, memory, world
 from flood import flood
+from shaped import shaped
 from support import BINARY, Bots, Server, eventually
 
 
@@ -125,7 +126,7 @@ def state():
 
 
 runs = {run.__name__: run for run in (compare, world, joins, memory, capacity, load, stall, overload, links,
-                                      lockstep, repair, rollback, state, network, smoothness, causes, flood)}
+                                      lockstep, repair, rollback, state, network, shaped, smoothness, causes, flood)}
 if unknown := set(sys.argv[1:]) - set(runs):
     sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
 for name in sys.argv[1:] or runs:

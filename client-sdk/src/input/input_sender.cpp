@@ -37,8 +37,7 @@ bool InputSender::is_due(TimePoint now) noexcept {
   return true;
 }
 
-void InputSender::write(BitWriter& out, PacketNumber packet, TimePoint now, std::int64_t skipped,
-                        const Controls& controls) {
+void InputSender::take(PacketNumber packet, TimePoint now, std::int64_t skipped, const Controls& controls) {
   const auto stamp = std::llround(std::ceil(local_slot(now) + lead_)) - skipped;
   const auto state = state_to_send(controls, stamp);
   for (std::size_t button = 0; button < format_.button_count(); ++button) {
@@ -50,19 +49,28 @@ void InputSender::write(BitWriter& out, PacketNumber packet, TimePoint now, std:
   if (state != state_ || stamp < block_.stamp) note_change({stamp, state}, packet);
   state_ = state;
   block_.stamp = stamp;
+}
+
+void InputSender::note_press(PacketNumber packet, TimePoint now, std::int64_t skipped, const Controls& controls) {
+  if (has_new_press(controls)) take(packet, now, skipped, controls);
+}
+
+void InputSender::write(BitWriter& out, PacketNumber packet, TimePoint now, std::int64_t skipped,
+                        const Controls& controls) {
+  take(packet, now, skipped, controls);
 
   const bool settled = block_.changes.empty();
-  if (settled) block_.changes.push_back({stamp, state});
+  if (settled) block_.changes.push_back({block_.stamp, state_});
   format_.write(out, block_);
   if (settled) block_.changes.clear();
 
   if (sent_.size() == max_remembered_packets) sent_.pop_front();
-  sent_.push_back({packet, local_slot(now), stamp});
+  sent_.push_back({packet, local_slot(now), block_.stamp});
 }
 
 // The tick of a press gets the axes and the picture of that very moment.
 InputState InputSender::state_to_send(const Controls& controls, std::int64_t stamp) noexcept {
-  if (format_.quantise({}, controls.presses).presses != state_.presses) press_stamp_ = stamp;
+  if (has_new_press(controls)) press_stamp_ = stamp;
   const bool at_press = press_stamp_ == stamp;
   auto state = controls.state(format_, at_press);
   if (stamp == block_.stamp) state = format_.with_peaks_of(state, state_);
@@ -82,8 +90,7 @@ InputState InputSender::state_to_send(const Controls& controls, std::int64_t sta
 }
 
 InputForecast InputSender::forecast(TimePoint now, std::int64_t skipped, const Controls& controls) const noexcept {
-  auto current = controls.state(format_, /*with_press=*/false);
-  if (current.presses != state_.presses) current = controls.state(format_, /*with_press=*/true);
+  auto current = controls.state(format_, has_new_press(controls));
   current.view_lag = state_.view_lag;
   const auto reached = local_slot(now) + lead_ - static_cast<double>(skipped);
   return {format_, history_, current, now, reached, hertz_, block_.stamp};

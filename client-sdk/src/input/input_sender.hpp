@@ -22,6 +22,9 @@ class InputSender {
   [[nodiscard]] bool is_due(TimePoint now) noexcept;
   // `skipped` is the room's lost and paused slots.
   void write(BitWriter& out, PacketNumber packet, TimePoint now, std::int64_t skipped, const Controls& controls);
+  // Instead, while nothing can be sent: a press still gets its own time and aim. The packet is the next that will go.
+  void note_press(PacketNumber packet, TimePoint now, std::int64_t skipped, const Controls& controls);
+
   // It lasts until the next `write`.
   [[nodiscard]] InputForecast forecast(TimePoint now, std::int64_t skipped, const Controls& controls) const noexcept;
 
@@ -46,6 +49,10 @@ class InputSender {
   [[nodiscard]] double local_slot(TimePoint time) const noexcept { return to_seconds(time - epoch_) * hertz_; }
 
   [[nodiscard]] InputState state_to_send(const Controls& controls, std::int64_t stamp) noexcept;
+  void take(PacketNumber packet, TimePoint now, std::int64_t skipped, const Controls& controls);
+  [[nodiscard]] bool has_new_press(const Controls& controls) const noexcept {
+    return format_.quantise({}, controls.presses).presses != state_.presses;
+  }
   void note_change(const InputChange& change, PacketNumber packet);
   void make_room_for_change() noexcept;
 

@@ -141,7 +141,9 @@ class NetworkClient final : public ClientBackend {
   void speak(TimePoint now) {
     if (closed() || verdict()) return;
     if (const auto hello = resumer_ ? resumer_->update(now) : handshake_.update(now)) send_(*hello);
-    if (session_ && has_connection()) session_->update(now, controls_, send_);
+    if (!session_) return;
+    if (has_connection()) return session_->update(now, controls_, send_);
+    session_->note_press(now, controls_);
   }
 
   [[nodiscard]] bool has_connection() const noexcept {

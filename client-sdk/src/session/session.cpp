@@ -216,7 +216,8 @@ void Session::update(TimePoint now, Controls& controls, const Send& send) {
   const bool inputs_due = seated_ && seated_->inputs.is_due(now);
   const bool knock_due = !seated_ && (owed_ack_ || now >= next_knock_);
   // Once seated, a client sends every tick, and all else rides along.
-  if ((!inputs_due && !knock_due) || !is_time_to_send(now)) return;
+  if (!inputs_due && !knock_due) return;
+  if (!is_time_to_send(now)) return note_press(now, controls);
   next_knock_ = now + knock_interval;
   transmit(now, inputs_due ? &controls : nullptr, false, send);
   controls.peaks = {};
@@ -225,6 +226,10 @@ void Session::update(TimePoint now, Controls& controls, const Send& send) {
        ++count) {
     transmit(now, nullptr, false, send);
   }
+}
+
+void Session::note_press(TimePoint now, const Controls& controls) {
+  if (seated_) seated_->inputs.note_press(connection_.sent().next(), now, skipped_.total(), controls);
 }
 
 bool Session::is_time_to_send(TimePoint now) noexcept {

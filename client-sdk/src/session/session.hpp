@@ -35,6 +35,8 @@ class Session {
   void simulate(Duration elapsed);
   // Sends whatever is due. The peaks of the controls begin anew once they have gone.
   void update(TimePoint now, Controls& controls, const Send& send);
+  // Instead, while there is no connection.
+  void note_press(TimePoint now, const Controls& controls);
   // Sends what it can of the last commands, and says that the player has gone.
   void send_leave(TimePoint now, const Send& send);
 

@@ -14,6 +14,8 @@ constexpr std::size_t max_peaks = 8192;
 constexpr double retarget_interval = 0.1;
 // Trouble that has not come again for this long is over.
 constexpr double calm_time = 5;
+// When every state for this long has come too late, they are waiting in a queue, and all that came before is void.
+constexpr double queue_time = 1;
 // A shorter history counts as this long, so that one early hiccup does not seem to come all the time.
 constexpr double least_history = 4;
 
@@ -77,6 +79,11 @@ void DelayEstimator::add_peak(const Peak& peak) {
   while (!peaks_.empty() && (peaks_.size() == max_peaks || peaks_.front().time < peak.time - window))
     peaks_.pop_front();
   peaks_.push_back(peak);
+  late_since_ = peak.offset - peak.silence > target_ ? std::optional{late_since_.value_or(peak.time)} : std::nullopt;
+  if (late_since_ && peak.time - *late_since_ > queue_time) {
+    while (peaks_.front().time < *late_since_) peaks_.pop_front();
+    late_since_.reset();
+  }
   stale_ = stale_ || peak.time >= retarget_at_;
 }
 
@@ -101,10 +108,9 @@ void DelayEstimator::retarget() noexcept {
 
   double least = HUGE_VAL;
   double highest_of_late = -HUGE_VAL;
-  for (std::size_t index = 0; index < peaks_.size(); ++index) {
-    const auto& peak = peaks_[index];
-    least = std::min(least, peak.offset);
-    if (peak.time > now - calm_time) highest_of_late = std::max(highest_of_late, peak.offset);
+  for (auto index = peaks_.size(); index-- > 0 && peaks_[index].time > now - calm_time;) {
+    least = std::min(least, peaks_[index].offset);
+    highest_of_late = std::max(highest_of_late, peaks_[index].offset);
   }
   StarvationCurve all{least};
   for (std::size_t index = 0; index < peaks_.size(); ++index)

@@ -49,6 +49,7 @@ class DelayEstimator {
 
   double send_interval_;
   double price_;
+  std::optional<double> late_since_;
   double memory_;  // of the mean transit, in packets
   Average transit_;
   std::optional<Shift> shift_;

@@ -35,7 +35,7 @@ constexpr double most_patience = 16;
 constexpr double careful_growth = 0.03;
 constexpr double fastest_growth = 0.3;
 constexpr double same_capacity = 1.25;
-constexpr double past_capacity = 1.15;
+constexpr double past_capacity = 1.3;
 constexpr double least_telling_passage = 0.015;
 
 // A sender that uses less of its rate is not held back. After these times it is not congested, and then not limited.
@@ -161,10 +161,13 @@ void CongestionController::steer(const Reading& reading) noexcept {
     cut_at_ = sent_at_;
     return keep_below_capacity();
   }
-  if (passage() > least_telling_passage && reading.queue > passage() / 2) {
-    has_felt_narrow_ = is_careful_ = true;
+  // A shaper that allows bursts passes packets at once, and then only the capacity tells.
+  const bool feels_narrow = passage() > least_telling_passage && reading.queue > passage() / 2;
+  if (rate_ < share_after_cut * capacity_ * (1 + 2 * careful_growth)) has_felt_narrow_ = feels_narrow;
+  if (feels_narrow) {
+    is_careful_ = true;
   } else if (rate_ > past_capacity * capacity_ || (has_felt_narrow_ && reading.queue < passage() / 8)) {
-    has_felt_narrow_ = is_careful_ = false;
+    is_careful_ = false;
   }
   growth_ = is_careful_ ? careful_growth : std::min(2 * growth_, fastest_growth);
   rate_ *= 1 + growth_;

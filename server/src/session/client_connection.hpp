@@ -40,6 +40,7 @@ class ClientConnection {
   void send_messages(ReliableSender& stream, TimePoint now);
 
   [[nodiscard]] const SendLog& sent() const noexcept { return connection_.sent(); }
+  [[nodiscard]] bool is_answering() const noexcept { return silence_ < std::chrono::seconds{1}; }
   [[nodiscard]] bool is_congested() const noexcept { return connection_.congestion().is_congested(); }
   [[nodiscard]] const Route& route() const noexcept { return path_.route(); }
 

@@ -27,7 +27,8 @@ class CommandLimiter {
   // A game may pass commands on, so they slow down while any client of the room has a backlog.
   void release(PlayerId player, InputFrame& frame, bool room_is_backlogged) {
     const auto rate = room_is_backlogged ? std::min(bytes_per_second_, backlogged_bytes_per_second) : bytes_per_second_;
-    credit_ = std::min(credit_ + rate * seconds_per_step_, rate);
+    credit_ = std::min(credit_ + rate * seconds_per_step_,
+                       std::isinf(bytes_per_second_) && room_is_backlogged ? backlogged_burst_bytes : rate);
     if (!waiting_.empty()) released_.reserve(max_per_step);
     in_this_step_ = 0;
     for (released_.clear(); !waiting_.empty() && has_room(); waiting_.pop_front()) {
@@ -52,7 +53,8 @@ class CommandLimiter {
   [[nodiscard]] std::int64_t given() const noexcept { return given_; }
 
  private:
-  static constexpr double backlogged_bytes_per_second = 2048;
+  static constexpr double backlogged_bytes_per_second = 4096;
+  static constexpr double backlogged_burst_bytes = 2 * max_message_bytes;
   static constexpr std::size_t max_waiting = 1024;
   static constexpr std::size_t max_waiting_bytes = std::size_t{264} << 10U;
 

@@ -12,7 +12,7 @@ namespace {
 
 // It holds all that one step may emit, with the headers.
 constexpr std::size_t max_backlog_bytes = std::size_t{5} << 20U;
-constexpr std::size_t long_backlog_bytes = std::size_t{32} << 10U;
+constexpr std::size_t long_backlog_bytes = std::size_t{64} << 10U;
 
 }  // namespace
 
@@ -161,6 +161,7 @@ void Seat::send_seating(Seating seating, PlayerId player) {
   seating.player = player;
   outgoing_.push(MessageType::seating, {encode(seating)});
   seated_ = true;
+  is_spectator_ = player == spectators;
   feed_ = replication_->open_feed(player, visit_->name(), features_);
   context_->tickets.hold(ticket_, *this);
   visit_->joined(player, tick_);
@@ -215,7 +216,11 @@ void Seat::send_messages(TimePoint now) {
   if (has_undelivered()) connection_.send_messages(outgoing_, now);
 }
 
-bool Seat::is_backlogged() const noexcept { return outgoing_.backlog_bytes() > long_backlog_bytes; }
+// A player who is there to feel it counts early. An outage or a spectator holds up nobody until a drop is near.
+bool Seat::is_backlogged() const noexcept {
+  const bool is_playing = !is_spectator_ && !held_ && connection_.is_answering();
+  return outgoing_.backlog_bytes() > (is_playing ? long_backlog_bytes : max_backlog_bytes / 2);
+}
 
 void Seat::check_backlog() noexcept {
   if (outgoing_.backlog_bytes() > max_backlog_bytes) fail(Reason::too_slow);

@@ -103,6 +103,7 @@ class Seat {
   std::int64_t commands_announced_ = 0;
   Reason failure_ = Reason::none;
   bool seated_ = false;
+  bool is_spectator_ = false;
   bool client_left_ = false;
   bool held_ = false;
   bool congested_ = false;

@@ -13,6 +13,8 @@ constexpr std::size_t max_sent_keys = std::size_t{1} << 18U;
 constexpr std::ptrdiff_t least_records = 4;
 constexpr std::size_t view_headroom = 4;
 constexpr float end_weight = Interest::roster_weight;
+// What is new goes first, because the events about it are about to be shown.
+constexpr float first_urgency = 64;
 
 }  // namespace
 
@@ -32,6 +34,7 @@ void EntityBaselines::restart(SnapshotSource& source, const AckedTicks& acked, s
                           .born = entry.born,
                           .since = since,
                           .acked = entry.public_since <= acked.newest ? acked : AckedTicks{},
+                          .urgency = entry.public_since <= last_sent ? 0 : first_urgency,
                           .may_have = true});
   }
 }
@@ -112,8 +115,11 @@ void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
     if (same_entity) {
       baselines_.push_back(*known);
     } else {
-      baselines_.push_back(
-          {.key = entry.key, .born = entry.born, .since = tick_, .may_have = same_key && known->may_have});
+      baselines_.push_back({.key = entry.key,
+                            .born = entry.born,
+                            .since = tick_,
+                            .urgency = first_urgency,
+                            .may_have = same_key && known->may_have});
     }
     baselines_.back().entry = &entry;
     baselines_.back().urgency += seen.weight;

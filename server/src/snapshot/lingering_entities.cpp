@@ -76,7 +76,10 @@ void LingeringEntities::add_those_gone(Scene& scene) {
       return previous == life.index || std::ranges::binary_search(taken_indices_, life.index);
     };
     if (life.until == until_sent && is_taken()) life.index = UINT32_MAX - spare_index_++ % spare_indices;
-    if (is_taken()) continue;
+    if (is_taken()) {
+      life.until = INT64_MIN;
+      continue;
+    }
     if (life.index == life.id.index) previous = life.index;
     SceneBuilder::copy_entity(*kept_, life.place, scene, {life.index, life.id.generation});
   }

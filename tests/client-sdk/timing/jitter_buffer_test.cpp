@@ -72,6 +72,16 @@ TEST(Playout, CostsLittleMoreThanTheBestFixedDelayOnACellularLinkAtAnyPrice) {
   EXPECT_THROW(Viewing({.client = {.starvation_cost = 0ms}}), std::invalid_argument);
 }
 
+TEST(Playout, FollowsAnotherFlowsQueueAsItGrows) {
+  Viewing viewing{{.link = {.latency = 25ms}}};
+  double starved = 0;
+  for (int tenth = 0; tenth < 300; ++tenth) {
+    viewing.player.set_link({.latency = 25ms + tenth * 5ms, .silences_per_second = 10});
+    starved += static_cast<double>(std::ranges::count_if(viewing.run_for(100ms), &Viewing::Shown::starved)) / 3600;
+  }
+  EXPECT_LT(starved, 0.3);
+}
+
 TEST(Playout, TakesNoLastingDelayForAFewHolds) {
   for (const auto mode : {Mode::snapshot, Mode::lockstep})
     EXPECT_LT(measure_age_after_holds(mode, 300ms, 2) + measure_age_after_holds(mode, 200ms, 4), 0.02);

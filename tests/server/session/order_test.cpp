@@ -136,6 +136,18 @@ TEST_F(Order, DropsOnlyThePressesThatAnOutageMadeTooOld) {
   EXPECT_EQ(player.client().stats().stale_presses, 8U);
 }
 
+TEST_F(Order, KnowsTheAgeOfAPressThatWasMadeWhileReconnecting) {
+  Harness harness{game};
+  auto& player = join_and_play(harness, {.link = Link::broadband()});
+  player.set_link(dead_link());
+  for (int second = 0; second < 24; ++second, harness.run_for(1s)) tap(player.client(), {.buttons = 2});
+  harness.run_for(1s);
+  player.set_link(Link::broadband());
+  harness.run_for(5s);
+  EXPECT_EQ(player.client().stats().resumes, 1U);
+  EXPECT_EQ(player.client().stats().stale_presses, 24U);
+}
+
 TEST(AStalePress, IsPredictedNoLonger) {
   auto game = GameType::of<Tally>();
   game.schema.max_press_age = {{"fire", 200ms}};
@@ -164,6 +176,18 @@ TEST(AFloodOfCommands, ThatTheGamePassesOnSlowsItsSenderAndDropsNobody) {
   EXPECT_LT(flooder.client().stats().commands_confirmed, 1500U);
   ASSERT_EQ(victim.client().send_command("hello"), SendResult::queued);
   EXPECT_TRUE(harness.run_until([&] { return victim.client().stats().commands_confirmed == 1; }));
+}
+
+TEST(OnePlayersOutage, SlowsNobodyElsesCommands) {
+  const Script script{.step = [](Tick& tick) { tick.emit(std::string(200, 'e')); }};
+  Harness harness{script.type()};
+  join_and_play(harness).set_link(dead_link());
+  auto& client = join_and_play(harness).client();
+  for (int count = 0; count < 500; ++count) {
+    ASSERT_EQ(client.send_command(std::string(1000, 'x')), SendResult::queued);
+    harness.run_for(50ms);
+    ASSERT_LE(client.stats().commands_sent - client.stats().commands_confirmed, 1U);
+  }
 }
 
 TEST(AllThatAStepMayEmit, ReachesAHealthyClient) {

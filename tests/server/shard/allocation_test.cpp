@@ -43,9 +43,12 @@ void warm_up(Harness& harness) {
   players.reserve(links.size());
   for (const auto& link : links) players.push_back(&harness.join({.link = link, .bot = true}));
   harness.run_for(5s);
-  for (auto* player : players) player->set_link({.loss = 1});
-  harness.run_for(9s);
-  for (std::size_t index = 0; index < links.size(); ++index) players[index]->set_link(links[index]);
+  // In turn, so that the others go on making events.
+  for (std::size_t index = 0; index < links.size(); ++index) {
+    players[index]->set_link({.loss = 1});
+    harness.run_for(5s);
+    players[index]->set_link(links[index]);
+  }
   harness.run_for(10s);
 }
 

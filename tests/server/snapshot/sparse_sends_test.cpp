@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <tactus/random.hpp>
+
 #include "play.hpp"
 
 namespace tactus::testing {
@@ -29,16 +31,20 @@ TEST_F(SparseSends, ShowNoEventBeforeTheStateOfItsTick) {
     if (tick.number() % 11 == 0) tick.emit("spawned");
   };
   script.publish = [](Scene& scene, std::int64_t tick) {
-    for (std::uint32_t index = 0; index <= tick / 11; ++index) scene.add(0, {index});
+    Random random{static_cast<std::uint64_t>(tick)};
+    for (std::uint32_t index = 0; index <= tick / 11; ++index)
+      scene.add(0, {index}).set(position, random.between(-9, 9));
   };
   int events = 0;
-  watch({.send_rate = Rate{20}}, Link::wifi(), [&](Client&, const Frame& frame) {
-    for (const auto& event : frame.events()) {
-      EXPECT_NE(frame.scene().entity({static_cast<std::uint32_t>(event.tick / 11)}), nullptr);
-      ++events;
-    }
-  });
-  EXPECT_GT(events, 150);
+  for (const auto& link : {Link::wifi(), Link{.latency = 25ms, .bytes_per_second = 4000}}) {
+    watch({.send_rate = Rate{20}}, link, [&](Client&, const Frame& frame) {
+      for (const auto& event : frame.events()) {
+        EXPECT_NE(frame.scene().entity({static_cast<std::uint32_t>(event.tick / 11)}), nullptr);
+        ++events;
+      }
+    });
+  }
+  EXPECT_GT(events, 300);
 }
 
 TEST_F(SparseSends, ShowEveryEntityOfAKindThatLingersEvenIfItsIndexIsUsedAgain) {
@@ -60,6 +66,19 @@ TEST_F(SparseSends, ShowEveryEntityOfAKindThatLingersEvenIfItsIndexIsUsedAgain) 
     }
   });
   for (std::int64_t number = 60; number < 550; ++number) EXPECT_EQ(seen.contains(number), number % 3 < 2) << number;
+}
+
+TEST_F(SparseSends, NeverBringBackALingeringEntityThatAnotherHasReplaced) {
+  game.schema.min_lifetime = {{"thing", 500ms}};
+  script.publish = [](Scene& scene, std::int64_t tick) {
+    if (tick == 120 || tick == 126) scene.add(0, {5, static_cast<std::uint32_t>(tick)});
+  };
+  std::vector<std::uint32_t> shown{0};
+  watch({.send_rate = Rate{20}}, Link::lan(), [&](Client&, const Frame& frame) {
+    const auto generation = frame.entities().empty() ? 0 : frame.entities()[0].id.generation;
+    if (generation != shown.back()) shown.push_back(generation);
+  });
+  EXPECT_THAT(shown, ElementsAre(0, 120, 126, 0));
 }
 
 TEST_F(SparseSends, BeginPlayWithTheFirstSceneWhole) {
