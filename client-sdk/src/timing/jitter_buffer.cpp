@@ -8,7 +8,7 @@ namespace tactus {
 namespace {
 
 // A longer silence is an outage, which no bearable delay would hide, and not jitter.
-constexpr double longest_jitter = 0.4;
+constexpr double longest_jitter = 0.8;
 
 // The position closes on its aim with this time constant, changing the speed of play by at most this much.
 struct Slew {

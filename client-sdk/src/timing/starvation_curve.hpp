@@ -11,7 +11,7 @@ namespace tactus {
 class StarvationCurve {
  public:
   // No bearable delay covers more, so whatever lies beyond is an outage.
-  static constexpr double width = 0.3;
+  static constexpr double width = 0.8;
 
   explicit StarvationCurve(double least_offset) noexcept : least_{least_offset} {}
 
@@ -46,7 +46,7 @@ class StarvationCurve {
   }
 
  private:
-  static constexpr std::size_t bin_count = 300;
+  static constexpr std::size_t bin_count = 800;
   static constexpr double step = width / bin_count;
 
   // The ends of ranges that lie in one step, less their beginnings.
@@ -58,7 +58,9 @@ class StarvationCurve {
   void add_edge(double offset, double sign) noexcept {
     if (offset <= least_) return;
     const auto above_least = std::min(offset - least_, width);
-    auto& bin = bins_[static_cast<std::size_t>(above_least / step)];
+    const auto index = static_cast<std::size_t>(above_least / step);
+    used_bins_ = std::max(used_bins_, std::min(index + 2, bins_.size()));
+    auto& bin = bins_[index];
     bin.count += sign;
     bin.sum += sign * above_least;
   }
@@ -67,7 +69,7 @@ class StarvationCurve {
   template <class Visit>
   void walk(Visit visit) const noexcept {
     Bin above;
-    for (auto index = bins_.size(); index-- > 0;) {
+    for (auto index = used_bins_; index-- > 0;) {
       above = {above.count + bins_[index].count, above.sum + bins_[index].sum};
       const auto above_least = static_cast<double>(index) * step;
       if (!visit(above_least, above.sum - above.count * above_least, above.count)) return;
@@ -76,6 +78,7 @@ class StarvationCurve {
 
   double least_;
   std::array<Bin, bin_count + 1> bins_{};
+  std::size_t used_bins_ = 1;  // with an empty one on top
 };
 
 }  // namespace tactus

@@ -82,6 +82,11 @@ TEST(Playout, FollowsAnotherFlowsQueueAsItGrows) {
   EXPECT_LT(starved, 0.3);
 }
 
+TEST(Playout, CoversLongSilencesThatComeAllTheTime) {
+  const auto bursts = LinkTrace::parse("1", "500\n500\n500\n500\n500\n500\n500\n500\n500\n500\n500\n500");
+  EXPECT_LT(measure_playout({{.latency = 20ms, .trace = &bursts}}, 60s).own.starved, 0.05);
+}
+
 TEST(Playout, TakesNoLastingDelayForAFewHolds) {
   for (const auto mode : {Mode::snapshot, Mode::lockstep})
     EXPECT_LT(measure_age_after_holds(mode, 300ms, 2) + measure_age_after_holds(mode, 200ms, 4), 0.02);
