@@ -78,8 +78,8 @@ class LockstepSimulation : public SceneSource {
 
   // How many steps one call may run: the first count in any case, and the second until the deadline.
   struct Ration {
-    std::int64_t least;
-    std::int64_t most;
+    std::int64_t least = 0;
+    std::int64_t most = 0;
     TimePoint deadline;
   };
 

@@ -22,8 +22,8 @@ constexpr double least_history = 4;
 // Where the tail is short, a little more delay than the cheapest starves much less. So what peaks within this reach of
 // the cheapest offset may starve only as much as is worth this delay: 0.1% of the time, at the default price.
 constexpr double short_tail = 0.025;
-constexpr double tail_allowance = 0.0037;
-constexpr double cushion = 0.0018;
+constexpr double tail_allowance = 0.0033;
+constexpr double cushion = 0.0015;
 // A short history has not seen the worst yet. This share of its spread is added at first, and fades over this long.
 constexpr double unseen_share = 0.5;
 constexpr double unseen_time = 20;

@@ -19,9 +19,10 @@ class Fixed {
   constexpr explicit Fixed(double value) noexcept
       : raw_{value >= 0x1p31    ? INT64_MAX
              : value <= -0x1p31 ? INT64_MIN
-             : value > 0        ? static_cast<std::int64_t>(value * one + 0.5)
-             : value < 0        ? static_cast<std::int64_t>(value * one - 0.5)
-                                : 0} {}
+             : value > 0
+                 ? static_cast<std::int64_t>(value * one + 0.5)  // NOLINT(*-roundings): llround is not constexpr
+             : value < 0 ? static_cast<std::int64_t>(value * one - 0.5)
+                         : 0} {}
 
   [[nodiscard]] static constexpr Fixed from_raw(std::int64_t raw) noexcept {
     Fixed made;
@@ -69,7 +70,7 @@ class Fixed {
   constexpr Fixed& operator-=(Fixed other) noexcept { return *this = *this - other; }
   constexpr Fixed& operator*=(Fixed other) noexcept { return *this = *this * other; }
   constexpr Fixed& operator/=(Fixed other) noexcept { return *this = *this / other; }
-  constexpr auto operator<=>(const Fixed&) const noexcept = default;
+  constexpr auto operator<=>(const Fixed&) const noexcept = default;  // NOLINT(*-use-nullptr): for the implied 0
 
   friend constexpr Fixed abs(Fixed value) noexcept { return wrap(value.size()); }
 

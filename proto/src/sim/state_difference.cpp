@@ -20,7 +20,7 @@ std::string real_text(Real number) {
 
 std::string value_text(ValueKind kind, Bytes bytes) {
   std::uint64_t bits = 0;
-  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) bits = bits << 8U | *byte;
+  for (std::size_t place = 0; place < bytes.size(); ++place) bits |= std::uint64_t{bytes[place]} << 8 * place;
   const auto spare_bits = 64 - 8 * bytes.size();
   if (kind == ValueKind::integer) return std::to_string(static_cast<std::int64_t>(bits << spare_bits) >> spare_bits);
   if (kind != ValueKind::real) return std::to_string(bits);

@@ -74,7 +74,8 @@ void CongestionController::on_sample(const Sample& sample) noexcept {
   const auto change = std::abs(one_way - std::exchange(latest_one_way_, one_way));
   if (!std::isnan(change)) jitter_ += (change - jitter_) / 16;
 
-  if (!round_) round_ = Round{time, sample.sent};
+  // The peer's clock seems to go back when it has been suspended.
+  if (!round_ || time < round_->began - plain_queue) round_ = Round{time, sample.sent};
   if (one_way <= round_->one_way) round_->quickest_sent = sample.sent;
   round_->one_way = std::min(round_->one_way, one_way);
   round_->round_trip = std::min(round_->round_trip, to_seconds(sample.round_trip));

@@ -38,7 +38,7 @@ struct Order : ::testing::Test {
   }
 
   // At 240 frames a second.
-  void play(const Link& link, const std::function<void(Client&, int)>& each_frame, int frames) {
+  void play(const Link& link, const std::function<void(Client&, int)>& each_frame, int frames) const {
     Harness harness{game};
     int frame = 0;
     join_and_play(harness, {.link = link, .display_hz = 240, .on_frame = [&](Client& client, const Frame&, TimePoint) {

@@ -74,7 +74,8 @@ consteval std::size_t flat_size() {
     using Members = decltype(T::members(std::declval<T&>()));
     return []<std::size_t... Index>(std::index_sequence<Index...>)->std::size_t {
       const bool flat = ((flat_size<std::remove_cvref_t<std::tuple_element_t<Index, Members>>>() > 0) && ...);
-      return flat ? (flat_size<std::remove_cvref_t<std::tuple_element_t<Index, Members>>>() + ... + 0) : 0;
+      if (!flat) return 0;
+      return (flat_size<std::remove_cvref_t<std::tuple_element_t<Index, Members>>>() + ... + 0);
     }
     (std::make_index_sequence<std::tuple_size_v<Members>>{});
   } else {
