@@ -26,18 +26,29 @@ void print_playout(const std::string& name, const Link& link) {
   }
 }
 
+// The worst of each figure.
+Narrowing measure_behind_each_queue(Mode mode, double kilobits) {
+  Narrowing worst{.used_share = 1};
+  for (const Duration queue : {500ms, 1000ms, 2000ms, 3000ms, 4000ms}) {
+    for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+      const auto seen = measure_narrowing(mode, kilobits, queue, seed);
+      for (const auto age : {&Narrowing::narrow_age, &Narrowing::worst_second, &Narrowing::age_after})
+        worst.*age = std::max(worst.*age, seen.*age);
+      worst.used_share = std::min(worst.used_share, seen.used_share);
+    }
+  }
+  return worst;
+}
+
 void print_narrowing() {
   fmt::print(
-      "\n| Link | Mode | Queue | Older by | In the worst second | 10 s after widening | Link used "
-      "|\n|---|---|---|---|---|---|---|\n");
+      "\n| Link | Mode | Older by | In the worst second | 10 s after widening | Link used "
+      "|\n|---|---|---|---|---|---|\n");
   for (const double kilobits : {48, 64, 128, 256}) {
     for (const auto mode : modes) {
-      for (const Duration queue : {500ms, 2000ms, 4000ms}) {
-        const auto seen = measure_narrowing(mode, kilobits, queue);
-        fmt::print("| {} kbit/s | {} | {} s | {:.0f} ms | {:.0f} ms | {:.0f} ms | {:.0f}% |\n", kilobits, name_of(mode),
-                   to_seconds(queue), 1000 * seen.narrow_age, 1000 * seen.worst_second, 1000 * seen.age_after,
-                   100 * seen.used_share);
-      }
+      const auto seen = measure_behind_each_queue(mode, kilobits);
+      fmt::print("| {} kbit/s | {} | {:.0f} ms | {:.0f} ms | {:.0f} ms | {:.0f}% |\n", kilobits, name_of(mode),
+                 1000 * seen.narrow_age, 1000 * seen.worst_second, 1000 * seen.age_after, 100 * seen.used_share);
     }
   }
 }

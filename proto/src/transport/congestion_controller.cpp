@@ -37,6 +37,8 @@ constexpr double fastest_growth = 0.3;
 constexpr double same_capacity = 1.25;
 constexpr double past_capacity = 1.3;
 constexpr double least_telling_passage = 0.015;
+// A rate so low that a packet would take this long doubles in each round, if packets show no such delay.
+constexpr double crawling_passage = 0.06;
 
 // A sender that uses less of its rate is not held back. After these times it is not congested, and then not limited.
 constexpr double full_use = 0.75;
@@ -53,7 +55,7 @@ constexpr double usual_wait = 0.04;
 constexpr double least_full_bytes = 200;
 constexpr double full_packet_bytes = 400;
 constexpr Duration longest_wait = std::chrono::milliseconds{100};
-constexpr Duration longest_wait_in_debt = std::chrono::milliseconds{500};
+constexpr Duration longest_wait_in_debt = std::chrono::milliseconds{200};
 constexpr double least_burst_seconds = 0.1;
 constexpr double least_burst_bytes = largest_datagram_bytes + full_packet_bytes;
 
@@ -160,7 +162,7 @@ void CongestionController::steer(const Reading& reading) noexcept {
     if (reading.slope < creeping_slope) return;
     capacity_ = rate_ * (1 - std::min(reading.slope, steep_slope));
     cut_at_ = sent_at_;
-    return keep_below_capacity();
+    return keep_below_capacity(reading.time);
   }
   // A shaper that allows bursts passes packets at once, and then only the capacity tells.
   const bool feels_narrow = passage() > least_telling_passage && reading.queue > passage() / 2;
@@ -171,7 +173,8 @@ void CongestionController::steer(const Reading& reading) noexcept {
     is_careful_ = false;
   }
   growth_ = is_careful_ ? careful_growth : std::min(2 * growth_, fastest_growth);
-  rate_ *= 1 + growth_;
+  const bool is_far_below = passage() > crawling_passage && reading.queue < passage() / 8;
+  rate_ *= is_far_below ? 2 : 1 + growth_;
 }
 
 void CongestionController::begin_trial(Phase phase, const Reading& reading) noexcept {
@@ -208,7 +211,7 @@ void CongestionController::drain(const Reading& reading) noexcept {
     return undo_trial();
   if (is_drained) {
     patience_ /= 2;
-    return keep_below_capacity();
+    return keep_below_capacity(reading.time);
   }
 
   trial_.measure_before = std::max(trial_.measure_before, reading.queue);
@@ -223,7 +226,7 @@ void CongestionController::drain(const Reading& reading) noexcept {
   base_round_trip_.restart(reading.round_trip);
   patience_ = std::clamp(2 * patience_, least_patience, most_patience);
   next_trial_ = reading.time + patience_;
-  if (reading.queue < trial_.measure_before / 2) return keep_below_capacity();
+  if (reading.queue < trial_.measure_before / 2) return keep_below_capacity(reading.time);
   lift_limit();
 }
 
@@ -232,18 +235,19 @@ void CongestionController::test_loss(const Reading& reading) noexcept {
   trial_.loss_sum += reading.loss;
   if (++trial_.rounds < lossy_rounds_to_act) return;
   const auto loss = trial_.loss_sum / trial_.rounds;
-  if (loss < random_loss_ + heavy_loss / 2 || loss < trial_.measure_before / 3) return keep_below_capacity();
+  if (loss < random_loss_ + heavy_loss / 2 || loss < trial_.measure_before / 3)
+    return keep_below_capacity(reading.time);
   random_loss_ = loss_ = loss;
   undo_trial();
 }
 
-void CongestionController::keep_below_capacity() noexcept {
+void CongestionController::keep_below_capacity(double time) noexcept {
   is_careful_ = std::max(capacity_, capacity_before_) < same_capacity * std::min(capacity_, capacity_before_);
   capacity_before_ = capacity_;
   phase_ = Phase::limited;
   rate_ = std::max(share_after_cut * capacity_, least_rate);
   growth_ = careful_growth;
-  held_back_at_ = last_->time;
+  held_back_at_ = time;
 }
 
 void CongestionController::lift_limit() noexcept {

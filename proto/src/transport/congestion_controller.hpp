@@ -91,7 +91,7 @@ class CongestionController {
   void drain(const Reading& reading) noexcept;
   void test_loss(const Reading& reading) noexcept;
   void cut_to(double rate) noexcept;
-  void keep_below_capacity() noexcept;
+  void keep_below_capacity(double time) noexcept;
   void undo_trial() noexcept;
   void lift_limit() noexcept;
   [[nodiscard]] double tolerated_queue() const noexcept;

@@ -19,7 +19,7 @@ TEST(ALinkThatNarrows, KeepsAShortQueueAndRecovers) {
   for (const auto mode : {Mode::snapshot, Mode::lockstep}) {
     for (const auto& [kilobits, queue] : {std::pair{48, 4000ms}, {64, 2000ms}, {64, 500ms}, {128, 1000ms}}) {
       SCOPED_TRACE(std::to_string(kilobits) + " kbit/s, " + std::to_string(queue.count()) + " ms");
-      const auto seen = measure_narrowing(mode, kilobits, queue);
+      const auto seen = measure_narrowing(mode, kilobits, queue, /*seed=*/2);
       EXPECT_LT(seen.worst_second, 0.25);
       EXPECT_LT(seen.age_after, 0.03);
       if (mode == Mode::lockstep || kilobits > 64) continue;
