@@ -62,7 +62,7 @@ class Monitoring(unittest.TestCase):
         server = self.enterContext(Server("--mode", "lockstep", "--room-size", "4", "--set", "busy_ms=20"))
         address = free_address()
         self.start(ROOT / "scripts/monitor", server.admin, TACTUS_MONITOR=address)
-        self.enterContext(Bots(server, "--count", "2", "--room", "full", "--link", "wifi"))
+        self.enterContext(Bots(server, "--count", "2", "--room", "full", "--link", "wifi", "--max-rollback", "0.4"))
         eventually(lambda: ask(address, "tactus_clients"))
         time.sleep(2)
         self.enterContext(Bots(server, "--count", "1", "--room", "full", "--desync-at", "1"))
