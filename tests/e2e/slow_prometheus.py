@@ -59,10 +59,12 @@ class Monitoring(unittest.TestCase):
         self.assertLessEqual(set(anchors), {heading.lower().replace(" ", "-") for heading in headings})
 
     def test_every_dashboard_query_has_data_for_a_troubled_server(self):
-        server = self.enterContext(Server("--mode", "lockstep", "--room-size", "4", "--set", "busy_ms=20"))
+        server = self.enterContext(Server("--mode", "lockstep", "--room-size", "4", "--set", "busy_ms=20",
+                                          "--set", "drill_room=full", "--max-load", "1"))
         address = free_address()
         self.start(ROOT / "scripts/monitor", server.admin, TACTUS_MONITOR=address)
-        self.enterContext(Bots(server, "--count", "2", "--room", "full", "--link", "wifi", "--max-rollback", "0.4"))
+        self.enterContext(Bots(server, "--count", "2", "--room", "full", "--link", "wifi"))
+        self.enterContext(Bots(server, "--count", "1", "--room", "light", "--link", "wifi", "--max-rollback", "0.4"))
         eventually(lambda: ask(address, "tactus_clients"))
         time.sleep(2)
         self.enterContext(Bots(server, "--count", "1", "--room", "full", "--desync-at", "1"))
