@@ -64,7 +64,8 @@ tactus_tests(client
   client-sdk/offline/offline_test.cpp
   client-sdk/pacer/pacer_test.cpp
   client-sdk/render/rendering_test.cpp
-  client-sdk/rollback/correction_test.cpp client-sdk/rollback/rollback_test.cpp
+  client-sdk/rollback/correction_test.cpp client-sdk/rollback/rollback_budget_test.cpp
+  client-sdk/rollback/rollback_test.cpp
   client-sdk/session/resume_test.cpp
   client-sdk/snapshot/prediction_test.cpp
   client-sdk/timing/jitter_buffer_test.cpp)

@@ -1,8 +1,11 @@
 #include <deque>
+#include <fstream>
 #include <map>
 #include <set>
 
 #include "play.hpp"
+#include "recording/desync_file.hpp"
+#include "scratch_folder.hpp"
 #include "skirmish.hpp"
 #include "swarm.hpp"
 #include "tally.hpp"
@@ -168,6 +171,20 @@ TEST_F(Lockstep, NamesTheFirstBadTickAndPartAndRepairsWithoutAnybodyNoticing) {
   EXPECT_EQ(other.client().stats().desyncs, 0U);
   EXPECT_EQ(other.events, events);
   other.watcher.expect_smooth();
+}
+
+TEST_F(Lockstep, NamesTheFileThatHoldsADesyncFromItsFirstTick) {
+  const ScratchFolder folder;
+  start();
+  auto& player = join_and_play(*harness, {.client = {.desync_folder = folder.path()}});
+  harness->run_for(1s);
+  EXPECT_EQ(player.client().desync_file(), "");
+
+  const auto tick = player.corrupt_state().value();
+  ASSERT_TRUE(harness->run_until([&] { return !player.client().desync_file().empty(); }));
+  std::ifstream file{player.client().desync_file(), std::ios::binary};
+  const auto desync = decode_desync_file(Buffer(std::istreambuf_iterator<char>{file}, {}));
+  EXPECT_EQ(desync.client_states.begin()->first, tick);
 }
 
 TEST_F(Lockstep, DropsAClientThatKeepsDesyncing) {
