@@ -27,7 +27,7 @@ class Operation(unittest.TestCase):
         eventually(lambda: server.scrape()("tactus_clients") == 2)
         server.process.terminate()
         eventually(lambda: "draining" in server.log())
-        with self.assertRaisesRegex(urllib.error.HTTPError, "503"):
+        with self.assertRaisesRegex(urllib.error.HTTPError, "503: Service Unavailable"):
             fetch(f"http://{server.admin}/readyz")
         self.assertEqual(fetch(f"http://{server.admin}/healthz"), "ok\n")
         self.assertEqual(self.failures(server, "--room", "new"), {"draining": 1})

@@ -44,7 +44,7 @@ std::string_view phrase_of(int status) noexcept {
     case 404: return "Not Found";
     case 405: return "Method Not Allowed";
     case 431: return "Request Header Fields Too Large";
-    case 503: return "ServerRun Unavailable";
+    case 503: return "Service Unavailable";
     default: return "Internal Server Error";
   }
 }
