@@ -233,9 +233,8 @@ void Session::note_press(TimePoint now, const Controls& controls) {
 }
 
 bool Session::is_time_to_send(TimePoint now) noexcept {
-  auto& congestion = connection_.congestion();
-  congestion.refill(now, seated_ ? 1 / seated_->seating.tick_rate.hertz() : to_seconds(knock_interval));
-  return congestion.is_time_for(last_datagram_bytes_, now);
+  const auto usual_rate = seated_ ? seated_->seating.tick_rate.hertz() : 1 / to_seconds(knock_interval);
+  return connection_.congestion().may_send(last_datagram_bytes_, usual_rate, now);
 }
 
 void Session::send_leave(TimePoint now, const Send& send) {

@@ -59,6 +59,10 @@ constexpr Duration longest_wait_in_debt = std::chrono::milliseconds{200};
 constexpr double least_burst_seconds = 0.1;
 constexpr double least_burst_bytes = largest_datagram_bytes + full_packet_bytes;
 
+double share_that_drains(double queue) noexcept {
+  return std::clamp(1 - queue / drain_time, deepest_cut, lightest_cut);
+}
+
 }  // namespace
 
 double CongestionController::BaseDelay::add(double time, double delay, bool forgets) noexcept {
@@ -189,8 +193,7 @@ void CongestionController::begin_trial(Phase phase, const Reading& reading) noex
   lossy_rounds_ = 0;
   first_long_queue_.reset();
   capacity_ = reading.delivery_rate;
-  const auto share = phase == Phase::draining ? 1 - reading.queue / drain_time : lightest_cut;
-  cut_to(capacity_ * std::clamp(share, deepest_cut, lightest_cut));
+  cut_to(capacity_ * (phase == Phase::draining ? share_that_drains(reading.queue) : lightest_cut));
 }
 
 void CongestionController::cut_to(double rate) noexcept {
@@ -215,7 +218,7 @@ void CongestionController::drain(const Reading& reading) noexcept {
   }
 
   trial_.measure_before = std::max(trial_.measure_before, reading.queue);
-  const auto rate = capacity_ * std::clamp(1 - reading.queue / drain_time, deepest_cut, lightest_cut);
+  const auto rate = capacity_ * share_that_drains(reading.queue);
   if (is_overrun && rate_ > capacity_) return cut_to(rate);
   rate_ = std::max(rate, least_rate);
   trial_.rounds = reading.follows_cut && !is_overrun && reading.slope > draining_slope ? trial_.rounds + 1 : 0;
@@ -268,18 +271,15 @@ void CongestionController::on_sent(std::size_t datagram_bytes, TimePoint now) no
   spent_ += bytes;
 }
 
-void CongestionController::refill(TimePoint now, double interval_seconds) noexcept {
-  if (!has_limit()) return;
+bool CongestionController::may_send_within_limit(std::size_t wanted_bytes, double packets_per_second,
+                                                 TimePoint now) noexcept {
   const auto bytes = rate_ * std::max(to_seconds(now - std::exchange(refilled_at_, now)), 0.0);
-  const auto burst = std::max(rate_ * std::max(least_burst_seconds, 2 * interval_seconds), least_burst_bytes);
+  const auto burst = std::max(rate_ * std::max(least_burst_seconds, 2 / packets_per_second), least_burst_bytes);
   credit_ = std::min(credit_ + bytes, burst);
   granted_ += bytes;
-}
 
-bool CongestionController::is_time_for(std::size_t wanted_bytes, TimePoint now) const noexcept {
-  if (!has_limit() || credit_ >= std::min(static_cast<double>(wanted_bytes) + udp_header_bytes,
-                                          std::clamp(rate_ * usual_wait, least_full_bytes, full_packet_bytes)))
-    return true;
+  const auto full_enough = std::clamp(rate_ * usual_wait, least_full_bytes, full_packet_bytes);
+  if (credit_ >= std::min(static_cast<double>(wanted_bytes) + udp_header_bytes, full_enough)) return true;
   return now - sent_at_ >= (credit_ > 0 ? longest_wait : longest_wait_in_debt);
 }
 

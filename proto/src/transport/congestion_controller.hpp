@@ -26,11 +26,11 @@ class CongestionController {
   void on_sample(const Sample& sample) noexcept;
   void on_sent(std::size_t datagram_bytes, TimePoint now) noexcept;
 
-  // Before anything is sent. The interval is the usual one between the sender's packets.
-  void refill(TimePoint now, double interval_seconds) noexcept;
-  // Whether the next packet, which would have this size, should go now. On a narrow link, fewer and fuller packets
-  // carry more.
-  [[nodiscard]] bool is_time_for(std::size_t wanted_bytes, TimePoint now) const noexcept;
+  // Adds the credit earned so far, and says whether the next packet, which would have this size, should go now. On a
+  // narrow link, fewer and fuller packets carry more. The rate is that at which the sender usually sends.
+  [[nodiscard]] bool may_send(std::size_t wanted_bytes, double packets_per_second, TimePoint now) noexcept {
+    return !has_limit() || may_send_within_limit(wanted_bytes, packets_per_second, now);
+  }
   // What the next datagram may take. It is below 0 after one that took too much, and huge while there is no limit.
   [[nodiscard]] std::int64_t credit_bytes() const noexcept;
 
@@ -83,6 +83,7 @@ class CongestionController {
     int rounds = 0;  // that have followed the cut, and for a queue shown no gain
   };
 
+  [[nodiscard]] bool may_send_within_limit(std::size_t wanted_bytes, double packets_per_second, TimePoint now) noexcept;
   void end_round(const Round& round, double time, const SendLog::Delivery& delivery) noexcept;
   void watch(const Reading& reading) noexcept;
   [[nodiscard]] bool is_own_queue_likely(const Reading& reading) noexcept;

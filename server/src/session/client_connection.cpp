@@ -90,7 +90,7 @@ void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, 
   auto* state = has_state && sent().unanswered() < max_unanswered_packets ? feed : nullptr;
   if (is_time_for(state != nullptr ? state->wanted_bytes() : usual_framing_bytes, now)) {
     if (state != nullptr) state->begin_state(now, connection_, stream);
-    if (broadcast.state_is_due || !connection_.congestion().has_limit() || has_credit_to_spare())
+    if (broadcast.state_is_due || has_credit_to_spare())
       transmit(time_.header_for(broadcast, sent(), now), stream, state, now);
   } else if (state != nullptr) {
     state->skip_state();
@@ -105,10 +105,7 @@ void ClientConnection::send_messages(ReliableSender& stream, TimePoint now) {
 }
 
 bool ClientConnection::is_time_for(std::size_t wanted_bytes, TimePoint now) noexcept {
-  auto& congestion = connection_.congestion();
-  if (!congestion.has_limit()) return true;
-  congestion.refill(now, 1 / context_->settings.send_rate.hertz());
-  return congestion.is_time_for(wanted_bytes, now);
+  return connection_.congestion().may_send(wanted_bytes, context_->settings.send_rate.hertz(), now);
 }
 
 // What goes between the room's states takes only what those leave.
