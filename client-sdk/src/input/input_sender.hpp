@@ -51,7 +51,7 @@ class InputSender {
   [[nodiscard]] InputState state_to_send(const Controls& controls, std::int64_t stamp) noexcept;
   void take(PacketNumber packet, TimePoint now, std::int64_t skipped, const Controls& controls);
   [[nodiscard]] bool has_new_press(const Controls& controls) const noexcept {
-    return format_.quantise({}, controls.presses).presses != state_.presses;
+    return format_.declared(controls.presses) != state_.presses;
   }
   void note_change(const InputChange& change, PacketNumber packet);
   void make_room_for_change() noexcept;

@@ -125,7 +125,7 @@ void OfflineMatch::gather(OfflineSeat& seat) {
     frame_.commands.push_back({player, next->data});
 
   auto& controls = seat.controls;
-  const bool with_press = format_.quantise({}, controls.presses).presses != seat.given_presses;
+  const bool with_press = format_.declared(controls.presses) != seat.given_presses;
   auto state = controls.state(format_, with_press);
   const auto ticks_ago =
       static_cast<double>(frame_.tick) - (with_press ? controls.picture_at_press : controls.picture).tick;

@@ -23,8 +23,7 @@ class OfflineClient final : public ClientBackend, private SceneSource {
   [[nodiscard]] SendResult send_command(std::string_view data) override {
     if (terms_.player == spectators || seat_->ending.reason != Reason::none) return SendResult::not_playing;
     if (!has_room_for_command(seat_->commands.size(), seat_->command_bytes, data)) return SendResult::queue_full;
-    seat_->commands.push_back(
-        {total_of(match_->format().quantise({}, seat_->controls.presses).presses), std::string{data}});
+    seat_->commands.push_back({total_of(match_->format().declared(seat_->controls.presses)), std::string{data}});
     seat_->command_bytes += data.size();
     ++seat_->stats.commands_sent;
     return SendResult::queued;

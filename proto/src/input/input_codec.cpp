@@ -22,10 +22,15 @@ InputFormat::InputFormat(const Schema& schema)
 }
 
 InputState InputFormat::quantise(const Input& input, const PressCounters& presses) const noexcept {
-  InputState state{.held = low_bits(input.buttons.to_ullong(), button_count_)};
+  InputState state{.held = low_bits(input.buttons.to_ullong(), button_count_), .presses = declared(presses)};
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) state.axes[axis] = axes_[axis].quantise(input.axes[axis]);
-  std::copy_n(presses.begin(), button_count_, state.presses.begin());
   return state;
+}
+
+PressCounters InputFormat::declared(const PressCounters& presses) const noexcept {
+  PressCounters counters{};
+  std::copy_n(presses.begin(), button_count_, counters.begin());
+  return counters;
 }
 
 InputState InputFormat::released(InputState state) const noexcept {

@@ -65,6 +65,8 @@ class InputFormat {
   explicit InputFormat(const Schema& schema);
 
   [[nodiscard]] InputState quantise(const Input& input, const PressCounters& presses) const noexcept;
+  // Without the counters of buttons that the schema lacks.
+  [[nodiscard]] PressCounters declared(const PressCounters& presses) const noexcept;
   // Scalars at zero and no button down. Angles and integers are positions, not efforts, so they stay.
   [[nodiscard]] InputState released(InputState state) const noexcept;
   // Rounds it, and keeps it within the schema's max_rewind.

@@ -35,14 +35,16 @@ void InputQueue::add(const InputBlock& block, std::int64_t tick) {
   held_through_ = std::clamp(block.stamp, tick + 1, latest) + hold_ticks_;
 }
 
-InputQueue::Taken InputQueue::take(PlayerId player, std::int64_t tick, bool paused, int most_presses) noexcept {
-  Taken taken;
+InputQueue::PressDetails InputQueue::take(PlayerInput& input, std::int64_t tick, bool paused,
+                                          int most_presses) noexcept {
+  PressDetails details;
   const InputChange* press = nullptr;
   std::optional<InputState> peaks;
   std::size_t done = 0;
   for (std::size_t due = 0; due < waiting_.size() && (paused || waiting_[due].tick <= tick); ++due) {
     const auto& change = waiting_[due];
-    if (done == due && take_presses(change, tick, most_presses, taken) && press == nullptr) press = &change;
+    if (done == due && take_presses(change, tick, most_presses, input.presses, details.stale) && press == nullptr)
+      press = &change;
     if (done == due && !has_new_press(change.state)) ++done;
     // A change comes again until the client knows that it has arrived.
     if (format_->has_peak_axes() && change.tick > current_tick_)
@@ -52,23 +54,29 @@ InputQueue::Taken InputQueue::take(PlayerId player, std::int64_t tick, bool paus
   }
 
   auto state = tick <= held_through_ ? current_ : format_->released(current_);
-  if (press != nullptr) aim_as_at(*press, tick, state, taken.drawn);
+  if (press != nullptr) aim_as_at(*press, tick, state, details.drawn);
   if (peaks) state = format_->with_peaks_of(state, *peaks);
-  const auto presses = taken.input.presses;
-  taken.input = format_->input_of(player, state, given_presses_, 0);
-  taken.input.presses = presses;
+  input.axes = format_->axis_values(state);
+  input.view_lag = InputFormat::lag_value(state.view_lag);
+  input.held = state.held;
+  // A button whose press still waits does not go down yet.
+  for (std::size_t button = 0; button < format_->button_count(); ++button) {
+    if (presses_owed(state.presses[button], given_presses_[button]) > 0) input.held.reset(button);
+  }
   waiting_.drop_front(done);
-  return taken;
+  return details;
 }
 
-bool InputQueue::take_presses(const InputChange& change, std::int64_t tick, int& most_presses, Taken& taken) noexcept {
+bool InputQueue::take_presses(const InputChange& change, std::int64_t tick, int& most_presses, PressCounts& fresh,
+                              std::optional<PressCounts>& stale) noexcept {
   bool any = false;
   for (std::size_t button = 0; button < format_->button_count(); ++button) {
     const auto owed = std::min(presses_owed(change.state.presses[button], given_presses_[button]), most_presses);
     if (owed == 0) continue;
     const bool is_stale =
         rate_.span_of(std::clamp<std::int64_t>(tick - change.tick, 0, INT32_MAX)) > format_->max_press_age(button);
-    auto& count = is_stale ? taken.stale_presses[button] : taken.input.presses[button];
+    if (is_stale && !stale) stale = PressCounts{};
+    auto& count = is_stale ? (*stale)[button] : fresh[button];
     const auto more = std::min(owed, UINT8_MAX - count);
     count = static_cast<std::uint8_t>(count + more);
     given_presses_[button] = static_cast<std::uint16_t>(given_presses_[button] + more);

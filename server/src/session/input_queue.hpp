@@ -25,18 +25,22 @@ class InputQueue {
     return stamp > tick && stamp - tick <= max_lead_ticks_;
   }
 
-  struct Taken {
-    PlayerInput input;
+  using PressCounts = decltype(PlayerInput::presses);
+
+  // What goes with an input that has presses.
+  struct PressDetails {
     DrawnTicks drawn;
-    std::array<std::uint8_t, max_buttons> stale_presses{};
+    std::optional<PressCounts> stale;  // which the game does not get
   };
 
-  // In a pause no tick is coming, so nothing waits for one. Presses beyond the most wait for a later step.
-  [[nodiscard]] Taken take(PlayerId player, std::int64_t tick, bool paused, int most_presses) noexcept;
+  // Fills in an input that so far has only its player. In a pause no tick is coming, so nothing waits for one. Presses
+  // beyond the most wait for a later step.
+  [[nodiscard]] PressDetails take(PlayerInput& input, std::int64_t tick, bool paused, int most_presses) noexcept;
 
  private:
   // Returns whether the game gets any.
-  bool take_presses(const InputChange& change, std::int64_t tick, int& most_presses, Taken& taken) noexcept;
+  bool take_presses(const InputChange& change, std::int64_t tick, int& most_presses, PressCounts& fresh,
+                    std::optional<PressCounts>& stale) noexcept;
   void aim_as_at(const InputChange& press, std::int64_t tick, InputState& state, DrawnTicks& drawn) const noexcept;
   [[nodiscard]] bool has_new_press(const InputState& state) const noexcept;
 

@@ -103,11 +103,12 @@ bool Seat::is_early(const Message& message) const noexcept {
 }
 
 void Seat::take_input(PlayerId player, InputFrame& frame, StepTerms terms) {
-  const auto taken = inputs_.take(player, frame.tick, terms.paused, presses_before_next_command());
-  frame.inputs.push_back(taken.input);
-  if (taken.drawn.apart > 0 && context_->settings.room_features.has(Feature::drawn_ticks))
-    frame.drawn.push_back({player, taken.drawn});
-  if (taken.stale_presses != decltype(taken.stale_presses){}) report_stale_presses(taken);
+  auto& input = frame.inputs.emplace_back();
+  input.player = player;
+  const auto [drawn, stale] = inputs_.take(input, frame.tick, terms.paused, presses_before_next_command());
+  if (drawn.apart > 0 && context_->settings.room_features.has(Feature::drawn_ticks))
+    frame.drawn.push_back({player, drawn});
+  if (stale) report_stale_presses(*stale);
 }
 
 // Until that command can be read, any press may have come after it.
@@ -119,10 +120,10 @@ int Seat::presses_before_next_command() const noexcept {
   return command ? inputs_.presses_until(command->presses) : 0;
 }
 
-void Seat::report_stale_presses(const InputQueue::Taken& taken) {
+void Seat::report_stale_presses(const InputQueue::PressCounts& stale) {
   check_backlog();
   for (std::uint8_t button = 0; button < max_buttons; ++button) {
-    const auto count = taken.stale_presses[button];
+    const auto count = stale[button];
     context_->counters.stale_presses += count;
     if (count > 0 && is_fed() && features_.has(Feature::timed_commands))
       write_stale_presses(outgoing_, {button, count});

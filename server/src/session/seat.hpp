@@ -78,7 +78,7 @@ class Seat {
   [[nodiscard]] bool read_message(const Message& message, PlayerId player, InputFrame& frame);
   [[nodiscard]] bool is_early(const Message& message) const noexcept;
   [[nodiscard]] int presses_before_next_command() const noexcept;
-  void report_stale_presses(const InputQueue::Taken& taken);
+  void report_stale_presses(const InputQueue::PressCounts& stale);
   // A timeout may yet end in a resume, so nothing can be left out of the streams for it.
   [[nodiscard]] bool may_go_on() const noexcept { return failure_ == Reason::none || failure_ == Reason::timed_out; }
   [[nodiscard]] bool is_fed() const noexcept { return feed_ && may_go_on(); }
