@@ -1,4 +1,4 @@
-# A game on a physics engine that is not ours. tests/e2e/slow_physics.py builds and plays it.
+# A game on a physics engine that is not ours. tests/slow/slow_physics.py builds and plays it.
 find_package(box2d QUIET)
 if(box2d_FOUND)
   add_executable(crates EXCLUDE_FROM_ALL crates.cpp)

@@ -1,4 +1,4 @@
-# Only what a replay needs, so that it builds quickly and for other processors. tests/e2e/slow_portability.py runs it.
+# Only what a replay needs, so that it builds quickly and for other processors. tests/slow/slow_portability.py runs it.
 cmake_minimum_required(VERSION 3.25)
 project(tactus_portability CXX)
 
