@@ -4,16 +4,16 @@ WORKDIR /src
 COPY scripts/setup scripts/
 RUN scripts/setup build
 COPY . .
-RUN cmake --preset release -D TACTUS_TESTS=OFF -D TACTUS_WERROR=OFF -D CMAKE_UNITY_BUILD=ON \
-      -D CMAKE_CXX_COMPILER_LAUNCHER= \
+RUN cmake --preset release -D TACTUS_TESTS=OFF -D TACTUS_WERROR=OFF -D CMAKE_CXX_COMPILER_LAUNCHER= \
  && cmake --build build --parallel "$(nproc)" && cmake --install build --strip && rm -rf build
 
 FROM debian:bookworm-slim
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
-      ca-certificates libcpp-httplib0.11 libfmt9 libprometheus-cpp-core1.0 libprotobuf-lite32 libsodium23 \
-      libspdlog1.10 libtomlplusplus3 libzstd1 \
- && rm -rf /var/lib/apt/lists/*
+      ca-certificates libcpp-httplib0.11 libcurl4 libfmt9 libhttp-parser2.9 libprometheus-cpp-core1.0 \
+      libprotobuf-lite32 libsodium23 libspdlog1.10 libsqlite3-0 libtomlplusplus3 libzstd1 \
+ && rm -rf /var/lib/apt/lists/* \
+ && install -d -o 65532 -g 65532 /data
 COPY --from=sdk /usr/local/bin/tactus /usr/local/bin/tactus
 
 USER 65532:65532

@@ -6,8 +6,7 @@ tactus_library(cli
     commands/serve.cpp commands/server_flags.cpp
     fleet/agones.cpp fleet/fleet_member.cpp
     options/command_line.cpp options/config_file.cpp options/options.cpp options/variables.cpp
-    platform/process.cpp platform/signals.cpp
-    results/result_poster.cpp
+    platform/crash_report.cpp platform/process.cpp platform/signals.cpp
     util/log.cpp)
 target_compile_definitions(tactus_cli PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tactus_cli PRIVATE

@@ -45,6 +45,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pkg-config, libprotobuf-dev, libsodium-dev, libzstd-dev")
 if(TACTUS_SERVER)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libfmt-dev, libspdlog-dev, libtomlplusplus-dev, prometheus-cpp-dev"
+         ", libcurl4-openssl-dev | libcurl-dev, libhttp-parser-dev, libsqlite3-dev"
          ", libcpp-httplib-dev, libssl-dev, zlib1g-dev, libbrotli-dev")
 endif()
 # Only the viewer needs SDL2, which a server should be able to do without.

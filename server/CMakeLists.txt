@@ -1,28 +1,36 @@
 tactus_library(server
   USES core proto
   SOURCES
-    admin/admin_routes.cpp admin/http_listener.cpp
+    admin/admin_routes.cpp
+    backend/backend_api.cpp backend/backend_request.cpp backend/request_verifier.cpp
+    coordinator/coordinator.cpp coordinator/request_router.cpp coordinator/room_balancer.cpp coordinator/room_mover.cpp
     handshake/handshake_server.cpp handshake/join_checks.cpp
+    http/http_listener.cpp http/http_message.cpp
     lockstep/desync_repair.cpp lockstep/lockstep_replication.cpp
-    outbox/hook_runner.cpp outbox/job.cpp
+    outbox/hook_runner.cpp outbox/job.cpp outbox/match_tracker.cpp
     placement/room_placement.cpp placement/room_registry.cpp
     platform/cgroup.cpp platform/files.cpp platform/thread.cpp platform/thread_probe.cpp platform/udp_socket.cpp
     recording/recorder.cpp recording/recording_writer.cpp
-    room/room.cpp room/room_jobs.cpp room/roster.cpp room/spectator_list.cpp
+    results/courier.cpp results/data_folder.cpp results/database.cpp results/letter.cpp results/letter_queue.cpp
+    results/post_office.cpp
+    room/backend_line.cpp room/room.cpp room/room_jobs.cpp room/roster.cpp room/spectator_list.cpp
     runtime/handshake_thread.cpp runtime/monitor.cpp runtime/server.cpp runtime/server_parts.cpp
     runtime/server_run.cpp runtime/server_threads.cpp runtime/shard_queues.cpp runtime/slow_work.cpp
     runtime/tick_thread.cpp
     session/client_connection.cpp session/closing_sessions.cpp session/input_queue.cpp session/path_validator.cpp
     session/seat.cpp session/time_reporter.cpp session/visit_log.cpp
     settings/settings.cpp
-    shard/dispatcher.cpp shard/room_costs.cpp shard/shard.cpp shard/shard_rooms.cpp
+    shard/dispatcher.cpp shard/order_desk.cpp shard/room_costs.cpp shard/shard.cpp shard/shard_rooms.cpp
     snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/lingering_entities.cpp
     snapshot/snapshot_encoder.cpp snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
+    status/history.cpp status/incident_log.cpp status/status_json.cpp
     telemetry/counters.cpp telemetry/flight_recorder.cpp telemetry/metrics.cpp telemetry/overrun_attribution.cpp
-    telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/trace_json.cpp telemetry/visit_note.cpp
+    telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/status.cpp
+    telemetry/trace_json.cpp telemetry/visit_note.cpp
     transfer/bulk_transfer.cpp transfer/delivery_pacer.cpp)
 target_link_libraries(tactus_server PRIVATE
-  "$<BUILD_INTERFACE:Asio::Asio;nlohmann_json::nlohmann_json>" fmt::fmt PkgConfig::tactus_prometheus Threads::Threads)
+  "$<BUILD_INTERFACE:Asio::Asio;nlohmann_json::nlohmann_json>" fmt::fmt PkgConfig::tactus_curl
+  PkgConfig::tactus_prometheus PkgConfig::tactus_sqlite tactus::http_parser Threads::Threads)
 target_compile_definitions(tactus_server PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 
 # The status page is compiled in, as a string literal.

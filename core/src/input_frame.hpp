@@ -37,12 +37,13 @@ struct InputFrame {
   std::vector<DrawnByPlayer> drawn;
   std::vector<Command> commands;
   std::vector<JobResult> job_results;
-  std::optional<std::int64_t> ticks_left;  // after this step, while the server drains
+  std::vector<BackendMessage> backend_messages;
+  std::optional<std::int64_t> ticks_left;  // after this step, if the room is to close
 
   // Whether it has something that even a paused game must be told.
   [[nodiscard]] bool has_news() const noexcept {
     return !joins.empty() || !leaves.empty() || !away.empty() || !back.empty() || !commands.empty() ||
-           !job_results.empty() || ticks_left == 0;
+           !job_results.empty() || !backend_messages.empty() || ticks_left == 0;
   }
 
   // Moves on to the next step, keeping the lists' memory.
@@ -58,6 +59,7 @@ struct InputFrame {
     drawn.clear();
     commands.clear();
     job_results.clear();
+    backend_messages.clear();
     ticks_left.reset();
   }
 };

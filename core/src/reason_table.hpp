@@ -41,11 +41,17 @@ inline constexpr auto reason_table = std::to_array<ReasonEntry>({
     {Reason::room_crashed, "room_crashed", "the game failed on the server"},
     {Reason::room_empty, "room_empty", "every player left"},
     {Reason::desynced, "desynced", "the client's simulation keeps differing from the server's"},
+    {Reason::closed_by_backend, "closed_by_backend", "the game's backend closed the room"},
 });
 
 // The reason's place in the table, or the table's size for an unknown code.
 [[nodiscard]] constexpr std::size_t index_of(Reason reason) noexcept {
   return static_cast<std::size_t>(std::ranges::find(reason_table, reason, &ReasonEntry::reason) - reason_table.begin());
+}
+
+// Whether a room that closes for it is never to open again under its name.
+[[nodiscard]] constexpr bool is_final(Reason reason) noexcept {
+  return reason == Reason::match_over || reason == Reason::room_crashed || reason == Reason::closed_by_backend;
 }
 
 [[nodiscard]] constexpr bool is_refusal(Reason reason) noexcept { return static_cast<int>(reason) / 100 == 2; }

@@ -29,7 +29,9 @@ struct StepOutput {
   std::vector<Message> events;
   std::vector<Message> kicks;
   std::vector<JobRequest> jobs;
+  std::vector<Text> posts;
   std::optional<Text> result;
+  std::optional<Text> private_result;
   bool forgive_backlog = false;
   std::string characters;
 
@@ -42,7 +44,9 @@ struct StepOutput {
     events.clear();
     kicks.clear();
     jobs.clear();
+    posts.clear();
     result.reset();
+    private_result.reset();
     forgive_backlog = false;
     characters.clear();
   }

@@ -33,6 +33,9 @@ template <class Number>
 // The text without a byte-order mark or white space around it.
 [[nodiscard]] std::string_view trim(std::string_view text) noexcept;
 
+// Only A to Z are changed, whatever the locale.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
 // "a, b, c"
 template <class Range, class Name>
 [[nodiscard]] std::string list_names(const Range& items, Name name_of) {

@@ -14,7 +14,7 @@ constexpr std::size_t max_output_bytes = std::size_t{4} << 20U;
 
 StepOutput::Text keep(StepOutput& output, std::string_view text) {
   if (text.size() > max_message_bytes)
-    throw std::length_error{"an event, kick, result or request holds at most 16,384 bytes"};
+    throw std::length_error{"an event, kick, result, post or request holds at most 16,384 bytes"};
   const auto messages = output.events.size() + output.kicks.size();
   if (output.characters.size() + messages * sizeof(StepOutput::Message) > max_output_bytes) {
     throw std::length_error{"a step may emit at most 4 MiB"};
@@ -59,6 +59,7 @@ std::span<const PlayerId> Tick::back() const noexcept { return frame_->back; }
 std::span<const PlayerInput> Tick::inputs() const noexcept { return frame_->inputs; }
 std::span<const Command> Tick::commands() const noexcept { return frame_->commands; }
 std::span<const JobResult> Tick::job_results() const noexcept { return frame_->job_results; }
+std::span<const BackendMessage> Tick::backend_messages() const noexcept { return frame_->backend_messages; }
 
 const Scene& Tick::seen_by(const PlayerInput& input) {
   if (context_->past == nullptr) throw std::logic_error{"seen_by needs a max_rewind in the game's schema"};
@@ -107,6 +108,13 @@ void Tick::kick(PlayerId player, std::string_view text) {
 }
 
 void Tick::end_match(std::string_view result) { context_->output.result = keep(context_->output, result); }
+
+void Tick::set_private_result(std::string_view data) { context_->output.private_result = keep(context_->output, data); }
+
+void Tick::post_to_backend(std::string_view data) {
+  if (context_->output.posts.size() == max_posts_per_step) throw std::length_error{"a step may make at most 16 posts"};
+  context_->output.posts.push_back(keep(context_->output, data));
+}
 
 void Tick::forgive_backlog() noexcept { context_->output.forgive_backlog = true; }
 

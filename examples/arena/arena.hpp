@@ -24,6 +24,7 @@ class Arena final : public tactus::Game {
  public:
   static constexpr std::string_view name = "arena";
   static constexpr std::string_view version = "1";
+  static constexpr bool moves_between_threads = true;
 
   static tactus::Schema schema();
   static std::vector<tactus::GameOption> options();

@@ -24,6 +24,7 @@ class Skirmish final : public tactus::Game {
   static constexpr std::string_view name = "skirmish";
   static constexpr std::string_view version = "1";
   static constexpr bool loads_in_place = true;
+  static constexpr bool moves_between_threads = true;
 
   static tactus::Schema schema();
   static std::vector<tactus::GameOption> options();

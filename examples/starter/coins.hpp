@@ -12,6 +12,8 @@ class Coins final : public tactus::Game {
   enum PlayerField { score };
 
   static constexpr std::string_view name = "coins";
+  // The game keeps nothing in a thread, so the server may move its rooms away from a slow one.
+  static constexpr bool moves_between_threads = true;
   static constexpr double side = 20;  // metres
 
   static tactus::Schema schema();

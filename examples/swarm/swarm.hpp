@@ -20,6 +20,7 @@ class Swarm final : public tactus::Game {
  public:
   static constexpr std::string_view name = "swarm";
   static constexpr std::string_view version = "1";
+  static constexpr bool moves_between_threads = true;
 
   static tactus::Schema schema();
   static std::vector<tactus::GameOption> options();

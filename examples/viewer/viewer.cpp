@@ -25,7 +25,8 @@ int join(const tactus::ClientOptions& options, tactus::FramePacer& pacer) {
   const auto& [reason, text] = client.ending();
   if (reason == tactus::Reason::none) return done;
   fmt::print(stderr, "{}: {}{}\n", name_of(reason), describe(reason), text.empty() ? "" : " (" + printable(text) + ")");
-  return reason == tactus::Reason::match_over || reason == tactus::Reason::room_empty ? done : failed;
+  using enum tactus::Reason;
+  return reason == match_over || reason == room_empty || reason == closed_by_backend ? done : failed;
 }
 
 }  // namespace

@@ -9,7 +9,6 @@
 #include "seeded_entropy.hpp"
 #include "session/client_internals.hpp"
 #include "simulated_server.hpp"
-#include "telemetry/trace_json.hpp"
 
 namespace tactus {
 namespace {
@@ -26,8 +25,14 @@ struct World {
   }
 
   void start_server() {
-    server = std::make_unique<SimulatedServer>(games.front(), options, now, seeds,
-                                               [this](const Datagram& datagram) { to_client(datagram); });
+    server = std::make_unique<SimulatedServer>(
+        games.front(), options, [this] { return moment(); }, seeds,
+        [this](const Datagram& datagram) { to_client(datagram); });
+  }
+
+  [[nodiscard]] Moment moment() const noexcept {
+    return {now, Moment::WallClock::time_point{
+                     std::chrono::floor<Moment::WallClock::duration>(now.time_since_epoch() + wall_offset)}};
   }
 
   [[nodiscard]] Route new_address(SimulatedPlayer* owner) {
@@ -47,6 +52,7 @@ struct World {
   Random seeds;
   TimePoint start;
   TimePoint now = start;
+  Duration wall_offset = 1'000'000'000s - start.time_since_epoch();
   std::vector<GameType> games;
   std::vector<SimulatedPlayer*> owners;  // by address; null where nobody listens
   std::unique_ptr<SimulatedServer> server;
@@ -187,7 +193,7 @@ struct Harness::State {
 
   World world;
   Route stranger = world.new_address(nullptr);
-  Duration wall_offset = 1'000'000'000s - world.start.time_since_epoch();
+
   std::vector<std::unique_ptr<SimulatedPlayer>> players;
 };
 
@@ -225,18 +231,21 @@ bool Harness::run_until(const std::function<bool()>& condition, Duration limit) 
     if (earliest != nullptr) {
       earliest->wake();
     } else {
-      world.server->wake(world.now, wall_time());
+      world.server->wake();
     }
   }
   return true;
 }
 
 void Harness::set_step_cost(Duration cost) noexcept { state_->world.server->set_step_cost(cost); }
+void Harness::set_room_step_cost(std::string room, Duration cost) {
+  state_->world.server->set_step_cost(std::move(room), cost);
+}
 void Harness::stall_server(Duration span) noexcept { state_->world.server->stall_until(now() + span); }
 void Harness::drain_server(Duration limit) { state_->world.server->drain(now() + limit); }
 void Harness::stop_server() { state_->world.server->stop(now()); }
 void Harness::restart_server() { state_->world.start_server(); }
-void Harness::shift_wall_clock(Duration shift) noexcept { state_->wall_offset += shift; }
+void Harness::shift_wall_clock(Duration shift) noexcept { state_->world.wall_offset += shift; }
 
 void Harness::inject(std::string_view datagram) {
   state_->world.server->deliver({state_->stranger, now(), as_bytes(datagram)});
@@ -244,15 +253,27 @@ void Harness::inject(std::string_view datagram) {
 
 TimePoint Harness::now() const noexcept { return state_->world.now; }
 
-std::chrono::system_clock::time_point Harness::wall_time() const noexcept {
-  using std::chrono::system_clock;
-  return system_clock::time_point{
-      std::chrono::floor<system_clock::duration>(now().time_since_epoch() + state_->wall_offset)};
-}
+std::chrono::system_clock::time_point Harness::wall_time() const noexcept { return state_->world.moment().wall; }
 
 Metrics Harness::metrics() const { return state_->world.server->metrics(); }
-std::vector<RoomStatus> Harness::rooms() const { return state_->world.server->rooms(); }
-std::string Harness::trace() const { return trace_json(state_->world.server->trace_records(), now(), wall_time()); }
+std::vector<RoomStatus> Harness::rooms() const { return state_->world.server->status().list_rooms(); }
+std::string Harness::trace() const { return admin_page("/trace"); }
+
+std::string Harness::admin_page(std::string target) const {
+  auto reply = answer_admin(*state_->world.server, {"GET", std::move(target)});
+  if (reply.status == 400 || reply.status == 404) throw std::invalid_argument{reply.body};
+  return std::move(reply.body);
+}
+
+std::future<BackendReply> Harness::ask(BackendRequest request) {
+  auto reply = promise_reply(request);
+  state_->world.server->submit(std::move(request));
+  return std::async(std::launch::deferred, [this, pending = std::move(reply)]() mutable {
+    const bool has_come = run_until([&] { return pending.wait_until(TimePoint{}) == std::future_status::ready; });
+    return has_come ? pending.get() : BackendReply{BackendStatus::timed_out, "the server is stalled"};
+  });
+}
+
 Game* Harness::find_game(std::string_view room) const noexcept { return state_->world.server->find_game(room); }
 
 }  // namespace tactus

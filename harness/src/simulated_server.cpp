@@ -25,7 +25,9 @@ class SimulatedServer::TimedGame final : public Game {
 
   void step(Tick& tick) override {
     inner->step(tick);
-    SimulatedThread::running()->spend(server_->step_cost_);
+    const auto own_cost = server_->room_step_costs_.find(room);
+    SimulatedThread::running()->spend(own_cost != server_->room_step_costs_.end() ? own_cost->second
+                                                                                  : server_->step_cost_);
   }
   void publish(Scene& scene) const override { inner->publish(scene); }
   void idle(Duration available) override { inner->idle(available); }
@@ -38,27 +40,39 @@ class SimulatedServer::TimedGame final : public Game {
   SimulatedServer* server_;
 };
 
-SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, TimePoint now, Random& seeds, Wire wire)
-    : wire_{std::move(wire)},
+SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock,
+                                 Random& seeds, Wire wire)
+    : clock_{std::move(clock)},
+      wire_{std::move(wire)},
       random_{seeds.next()},
       wake_jitter_{options.wake_jitter},
       job_time_{options.job_time},
-      now_{now},
-      stalled_until_{now},
+      stalled_until_{now().time},
       settings_{make_settings(std::move(game), options)},
-      flight_recorders_(settings_.threads, FlightRecorder{settings_.threads}),
-      handshake_server_{settings_,
-                        keys_,
-                        placement_,
-                        seeded_entropy(seeds.next()),
-                        {.hand_over =
-                             [this](std::size_t thread, Admission&& admission) {
-                               return threads_[thread].queues().hand_over(std::move(admission));
-                             },
-                         .note = [this](const VisitNote& note) { log_.write(note.entry({}), now_); }}} {
+      coordinator_{settings_, keys_, lanes_, seeded_entropy(seeds.next()), coordinator_links()} {
   while (threads_.size() < settings_.threads)
-    threads_.emplace_back(settings_, threads_.size(), pool_, wire_, now, seeded_entropy(seeds.next()));
+    threads_.emplace_back(settings_, threads_.size(), work_, wire_, now().time, seeded_entropy(seeds.next()));
   if (!settings_.options.record.empty()) recording_writer_.emplace(settings_, log_);
+}
+
+Coordinator::Links SimulatedServer::coordinator_links() {
+  const auto log = [this](const LogEntry& entry) { log_.write(entry, now().time); };
+  const auto hand_over = [this](std::size_t thread, Admission&& admission) {
+    return threads_[thread].queues().hand_over(std::move(admission));
+  };
+  const auto order = [this](std::size_t thread, RoomOrder given) {
+    threads_[thread].queues().order(std::move(given));
+    threads_[thread].wake(now().time);
+  };
+  return {{hand_over, [log](const VisitNote& note) { log(note.entry({})); }},
+          {order, [](const LaneTable&) { return true; }},
+          [this] { return read_threads(); },
+          log};
+}
+
+MatchTracker::Listeners SimulatedServer::match_listeners() {
+  const auto announce = [this](const auto& news) { HookRunner{settings_, log_}.announce(news, now().time); };
+  return {.posted = announce, .finished = announce};
 }
 
 Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& options) {
@@ -85,90 +99,110 @@ void SimulatedServer::deliver(const Datagram& datagram) {
 
 TimePoint SimulatedServer::wake_time() const noexcept {
   auto earliest = handshakes_.next_arrival();
+  for (const auto& departure : early_departures_) {
+    if (departure) earliest = std::min(earliest, departure->moving->hosted_since);
+  }
+  if (!requests_.empty()) earliest = now().time;
+  if (!jobs_.empty()) earliest = std::min(earliest, jobs_.begin()->first);
   for (const auto& thread : threads_) earliest = std::min(earliest, thread.wake_time());
   return std::max(earliest, stalled_until_);
 }
 
-void SimulatedServer::wake(TimePoint now, WallTime wall_time) {
-  now_ = now;
+void SimulatedServer::wake() {
+  const auto [now, wall_time] = clock_();
+  run_jobs(now);
+  for (auto& request : std::exchange(requests_, {})) coordinator_.submit(std::move(request), now);
   while (const auto datagram = handshakes_.pop(now)) {
-    const auto reply = handshake_server_.receive(*datagram, wall_time);
+    const auto reply = coordinator_.receive(*datagram, wall_time);
     if (!reply.empty()) wire_({datagram->route, now, reply});
   }
   for (std::size_t thread = 0; thread < threads_.size(); ++thread) {
+    if (early_departures_[thread]) follow_events(thread, now);
     if (threads_[thread].wake_time() <= now) take_turn(thread, now);
   }
+  coordinator_.keep_house(now);
+  board_.sample([this] { return status(); }, clock_());
+}
+
+void SimulatedServer::run_jobs(TimePoint until) {
+  if (jobs_.empty() || jobs_.begin()->first > until) return;
+  while (!jobs_.empty() && jobs_.begin()->first <= until) jobs_.extract(jobs_.begin()).mapped()->run(settings_.game);
+  matches_.follow(now().time);
 }
 
 void SimulatedServer::take_turn(std::size_t thread, TimePoint now) {
-  while (!jobs_.empty() && jobs_.begin()->first <= now) jobs_.extract(jobs_.begin()).mapped()->run(settings_.game);
+  auto& shard = threads_[thread].shard();
   threads_[thread].take_turn(now, wake_jitter_, random_);
-  placement_.update(thread, {.load = threads_[thread].shard().load()});
-  while (auto event = threads_[thread].queues().next_event()) handshake_server_.follow(std::move(*event), now);
+  if (now >= players_due_[thread] || shard.is_idle()) {
+    players_due_[thread] = now + std::chrono::seconds{1};
+    shard.read_players(players_[thread]);
+  }
+  coordinator_.update(thread, {.load = shard.load(), .overloaded = shard.is_overloaded()});
+  follow_events(thread, now);
   do_slow_work(thread);
+}
+
+// A thread's clock runs ahead of the world's, and a room must not arrive before it has left.
+void SimulatedServer::follow_events(std::size_t thread, TimePoint now) {
+  auto& event = early_departures_[thread];
+  while (event || (event = threads_[thread].queues().next_event())) {
+    if (event->moving && event->moving->hosted_since > now) return;
+    coordinator_.follow(thread, *std::exchange(event, std::nullopt), now);
+  }
 }
 
 void SimulatedServer::do_slow_work(std::size_t thread) {
   auto& queues = threads_[thread].queues();
   const auto now = threads_[thread].clock();
-  while (auto job = pool_.try_take()) jobs_.emplace(now + job_time_, std::move(job));
   while (const auto capture = queues.next_capture()) (*capture)->pack();
-  while (const auto record = queues.next_trace_record()) flight_recorders_[thread].add(*record);
+  while (const auto record = queues.next_trace_record()) board_.add(thread, *record, clock_());
+
   while (auto recording = queues.next_recording()) recording_writer_->add(std::move(*recording));
   if (recording_writer_) recording_writer_->pump();
 
   queues.notes().write_to(
       log_, [](const Route& /*route*/) { return std::string{}; }, now);
-  const HookRunner hooks{settings_, log_};
-  while (const auto desync = queues.next_desync()) hooks.announce(*desync, now);
-  while (auto report = queues.next_closed_room()) {
-    if (report->recording) report->closed.recording = report->recording->path;
-    hooks.announce(report->closed, now);
-  }
+  while (const auto desync = queues.next_desync()) HookRunner{settings_, log_}.announce(*desync, now);
+  while (auto match = queues.next_match()) matches_.add(std::move(*match));
+  matches_.follow(now);
+  while (auto job = work_.jobs.try_take()) jobs_.emplace(now + job_time_, std::move(job));
   log_.summarise(now);
 }
 
 void SimulatedServer::drain(TimePoint deadline) {
   drain_deadline_ = std::min(drain_deadline_.value_or(deadline), deadline);
-  placement_.drain();
+  coordinator_.drain();
   for (auto& thread : threads_) thread.shard().drain(*drain_deadline_);
 }
 
 void SimulatedServer::stop(TimePoint now) {
-  placement_.drain();
+  coordinator_.drain();
   for (std::size_t thread = 0; thread < threads_.size(); ++thread) {
     threads_[thread].shut(now);
     take_turn(thread, now);
   }
+  run_jobs(TimePoint::max());
 }
 
-ShardStatus SimulatedServer::status(std::size_t thread) const {
-  ShardStatus status;
-  threads_[thread].shard().read_status(status);
-  return status;
-}
-
-Metrics SimulatedServer::metrics() const {
-  ServerStatus server{.draining = drain_deadline_.has_value(), .suppressed_log_entries = log_.suppressed()};
-  server.counters.socket = handshake_server_.counters();
-  for (std::size_t thread = 0; thread < threads_.size(); ++thread) {
-    server.add(status(thread));
-    server.highest_load = std::max(server.highest_load, threads_[thread].shard().load());
-  }
-  return make_metrics(settings_, server);
-}
-
-std::vector<RoomStatus> SimulatedServer::rooms() const {
-  std::vector<RoomStatus> list;
-  for (std::size_t thread = 0; thread < threads_.size(); ++thread) status(thread).list_rooms(thread, list);
+std::vector<ThreadStatus> SimulatedServer::read_threads() const {
+  std::vector<ThreadStatus> list;
+  for (const auto& thread : threads_)
+    thread.shard().read_status(list.emplace_back(ThreadStatus{.load = thread.shard().load()}).shard);
   return list;
 }
 
-std::vector<std::vector<TraceRecord>> SimulatedServer::trace_records() const {
-  std::vector<std::vector<TraceRecord>> records;
-  records.reserve(flight_recorders_.size());
-  for (const auto& recorder : flight_recorders_) records.push_back(recorder.records());
-  return records;
+ServerStatus SimulatedServer::status() const {
+  ServerStatus server{.drain_deadline = drain_deadline_, .suppressed_log_entries = log_.suppressed()};
+  server.counters.socket = coordinator_.counters();
+  for (auto& thread : read_threads()) server.add(std::move(thread));
+  if (recording_writer_) server.recordings = {recording_writer_->whole(), recording_writer_->stopped()};
+  return server;
+}
+
+std::vector<PlayerStatus> SimulatedServer::players() const {
+  std::vector<PlayerStatus> all;
+  for (const auto& list : players_) all.insert(all.end(), list.begin(), list.end());
+  return all;
 }
 
 Game* SimulatedServer::find_game(std::string_view room) const noexcept {

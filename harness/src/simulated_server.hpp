@@ -5,47 +5,69 @@
 
 #include <tactus/harness.hpp>
 
-#include "handshake/handshake_server.hpp"
+#include "admin/admin_routes.hpp"
+#include "coordinator/coordinator.hpp"
+#include "outbox/match_tracker.hpp"
 #include "recording/recording_writer.hpp"
 #include "simulated_thread.hpp"
-#include "telemetry/flight_recorder.hpp"
 
 namespace tactus {
 
-// A whole server in virtual time: its handshakes, its placement and its tick threads, joined by their real queues. The
+// A whole server in virtual time: its coordinator and its tick threads, joined by their real queues. The
 // slow work that those hold is done after each turn.
-class SimulatedServer {
+class SimulatedServer final : public ServerReadings {
  public:
-  SimulatedServer(GameType game, const HarnessOptions& options, TimePoint now, Random& seeds, Wire wire);
+  SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock, Random& seeds,
+                  Wire wire);
+
+  SimulatedServer(const SimulatedServer&) = delete;
+  SimulatedServer& operator=(const SimulatedServer&) = delete;
+  ~SimulatedServer() override {
+    for (auto& request : requests_) request.reply({BackendStatus::draining, "the server stopped"});
+  }
 
   void deliver(const Datagram& datagram);
   [[nodiscard]] TimePoint wake_time() const noexcept;
-  void wake(TimePoint now, WallTime wall_time);
+  void wake();
+  void submit(BackendRequest request) { requests_.push_back(std::move(request)); }
 
   void set_step_cost(Duration cost) noexcept { step_cost_ = cost; }
+  void set_step_cost(std::string room, Duration cost) { room_step_costs_[std::move(room)] = cost; }
   void stall_until(TimePoint end) noexcept { stalled_until_ = std::max(stalled_until_, end); }
   void drain(TimePoint deadline);
   void stop(TimePoint now);
 
-  [[nodiscard]] Metrics metrics() const;
-  [[nodiscard]] std::vector<RoomStatus> rooms() const;
-  [[nodiscard]] std::vector<std::vector<TraceRecord>> trace_records() const;
+  [[nodiscard]] const Settings& settings() const noexcept override { return settings_; }
+  [[nodiscard]] Moment now() const noexcept override { return clock_(); }
+  [[nodiscard]] ServerStatus status() const override;
+  [[nodiscard]] std::vector<PlayerStatus> players() const override;
+  [[nodiscard]] const StatusBoard& board() const noexcept override { return board_; }
+  [[nodiscard]] std::optional<std::string> liveness_fault() const override { return std::nullopt; }
+  [[nodiscard]] std::optional<std::string> readiness_fault() const override {
+    return drain_deadline_ ? std::optional<std::string>{"draining"} : std::nullopt;
+  }
+
   [[nodiscard]] Game* find_game(std::string_view room) const noexcept;
 
  private:
   class TimedGame;
 
   [[nodiscard]] Settings make_settings(GameType game, const HarnessOptions& options);
-  [[nodiscard]] ShardStatus status(std::size_t thread) const;
+  [[nodiscard]] Coordinator::Links coordinator_links();
+  [[nodiscard]] MatchTracker::Listeners match_listeners();
+  [[nodiscard]] std::vector<ThreadStatus> read_threads() const;
+  void run_jobs(TimePoint until);
+  void follow_events(std::size_t thread, TimePoint now);
   void take_turn(std::size_t thread, TimePoint now);
   void do_slow_work(std::size_t thread);
 
+  std::function<Moment()> clock_;
   Wire wire_;
   Random random_;
   Duration wake_jitter_;
   Duration job_time_;
   Duration step_cost_{};
-  TimePoint now_;
+  std::map<std::string, Duration> room_step_costs_;
   TimePoint stalled_until_;
   std::optional<TimePoint> drain_deadline_;
   std::vector<const TimedGame*> games_;
@@ -54,14 +76,18 @@ class SimulatedServer {
   KeyRing keys_{settings_.options.keys};
   RateLimitedLog log_{settings_.options.log};
   std::optional<RecordingWriter> recording_writer_;
-  JobPool pool_{settings_.threads};
+  SharedWork work_{settings_.threads};
+  MatchTracker matches_{work_.jobs, match_listeners()};
   std::multimap<TimePoint, std::shared_ptr<Job>> jobs_;  // by when each is done
-  std::vector<FlightRecorder> flight_recorders_;
+  StatusBoard board_{settings_, clock_()};
+  std::vector<std::vector<PlayerStatus>> players_{settings_.threads};
+  std::vector<TimePoint> players_due_{settings_.threads};
 
   LaneTable lanes_{settings_.threads, settings_.options.max_rooms};
-  RoomPlacement placement_{settings_, lanes_};
   DelayLine handshakes_;
-  HandshakeServer handshake_server_;
+  std::vector<BackendRequest> requests_;
+  std::vector<std::optional<PlacementEvent>> early_departures_{settings_.threads};
+  Coordinator coordinator_;
   std::deque<SimulatedThread> threads_;
 };
 

@@ -18,11 +18,11 @@ class RunAs {
 
 }  // namespace
 
-SimulatedThread::SimulatedThread(const Settings& settings, std::size_t index, JobPool& jobs, const Wire& wire,
+SimulatedThread::SimulatedThread(const Settings& settings, std::size_t index, SharedWork& shared, const Wire& wire,
                                  TimePoint now, Entropy entropy)
     : wire_{&wire},
       clock_{now},
-      queues_{settings, index, jobs},
+      queues_{settings, index, shared},
       shard_{settings, {*this, *this, queues_, queues_, queues_}, std::move(entropy), index} {}
 
 SimulatedThread* SimulatedThread::running() noexcept { return running_thread; }

@@ -18,13 +18,17 @@ using Wire = std::function<void(const Datagram&)>;
 class SimulatedThread final : private TimeSource, private DatagramSocket {
  public:
   // All that it is given must outlive it.
-  SimulatedThread(const Settings& settings, std::size_t index, JobPool& jobs, const Wire& wire, TimePoint now,
+  SimulatedThread(const Settings& settings, std::size_t index, SharedWork& shared, const Wire& wire, TimePoint now,
                   Entropy entropy);
 
   // The one whose shard is running, or null. The network's work, such as carrying a datagram, is no part of that.
   [[nodiscard]] static SimulatedThread* running() noexcept;
 
   void deliver(const Datagram& datagram) { arrivals_.push(datagram); }
+  // Ends a wait for a datagram.
+  void wake(TimePoint now) noexcept {
+    if (deadline_ == TimePoint::max()) deadline_ = now;
+  }
   [[nodiscard]] TimePoint wake_time() const noexcept;
   // It may then wake up to `jitter` late.
   void take_turn(TimePoint now, Duration jitter, Random& random);

@@ -12,7 +12,7 @@ void KeyWatcher::check(Server& server) try {
   if (std::error_code ignored; path_.empty() || std::filesystem::is_other(path_, ignored)) return;
   auto keys = read_key_file(path_);
   if (std::exchange(fault_, {}).empty() && keys == keys_) return;
-  server.set_keys(keys);
+  (server.*set_)(keys);
   keys_ = std::move(keys);
   log_({.message = "keys reloaded", .fields = {{"count", static_cast<double>(keys_.size())}}});
 } catch (const std::invalid_argument& error) {

@@ -3,7 +3,9 @@
 #include <cstdlib>
 
 #include "net/address.hpp"
+#include "platform/crash_report.hpp"
 #include "platform/udp_socket.hpp"
+#include "settings/post_url.hpp"
 
 namespace tactus {
 namespace {
@@ -80,6 +82,8 @@ std::vector<Option> ServerFlags::options() {
           {"token-leeway", "SECONDS", default_text(server_.token_leeway),
            "How long a token is admitted after it has expired", take_seconds(server_.token_leeway, 0, 3600)},
           flag("open", "Let anyone join without a token, on any address", server_.open),
+          flag("one-seat-per-player", "End a player's seat when they are seated in another room",
+               server_.one_seat_per_player),
           {"client-timeout", "SECONDS", default_text(server_.client_timeout), "How long a client may be silent",
            take_seconds(server_.client_timeout, 2, 3600)},
           {"seat-grace", "SECONDS", default_text(server_.seat_grace), "How long its seat is then held",
@@ -99,12 +103,35 @@ std::vector<Option> ServerFlags::options() {
   return options;
 }
 
-std::unique_ptr<Server> ServerFlags::make_server(std::function<void(const ClosedRoom&)> on_room_closed) const {
+std::vector<Option> ServerFlags::backend_options() {
+  const auto take_url = [](std::string& url) {
+    return take(url, "an http:// or https:// URL",
+                [](const std::string& text) { return is_post_url(text) ? std::optional{text} : std::nullopt; });
+  };
+  return {
+      {"result-url", "URL", "", "Where to post how each room ended", take_url(server_.result_url)},
+      {"post-url", "URL", "", "Where a game's posts go during a match", take_url(server_.post_url)},
+      {"data-dir", "DIR", "", "Keep results and posts in this folder until they are delivered",
+       take_text(server_.data_dir)},
+      {"backend", "HOST:PORT", "", "The port for the backend API, HTTP", take_address(server_.backend)},
+      {"backend-key-file", "FILE", "", "Secrets that its requests are signed with, if not those of --key-file",
+       [this](const std::string& path) { take_key_file(server_.backend_keys)(backend_key_file_ = path); }},
+  };
+}
+
+std::unique_ptr<Server> ServerFlags::make_server() const {
   const bool has_keys = !server_.keys.empty();
   if (has_keys && server_.open) throw std::invalid_argument{"--open and --key-file exclude each other"};
   if (server_.merge_catch_up && server_.mode == Mode::lockstep)
     throw std::invalid_argument{"--merge-catch-up needs --mode snapshot"};
   if (!has_keys && !server_.audience.empty()) throw std::invalid_argument{"--audience needs --key-file"};
+  if (!has_keys && server_.one_seat_per_player) throw std::invalid_argument{"--one-seat-per-player needs --key-file"};
+  if (!server_.backend.empty() && !has_keys && server_.backend_keys.empty())
+    throw std::invalid_argument{"--backend needs --key-file or --backend-key-file"};
+  if (server_.backend.empty() && !server_.backend_keys.empty())
+    throw std::invalid_argument{"--backend-key-file needs --backend"};
+  if (!server_.post_url.empty() && server_.post_url == server_.result_url)
+    throw std::invalid_argument{"--post-url must differ from --result-url, where a backend takes all for results"};
   if (server_.send_rate && server_.send_rate->hertz() > server_.tick_rate.hertz()) {
     throw std::invalid_argument{"--send-rate must be from 1 to the tick rate, " +
                                 number_text(server_.tick_rate.hertz())};
@@ -118,7 +145,7 @@ std::unique_ptr<Server> ServerFlags::make_server(std::function<void(const Closed
   auto options = server_;
   options.game_options = game_.values;
   options.log = log();
-  options.on_room_closed = std::move(on_room_closed);
+  report_crashes(log().json);
   return std::make_unique<Server>(game_.type(), std::move(options));
 }
 

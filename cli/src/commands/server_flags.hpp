@@ -20,18 +20,23 @@ class ServerFlags {
   // They store into this object.
   [[nodiscard]] std::vector<Option> options();
 
+  // Those that concern a backend, which only `serve` has.
+  [[nodiscard]] std::vector<Option> backend_options();
+
   // Throws std::invalid_argument for options that do not go together.
-  [[nodiscard]] std::unique_ptr<Server> make_server(std::function<void(const ClosedRoom&)> on_room_closed = {}) const;
+  [[nodiscard]] std::unique_ptr<Server> make_server() const;
   [[nodiscard]] Log log() const { return {log_level_, log_format_ == "json"}; }
   // Empty if there is none.
   [[nodiscard]] const std::string& key_file() const noexcept { return key_file_; }
 
+  [[nodiscard]] const std::string& backend_key_file() const noexcept { return backend_key_file_; }
   [[nodiscard]] const GameFlags& game() const noexcept { return game_; }
   [[nodiscard]] const ServerOptions& server() const noexcept { return server_; }
 
  private:
   GameFlags game_;
   std::string key_file_;
+  std::string backend_key_file_;
   std::string log_format_ = "text";
   LogLevel log_level_;
   ServerOptions server_;

@@ -73,9 +73,8 @@ void warn_of_key_comments(const std::vector<std::string>& keys) {
 }
 
 Option flag(std::string name, std::string help, bool& target) {
-  const auto parse = [](std::string text) -> std::optional<bool> {
-    std::ranges::transform(text, text.begin(),
-                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  const auto parse = [](const std::string& given) -> std::optional<bool> {
+    const auto text = lower_case(given);
     if (text == "true" || text == "1" || text == "yes" || text == "on") return true;
     if (text == "false" || text == "0" || text == "no" || text == "off") return false;
     return std::nullopt;

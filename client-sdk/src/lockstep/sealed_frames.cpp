@@ -19,7 +19,8 @@ SealedFrames::SealedFrames(const Seating& seating, std::function<void(const Inpu
 
 std::size_t SealedFrames::Sealed::weight() const noexcept {
   return sizeof frame + bytes.size() + frame.inputs.size() * sizeof(PlayerInput) +
-         frame.commands.size() * sizeof(Command) + frame.job_results.size() * sizeof(JobResult);
+         frame.commands.size() * sizeof(Command) + frame.job_results.size() * sizeof(JobResult) +
+         frame.backend_messages.size() * sizeof(BackendMessage);
 }
 
 bool SealedFrames::is_full() const noexcept { return weight_ > max_frame_bytes; }

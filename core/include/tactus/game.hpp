@@ -38,7 +38,7 @@ struct RoomSetup {
 };
 
 // The rules of one match. On a server, every call comes from the room's tick thread, and an exception closes that room
-// alone.
+// alone. That thread never changes, unless the class has a static `moves_between_threads` that is true.
 class Game {
  public:
   Game() = default;
@@ -83,8 +83,8 @@ void take_hook(std::function<Result(Argument)>& hook, Pointer pointer) {
 // All that Tactus needs to know of a game class.
 struct GameType {
   // Reads the class's static members: `schema()`, and if it has them `name`, `version`, `options()`, `metrics()`,
-  // `features()`, `loads_in_place`, `bot(turn)`, `predict(step)` and `work(request)`. Those that are not static are
-  // the game's own.
+  // `features()`, `loads_in_place`, `moves_between_threads`, `bot(turn)`, `predict(step)` and `work(request)`. Those
+  // that are not static are the game's own.
   template <std::derived_from<Game> Rules>
   [[nodiscard]] static GameType of() {
     using detail::NonStatic;
@@ -112,6 +112,9 @@ struct GameType {
     if constexpr (requires { { &Rules::loads_in_place } -> Static; }) {
       static_assert(std::is_same_v<decltype(Rules::loads_in_place), const bool>, "loads_in_place is a constant bool");
       type.loads_in_place = Rules::loads_in_place;
+    }
+    if constexpr (requires { { &Rules::moves_between_threads } -> Static; }) {
+      type.moves_between_threads = Rules::moves_between_threads;
     }
     // clang-format on
     if constexpr (requires { &Rules::bot; }) detail::take_hook<Rules>(type.bot, &Rules::bot);
@@ -141,6 +144,8 @@ struct GameType {
   std::vector<GameFeature> features;
   // Its `load` replaces all that a step can have changed.
   bool loads_in_place = false;
+  // It keeps nothing in a thread, so the server may move a room to another between two steps.
+  bool moves_between_threads = false;
 };
 
 }  // namespace tactus

@@ -13,6 +13,8 @@ enum class GameFeature : std::uint8_t {
   pause,
   // The game may call `Tick::set_speed`.
   speed,
+  // The backend may send the room messages, which `Tick::backend_messages` lists.
+  backend_messages,
 };
 
 }  // namespace tactus

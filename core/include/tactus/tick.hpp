@@ -40,6 +40,12 @@ struct JobResult {
   std::string_view data;
 };
 
+// Bytes from the game's backend, exactly once for each id.
+struct BackendMessage {
+  std::string_view id;
+  std::string_view data;
+};
+
 // A named stretch of a step in the server's flight recorder. It ends with this object, which must not outlive the step.
 class [[nodiscard]] Span {
  public:
@@ -68,8 +74,8 @@ class Tick {
   [[nodiscard]] double seconds() const noexcept;
   // How many more ticks are already due. Above 0, the game may want to shed work.
   [[nodiscard]] std::int64_t backlog() const noexcept;
-  // Set while the server drains: the seconds until it closes this room. The last step has 0, and can still end the
-  // match.
+  // Set while the server drains, or when the backend closes the room: the seconds until it closes. The last step has 0,
+  // and can still end the match.
   [[nodiscard]] std::optional<double> closing_in() const noexcept;
 
   // As the steps before this one left them.
@@ -87,6 +93,8 @@ class Tick {
   [[nodiscard]] std::span<const Command> commands() const noexcept;
   // One for every job, in some step after the one that started it, in no set order.
   [[nodiscard]] std::span<const JobResult> job_results() const noexcept;
+  // In the order in which the server took them. Empty unless the game has declared their GameFeature.
+  [[nodiscard]] std::span<const BackendMessage> backend_messages() const noexcept;
 
   // The scene as this input's player saw it, `view_lag` ago: quantised, interpolated, and without what was hidden from
   // them. It lasts until the next call. Throws std::logic_error unless the schema has a max_rewind.
@@ -104,7 +112,7 @@ class Tick {
   void emit_verified_to(PlayerId player, std::string_view data);
 
   // Both hold from the next step on, and throw std::logic_error unless the game has declared their GameFeature.
-  // In a pause, a step runs only to bring a command, a job's result, or a change in who is there.
+  // In a pause, a step runs only to bring a command, a job's result, a backend's message, or a change in who is there.
   void set_paused(bool paused);
   // Scales `seconds`, and leaves the tick rate alone. Throws std::invalid_argument unless it is from 0.01 to 100.
   void set_speed(double speed);
@@ -113,6 +121,12 @@ class Tick {
   void kick(PlayerId player, std::string_view text);
   // Closes the room after this step. The result reaches the players and the room-closed hook.
   void end_match(std::string_view result);
+  // The latest reaches the backend with the room's result, however the room closes. No player is sent it, but a
+  // lockstep client runs the same step. Throws std::length_error past max_message_bytes.
+  void set_private_result(std::string_view data);
+  // Has the server post this to the backend while the match goes on. Throws std::length_error past max_message_bytes,
+  // or past max_posts_per_step.
+  void post_to_backend(std::string_view data);
   // Books the backlog as paused when this step ends, instead of catching up. For a step known to be long.
   void forgive_backlog() noexcept;
 

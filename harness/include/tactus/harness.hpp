@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tactus/backend.hpp>
 #include <tactus/client.hpp>
 #include <tactus/game.hpp>
 #include <tactus/link.hpp>
@@ -16,8 +17,8 @@
 namespace tactus {
 
 struct HarnessOptions {
-  // Its addresses and threads are not used. The hooks and the log are called, jobs run and recordings written on the
-  // caller's thread.
+  // Its addresses, URLs, data folder and threads are not used. The hooks and the log are called, jobs run and
+  // recordings written on the caller's thread.
   ServerOptions server;
   // Drives the links, the bots, the rooms' seeds and the keys. The same seed gives the same run.
   std::uint64_t seed = 1;
@@ -83,13 +84,14 @@ class HarnessPlayer {
 };
 
 // The real handshakes, rooms and clients, on a fake clock and seeded links, all on the caller's thread.
-class Harness {
+// A backend's request is carried out as the harness runs, and `get` on its future runs the harness until the reply.
+class Harness : public BackendCalls {
  public:
   // Throws std::invalid_argument as Server does.
   explicit Harness(GameType game, HarnessOptions options = {});
   Harness(const Harness&) = delete;
   Harness& operator=(const Harness&) = delete;
-  ~Harness();
+  ~Harness() override;
 
   // The player begins to connect, and lasts as long as the harness.
   HarnessPlayer& join(PlayerOptions options = {});
@@ -100,6 +102,8 @@ class Harness {
 
   // From now on, each step of each room takes this long.
   void set_step_cost(Duration cost) noexcept;
+  // The same for the room of this name alone, whatever the others take.
+  void set_room_step_cost(std::string room, Duration cost);
   // The server's process stops for this long, as under SIGSTOP. Datagrams wait for it.
   void stall_server(Duration span) noexcept;
   // As Server::drain does.
@@ -119,6 +123,8 @@ class Harness {
   [[nodiscard]] std::vector<RoomStatus> rooms() const;
   // What /trace would serve.
   [[nodiscard]] std::string trace() const;
+  // The body that the admin port would serve for a path, with its query. Throws std::invalid_argument if it has none.
+  [[nodiscard]] std::string admin_page(std::string target) const;
 
   // The game of the room with this name, or with no name of the oldest room. Null if there is none.
   template <std::derived_from<Game> Rules>
@@ -127,6 +133,7 @@ class Harness {
   }
 
  private:
+  std::future<BackendReply> ask(BackendRequest request) override;
   [[nodiscard]] Game* find_game(std::string_view room) const noexcept;
 
   struct State;

@@ -23,6 +23,7 @@ constexpr auto feature_table = std::to_array<FeatureEntry>({
     {Feature::one_way_delay, "one_way_delay"},
     {Feature::first_scene, "first_scene"},
     {Feature::drawn_ticks, "drawn_ticks"},
+    {Feature::backend_messages, "backend_messages", GameFeature::backend_messages},
 });
 
 }  // namespace

@@ -17,7 +17,8 @@ enum class Feature : std::uint8_t {
   state_pieces = 4,
   one_way_delay = 5,
   first_scene = 6,
-  drawn_ticks = 7
+  drawn_ticks = 7,
+  backend_messages = 8,
 };
 
 // A set of them. It keeps bits that this release does not know.

@@ -29,6 +29,7 @@ std::size_t size_bound(const InputFrame& frame) noexcept {
   for (const auto& join : frame.joins) bytes += join.name.size() + join.claims.size();
   for (const auto& command : frame.commands) bytes += command.data.size();
   for (const auto& result : frame.job_results) bytes += result.data.size();
+  for (const auto& [id, data] : frame.backend_messages) bytes += max_entry_bytes + id.size() + data.size();
   return bytes;
 }
 
@@ -52,7 +53,20 @@ std::size_t read_below(BitReader& in, unsigned order, std::uint64_t bound) noexc
 
 // What few frames have goes last, where it costs the others nothing.
 bool has_tail(const InputFrame& frame) noexcept {
-  return frame.ticks_left || !frame.job_results.empty() || !frame.drawn.empty();
+  return frame.ticks_left || !frame.job_results.empty() || !frame.drawn.empty() || !frame.backend_messages.empty();
+}
+
+// On a byte boundary, so that a reader can use it in place.
+void write_text(BitWriter& out, std::string_view text) {
+  out.golomb(text.size(), size_order);
+  static_cast<void>(out.finish());
+  out.bytes(as_bytes(text));
+}
+
+std::string_view read_text(BitReader& in, std::size_t max_bytes) noexcept {
+  const auto size = read_below(in, size_order, max_bytes + 1);
+  in.align();
+  return as_text(in.view(size));
 }
 
 void write_tail(BitWriter& out, const InputFrame& frame) {
@@ -60,15 +74,19 @@ void write_tail(BitWriter& out, const InputFrame& frame) {
   write_list(out, frame.job_results, [&](const JobResult& result) {
     out.bits(result.id, 32);
     out.flag(result.failed);
-    out.golomb(result.data.size(), size_order);
-    static_cast<void>(out.finish());
-    out.bytes(as_bytes(result.data));
+    write_text(out, result.data);
   });
-  if (frame.drawn.empty()) return;
+  if (frame.drawn.empty() && frame.backend_messages.empty()) return;
   static_cast<void>(out.finish());
   write_list(out, frame.drawn, [&](const DrawnByPlayer& drawn) {
     out.golomb(drawn.player, player_order);
     write_drawn_ticks(out, drawn.ticks);
+  });
+  if (frame.backend_messages.empty()) return;
+  static_cast<void>(out.finish());
+  write_list(out, frame.backend_messages, [&](const BackendMessage& message) {
+    write_text(out, message.id);
+    write_text(out, message.data);
   });
 }
 
@@ -76,16 +94,17 @@ void read_tail(BitReader& in, InputFrame& frame, std::size_t room_size) {
   if (in.flag()) frame.ticks_left = in.count(ticks_left_order);
   // Those that ran, and those of the step before that were refused.
   read_list(in, 2 * max_jobs, [&] {
-    JobResult result{static_cast<std::uint32_t>(in.bits(32)), in.flag()};
-    const auto size = read_below(in, size_order, max_message_bytes + 1);
-    in.align();
-    result.data = as_text(in.view(size));
-    frame.job_results.push_back(result);
+    frame.job_results.push_back({static_cast<std::uint32_t>(in.bits(32)), in.flag(), read_text(in, max_message_bytes)});
   });
   in.align();
   if (in.bytes_left() == 0) return;
   read_list(in, room_size, [&] {
     frame.drawn.push_back({static_cast<PlayerId>(read_below(in, player_order, room_size)), read_drawn_ticks(in)});
+  });
+  in.align();
+  if (in.bytes_left() == 0) return;
+  read_list(in, max_backend_messages_per_step, [&] {
+    frame.backend_messages.push_back({read_text(in, max_name_bytes), read_text(in, max_message_bytes)});
   });
   in.align();
 }

@@ -33,7 +33,7 @@ struct Block {
 
 // The oldest that can hold a match with these features, so that as many releases as possible can read it.
 [[nodiscard]] constexpr std::uint32_t recording_version_for(Features features) noexcept {
-  return features.has(Feature::drawn_ticks) ? 2 : 1;
+  return features.has(Feature::drawn_ticks) || features.has(Feature::backend_messages) ? 2 : 1;
 }
 
 void append_file_header(Buffer& file, const FileFormat& format = recording_format, std::uint32_t version = 1);

@@ -23,6 +23,7 @@ class Simulation {
              Profiler* profiler = nullptr);
 
   void prefetch() const noexcept;
+  void set_profiler(Profiler* profiler) noexcept { context_.profiler = profiler; }
   void step(const InputFrame& frame);
   // Replaces what the scene held.
   void publish(Scene& scene) const;

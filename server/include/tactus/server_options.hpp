@@ -15,11 +15,22 @@ namespace tactus {
 
 struct ClosedRoom {
   std::string room;
-  Reason reason = Reason::none;  // match_over, room_empty, room_crashed or server_stopped
+  Reason reason = Reason::none;  // match_over, room_empty, room_crashed, server_stopped or closed_by_backend
   std::string result;            // what the game gave to `end_match`
   std::string error;             // what the game threw
   Ledger ledger;                 // final, so nothing is pending
   std::string recording;         // the path of its file, which is written by now; empty if there is none
+  std::string match_id;          // unique, where a room's name may be used again
+  std::string private_result;
+};
+
+// What a game gave to `post_to_backend`.
+struct MatchPost {
+  std::string room;
+  std::string match_id;
+  std::int64_t number = 0;  // in its match, from 1
+  std::int64_t tick = 0;
+  std::string data;
 };
 
 // Where a lockstep client's simulation left the server's.
@@ -89,7 +100,8 @@ struct ServerOptions {
   // A tick thread that has not come round for this long fails the health check.
   Duration stuck_after = std::chrono::seconds{3};
 
-  // Called once for every room, off the tick thread. While over 1,000 calls are waiting, no room opens.
+  // Called once for every room, off the tick thread, when the room's jobs have ended. While over 1,000 calls are
+  // waiting, no room opens.
   std::function<void(const ClosedRoom&)> on_room_closed;
   // Called on the same thread. A report is dropped if 256 are waiting.
   std::function<void(const Desync&)> on_desync;
@@ -99,6 +111,20 @@ struct ServerOptions {
 
   // How long a token is still admitted after it has expired, up to an hour. For clocks that differ.
   Duration token_leeway{};
+
+  // Where each room's result is posted, and where the game's posts are, as http:// or https:// URLs. Empty for nowhere.
+  std::string result_url;
+  std::string post_url;
+  // A folder that keeps both until they are delivered, and the names of ended matches. One server at a time can use it.
+  std::string data_dir;
+  // Called for each post, on the thread of `on_room_closed` and before that. A post is dropped if 4,096 are waiting.
+  std::function<void(const MatchPost&)> on_post;
+  // HTTP: the backend API, as HOST:PORT. Empty for none.
+  std::string backend;
+  // Up to four secrets that its requests may be signed with. With none, they are signed with `keys`.
+  std::vector<std::string> backend_keys;
+  // A player who is seated in one room loses their seat in any other. It needs keys.
+  bool one_seat_per_player = false;
 };
 
 }  // namespace tactus

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include <tactus/metrics.hpp>
-
-#include "admin/http_listener.hpp"
+#include "http/http_message.hpp"
+#include "status/status_board.hpp"
+#include "telemetry/player_status.hpp"
 
 namespace tactus {
 
@@ -16,15 +11,19 @@ class ServerReadings {
  public:
   virtual ~ServerReadings() = default;
 
-  [[nodiscard]] virtual Metrics metrics() const = 0;
-  [[nodiscard]] virtual std::vector<RoomStatus> rooms() const = 0;
-  [[nodiscard]] virtual std::string trace() const = 0;
+  [[nodiscard]] virtual const Settings& settings() const noexcept = 0;
+  [[nodiscard]] virtual Moment now() const noexcept = 0;
+  [[nodiscard]] virtual ServerStatus status() const = 0;
+  [[nodiscard]] virtual std::vector<PlayerStatus> players() const = 0;
+  [[nodiscard]] virtual const StatusBoard& board() const noexcept = 0;
   // Each says what is wrong, if anything is.
   [[nodiscard]] virtual std::optional<std::string> liveness_fault() const = 0;
   [[nodiscard]] virtual std::optional<std::string> readiness_fault() const = 0;
+
+  [[nodiscard]] Metrics metrics() const { return make_metrics(settings(), status()); }
 };
 
 // The routes of the admin port, which only read.
-[[nodiscard]] HttpReply answer_admin(const ServerReadings& server, std::string_view path);
+[[nodiscard]] HttpReply answer_admin(const ServerReadings& server, const HttpRequest& request);
 
 }  // namespace tactus

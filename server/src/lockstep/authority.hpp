@@ -16,6 +16,11 @@ class Authority {
   Authority(std::string room, Rate rate, Outbox& outbox, Counters& counters)
       : room_{std::move(room)}, rate_{rate}, outbox_{&outbox}, counters_{&counters}, hashes_{rate, 0} {}
 
+  void move_to(Outbox& outbox, Counters& counters) noexcept {
+    outbox_ = &outbox;
+    counters_ = &counters;
+  }
+
   // After every step. The simulation must last until the next.
   void follow(Simulation& simulation) {
     simulation_ = &simulation;

@@ -69,6 +69,10 @@ class LockstepReplication final : public Replication {
         encoder_{settings.input_format},
         authority_{room, settings.options.tick_rate, outbox, counters} {}
 
+  void move_to(Counters& counters, Outbox& outbox, Scene& /*scratch*/) noexcept override {
+    authority_.move_to(outbox, counters);
+  }
+
   [[nodiscard]] Seating seating_from(Seating setup) const override { return setup; }
 
   [[nodiscard]] double command_bytes_per_second() const noexcept override {

@@ -21,8 +21,9 @@ void HookRunner::announce(const ClosedRoom& closed, TimePoint now) const {
                   {"reason", std::string{name_of(closed.reason)}},
                   {"ticks_run", static_cast<double>(closed.ledger.run)},
                   {"ticks_lost", static_cast<double>(closed.ledger.lost)}}};
-  if (crashed) entry.fields.push_back({"error", closed.error});
+  if (!closed.error.empty() || crashed) entry.fields.push_back({"error", closed.error});
   if (!closed.recording.empty()) entry.fields.push_back({"recording", closed.recording});
+
   log_->write(entry, now);
   call(options_->on_room_closed, closed, now);
 }
@@ -34,5 +35,7 @@ void HookRunner::announce(const Desync& desync, TimePoint now) const {
   log_->write(entry, now);
   call(options_->on_desync, desync, now);
 }
+
+void HookRunner::announce(const MatchPost& post, TimePoint now) const { call(options_->on_post, post, now); }
 
 }  // namespace tactus

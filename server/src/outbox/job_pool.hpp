@@ -24,6 +24,13 @@ class JobPool {
     return true;
   }
 
+  // For a job whose room closed while that queue was full. Not from a tick thread.
+  void submit_left_over(std::shared_ptr<Job> job) {
+    const std::scoped_lock lock{workers_};
+    left_over_.push_back(std::move(job));
+    waiting_.post();
+  }
+
   // A worker's whole life.
   void serve(const GameType& game) {
     for (;;) {
@@ -51,13 +58,17 @@ class JobPool {
     for (std::size_t tried = 0; tried < queues_.size(); ++tried) {
       if (auto job = queues_[turn_++ % queues_.size()].pop()) return std::move(*job);
     }
-    return nullptr;
+    if (left_over_.empty()) return nullptr;
+    auto job = std::move(left_over_.front());
+    left_over_.pop_front();
+    return job;
   }
 
   std::deque<SpscQueue<std::shared_ptr<Job>>> queues_;
   Semaphore waiting_;
   std::atomic<bool> closed_ = false;
   std::mutex workers_;
+  std::deque<std::shared_ptr<Job>> left_over_;
   std::size_t turn_ = 0;
 };
 

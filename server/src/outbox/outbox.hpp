@@ -4,16 +4,10 @@
 
 #include <tactus/server_options.hpp>
 
-#include "outbox/job.hpp"
 #include "outbox/state_capture.hpp"
-#include "recording/recording.hpp"
+#include "outbox/tracked_match.hpp"
 
 namespace tactus {
-
-struct RoomReport {
-  ClosedRoom closed;
-  std::shared_ptr<Recording> recording;  // the hook waits for it; null if there is none
-};
 
 // Where a tick thread leaves the work that is too slow for it. No call blocks.
 class Outbox {
@@ -22,7 +16,7 @@ class Outbox {
 
   // How many more rooms are sure to find a place with the next three.
   [[nodiscard]] virtual std::size_t room_capacity() = 0;
-  virtual void report(RoomReport room) = 0;
+  virtual void track(std::shared_ptr<TrackedMatch> match) = 0;
   virtual void record(std::shared_ptr<Recording> recording) = 0;
   // A room has one capture at a time being packed.
   virtual void pack(std::shared_ptr<StateCapture> capture) = 0;

@@ -48,6 +48,7 @@ struct Admission {
   // A resume has neither.
   std::optional<Claims> claims;
   Destination destination;
+  bool has_met_overload = false;  // so the next thread that is too busy refuses it
 };
 
 }  // namespace tactus

@@ -3,17 +3,23 @@
 #include <memory>
 #include <optional>
 
-#include "placement/admission.hpp"
+#include <tactus/backend.hpp>
+
+#include "placement/room_order.hpp"
 
 namespace tactus {
 
-// What became of the admissions that a tick thread was given. It is all that placement knows of who is where.
+// What became of the admissions and orders that a tick thread was given. It is all that placement knows of who is
+// where.
 struct PlacementEvent {
   enum class Kind : std::uint8_t {
     arrived,      // the admission's first packet came
     left,         // the ticket's seat ended, or was refused, for the reason
     room_closed,  // or would not open, for the reason
-    misplaced,    // the admission's room had closed or filled up, so it needs another
+    misplaced,    // the admission's room had closed, filled up or moved, so it needs another
+    seated,       // the game accepted the ticket's player; told only with one_seat_per_player
+    answered,     // the order with the serial was carried out, or not
+    departed,     // the room has left its thread
   };
 
   Kind kind = Kind::arrived;
@@ -21,14 +27,20 @@ struct PlacementEvent {
   Ticket ticket = 0;
   RoomId room = 0;
   Reason reason = Reason::none;
+  std::uint64_t serial = 0;
+  BackendReply reply;
+  std::shared_ptr<HostedRoom> moving;
 };
+
+// All that a tick thread is given comes in one order.
+using Errand = std::variant<Admission, RoomOrder>;
 
 // A tick thread's line to the thread that places players. No call blocks.
 class PlacementLink {
  public:
   virtual ~PlacementLink() = default;
 
-  [[nodiscard]] virtual std::optional<Admission> next_admission() = 0;
+  [[nodiscard]] virtual std::optional<Errand> next_errand() = 0;
   // Events arrive in order, and none is lost.
   virtual void tell(PlacementEvent event) = 0;
 };

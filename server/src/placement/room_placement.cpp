@@ -12,7 +12,7 @@ constexpr double least_room_load = 0.001;
 
 }  // namespace
 
-RoomPlacement::RoomPlacement(const Settings& settings, const LaneTable& lanes)
+RoomPlacement::RoomPlacement(const Settings& settings, LaneTable& lanes)
     : settings_{&settings}, lanes_{&lanes}, registry_{settings, lanes}, threads_(settings.threads) {}
 
 std::optional<Admission> RoomPlacement::follow(PlacementEvent event, TimePoint now) {
@@ -21,30 +21,51 @@ std::optional<Admission> RoomPlacement::follow(PlacementEvent event, TimePoint n
     case arrived: registry_.arrive(*event.admission, now); break;
     case left: registry_.leave(event.ticket, event.reason, now); break;
     case room_closed: registry_.close(event.room, event.reason); break;
-    case misplaced: {
-      auto& admission = *event.admission;
-      registry_.cancel(admission.ticket);
-      admission.destination = assign({*admission.claims, now, lane_of(admission.session.id)}, admission.ticket);
-      return std::move(admission);
-    }
+    case misplaced: return place_again(std::move(*event.admission), now);
+    default: break;
   }
   return std::nullopt;
 }
 
-Destination RoomPlacement::assign(const Request& request, Ticket ticket) {
-  registry_.expire(request.now);
+// A resume simply follows its lane.
+Admission RoomPlacement::place_again(Admission admission, TimePoint now) {
+  if (!admission.claims) return admission;
+  const auto thread = thread_of(admission.session.id);
+
+  registry_.cancel(admission.ticket);
+  admission.destination = assign({*admission.claims, now, thread}, admission.ticket);
+  if (std::holds_alternative<RoomAssignment>(admission.destination))
+    registry_.note_session(admission.ticket, admission.session.id);
+  return admission;
+}
+
+Destination RoomPlacement::place_room(const std::string& name, TimePoint now) {
+  forget_old_rooms(now);
+  const Claims claims{.room = name};
+  auto destination = place_by_name({claims, now});
+  if (const auto* room = std::get_if<RoomAssignment>(&destination)) registry_.hold(room->id);
+  return destination;
+}
+
+void RoomPlacement::forget_old_rooms(TimePoint now) {
+  registry_.expire(now);
   for (auto& [state, new_rooms] : threads_) {
-    while (!new_rooms.empty() && (new_rooms.size() >= max_half_open || request.now - new_rooms.front() > arrival_time))
+    while (!new_rooms.empty() && (new_rooms.size() >= max_half_open || now - new_rooms.front() > arrival_time))
       new_rooms.pop_front();
   }
+}
 
+Destination RoomPlacement::assign(const Request& request, Ticket ticket) {
+  forget_old_rooms(request.now);
   const auto& claims = request.claims;
   auto destination = !claims.room.empty() ? place_by_name(request)
                      : claims.spectator   ? place_spectator(request)
                                           : place_player(request);
   const auto* room = std::get_if<RoomAssignment>(&destination);
   if (room == nullptr) return destination;
-  if (!can_reach(request, room->lane)) return Goodbye{Reason::server_full, "the room was opened anew during the join"};
+  const bool needs_pin = request.thread && *request.thread != lanes_->thread_of(room->lane);
+  if (needs_pin && !lanes_->has_space_for_exception())
+    return Goodbye{Reason::server_full, "the room moved during the join"};
   registry_.book(ticket, claims, room->id, request.now);
   return destination;
 }
@@ -55,13 +76,15 @@ Destination RoomPlacement::place_by_name(const Request& request) {
   if (draining_) return Goodbye{Reason::draining};
   if (registry_.is_retired(request.claims.room)) return Goodbye{Reason::already_ended};
   if (request.claims.spectator) return Goodbye{Reason::no_such_room};
-  // Those still on their way to the room that closed can follow only on the same thread.
-  return plan_room(request, request.lane || known == nullptr ? request.lane : known->room.lane);
+  if (request.thread || known == nullptr) return plan_room(request, thread_to_stay_on(request));
+  // Those still on their way to the room that closed then need no pin.
+  const auto thread = lanes_->thread_of(known->room.lane);
+  return plan_room(request, is_unfit(thread) ? std::nullopt : std::optional{thread});
 }
 
 Destination RoomPlacement::place_player(const Request& request) {
   // Two misplaced joins of one player would keep leading each other back to a room that is full.
-  if (const auto* own = registry_.room_of(request.claims.subject, /*or_expected=*/!request.lane)) return own->room;
+  if (const auto* own = registry_.room_of(request.claims.subject, /*or_expected=*/!request.thread)) return own->room;
   if (draining_) return Goodbye{Reason::draining};
 
   const auto size = settings_->options.room_size;
@@ -76,16 +99,16 @@ Destination RoomPlacement::place_player(const Request& request) {
   for (const auto stage : {Stage::open, Stage::planned}) {
     const auto has_space = [&](const Entry& entry) {
       return entry.stage == stage && unbooked(entry) > 0 &&
-             (request.lane || unbooked_on[lanes_->thread_of(entry.room.lane)] > 0);
+             (request.thread || unbooked_on[lanes_->thread_of(entry.room.lane)] > 0);
     };
     if (const auto* entry = find_automatic(request, has_space)) return entry->room;
   }
   // Those who are expected may never come, so they must not get anybody refused.
-  if (!has_space_beyond_planned(request.lane ? lanes_->thread_of(*request.lane) : best_thread())) {
+  if (!has_space_beyond_planned(thread_to_stay_on(request).value_or(best_thread()))) {
     const auto has_empty_seat = [&](const Entry& entry) { return entry.players.seated < size; };
     if (const auto* entry = find_automatic(request, has_empty_seat)) return entry->room;
   }
-  return plan_room(request, request.lane);
+  return plan_room(request, thread_to_stay_on(request));
 }
 
 // A named room is only for those who know its name. If all the others are full, the room itself says so.
@@ -104,17 +127,28 @@ Destination RoomPlacement::place_spectator(const Request& request) const {
   return Goodbye{draining_ ? Reason::draining : Reason::no_such_room};
 }
 
-Destination RoomPlacement::plan_room(const Request& request, std::optional<Lane> lane) {
-  const auto thread = lane ? lanes_->thread_of(*lane) : best_thread();
+Destination RoomPlacement::plan_room(const Request& request, std::optional<std::size_t> wanted_thread) {
+  const auto thread = wanted_thread.value_or(best_thread());
   if (threads_[thread].state.stuck) return Goodbye{Reason::server_full, "its tick threads are stuck"};
   if (registry_.rooms_on(thread).open >= settings_->max_rooms_of(thread)) return Goodbye{Reason::server_full};
   threads_[thread].new_rooms.push_back(request.now);
-  return registry_.plan(request.claims.room, lane ? *lane : emptiest_lane(thread));
+  return registry_.plan(request.claims.room, emptiest_lane(thread));
 }
 
-// A session that has its id is steered to one thread, whichever of that thread's rooms it enters.
+// A session that has its id is steered to one thread, whichever of that thread's rooms it enters. Any other takes a
+// pin.
+std::optional<std::size_t> RoomPlacement::thread_to_stay_on(const Request& request) const noexcept {
+  return request.thread && is_unfit(*request.thread) && lanes_->has_space_for_exception() ? std::nullopt
+                                                                                          : request.thread;
+}
+
+bool RoomPlacement::is_unfit(std::size_t thread) const noexcept {
+  const auto& state = threads_[thread].state;
+  return state.stuck || state.overloaded || state.has_slow_room;
+}
+
 bool RoomPlacement::can_reach(const Request& request, Lane lane) const noexcept {
-  return lanes_->thread_of(lane) == lanes_->thread_of(request.lane.value_or(lane));
+  return thread_to_stay_on(request).value_or(lanes_->thread_of(lane)) == lanes_->thread_of(lane);
 }
 
 template <class Suitable>
@@ -139,18 +173,19 @@ std::size_t RoomPlacement::best_thread() const {
 
   const auto rank = [&](const ThreadLoad& thread) {
     const auto index = static_cast<std::size_t>(&thread - threads_.data());
-    return std::tuple{thread.state.stuck, registry_.rooms_on(index).open >= settings_->max_rooms_of(index),
-                      !has_space_beyond_planned(index),
-                      thread.state.load + room_load * static_cast<double>(thread.new_rooms.size())};
+    return std::tuple{
+        thread.state.stuck,         registry_.rooms_on(index).open >= settings_->max_rooms_of(index),
+        thread.state.overloaded,    !has_space_beyond_planned(index),
+        thread.state.has_slow_room, thread.state.load + room_load * static_cast<double>(thread.new_rooms.size())};
   };
   return static_cast<std::size_t>(std::ranges::min_element(threads_, {}, rank) - threads_.begin());
 }
 
 Lane RoomPlacement::emptiest_lane(std::size_t thread) const noexcept {
+  const auto rank = [this](Lane lane) { return std::pair{registry_.rooms_in(lane), lanes_->was_moved(lane)}; };
   Lane best = 0;
   for (Lane lane = 1; lane <= lanes_->size(); ++lane) {
-    if (lanes_->thread_of(lane) == thread && (best == 0 || registry_.rooms_in(lane) < registry_.rooms_in(best)))
-      best = lane;
+    if (lanes_->thread_of(lane) == thread && (best == 0 || rank(lane) < rank(best))) best = lane;
   }
   return best;
 }

@@ -16,27 +16,35 @@ class RoomPlacement {
   struct ThreadState {
     double load = 0;  // the share of its time that it works
     bool stuck = false;
+    bool overloaded = false;  // it would refuse a new room
+    bool has_slow_room = false;
   };
 
   // Both must outlive it.
-  RoomPlacement(const Settings& settings, const LaneTable& lanes);
+  RoomPlacement(const Settings& settings, LaneTable& lanes);
 
   void update(std::size_t thread, const ThreadState& state) noexcept { threads_[thread].state = state; }
+  // Until the next update.
+  void note_overloaded(std::size_t thread) noexcept { threads_[thread].state.overloaded = true; }
   // From now on no room opens, and automatic ones take no strangers.
   void drain() noexcept { draining_ = true; }
-  // Returns a misplaced admission, with its new destination on the same thread.
+  // Returns a misplaced admission, with its new destination. That may change the lane table.
   [[nodiscard]] std::optional<Admission> follow(PlacementEvent event, TimePoint now);
 
   // Books the place that it gives.
   [[nodiscard]] Destination place(const Claims& claims, Ticket ticket, TimePoint now) {
     return assign({claims, now}, ticket);
   }
+  // For a room that the backend opens. The registry must be told to `release` the room that this gives.
+  [[nodiscard]] Destination place_room(const std::string& name, TimePoint now);
   // For an admission that never reached its thread.
   void cancel(Ticket ticket) { registry_.cancel(ticket); }
   // The lane for a resume. If nothing is known of the ticket, any thread can say so.
   [[nodiscard]] Lane lane_for(Ticket ticket, TimePoint now) { return registry_.lane_of(ticket, now).value_or(1); }
 
-  [[nodiscard]] std::size_t thread_of(SessionId session) const noexcept { return lanes_->thread_of(lane_of(session)); }
+  [[nodiscard]] std::size_t thread_of(SessionId session) const noexcept { return lanes_->thread_of_session(session); }
+
+  [[nodiscard]] RoomRegistry& registry() noexcept { return registry_; }
 
  private:
   using Entry = RoomRegistry::Entry;
@@ -44,7 +52,7 @@ class RoomPlacement {
   struct Request {
     const Claims& claims;
     TimePoint now;
-    std::optional<Lane> lane;  // of a session that has its id already
+    std::optional<std::size_t> thread;  // to which the session is steered, if it has its id already
   };
 
   struct ThreadLoad {
@@ -52,11 +60,15 @@ class RoomPlacement {
     Ring<TimePoint> new_rooms;  // too new to show in its load
   };
 
+  [[nodiscard]] Admission place_again(Admission admission, TimePoint now);
+  void forget_old_rooms(TimePoint now);
   [[nodiscard]] Destination assign(const Request& request, Ticket ticket);
   [[nodiscard]] Destination place_by_name(const Request& request);
   [[nodiscard]] Destination place_player(const Request& request);
   [[nodiscard]] Destination place_spectator(const Request& request) const;
-  [[nodiscard]] Destination plan_room(const Request& request, std::optional<Lane> lane);
+  [[nodiscard]] Destination plan_room(const Request& request, std::optional<std::size_t> wanted_thread);
+  [[nodiscard]] std::optional<std::size_t> thread_to_stay_on(const Request& request) const noexcept;
+  [[nodiscard]] bool is_unfit(std::size_t thread) const noexcept;
 
   [[nodiscard]] bool can_reach(const Request& request, Lane lane) const noexcept;
   // The oldest automatic room within the request's reach that is suitable; or null.

@@ -15,7 +15,7 @@ std::uint64_t name_hash(std::string_view name) noexcept {
 
 }  // namespace
 
-RoomRegistry::RoomRegistry(const Settings& settings, const LaneTable& lanes)
+RoomRegistry::RoomRegistry(const Settings& settings, LaneTable& lanes)
     : settings_{&settings},
       lanes_{&lanes},
       by_thread_(settings.threads),
@@ -122,6 +122,39 @@ void RoomRegistry::arrive(const Admission& admission, TimePoint now) {
   book(admission.ticket, *admission.claims, room.id, now);
   set_presence(bookings_.at(admission.ticket), Presence::seated);
   if (!admission.claims->spectator) set_stage(rooms_.at(room.id), Stage::open);
+  note_session(admission.ticket, admission.session.id);
+}
+
+void RoomRegistry::note_session(Ticket ticket, SessionId session) {
+  auto& booking = bookings_.at(ticket);
+  const auto lane = at(booking.room).room.lane;
+  booking.stray_session = tactus::lane_of(session) != lane ? std::optional{session} : std::nullopt;
+  if (lanes_->thread_of_session(session) != lanes_->thread_of(lane)) pin_strays();
+}
+
+void RoomRegistry::pin_strays() {
+  LaneTable::Pins pins;
+  for (const auto& [ticket, booking] : bookings_) {
+    if (!booking.stray_session) continue;
+    const auto thread = lanes_->thread_of(at(booking.room).room.lane);
+    if (lanes_->thread_of(tactus::lane_of(*booking.stray_session)) != thread) pins[*booking.stray_session] = thread;
+  }
+  lanes_->set_pins(std::move(pins));
+}
+
+void RoomRegistry::move(RoomId room, std::size_t thread) {
+  const auto lane = at(room).room.lane;
+  --by_thread_[lanes_->thread_of(lane)].open;
+  ++by_thread_[thread].open;
+  lanes_->move(lane, thread);
+  pin_strays();
+}
+
+void RoomRegistry::release(RoomId room, bool has_opened) {
+  auto& entry = rooms_.at(room);
+  if (has_opened) set_stage(entry, Stage::open);
+  --entry.bookings;
+  forget_if_unused(room);
 }
 
 void RoomRegistry::leave(Ticket ticket, Reason reason, TimePoint now) {
@@ -136,13 +169,19 @@ void RoomRegistry::close(RoomId room, Reason reason) {
   if (found == rooms_.end()) return;
   auto& entry = found->second;
   // On an open server anybody may name any room, so a name that ended is simply used again.
-  const bool ended = reason == Reason::match_over || reason == Reason::room_crashed;
-  if (ended && !entry.room.automatic && !settings_->is_open()) {
-    if (retired_names_.size() == max_retired_names * settings_->threads) retired_names_.pop_front();
-    retired_names_.push_back(name_hash(entry.room.name));
-  }
+  if (is_final(reason) && !entry.room.automatic && !settings_->is_open()) retire(entry.room.name);
   set_stage(entry, Stage::closed);
   forget_if_unused(room);
+}
+
+void RoomRegistry::retire(std::string_view name) {
+  if (retired_names_.size() == max_retired_names * settings_->threads) retired_names_.pop_front();
+  retired_names_.push_back(name_hash(name));
+}
+
+const RoomAssignment* RoomRegistry::open_room(RoomId room) const {
+  const auto found = rooms_.find(room);
+  return found != rooms_.end() && found->second.stage == Stage::open ? &found->second.room : nullptr;
 }
 
 const RoomRegistry::Entry* RoomRegistry::named(const std::string& name) const {

@@ -43,20 +43,33 @@ class RoomRegistry {
   };
 
   // Both must outlive it.
-  RoomRegistry(const Settings& settings, const LaneTable& lanes);
+  RoomRegistry(const Settings& settings, LaneTable& lanes);
 
   // A new room, which must be booked at once. Without a name, it is an automatic one.
   [[nodiscard]] RoomAssignment plan(const std::string& name, Lane lane);
   void book(Ticket ticket, const Claims& claims, RoomId room, TimePoint now);
   void cancel(Ticket ticket);
+  // For an admission that was placed anew, and so has an id from before.
+  void note_session(Ticket ticket, SessionId session);
+  // The same for a room that the backend is opening, until the second call says whether it has.
+  void hold(RoomId room) { ++rooms_.at(room).bookings; }
+  void release(RoomId room, bool has_opened);
   // Stops counting on those who have not come, and later forgets them.
   void expire(TimePoint now);
 
   void arrive(const Admission& admission, TimePoint now);
   void leave(Ticket ticket, Reason reason, TimePoint now);
   void close(RoomId room, Reason reason);
+  void retire(std::string_view name);
+
+  // Takes the room's lane with it, so the room must have that to itself.
+  void move(RoomId room, std::size_t thread);
+  // Steers each session to its room's thread.
+  void pin_strays();
 
   [[nodiscard]] const Entry& at(RoomId room) const { return rooms_.at(room); }
+  // Null unless it is open.
+  [[nodiscard]] const RoomAssignment* open_room(RoomId room) const;
   // The newest room of this name, which may have closed; or null.
   [[nodiscard]] const Entry* named(const std::string& name) const;
   // Oldest first, and none that has closed.
@@ -80,6 +93,7 @@ class RoomRegistry {
     Presence presence = Presence::expected;
     TimePoint made;
     std::optional<PlayerIndex::iterator> indexed;
+    std::optional<SessionId> stray_session;  // its id, if that is of another lane than its room's
   };
 
   struct Dated {
@@ -95,7 +109,7 @@ class RoomRegistry {
   [[nodiscard]] Booking* unanswered(const Dated& dated);
 
   const Settings* settings_;
-  const LaneTable* lanes_;
+  LaneTable* lanes_;
 
   std::map<RoomId, Entry> rooms_;
   std::map<std::string, RoomId> by_name_;

@@ -9,6 +9,9 @@
 
 namespace tactus {
 
+// As the program was loaded.
+inline const auto process_start_time = std::chrono::system_clock::now();
+
 struct ProcessUsage {
   Duration cpu{};
   double resident_bytes = 0;

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
+#include <array>
 #include <csignal>
 #include <memory>
 #include <stdexcept>
@@ -17,9 +18,33 @@ struct ThreadTask {
   std::promise<void> done;
 };
 
+// So that a handler can run after a game has overflowed the thread's own stack. A sanitizer brings its own.
+class SignalStack {
+ public:
+  SignalStack() noexcept {
+    stack_t before{};
+    const stack_t own{memory_.get(), 0, bytes};
+    is_own_ = sigaltstack(nullptr, &before) == 0 && before.ss_flags == SS_DISABLE && sigaltstack(&own, nullptr) == 0;
+  }
+  SignalStack(const SignalStack&) = delete;
+  SignalStack& operator=(const SignalStack&) = delete;
+  ~SignalStack() {
+    const stack_t none{nullptr, SS_DISABLE, 0};
+    if (is_own_) sigaltstack(&none, nullptr);
+  }
+
+ private:
+  static constexpr std::size_t bytes = std::size_t{64} << 10U;
+  using Memory = std::array<char, bytes>;
+
+  std::unique_ptr<Memory> memory_ = std::make_unique_for_overwrite<Memory>();
+  bool is_own_ = false;
+};
+
 void* run_task(void* given) noexcept {
   const std::unique_ptr<ThreadTask> task{static_cast<ThreadTask*>(given)};
   pthread_setname_np(pthread_self(), task->name);
+  const SignalStack signal_stack;
   task->work();
   task->done.set_value();
   return nullptr;

@@ -7,6 +7,7 @@
 #include <linux/filter.h>
 #include <linux/sock_diag.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 
 #include <mutex>
 #include <stdexcept>
@@ -24,6 +25,7 @@ namespace {
 
 // What a small one takes of a receive buffer, on loopback and with most network cards.
 constexpr std::size_t kernel_bytes_per_datagram = 1024;
+constexpr int max_probe_rounds = 200;
 
 template <class Value>
 void set_option(int socket, int level, int name, const Value& value) {
@@ -50,22 +52,51 @@ void configure(udp::socket& socket, const asio::ip::address& address, std::size_
 // LaneTable::steer in classic BPF. It returns a socket's place in the port, where the tick threads' begin at 1.
 std::vector<sock_filter> steering_filter(const LaneTable& lanes) {
   const auto word = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
-  std::vector<sock_filter> code{
-      {BPF_LD | BPF_W | BPF_ABS, 0, 0, 0},
-      {BPF_ALU | BPF_RSH | BPF_K, 0, 0, lane_shift},
-      {BPF_ALU | BPF_SUB | BPF_K, 0, 0, 1},  // lane 0 wraps, and is past the last
-      {BPF_JMP | BPF_JGE | BPF_K, 0, 1, word(lanes.size())},
-      {BPF_RET | BPF_K, 0, 0, 0},
+  std::vector<sock_filter> code{{BPF_LD | BPF_W | BPF_ABS, 0, 0, 0}};
+  const auto add_exception = [&](std::uint32_t value, std::size_t thread) {
+    code.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, 1, value});
+    code.push_back({BPF_RET | BPF_K, 0, 0, word(thread + 1)});
   };
+  for (const auto& [session, thread] : lanes.pins()) add_exception(session, thread);
+  code.push_back({BPF_ALU | BPF_RSH | BPF_K, 0, 0, lane_shift});
+  code.push_back({BPF_ALU | BPF_SUB | BPF_K, 0, 0, 1});  // lane 0 wraps, and is past the last
+  code.push_back({BPF_JMP | BPF_JGE | BPF_K, 0, 1, word(lanes.size())});
+  code.push_back({BPF_RET | BPF_K, 0, 0, 0});
   for (Lane lane = 1; lane <= lanes.size(); ++lane) {
-    if (!lanes.was_moved(lane)) continue;
-    code.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, 1, lane - 1U});
-    code.push_back({BPF_RET | BPF_K, 0, 0, word(lanes.thread_of(lane) + 1)});
+    if (lanes.was_moved(lane)) add_exception(lane - 1U, lanes.thread_of(lane));
   }
   code.push_back({BPF_ALU | BPF_MOD | BPF_K, 0, 0, word(lanes.threads())});
   code.push_back({BPF_ALU | BPF_ADD | BPF_K, 0, 0, 1});  // NOLINT(misc-redundant-expression): both are 0
   code.push_back({BPF_RET | BPF_A, 0, 0, 0});
   return code;
+}
+
+// Sends one datagram for the handshake thread and one for the first tick thread. Without the filter, the kernel goes by
+// their source, and so gives both to one socket. If they are kept from the port, nothing can be told.
+bool ignores_steering(std::vector<UdpSocket>& sockets, udp::endpoint port) {
+  if (port.address().is_unspecified()) port.address(asio::ip::address_v4::loopback());
+  asio::io_context io{1};
+  udp::socket sender{io};
+  asio::error_code error;
+  sender.connect(port, error);
+  const auto probe_for = [](Lane lane) {
+    return std::to_array<std::uint8_t>({0, static_cast<std::uint8_t>(lane), 0, 0, '?'});
+  };
+  for (Lane lane = 0; lane < 2 && !error; ++lane) sender.send(asio::buffer(probe_for(lane)), 0, error);
+
+  int arrived = 0;
+  for (int round = 0; round < max_probe_rounds && arrived < 2 && !error; ++round) {
+    if (round > 0) sockets.front().wait_readable(std::chrono::milliseconds{1});
+    for (std::size_t place = 0; place < sockets.size(); ++place) {
+      const auto datagram = sockets[place].receive();
+      for (Lane lane = 0; lane < 2 && datagram; ++lane) {
+        if (!std::ranges::equal(datagram->bytes, probe_for(lane))) continue;
+        if (place != lane) return true;
+        ++arrived;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -94,6 +125,7 @@ struct UdpSocket::State {
 
   udp::endpoint local;
   BareSocket socket;
+  BareSocket wake_event{eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)};
   std::size_t receive_capacity = 0;
 
   MessageBatch in;
@@ -143,6 +175,11 @@ std::vector<UdpSocket> UdpSocket::open_port(const std::string& address, const La
     sockets.push_back(UdpSocket{std::make_unique<State>(socket)});
   }
   sockets.back().steer(lanes);
+  if (ignores_steering(sockets, endpoint)) {
+    throw std::runtime_error{"cannot use the game port " + address +
+                             " (UDP): the kernel accepts a steering filter "
+                             "(SO_ATTACH_REUSEPORT_CBPF) and ignores it, as gVisor does, so nobody could join"};
+  }
   return sockets;
 } catch (const std::system_error& error) {
   throw std::runtime_error{"cannot open the game port " + address + " (UDP): " + error.code().message()};
@@ -174,9 +211,12 @@ Bytes UdpSocket::upcoming() const noexcept {
 std::size_t UdpSocket::receive_capacity() const noexcept { return state_->receive_capacity; }
 
 void UdpSocket::wait_readable(Duration timeout) {
-  pollfd wanted{state_->socket.handle(), POLLIN, 0};
-  poll(&wanted, 1, static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(timeout).count()));
+  std::array wanted{pollfd{state_->socket.handle(), POLLIN, 0}, pollfd{state_->wake_event.handle(), POLLIN, 0}};
+  poll(wanted.data(), wanted.size(), static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(timeout).count()));
+  if (eventfd_t count = 0; wanted[1].revents != 0) eventfd_read(wanted[1].fd, &count);
 }
+
+void UdpSocket::wake() const noexcept { eventfd_write(state_->wake_event.handle(), 1); }
 
 void UdpSocket::send(const Route& route, Bytes datagram) {
   state_->out.write(state_->queued++, route, datagram);

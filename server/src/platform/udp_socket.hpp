@@ -26,6 +26,8 @@ class UdpSocket final : public DatagramSocket {
   [[nodiscard]] Bytes upcoming() const noexcept override;
   [[nodiscard]] std::size_t receive_capacity() const noexcept override;
   void wait_readable(Duration timeout);
+  // Ends that wait, or the next. Safe from any thread, and never blocks.
+  void wake() const noexcept;
 
   void send(const Route& route, Bytes datagram) override;
   void flush() override;

@@ -65,7 +65,10 @@ void RecordingWriter::pump() {
     write_pieces(open);
     if (open.recording->overflowed && closed) stop(open, "the disk fell too far behind");
     if (!closed) continue;
-    if (open.begun) open.recording->path = open.path.string();
+    // It may have been moved away, or the limit may have been reached before its first block.
+    if (std::error_code error; open.begun && std::filesystem::exists(open.path, error))
+      open.recording->path = open.path.string();
+    ++(open.stopped ? stopped_ : whole_);
     std::exchange(open.recording, nullptr)->finished = true;
   }
   std::erase_if(open_, [](const Open& open) { return !open.recording; });

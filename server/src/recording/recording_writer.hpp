@@ -21,6 +21,10 @@ class RecordingWriter {
   // Writes all that has been handed over.
   void pump();
 
+  // How many recordings have ended in each way. Safe from any thread.
+  [[nodiscard]] std::uint64_t whole() const noexcept { return whole_; }
+  [[nodiscard]] std::uint64_t stopped() const noexcept { return stopped_; }
+
  private:
   struct Open {
     std::shared_ptr<Recording> recording;
@@ -39,6 +43,8 @@ class RecordingWriter {
   std::filesystem::path folder_;
   std::uintmax_t used_bytes_ = 0;
   std::vector<Open> open_;
+  std::atomic<std::uint64_t> whole_ = 0;
+  std::atomic<std::uint64_t> stopped_ = 0;
 };
 
 }  // namespace tactus

@@ -9,6 +9,7 @@
 namespace tactus {
 
 class BulkTransfer;
+struct Counters;
 
 // One client's side of its room's replication, from its seating on. It outlasts the client's connections.
 class ClientFeed {
@@ -16,6 +17,8 @@ class ClientFeed {
   virtual ~ClientFeed() = default;
 
   virtual void prefetch() const noexcept {}
+  // To another shard, with its room.
+  virtual void move_to(Counters& /*counters*/) noexcept {}
 
   // What comes from the client.
 

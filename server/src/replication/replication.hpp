@@ -9,6 +9,8 @@
 
 namespace tactus {
 
+class Outbox;
+
 // How one room reaches its clients: snapshot/ has one way, and lockstep/ the other. A room picks one as it opens, and
 // from then on neither it nor its seats know which. Its methods let the game's exceptions through.
 class Replication {
@@ -16,6 +18,8 @@ class Replication {
   virtual ~Replication() = default;
 
   virtual void prefetch() const noexcept {}
+  // To another shard, whose these are.
+  virtual void move_to(Counters& counters, Outbox& outbox, Scene& scratch) noexcept = 0;
 
   // What clients are told of the room, out of all that would set up a simulation of it.
   [[nodiscard]] virtual Seating seating_from(Seating setup) const = 0;

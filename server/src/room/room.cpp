@@ -21,8 +21,8 @@ Seating describe_match(const Settings& settings, const RoomSetup& setup) {
 
 }  // namespace
 
-Room::Room(ShardContext& context, ClosingSessions& closing, const RoomSetup& setup, Simulation simulation,
-           TimePoint origin)
+Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
+           Simulation simulation, TimePoint origin)
     : context_{&context},
       simulation_{std::move(simulation)},
       loop_{origin, setup.rate, context.settings.options.max_catch_up, context.settings.options.merge_catch_up},
@@ -31,7 +31,8 @@ Room::Room(ShardContext& context, ClosingSessions& closing, const RoomSetup& set
       roster_{context.settings, closing},
       spectators_{context.settings, closing},
       jobs_{context},
-      frame_{.tick = seating_.tick} {
+      frame_{.tick = seating_.tick},
+      match_{std::move(match)} {
   frame_.commands.reserve(usual_messages_per_player * setup.room_size);
   if (context.settings.room_features.has(Feature::drawn_ticks)) frame_.drawn.reserve(setup.room_size);
   if (context.settings.options.record.empty()) return;
@@ -49,6 +50,35 @@ template <class Visit>
 void Room::each_seat(Visit visit) {
   roster_.each_seat(visit);
   spectators_.each_seat(visit);
+}
+
+void Room::leave_shard() {
+  each_seat([](Seat& seat) { seat.move_to(nullptr); });
+  context_ = nullptr;
+}
+
+void Room::enter_shard(ShardContext& context, ClosingSessions& closing, Profiler& profiler) {
+  context_ = &context;
+  simulation_.set_profiler(&profiler);
+  replication_->move_to(context.counters, context.outbox, context.scratch_scene);
+  roster_.move_to(closing);
+  spectators_.move_to(closing);
+  jobs_.move_to(context);
+  each_seat([&](Seat& seat) { seat.move_to(&context); });
+}
+
+bool Room::kick(std::string_view name, const std::string& text) {
+  const Goodbye goodbye{Reason::kicked, text};
+  const bool was_playing = roster_.dismiss_if([&](std::string_view its, const Seat&) { return its == name; }, goodbye);
+  return spectators_.dismiss(name, goodbye) || was_playing;
+}
+
+void Room::replace_seat(Ticket ticket) {
+  roster_.dismiss_if([&](std::string_view, const Seat& seat) { return seat.ticket() == ticket; }, {Reason::replaced});
+}
+
+void Room::list_players(std::vector<PlayerStatus>& list, TimePoint now) {
+  each_seat([&](Seat& seat) { list.push_back(seat.take_status(now)); });
 }
 
 // In rounds, as each needs addresses that the one before has fetched.
@@ -70,7 +100,7 @@ bool Room::wakes(TimePoint now) {
   claimed_at_ = now;
   loop_.forgive(now, /*kept=*/1);
   gather_news(1, 0);
-  resting_ = !frame_.has_news();
+  resting_ = !frame_.has_news() && !is_deserted();
   if (!resting_) return true;
   --frame_.tick;
   ++rested_slots_;
@@ -90,7 +120,10 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   roster_.gather_news(frame_, frame_.tick + rested_slots_, {is_paused(), backlogged_});
   spectators_.follow_connections(frame_);
   jobs_.collect(frame_);
-  if (const auto deadline = context_->drain_deadline) {
+  if (!backlogged_) backend_.give_messages(frame_);
+  if (closing_text_) {
+    frame_.ticks_left = 0;
+  } else if (const auto deadline = context_->drain_deadline) {
     frame_.ticks_left = seating_.tick_rate.slots_in(std::max(*deadline - claimed_at_, Duration{}));
   }
 }
@@ -109,6 +142,7 @@ void Room::step(const Claim& claim) {
   seating_.tick = frame_.tick;
   roster_.deliver(simulation_.output(), seating_);
   spectators_.deliver(simulation_.output(), seating_);
+  backend_.after_step(frame_, simulation_.output(), *context_);
 }
 
 void Room::publish(TimePoint now) {
@@ -154,19 +188,27 @@ void Room::send(TimePoint now) {
 std::optional<Goodbye> Room::ending() const {
   if (simulation_.output().result)
     return Goodbye{Reason::match_over, std::string{simulation_.output().view(*simulation_.output().result)}};
+  if (closing_text_) return Goodbye{Reason::closed_by_backend, *closing_text_};
   if (frame_.ticks_left == 0) return Goodbye{Reason::server_stopped};
-  if (roster_.empty()) return Goodbye{Reason::room_empty};
+  if (is_deserted()) return Goodbye{Reason::room_empty};
   return std::nullopt;
 }
 
-std::shared_ptr<Recording> Room::close(const Goodbye& goodbye) {
+void Room::close(const Goodbye& goodbye, std::string error, const Ledger& ledger) {
   const bool has_final_state = is_last_step() && goodbye.reason != Reason::room_crashed;
   const auto final_state = has_final_state ? std::optional{broadcast_} : std::nullopt;
   roster_.dismiss_all(goodbye, final_state);
   spectators_.dismiss_all(goodbye, final_state);
-  if (!recorder_) return nullptr;
-  recorder_->close(goodbye, simulation_);
-  return recorder_->recording();
+
+  auto& report = match_->report;
+  if (recorder_) {
+    recorder_->close(goodbye, simulation_);
+    report.recording = recorder_->recording();
+  }
+  jobs_.leave_to(report);
+  report.closed.ledger = ledger;
+  if (goodbye.reason == Reason::match_over) report.closed.result = goodbye.text;
+  match_->close(goodbye.reason, std::move(error));
 }
 
 }  // namespace tactus

@@ -6,6 +6,7 @@
 #include "fixed_step.hpp"
 #include "recording/recorder.hpp"
 #include "replication/replication.hpp"
+#include "room/backend_line.hpp"
 #include "room/room_jobs.hpp"
 #include "room/roster.hpp"
 #include "room/spectator_list.hpp"
@@ -16,11 +17,27 @@ namespace tactus {
 // apart so that the caller can time them. Those that run the game let its exceptions through.
 class Room {
  public:
-  Room(ShardContext& context, ClosingSessions& closing, const RoomSetup& setup, Simulation simulation,
-       TimePoint origin);
+  Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
+       Simulation simulation, TimePoint origin);
+
+  // Between two ticks. After the first, it can only be given the second, or destroyed.
+  void leave_shard();
+  void enter_shard(ShardContext& context, ClosingSessions& closing, Profiler& profiler);
 
   // Refuses a player or a spectator for whom there is no space.
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
+
+  // These are for between two ticks too.
+
+  void stay_open_until(TimePoint time) noexcept { stays_open_until_ = time; }
+  void add_message(RoomOrder order) { backend_.add_message(std::move(order)); }
+  // False if nobody has that name.
+  [[nodiscard]] bool kick(std::string_view name, const std::string& text);
+  // For a player who has been seated in another room.
+  void replace_seat(Ticket ticket);
+  // Makes the next step the last.
+  void close_for_backend(std::string text) { closing_text_ = std::move(text); }
+  void list_players(std::vector<PlayerStatus>& list, TimePoint now);
 
   // What a tick uses beyond the room itself.
   void prefetch() noexcept;
@@ -39,10 +56,11 @@ class Room {
 
   // Why the room should close now, if it should.
   [[nodiscard]] std::optional<Goodbye> ending() const;
-  // Dismisses the players and ends the recording, which it returns if there is one.
-  std::shared_ptr<Recording> close(const Goodbye& goodbye);
+  // Dismisses the players, ends the recording, and closes the match.
+  void close(const Goodbye& goodbye, std::string error, const Ledger& ledger);
 
   [[nodiscard]] const std::string& name() const noexcept { return seating_.room; }
+  [[nodiscard]] const std::string& match_id() const noexcept { return match_->id; }
   [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
   [[nodiscard]] std::size_t congested_seats() const noexcept { return congested_seats_; }
   [[nodiscard]] std::size_t spectator_count() const noexcept { return spectators_.size(); }
@@ -52,6 +70,7 @@ class Room {
 
  private:
   [[nodiscard]] bool is_last_step() const noexcept { return simulation_.output().result || frame_.ticks_left == 0; }
+  [[nodiscard]] bool is_deserted() const noexcept { return roster_.empty() && claimed_at_ >= stays_open_until_; }
   [[nodiscard]] bool sending_is_due() const noexcept;
   void gather_news(std::int64_t ticks, std::int64_t backlog);
   template <class Visit>
@@ -74,6 +93,10 @@ class Room {
   bool resting_ = false;  // in the latest slot
   std::int64_t rested_slots_ = 0;
   std::unique_ptr<Recorder> recorder_;  // null if there is none
+  std::shared_ptr<TrackedMatch> match_;
+  BackendLine backend_{*match_};
+  TimePoint stays_open_until_ = TimePoint::min();
+  std::optional<std::string> closing_text_;  // set once the backend has asked it to close
 };
 
 }  // namespace tactus

@@ -4,10 +4,6 @@
 
 namespace tactus {
 
-RoomJobs::~RoomJobs() {
-  for (const auto& slot : slots_) slot.job->abandoned = true;
-}
-
 void RoomJobs::collect(InputFrame& frame) {
   for (auto& [job, stage] : slots_) {
     if (stage != Stage::handed_over || !job->done) continue;
@@ -28,6 +24,7 @@ void RoomJobs::start(const StepOutput& output) {
     }
     if (slot == slots_.end()) slot = slots_.emplace(slot);
     auto& job = *slot->job;
+    job.started_in = running_room;
     job.id = id;
     job.request = output.view(request);
     job.failed = false;
@@ -36,6 +33,13 @@ void RoomJobs::start(const StepOutput& output) {
   }
   for (auto& [job, stage] : slots_) {
     if (stage == Stage::waiting && context_->outbox.submit(job)) stage = Stage::handed_over;
+  }
+}
+
+void RoomJobs::leave_to(RoomReport& report) {
+  for (auto& [job, stage] : std::exchange(slots_, {})) {
+    if (stage == Stage::waiting) report.unsubmitted.push_back(job);
+    if (stage != Stage::free) report.jobs.push_back(std::move(job));
   }
 }
 

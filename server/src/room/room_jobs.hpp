@@ -15,12 +15,16 @@ class RoomJobs {
   explicit RoomJobs(ShardContext& context) : context_{&context} {}
   RoomJobs(const RoomJobs&) = delete;
   RoomJobs& operator=(const RoomJobs&) = delete;
-  ~RoomJobs();
+  ~RoomJobs() = default;
+
+  void move_to(ShardContext& context) noexcept { context_ = &context; }
 
   // Before a step. The results borrow from here until `start`.
   void collect(InputFrame& frame);
   // After it.
   void start(const StepOutput& output);
+  // As the room closes. They run to their end all the same.
+  void leave_to(RoomReport& report);
 
  private:
   enum class Stage : std::uint8_t { free, waiting, handed_over };

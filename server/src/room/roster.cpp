@@ -36,7 +36,7 @@ void Roster::gather_news(InputFrame& frame, std::int64_t slot, StepTerms terms) 
 
     if (member.seat) follow_connection(member, player, frame, slot, terms);
     if (member.seat) continue;
-    frame.leaves.push_back({player, member.leaving});
+    if (member.told != Told::nothing) frame.leaves.push_back({player, member.leaving});
     members_[index].reset();
     --taken_;
   }

@@ -21,6 +21,7 @@ class Roster {
   // Refuses the player unless one of the two above holds.
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
 
+  void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
   void prefetch() const noexcept { prefetch_all(std::span{members_}); }
   // Between them, these fill in all of a frame but its time. `slot` counts the room's ticks and the slots of its
   // pauses.
@@ -30,6 +31,17 @@ class Roster {
   // Seats those whom the step accepted, queues its events, and carries out its kicks.
 
   void deliver(const StepOutput& output, const Seating& seating);
+  // Between steps: removes those for whom `is_chosen(name, seat)` holds, and returns whether there were any.
+  template <class Chosen>
+  bool dismiss_if(Chosen is_chosen, const Goodbye& goodbye) {
+    bool any = false;
+    for (auto& member : members_) {
+      if (!member || !member->seat || !is_chosen(member->name, *member->seat)) continue;
+      any = true;
+      remove(*member, goodbye);
+    }
+    return any;
+  }
   void dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state);
 
   // Calls `visit(seat)` for everybody who is not on their way out.

@@ -28,6 +28,13 @@ void SpectatorList::deliver(const StepOutput& output, const Seating& seating) {
   }
 }
 
+bool SpectatorList::dismiss(std::string_view name, const Goodbye& goodbye) {
+  for (auto& spectator : spectators_) {
+    if (spectator.name == name) closing_->add(std::move(spectator.seat), goodbye);
+  }
+  return std::erase_if(spectators_, [](const Spectator& spectator) { return !spectator.seat; }) > 0;
+}
+
 void SpectatorList::dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state) {
   for (auto& spectator : spectators_) closing_->add(std::move(spectator.seat), goodbye, final_state);
   spectators_.clear();

@@ -18,10 +18,14 @@ class SpectatorList {
   // Refuses the spectator if there is no space. A token's second use replaces its first.
   void admit(std::unique_ptr<Seat> seat, std::string_view name);
 
+  void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
+
   // Before each step. It adds nothing to the frame.
   void follow_connections(InputFrame& frame);
   // After each step: seats newcomers and queues the events.
   void deliver(const StepOutput& output, const Seating& seating);
+  // Returns whether there was one of that name.
+  bool dismiss(std::string_view name, const Goodbye& goodbye);
   void dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state);
 
   template <class Visit>

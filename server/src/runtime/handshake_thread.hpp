@@ -4,8 +4,7 @@
 
 namespace tactus {
 
-// Drives the handshake server and room placement with the real clock and a real socket, until the tick threads have
-// ended.
-void run_handshakes(ServerRun& run);
+// Drives the coordinator with the real clock and a real socket, until the tick threads have ended.
+void run_handshakes(ServerRun& run, const std::vector<std::string>& retired_names);
 
 }  // namespace tactus

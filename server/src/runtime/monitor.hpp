@@ -1,33 +1,34 @@
 #pragma once
 
-#include <mutex>
-#include <vector>
-
 #include "admin/admin_routes.hpp"
-#include "runtime/server_run.hpp"
-#include "telemetry/flight_recorder.hpp"
+#include "backend/backend_api.hpp"
+#include "runtime/slow_work.hpp"
 
 namespace tactus {
 
 // Watches the tick threads from outside, and answers for them. Safe from any thread but theirs.
 class Monitor final : public ServerReadings {
  public:
-  // The run must outlive it.
-  explicit Monitor(ServerRun& run) : run_{&run}, recorders_(run.ticks.size(), FlightRecorder{run.ticks.size()}) {}
+  // All must outlive it.
+  Monitor(ServerRun& run, const SlowWork& slow_work, const BackendApi& backend)
+      : run_{&run}, slow_work_{&slow_work}, backend_{&backend}, board_{*run.settings, Moment::now()} {}
 
-  // A thread's whole life: takes the scheduler's readings, keeps the flight recorders, and ends a drain.
+  // A thread's whole life: takes the scheduler's readings, keeps the status board, and ends a drain.
   void watch();
 
-  [[nodiscard]] Metrics metrics() const override;
-  [[nodiscard]] std::vector<RoomStatus> rooms() const override;
-  [[nodiscard]] std::string trace() const override;
+  [[nodiscard]] const Settings& settings() const noexcept override { return *run_->settings; }
+  [[nodiscard]] Moment now() const noexcept override { return Moment::now(); }
+  [[nodiscard]] ServerStatus status() const override;
+  [[nodiscard]] std::vector<PlayerStatus> players() const override;
+  [[nodiscard]] const StatusBoard& board() const noexcept override { return board_; }
   [[nodiscard]] std::optional<std::string> liveness_fault() const override;
   [[nodiscard]] std::optional<std::string> readiness_fault() const override;
 
  private:
   ServerRun* run_;
-  mutable std::mutex recorders_mutex_;
-  std::vector<FlightRecorder> recorders_;
+  const SlowWork* slow_work_;
+  const BackendApi* backend_;
+  StatusBoard board_;
 };
 
 }  // namespace tactus

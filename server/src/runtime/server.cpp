@@ -48,6 +48,7 @@ struct Server::State {
 
   std::shared_ptr<const Settings> settings;
   std::shared_ptr<KeyRing> keys;
+  std::shared_ptr<KeyRing> backend_keys;  // the same, unless the backend API has its own
   std::shared_ptr<LatestRun> latest;
   // Held for the whole of a start or a stop, so the server's own threads never take it.
   std::mutex lifecycle_mutex;
@@ -66,6 +67,8 @@ Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<S
     throw std::invalid_argument{"anyone could join on " + listen + ": give keys, or set open to allow that"};
   }
   state_->keys = std::make_shared<KeyRing>(settings.options.keys);
+  const auto& own_keys = settings.options.backend_keys;
+  state_->backend_keys = own_keys.empty() ? state_->keys : std::make_shared<KeyRing>(own_keys);
   state_->latest = std::make_shared<LatestRun>(state_->settings);
 }
 
@@ -78,7 +81,7 @@ void Server::start() {
   if (running()) return;
   state.end_run(5s);
 
-  const auto parts = std::make_shared<ServerParts>(state.settings, state.keys);
+  const auto parts = std::make_shared<ServerParts>(state.settings, state.keys, state.backend_keys);
   warn_of_comments(state.keys->get(), parts->run);
   // Before the threads, whose hooks may ask the server something at once.
   auto previous = state.latest->exchange(parts);
@@ -114,6 +117,23 @@ void Server::set_keys(std::vector<std::string> keys) {
   state_->keys->set(std::move(keys));
 }
 
+void Server::set_backend_keys(std::vector<std::string> keys) {
+  if (state_->settings->options.backend_keys.empty() || keys.empty())
+    throw std::invalid_argument{"the backend API cannot change between having keys of its own and not"};
+  check_keys(keys);
+  state_->backend_keys->set(std::move(keys));
+}
+
+std::future<BackendReply> Server::ask(BackendRequest request) {
+  auto reply = promise_reply(request);
+  if (const auto parts = state_->latest->get()) {
+    parts->run.submit(std::move(request));
+  } else {
+    request.reply({BackendStatus::draining, "the server is not running"});
+  }
+  return reply;
+}
+
 bool Server::running() const {
   const auto parts = state_->latest->get();
   return parts && !parts->run.orders.stopping;
@@ -129,11 +149,16 @@ std::string Server::admin_address() const {
   return parts && parts->admin ? parts->admin->address() : std::string{};
 }
 
+std::string Server::backend_address() const {
+  const auto parts = state_->latest->get();
+  return parts && parts->backend ? parts->backend->address() : std::string{};
+}
+
 Metrics Server::metrics() const { return state_->latest->metrics(); }
 
 std::vector<RoomStatus> Server::rooms() const {
   const auto parts = state_->latest->get();
-  return parts ? parts->monitor.rooms() : std::vector<RoomStatus>{};
+  return parts ? parts->monitor.status().list_rooms() : std::vector<RoomStatus>{};
 }
 
 struct ServerAccess {

@@ -1,18 +1,47 @@
 #include "runtime/server_parts.hpp"
 
 namespace tactus {
+namespace {
 
-ServerParts::ServerParts(std::shared_ptr<const Settings> settings, std::shared_ptr<const KeyRing> keys)
-    : run{std::move(settings), std::move(keys)} {
-  const auto& options = run.settings->options;
-  if (!options.admin.empty())
-    admin.emplace(options.admin, [this](std::string_view path) { return answer_admin(monitor, path); });
+constexpr std::size_t max_admin_connections = 64;
+constexpr std::size_t max_backend_connections = 512;
+
+BackendApi::Links backend_links(ServerRun& run, std::shared_ptr<const KeyRing> keys) {
+  return {.keys = [ring = std::move(keys)] { return ring->get(); },
+          .submit = [&](BackendRequest request) { run.submit(std::move(request)); },
+          .drain = [&](Duration limit) { run.orders.drain(Clock::now() + limit); },
+          .log = [&](const LogEntry& entry) { run.log_later(entry); }};
 }
 
-void ServerParts::close_ports_and_pool() {
+}  // namespace
+
+ServerParts::ServerParts(std::shared_ptr<const Settings> settings, std::shared_ptr<const KeyRing> keys,
+                         std::shared_ptr<const KeyRing> backend_keys)
+    : run{std::move(settings), std::move(keys)},
+      backend_api{run.settings->options.audience, backend_links(run, std::move(backend_keys)),
+                  Moment::now().unix_seconds()} {
+  using Respond = HttpListener::Respond;
+  const auto& options = run.settings->options;
+  if (auto* office = slow_work.post_office()) retired_names = office->retired_names();
+  if (!options.admin.empty()) {
+    admin.emplace(
+        HttpListener::Port{"admin", options.admin, "GET, HEAD", HttpRequestReader::max_head_bytes,
+                           max_admin_connections},
+        [this](const HttpRequest& request, const Respond& respond) { respond(answer_admin(monitor, request)); });
+  }
+  if (!options.backend.empty()) {
+    backend.emplace(
+        HttpListener::Port{"backend", options.backend, "POST", BackendApi::max_body_bytes, max_backend_connections},
+        [this](const HttpRequest& request, const Respond& respond) {
+          backend_api.answer(request, respond, Moment::now().unix_seconds());
+        });
+  }
+}
+
+void ServerParts::close_ports() {
   for (auto& socket : run.sockets) socket.abandon();
   if (admin) admin->stop();
-  run.jobs.close();
+  if (backend) backend->stop();
 }
 
 }  // namespace tactus

@@ -4,24 +4,27 @@
 #include <optional>
 
 #include "runtime/monitor.hpp"
-#include "runtime/slow_work.hpp"
 
 namespace tactus {
 
 // The parts of one run. Its threads share their ownership, so one that is stuck can be left behind.
 struct ServerParts {
-  // Opens the ports. Throws std::runtime_error.
-  ServerParts(std::shared_ptr<const Settings> settings, std::shared_ptr<const KeyRing> keys);
+  // Opens the ports and the folders. Throws std::runtime_error.
+  ServerParts(std::shared_ptr<const Settings> settings, std::shared_ptr<const KeyRing> keys,
+              std::shared_ptr<const KeyRing> backend_keys);
 
   // Once the tick threads have ended. Closing any socket sooner would renumber the others, while their threads are
   // still saying goodbye.
-  void close_ports_and_pool();
+  void close_ports();
 
   ServerRun run;
   std::string address = run.handshake_socket().address();
-  Monitor monitor{run};
   SlowWork slow_work{run};
+  std::vector<std::string> retired_names;  // by earlier servers
+  BackendApi backend_api;
+  Monitor monitor{run, slow_work, backend_api};
   std::optional<HttpListener> admin;
+  std::optional<HttpListener> backend;
 };
 
 }  // namespace tactus

@@ -6,9 +6,11 @@
 #include <thread>
 #include <vector>
 
+#include "backend/backend_request.hpp"
 #include "runtime/tick_thread.hpp"
 #include "settings/key_ring.hpp"
 #include "telemetry/rate_limited_log.hpp"
+#include "util/mailbox.hpp"
 
 namespace tactus {
 
@@ -20,14 +22,18 @@ struct ServerRun {
   [[nodiscard]] UdpSocket& handshake_socket() noexcept { return sockets.front(); }
   [[nodiscard]] bool ticks_ended() const noexcept { return std::ranges::all_of(ticks, &TickThread::has_ended); }
   void write_log(const LogEntry& entry) { log.write(entry, Clock::now()); }
+  // For a thread that must not wait for the log's reader.
+  void log_later(LogEntry entry);
+  // Replies at once if the coordinator cannot take it.
+  void submit(BackendRequest request);
 
   // Does the work at this interval, and once more after the tick threads have ended.
   template <class Work>
-  void repeat(Duration interval, Work work) const {
+  void repeat(Duration interval, Work round) const {
     for (bool last_look = false; !last_look;) {
       std::this_thread::sleep_for(interval);
       last_look = ticks_ended();
-      work();
+      round();
     }
   }
 
@@ -36,11 +42,13 @@ struct ServerRun {
   Orders orders;
   RateLimitedLog log{settings->options.log};
   Cgroup cgroup;
-  JobPool jobs{settings->threads};
+  SharedWork work{settings->threads};
   LaneTable lanes{settings->threads, settings->options.max_rooms};
   std::vector<UdpSocket> sockets;  // that of the handshakes, then each tick thread's
   std::deque<TickThread> ticks;
 
+  Mailbox<BackendRequest> requests;
+  Mailbox<LogEntry> later_entries;
   // From the handshake thread.
   TripleBuffer<SocketCounters> handshake_counters;
   NoteQueue handshake_notes;

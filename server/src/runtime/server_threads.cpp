@@ -7,6 +7,8 @@ namespace {
 
 // What the other threads get beyond the deadline, once they no longer wait for a stuck tick thread.
 constexpr Duration wind_down = std::chrono::seconds{2};
+// And what the last hooks get after that.
+constexpr Duration last_calls = std::chrono::milliseconds{500};
 
 thread_local ServerRun* own_thread_run = nullptr;  // NOLINT(*-avoid-non-const-global-variables)
 
@@ -17,7 +19,7 @@ ServerThreads::ServerThreads(std::shared_ptr<ServerParts> parts) : parts_{std::m
     start();
   } catch (...) {
     for (auto thread = ticks_.size(); thread < parts_->run.ticks.size(); ++thread) parts_->run.ticks[thread].abandon();
-    parts_->close_ports_and_pool();
+    parts_->close_ports();
     static_cast<void>(stop(Clock::now() + wind_down));
     throw;
   }
@@ -53,6 +55,8 @@ void ServerThreads::start() {
       parts.admin->run();
     });
   }
+  if (parts_->backend)
+    add("tactus-backend", "a backend's request has not ended", [](ServerParts& parts) { parts.backend->run(); });
   if (settings.is_lockstep())
     add("tactus-packer", "a state is still being compressed",
         [](ServerParts& parts) { parts.slow_work.pack_states(); });
@@ -60,15 +64,22 @@ void ServerThreads::start() {
     add("tactus-archive", "a recording is still being written",
         [](ServerParts& parts) { parts.slow_work.write_recordings(); });
   add("tactus-log", "a log entry is still being written", [](ServerParts& parts) { parts.slow_work.write_log(); });
+  // Before those that it ends.
+  add("tactus-matches", "the last matches are still being followed",
+      [](ServerParts& parts) { parts.slow_work.track_matches(); });
+  if (auto* office = parts_->slow_work.post_office()) {
+    add("tactus-outbox", "the data folder is still being written", [office](ServerParts&) { office->run(); });
+    helpers_.back().extra_time = PostOffice::longest_closing;
+  }
   add("tactus-hook", "a hook has not returned", [](ServerParts& parts) { parts.slow_work.call_hooks(); });
   for (std::size_t count = 0; settings.game.work && count < options.workers; ++count) {
     add("tactus-worker", "a job has not returned",
-        [](ServerParts& parts) { parts.run.jobs.serve(parts.run.settings->game); });
+        [](ServerParts& parts) { parts.run.work.jobs.serve(parts.run.settings->game); });
   }
   // Last, so that a start which fails has let nobody in.
   add("tactus-gate", "the handshake thread has not ended", [](ServerParts& parts) {
-    run_handshakes(parts.run);
-    parts.close_ports_and_pool();
+    run_handshakes(parts.run, std::exchange(parts.retired_names, {}));
+    parts.close_ports();
   });
 }
 
@@ -107,8 +118,9 @@ std::optional<std::string> ServerThreads::stop(TimePoint deadline) {
   }
 
   deadline = std::max(deadline, Clock::now() + wind_down);
-  for (auto& [fault, thread] : helpers_) {
-    if (!thread.join(deadline)) stuck = stuck.value_or(fault);
+  run.orders.wind_down_deadline = deadline;
+  for (auto& [fault, extra_time, thread] : helpers_) {
+    if (!thread.join(deadline + last_calls + extra_time)) stuck = stuck.value_or(fault);
   }
   return stuck;
 }

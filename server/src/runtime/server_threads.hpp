@@ -26,6 +26,7 @@ class ServerThreads {
         : fault{fault_given}, thread{name, std::move(work)} {}
 
     const char* fault;  // what to say if it does not end
+    Duration extra_time{};
     Thread thread;
   };
 

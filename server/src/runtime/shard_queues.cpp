@@ -6,7 +6,7 @@
 namespace tactus {
 namespace {
 
-constexpr std::size_t admission_queue_size = 1024;
+constexpr std::size_t errand_queue_size = 1024;
 constexpr std::size_t event_queue_size = 2048;
 constexpr std::size_t desync_queue_size = 256;
 constexpr std::size_t trace_queue_size = 4096;
@@ -20,21 +20,44 @@ void push_to_kept_place(SpscQueue<T>& queue, T value) {
 
 }  // namespace
 
-ShardQueues::ShardQueues(const Settings& settings, std::size_t thread, JobPool& jobs)
+ShardQueues::ShardQueues(const Settings& settings, std::size_t thread, SharedWork& shared)
     : thread_{thread},
-      jobs_{&jobs},
-      admissions_{admission_queue_size},
+      shared_{&shared},
+      errands_{errand_queue_size},
       events_{event_queue_size},
-      closed_rooms_{settings.max_rooms_of(thread) + spare_reports},
+      matches_{settings.max_rooms_of(thread) + spare_reports},
       desyncs_{desync_queue_size},
       recordings_{settings.max_rooms_of(thread) + spare_reports},
       captures_{settings.max_rooms_of(thread) + spare_reports},
       trace_{trace_queue_size} {}
 
+bool ShardQueues::hand_over(Admission&& admission) {
+  pass_on_orders();
+  return waiting_orders_.empty() && errands_.push(std::move(admission));
+}
+
+void ShardQueues::order(RoomOrder order) {
+  waiting_orders_.push_back(std::move(order));
+  pass_on_orders();
+}
+
+void ShardQueues::pass_on_orders() {
+  while (!waiting_orders_.empty() && errands_.push(std::move(waiting_orders_.front()))) waiting_orders_.pop_front();
+}
+
+std::optional<PlacementEvent> ShardQueues::next_event() {
+  pass_on_orders();
+  return events_.pop();
+}
+
+// Somebody is waiting for all but news of seats, which the coordinator reads before it next decides anything.
 void ShardQueues::tell(PlacementEvent event) {
+  using enum PlacementEvent::Kind;
+  const bool is_awaited = event.kind != arrived && event.kind != left;
   has_told_ = true;
   waiting_events_.push_back(std::move(event));
   pass_on_events();
+  if (is_awaited) shared_->wake_coordinator();
 }
 
 void ShardQueues::pass_on_events() {
@@ -47,10 +70,11 @@ bool ShardQueues::end_turn() {
 }
 
 std::size_t ShardQueues::room_capacity() {
-  return std::min({closed_rooms_.free_slots(), recordings_.free_slots(), captures_.free_slots()});
+  if (shared_->hooks_waiting > spare_reports) return 0;
+  return std::min({matches_.free_slots(), recordings_.free_slots(), captures_.free_slots()});
 }
 
-void ShardQueues::report(RoomReport room) { push_to_kept_place(closed_rooms_, std::move(room)); }
+void ShardQueues::track(std::shared_ptr<TrackedMatch> match) { push_to_kept_place(matches_, std::move(match)); }
 
 void ShardQueues::record(std::shared_ptr<Recording> recording) {
   push_to_kept_place(recordings_, std::move(recording));

@@ -11,6 +11,16 @@
 
 namespace tactus {
 
+// What the queues of all a server's shards share.
+struct SharedWork {
+  explicit SharedWork(std::size_t tick_threads) : jobs{tick_threads} {}
+
+  JobPool jobs;
+  std::atomic<std::size_t> hooks_waiting = 0;  // for rooms that have closed
+  // Must not block.
+  std::function<void()> wake_coordinator = [] {};
+};
+
 // All that passes between one shard and the slower threads. The shard's side never waits, and takes no lock.
 class ShardQueues final : public PlacementLink, public Outbox, public Telemetry {
  public:
@@ -19,18 +29,21 @@ class ShardQueues final : public PlacementLink, public Outbox, public Telemetry 
     FixedName room;  // empty outside a game
   };
 
-  // The pool must outlive it.
-  ShardQueues(const Settings& settings, std::size_t thread, JobPool& jobs);
+  // What is shared must outlive it.
+  ShardQueues(const Settings& settings, std::size_t thread, SharedWork& shared);
 
   // For the shard's thread, after each turn: passes on the events for which there was no place. Returns whether the
   // turn told of any.
   bool end_turn();
 
   // For the handshake thread.
-  [[nodiscard]] bool hand_over(Admission&& admission) { return admissions_.push(std::move(admission)); }
-  [[nodiscard]] std::optional<PlacementEvent> next_event() { return events_.pop(); }
-  // For the hook thread.
-  [[nodiscard]] std::optional<RoomReport> next_closed_room() { return closed_rooms_.pop(); }
+  // The first gives false if there is no space. An order always finds a place.
+  [[nodiscard]] bool hand_over(Admission&& admission);
+  void order(RoomOrder order);
+  [[nodiscard]] std::optional<PlacementEvent> next_event();
+
+  // For the threads of the match tracker and of the hooks.
+  [[nodiscard]] std::optional<std::shared_ptr<TrackedMatch>> next_match() { return matches_.pop(); }
   [[nodiscard]] std::optional<Desync> next_desync() { return desyncs_.pop(); }
   // For the threads of the recording writer, the packer, the monitor and the log, in that order.
   [[nodiscard]] std::optional<std::shared_ptr<Recording>> next_recording() { return recordings_.pop(); }
@@ -41,31 +54,36 @@ class ShardQueues final : public PlacementLink, public Outbox, public Telemetry 
   [[nodiscard]] Activity activity() const { return activity_.read(); }
 
   // For the shard.
-  [[nodiscard]] std::optional<Admission> next_admission() override { return admissions_.pop(); }
+  [[nodiscard]] std::optional<Errand> next_errand() override { return errands_.pop(); }
   void tell(PlacementEvent event) override;
 
   [[nodiscard]] std::size_t room_capacity() override;
-  void report(RoomReport room) override;
+  void track(std::shared_ptr<TrackedMatch> match) override;
   void record(std::shared_ptr<Recording> recording) override;
   void pack(std::shared_ptr<StateCapture> capture) override;
   void report_desync(Desync desync) override { static_cast<void>(desyncs_.push(std::move(desync))); }
-  [[nodiscard]] bool submit(const std::shared_ptr<Job>& job) override { return jobs_->submit(thread_, job); }
+  [[nodiscard]] bool submit(const std::shared_ptr<Job>& job) override { return shared_->jobs.submit(thread_, job); }
 
-  void entering(std::string_view room, TimePoint now) override { activity_.publish({now, FixedName{room}}); }
+  void entering(std::string_view room, std::int64_t tick, TimePoint now) override {
+    running_room = {FixedName{room}, tick};
+    activity_.publish({now, running_room.name});
+  }
   void note(const VisitNote& note) override { notes_.push(note); }
   void trace(const TraceRecord& record) override { static_cast<void>(trace_.push(TraceRecord{record})); }
 
  private:
   void pass_on_events();
+  void pass_on_orders();
 
   std::size_t thread_;
-  JobPool* jobs_;
-  SpscQueue<Admission> admissions_;
+  SharedWork* shared_;
+  SpscQueue<Errand> errands_;
+  Ring<Errand> waiting_orders_{1};  // the coordinator limits them
   SpscQueue<PlacementEvent> events_;
-  // An admission leads to three events at most, and none comes while the handshake thread is not reading.
+  // An errand leads to four events at most, and none comes while the handshake thread is not reading.
   Ring<PlacementEvent> waiting_events_;
   bool has_told_ = false;
-  SpscQueue<RoomReport> closed_rooms_;
+  SpscQueue<std::shared_ptr<TrackedMatch>> matches_;
   SpscQueue<Desync> desyncs_;
   SpscQueue<std::shared_ptr<Recording>> recordings_;
   SpscQueue<std::shared_ptr<StateCapture>> captures_;

@@ -1,17 +1,22 @@
 #include "runtime/slow_work.hpp"
 
 #include "outbox/hook_runner.hpp"
+#include "placement/room_registry.hpp"
 
 namespace tactus {
 namespace {
 
 constexpr Duration poll_interval = std::chrono::milliseconds{50};
 constexpr Duration packer_poll_interval = std::chrono::milliseconds{10};
+constexpr std::size_t max_posts_for_hook = 4096;
 
 }  // namespace
 
 SlowWork::SlowWork(ServerRun& run) : run_{&run} {
   if (!run.settings->options.record.empty()) writer_.emplace(*run.settings, run.log);
+  if (PostOffice::is_needed(run.settings->options))
+    post_office_ =
+        std::make_unique<PostOffice>(*run.settings, *run.keys, run.log, max_retired_names * run.settings->threads);
 }
 
 void SlowWork::write_log() {
@@ -19,23 +24,97 @@ void SlowWork::write_log() {
   run_->repeat(poll_interval, [&] {
     run_->handshake_notes.write_to(run_->log, address_of, Clock::now());
     for (auto& ticks : run_->ticks) ticks.queues().notes().write_to(run_->log, address_of, Clock::now());
+    for (const auto& entry : run_->later_entries.take_all()) run_->write_log(entry);
     run_->log.summarise(Clock::now());
   });
 }
 
+MatchTracker::Listeners SlowWork::match_listeners() {
+  MatchTracker::Listeners listeners;
+  listeners.posted = [this](MatchPost post) {
+    if (post_office_) post_office_->post(post);
+    Announcement announcement{std::move(post)};
+    if (run_->settings->options.on_post && !announcements_.push(announcement, max_posts_for_hook))
+      run_->log_later({LogLevel::error, "a post was dropped, as its hook is too far behind"});
+  };
+  // No room opens while many of these are waiting, so they need no other limit.
+  listeners.finished = [this](ClosedRoom room) {
+    Announcement announcement{std::move(room)};
+    ++rooms_to_announce_;
+    static_cast<void>(announcements_.push(announcement, SIZE_MAX));
+  };
+  if (!post_office_) return listeners;
+  listeners.closed = [this](const ClosedRoom& room, bool retires_name) {
+    post_office_->store_result(room, retires_name);
+  };
+  listeners.settled = [this](const ClosedRoom& room) { post_office_->send_result(room); };
+  return listeners;
+}
+
+void SlowWork::track_matches() {
+  MatchTracker tracker{run_->work.jobs, match_listeners()};
+  const auto follow = [&] {
+    for (auto& ticks : run_->ticks) {
+      while (auto match = ticks.queues().next_match()) tracker.add(std::move(*match));
+    }
+    tracker.follow(Clock::now());
+    has_matches_ = !tracker.empty();
+    late_recordings_ = tracker.late_recordings();
+    run_->work.hooks_waiting = tracker.waiting() + rooms_to_announce_;
+  };
+  run_->repeat(poll_interval, follow);
+
+  tracker.close_abandoned([this](const TrackedMatch& match) { return describe_abandoned(match); }, Clock::now());
+  for (; !tracker.empty() && Clock::now() < run_->orders.wind_down_deadline.load(); follow())
+    std::this_thread::sleep_for(poll_interval / 10);
+  const auto unfinished_jobs = tracker.finish_all();
+
+  run_->work.jobs.close();
+  announcements_.close();
+  if (post_office_) post_office_->close();
+  if (unfinished_jobs > 0)
+    run_->write_log({LogLevel::error,
+                     "jobs had not ended when the server stopped",
+                     {{"count", static_cast<double>(unfinished_jobs)}}});
+}
+
+// Its thread is stuck, in this room's game or in another's, or the room was between two threads.
+ClosedRoom SlowWork::describe_abandoned(const TrackedMatch& match) const {
+  ClosedRoom closed{.room = match.room, .reason = Reason::server_stopped, .match_id = match.id};
+  for (const auto& ticks : run_->ticks) {
+    const auto status = ticks.status();
+    const auto& rooms = status.shard.rooms;
+    const auto line = std::ranges::find(rooms, match.room, [](const auto& one) { return one.name.view(); });
+    if (status.room.view() == match.room) closed.reason = Reason::room_crashed;
+    if (status.room.view() == match.room || line != rooms.end()) closed.error = ticks.describe();
+    if (line == rooms.end()) continue;
+    closed.ledger = line->ledger;
+    closed.ledger.paused += std::exchange(closed.ledger.pending, 0);
+  }
+  return closed;
+}
+
 void SlowWork::call_hooks() {
   const HookRunner hooks{*run_->settings, run_->log};
-  run_->repeat(poll_interval, [&] {
+  for (bool last_look = false; !last_look;) {
+    last_look = announcements_.is_closed();
+    const auto taken = announcements_.take_all(poll_interval);
     for (auto& ticks : run_->ticks) {
       while (const auto desync = ticks.queues().next_desync()) hooks.announce(*desync, Clock::now());
-      while (auto report = ticks.queues().next_closed_room()) {
-        auto& [closed, recording] = *report;
-        while (recording && !recording->finished && !writer_ended_) std::this_thread::sleep_for(poll_interval / 10);
-        if (recording && recording->finished) closed.recording = recording->path;
-        hooks.announce(closed, Clock::now());
-      }
     }
-  });
+    for (const auto& announcement : taken) {
+      std::visit([&](const auto& news) { hooks.announce(news, Clock::now()); }, announcement);
+      if (std::holds_alternative<ClosedRoom>(announcement)) --rooms_to_announce_;
+    }
+  }
+}
+
+void SlowWork::add_status(ServerStatus& status) const {
+  if (post_office_) status.outbox = post_office_->status();
+  if (!writer_) return;
+  const auto now = Clock::now();
+  status.recordings = {writer_->whole(), writer_->stopped(), late_recordings_,
+                       now - std::min(writing_since_.load(), now)};
 }
 
 void SlowWork::write_recordings() {
@@ -43,9 +122,10 @@ void SlowWork::write_recordings() {
     for (auto& ticks : run_->ticks) {
       while (auto recording = ticks.queues().next_recording()) writer_->add(std::move(*recording));
     }
+    writing_since_ = Clock::now();
     writer_->pump();
+    writing_since_ = TimePoint::max();
   });
-  writer_ended_ = true;
 }
 
 void SlowWork::pack_states() {

@@ -3,7 +3,9 @@
 #include <atomic>
 #include <optional>
 
+#include "outbox/match_tracker.hpp"
 #include "recording/recording_writer.hpp"
+#include "results/post_office.hpp"
 #include "runtime/server_run.hpp"
 
 namespace tactus {
@@ -12,18 +14,36 @@ namespace tactus {
 // work waits for another, and ends after the tick threads have.
 class SlowWork {
  public:
-  // The run must outlive it. Throws std::runtime_error if recordings cannot be written.
+  // The run must outlive it. Throws std::runtime_error if the folder for recordings or for data cannot be used.
   explicit SlowWork(ServerRun& run);
 
   void write_log();
-  void call_hooks();
   void write_recordings();
   void pack_states();
+  // The workers, the hooks and the post office end after this one.
+  void track_matches();
+  void call_hooks();
+
+  // Null if there is none.
+  [[nodiscard]] PostOffice* post_office() const noexcept { return post_office_.get(); }
+  // Whether a room is open, or has closed and still has jobs running.
+  [[nodiscard]] bool has_matches() const noexcept { return has_matches_; }
+  void add_status(ServerStatus& status) const;
 
  private:
+  using Announcement = std::variant<ClosedRoom, MatchPost>;
+
+  [[nodiscard]] MatchTracker::Listeners match_listeners();
+  [[nodiscard]] ClosedRoom describe_abandoned(const TrackedMatch& match) const;
+
   ServerRun* run_;
   std::optional<RecordingWriter> writer_;
-  std::atomic<bool> writer_ended_ = false;
+  std::atomic<TimePoint> writing_since_ = TimePoint::max();
+  std::unique_ptr<PostOffice> post_office_;
+  Mailbox<Announcement> announcements_;
+  std::atomic<std::size_t> rooms_to_announce_ = 0;
+  std::atomic<bool> has_matches_ = false;
+  std::atomic<std::uint64_t> late_recordings_ = 0;
 };
 
 }  // namespace tactus

@@ -12,6 +12,7 @@ using namespace std::chrono_literals;
 
 // Copying the status costs as much as a room's tick, and nobody reads it often.
 constexpr Duration status_interval = 25ms;
+constexpr Duration players_interval = 1s;
 // With no room, how often the thread looks up to see whether it should stop.
 constexpr Duration idle_wait = 50ms;
 // How long a stopping server tries to tell its players.
@@ -20,9 +21,9 @@ constexpr Duration farewell_time = 500ms;
 }  // namespace
 
 TickThread::TickThread(const Settings& settings, std::size_t index, UdpSocket& socket, const Cgroup& cgroup,
-                       JobPool& jobs)
-    : settings_{&settings}, index_{index}, socket_{&socket}, probe_{cgroup}, queues_{settings, index, jobs} {
-  queues_.entering({}, Clock::now());
+                       SharedWork& shared)
+    : settings_{&settings}, index_{index}, socket_{&socket}, probe_{cgroup}, queues_{settings, index, shared} {
+  queues_.entering({}, 0, Clock::now());
 }
 
 void TickThread::run(const Orders& orders) {
@@ -54,10 +55,16 @@ TimePoint TickThread::take_turn(Shard& shard) {
     shard.read_status(status_.draft());
     status_.draft().counters.socket.drops[Drop::send_failed] += socket_->send_drops();
     status_.publish();
+    overloaded_ = shard.is_overloaded();
+    if (now >= players_due_) {
+      players_due_ = now + players_interval;
+      shard.read_players(players_.draft());
+      players_.publish();
+    }
   }
 
   load_.store(shard.load(), std::memory_order_relaxed);
-  if (shard.is_drained()) drained_ = true;
+  drained_.store(shard.is_drained(), std::memory_order_relaxed);
   return deadline;
 }
 

@@ -32,7 +32,15 @@ ClientConnection::ClientConnection(ShardContext& context, const Admission& admis
   context.sessions.add(admission.session.id, seat);
 }
 
-ClientConnection::~ClientConnection() { context_->sessions.remove(*seat_); }
+ClientConnection::~ClientConnection() {
+  if (context_ != nullptr) context_->sessions.remove(*seat_);
+}
+
+void ClientConnection::move_to(ShardContext* context) {
+  if (context_ != nullptr) context_->sessions.remove(*seat_);
+  context_ = context;
+  if (context_ != nullptr) context_->sessions.add(connection_.id(), *seat_);
+}
 
 bool ClientConnection::renew(const Admission& admission) {
   if (admission.session.first_sequence <= connection_.highest_number()) return false;

@@ -11,13 +11,16 @@
 namespace tactus {
 
 // The server's end of a client's connection: its keys, its address and its silence. It makes that client's packets, and
-// is in the session table for as long as it exists.
+// is in its shard's session table for as long as it has a shard.
 class ClientConnection {
  public:
   ClientConnection(ShardContext& context, const Admission& admission, Seat& seat);
   ClientConnection(const ClientConnection&) = delete;
   ClientConnection& operator=(const ClientConnection&) = delete;
   ~ClientConnection();
+
+  // Null while it is between two shards.
+  void move_to(ShardContext* context);
 
   // Changes to the connection of a resume, to which all that was sent on the last is simply lost. False if that
   // connection is older than the present one.

@@ -39,6 +39,8 @@ class ReportFilter {
     if (report.round_trip > Duration{}) counters.client_round_trip.observe(std::min(report.round_trip, max_sample));
   }
 
+  [[nodiscard]] std::uint64_t frames() const noexcept { return frames_; }
+  [[nodiscard]] std::uint64_t starved_frames() const noexcept { return starved_frames_; }
   // Nothing until there are enough frames to outweigh those of the join.
   [[nodiscard]] std::optional<double> starved_share() const noexcept {
     if (frames_ < 600) return std::nullopt;

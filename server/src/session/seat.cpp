@@ -26,6 +26,16 @@ Seat::Seat(ShardContext& context, const Admission& admission)
       ticket_{admission.ticket},
       features_{admission.session.features} {}
 
+void Seat::move_to(ShardContext* context) {
+  if (context_ != nullptr) context_->tickets.forget(ticket_);
+  context_ = context;
+  connection_.move_to(context);
+  if (context == nullptr) return;
+  visit_->move_to(*context);
+  if (feed_) feed_->move_to(context->counters);
+  if (seated_) context->tickets.hold(ticket_, *this);
+}
+
 void Seat::prefetch() const noexcept {
   connection_.sent().prefetch();
   if (feed_) feed_->prefetch();
@@ -166,6 +176,8 @@ void Seat::send_seating(Seating seating, PlayerId player) {
   feed_ = replication_->open_feed(player, visit_->name(), features_);
   context_->tickets.hold(ticket_, *this);
   visit_->joined(player, tick_);
+  if (context_->settings.options.one_seat_per_player && !is_spectator_)
+    context_->placement.tell({.kind = PlacementEvent::Kind::seated, .ticket = ticket_});
 }
 
 void Seat::send_event(std::int64_t tick, std::string_view data) {
@@ -221,6 +233,17 @@ void Seat::send_messages(TimePoint now) {
 bool Seat::is_backlogged() const noexcept {
   const bool is_playing = !is_spectator_ && !held_ && connection_.is_answering();
   return outgoing_.backlog_bytes() > (is_playing ? long_backlog_bytes : max_backlog_bytes / 2);
+}
+
+PlayerStatus Seat::take_status(TimePoint now) {
+  using enum PlayerStatus::State;
+  auto status = visit_->take_status(tick_, now);
+  status.state = held_                         ? away
+                 : !seated_                    ? joining
+                 : !connection_.is_answering() ? silent
+                 : congested_                  ? congested
+                                               : playing;
+  return status;
 }
 
 void Seat::check_backlog() noexcept {

@@ -25,7 +25,12 @@ class Seat {
   Seat(ShardContext& context, const Admission& admission);
   Seat(const Seat&) = delete;
   Seat& operator=(const Seat&) = delete;
-  ~Seat() { context_->tickets.forget(ticket_); }
+  ~Seat() {
+    if (context_ != nullptr) context_->tickets.forget(ticket_);
+  }
+
+  // With its room. While it is between two shards, the context is null, and it can only be moved or destroyed.
+  void move_to(ShardContext* context);
 
   // What a packet uses beyond the seat itself.
   void prefetch() const noexcept;
@@ -63,10 +68,14 @@ class Seat {
   void send_goodbye(const Goodbye& goodbye);
   void send_messages(TimePoint now);
 
+  // About once a second.
+  [[nodiscard]] PlayerStatus take_status(TimePoint now);
+
   // Why this session can no longer go on, if it cannot.
   [[nodiscard]] Reason failure() const noexcept { return failure_; }
   [[nodiscard]] bool is_backlogged() const noexcept;
   [[nodiscard]] bool is_congested() const noexcept { return congested_; }
+  [[nodiscard]] Ticket ticket() const noexcept { return ticket_; }
   [[nodiscard]] bool seated() const noexcept { return seated_; }
   [[nodiscard]] bool connected() const noexcept { return !held_; }
   // Whether the client is still owed a message that it may yet acknowledge.

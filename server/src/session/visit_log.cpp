@@ -1,5 +1,7 @@
 #include "session/visit_log.hpp"
 
+#include <cmath>
+
 namespace tactus {
 
 VisitLog::VisitLog(ShardContext& context, const ClientConnection& connection, const Claims& claims) noexcept
@@ -35,6 +37,31 @@ void VisitLog::ended(const Goodbye& goodbye, bool was_away, std::int64_t tick) {
   auto& counts = refused ? context_->counters.socket.refusals : context_->counters.disconnects;
   if (!was_away) ++counts[index_of(goodbye.reason)];
   note(refused ? VisitNote::Kind::refused : VisitNote::Kind::left, tick, goodbye);
+}
+
+PlayerStatus VisitLog::take_status(std::int64_t tick, TimePoint now) noexcept {
+  constexpr double fading_seconds = 8;
+  const auto stay = context_->settings.options.tick_rate.span_of(tick - entered_at_);
+  const auto passed = to_seconds(status_taken_at_ ? now - *status_taken_at_ : stay);
+  status_taken_at_ = now;
+  const auto follow = [weight = std::exp(-passed / fading_seconds)](RecentGain& recent, auto total) {
+    return recent.follow(static_cast<double>(total), weight);
+  };
+  const auto share = [](double part, double whole) {
+    return whole >= 1 ? std::optional{std::clamp(part / whole, 0.0, 1.0)} : std::nullopt;
+  };
+
+  const auto delivery = connection_->sent().delivery();
+  const auto packets = follow(packets_, delivery.covered);
+  return {
+      .room = room_,
+      .name = name_,
+      .seat = seat_,
+      .stay = stay,
+      .round_trip = connection_->sent().round_trip().smoothed(),
+      .loss = share(packets - follow(acked_, delivery.acked), packets),
+      .starved = share(follow(starved_frames_, reports_.starved_frames()), follow(frames_, reports_.frames())),
+      .bytes_per_second = follow(bytes_, delivery.bytes) / std::max(follow(seconds_, seconds_.total + passed), 0.1)};
 }
 
 void VisitLog::note(VisitNote::Kind kind, std::int64_t tick, const Goodbye& goodbye) const {

@@ -7,6 +7,7 @@
 #include "messages/seating.hpp"
 #include "net/address.hpp"
 #include "schema_rules.hpp"
+#include "settings/post_url.hpp"
 #include "text.hpp"
 #include "transport/packet.hpp"
 
@@ -74,6 +75,15 @@ ServerOptions checked(ServerOptions options) {
   check_keys(options.keys);
   require(options.keys.empty() || !options.open, "an open server has no keys: give one or the other");
   require(options.audience.empty() || !options.keys.empty(), "an audience needs keys");
+  require(!options.one_seat_per_player || !options.keys.empty(), "one_seat_per_player needs keys");
+  require(options.result_url.empty() || is_post_url(options.result_url), "result_url must be an HTTP URL, or empty");
+  require(options.post_url.empty() || is_post_url(options.post_url), "post_url must be an HTTP URL, or empty");
+  require(options.post_url.empty() || options.post_url != options.result_url,
+          "posts need a URL of their own, as a backend takes all that reaches the result URL for a result");
+  require(options.backend.empty() || parse_address(options.backend).has_value(), "backend must be HOST:PORT, or empty");
+  check_keys(options.backend_keys);
+  require(options.backend.empty() || !options.keys.empty() || !options.backend_keys.empty(),
+          "the backend API needs keys or backend_keys");
   return options;
 }
 

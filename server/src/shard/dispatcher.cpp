@@ -10,26 +10,50 @@ constexpr int refusal_repeats = 3;
 
 }  // namespace
 
-void Dispatcher::take_admissions(TimePoint now) {
+void Dispatcher::take_errands(TimePoint now) {
   for (std::size_t count = 0; count < max_half_open; ++count) {
-    auto admission = context_->placement.next_admission();
-    if (!admission) break;
-    const auto id = admission->session.id;
-    admissions_.put(id, std::move(*admission), now);
+    auto errand = context_->placement.next_errand();
+    if (!errand) break;
+    if (auto* admission = std::get_if<Admission>(&*errand)) {
+      const auto id = admission->session.id;
+      admissions_.put(id, std::move(*admission), now);
+      continue;
+    }
+    auto& order = std::get<RoomOrder>(*errand);
+    if (order.kind == RoomOrder::Kind::steered_away) hand_back_admissions_for(order.room);
+    orders_->take(std::move(order), now);
   }
+}
+
+void Dispatcher::hand_back_admissions_for(const RoomAssignment& room) {
+  admissions_.erase_if([&](const Admission& admission) {
+    if (!is_for(admission, room)) return false;
+    tell(PlacementEvent::Kind::misplaced, admission);
+    return true;
+  });
+}
+
+void Dispatcher::tell(PlacementEvent::Kind kind, const Admission& admission) const {
+  context_->placement.tell({kind, std::make_unique<Admission>(admission)});
 }
 
 std::optional<Drop> Dispatcher::dispatch(const Datagram& datagram, TimePoint now) {
   const auto id = session_of(datagram.bytes);
+  auto seats = context_->sessions.find(id);
+  // Its admission or its room may have only just come.
+  if (seats.empty()) {
+    take_errands(now);
+    seats = context_->sessions.find(id);
+  }
   std::optional<Drop> drop = Drop::unknown_session;
-  for (auto* seat : context_->sessions.find(id)) {
+  for (auto* seat : seats) {
     drop = seat->receive(datagram);
     if (drop != Drop::unauthenticated) return drop;
   }
 
-  take_admissions(now);
   const auto* admission = admissions_.find(id, now);
   if (admission == nullptr) return drop;
+  if (orders_->is_for_departed_room(*admission)) return std::nullopt;  // the client asks again
   return admission->claims ? join(*admission, datagram) : resume(*admission, datagram, now);
 }
 
@@ -38,23 +62,28 @@ std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagr
   const auto& claims = *admission.claims;
   auto* assigned = std::get_if<RoomAssignment>(&admission.destination);
   if (assigned != nullptr) prefer_empty_seat(*assigned, claims);
-  const auto hand_back = [&](PlacementEvent::Kind kind) {
-    context_->placement.tell({kind, std::make_unique<Admission>(admission)});
-  };
-  if (assigned != nullptr && is_misplaced(*assigned, claims)) {
-    hand_back(PlacementEvent::Kind::misplaced);
-    admissions_.erase(session_of(datagram.bytes));
+  const auto hand_back = [&] {
+    tell(PlacementEvent::Kind::misplaced, admission);
+    admissions_.erase(admission.session.id);
     return std::nullopt;
-  }
+  };
+  if (assigned != nullptr && is_misplaced(*assigned, claims)) return hand_back();
   const bool opens_a_room = assigned != nullptr && !claims.spectator && rooms_->find(assigned->id) == nullptr;
-  if (opens_a_room && rooms_->headroom() == Headroom::unknown) return std::nullopt;
+  const auto headroom = opens_a_room ? rooms_->headroom() : Headroom::enough;
+  if (headroom == Headroom::unknown) return std::nullopt;
+  // Another thread may be free.
+  if (headroom == Headroom::none && context_->settings.threads > 1 &&
+      !std::exchange(admission.has_met_overload, true)) {
+    rooms_->note_closed(assigned->id, Reason::overloaded);
+    return hand_back();
+  }
 
   auto seat = std::make_unique<Seat>(*context_, admission);
   if (const auto drop = seat->receive(datagram)) return drop;
   if (assigned == nullptr) {
     closing_->add(std::move(seat), std::get<Goodbye>(admission.destination));
   } else {
-    hand_back(PlacementEvent::Kind::arrived);
+    tell(PlacementEvent::Kind::arrived, admission);
     const auto room = enter(*assigned, claims);
     if (const auto* refusal = std::get_if<Reason>(&room)) {
       closing_->add(std::move(seat), {*refusal});

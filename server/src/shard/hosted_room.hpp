@@ -24,9 +24,11 @@ struct HostedRoom {
   bool has_ticked = false;
   bool idle_owed = false;
   bool closed = false;
+  bool leaving = false;  // for another thread, after its next tick
   RoomRecord record;
+  TimePoint hosted_since = room.loop().origin();
 };
 
-using HostedRooms = std::vector<std::unique_ptr<HostedRoom>>;
+using HostedRooms = std::vector<std::shared_ptr<HostedRoom>>;
 
 }  // namespace tactus

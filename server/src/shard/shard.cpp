@@ -35,7 +35,9 @@ TimePoint Shard::turn() {
     if (timer_.now() < due || hosted.closed) continue;
     if (socket_served_ < due) serve_socket();  // inputs are timed to come just before
     tick(hosted);
-    if (timer_.now() - socket_served_ > max_work_between_visits) serve_socket();
+    // What has come for a room that leaves would be lost.
+    if (hosted.leaving || timer_.now() - socket_served_ > max_work_between_visits) serve_socket();
+    if (hosted.leaving && !hosted.closed) orders_.send_away(hosted);
   }
   if (!closing_.empty()) {
     closing_.serve(timer_.now());
@@ -44,7 +46,7 @@ TimePoint Shard::turn() {
   }
   offer_idle_time();
   rooms_.sweep();
-  context_.telemetry.entering({}, timer_.now());
+  context_.telemetry.entering({}, 0, timer_.now());
   return deadline_ = next_deadline();
 }
 
@@ -62,7 +64,8 @@ TimePoint Shard::next_deadline() const noexcept {
 
 void Shard::serve_socket() {
   auto& counters = context_.counters.socket;
-  dispatcher_.take_admissions(timer_.now());
+  dispatcher_.take_errands(timer_.now());
+  orders_.open_waiting_rooms(timer_.now());
   for (int count = 0; count < max_datagrams_per_visit; ++count) {
     const auto datagram = context_.socket.receive();
     socket_has_more_ = datagram.has_value();
@@ -79,8 +82,8 @@ void Shard::serve_socket() {
 }
 
 template <class Work>
-void Shard::guard(HostedRoom& hosted, Work work) {
-  context_.telemetry.entering(hosted.room.name(), timer_.now());
+void Shard::guard(HostedRoom& hosted, std::int64_t tick, Work work) {
+  context_.telemetry.entering(hosted.room.name(), tick, timer_.now());
   try {
     work();
   } catch (...) {
@@ -100,10 +103,9 @@ void Shard::tick(HostedRoom& hosted) {
   const auto settled_before = room.loop().settled_until();
   const auto claim = room.claim(began);
   if (!claim) return;
-  book_claim(hosted, *claim, settled_before);
-
   TraceRecord record{
       .name = FixedName{room.name()}, .start = began, .lateness = began - claim->due, .lost_slots = claim->lost};
+  record.loss_cause = book_claim(hosted, *claim, settled_before);
   run_game(hosted, *claim, record);
   if (hosted.closed) return;
 
@@ -124,6 +126,11 @@ void Shard::tick(HostedRoom& hosted) {
     ++hosted.record.overruns;
     hosted.record.latest_cause = record.overrun;
   }
+  const bool is_own_fault = record.overrun == Cause::game || record.overrun == Cause::blocked;
+  if (is_own_fault && record.length > context_.settings.slot) {
+    ++hosted.record.long_ticks;
+    hosted.record.in_long_ticks += record.length;
+  }
   hosted.idle_owed = context_.settings.game.idles;
   if (const auto goodbye = room.ending()) rooms_.close(hosted, *goodbye);
 }
@@ -135,7 +142,7 @@ bool Shard::wakes_from_pause(HostedRoom& hosted) {
   context_.counters.paused += room.loop().settled_until() - settled;
   if (wakes) return true;
 
-  guard(hosted, [&] { room.rest(); });
+  guard(hosted, room.tick(), [&] { room.rest(); });
   if (hosted.closed) return false;
   room.send(timer_.now());
   context_.socket.flush();
@@ -154,7 +161,8 @@ void Shard::run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record
   // A step is where a room reads its clients' reports.
   const auto [frames, starved_frames] = std::pair{counters.client_frames, counters.client_starved_frames};
   spans_.begin_step();
-  guard(hosted, [&] {
+  // A paused room has moved on to its tick already.
+  guard(hosted, room.tick() + (room.is_paused() ? 0 : claim.slots), [&] {
     room.step(claim);
     record.step = timer_.lap(Phase::step, &hosted.attribution);
     room.publish(timer_.now());
@@ -166,10 +174,11 @@ void Shard::run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record
 }
 
 // Books differences of one grid, not products of a rounded period, so the totals add up to the nanosecond.
-void Shard::book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before) {
+std::optional<Cause> Shard::book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before) {
   auto& counters = context_.counters;
   const auto lost = context_.settings.options.tick_rate.span_of(claim.lost);
-  if (const auto cause = hosted.attribution.for_claim(timer_.total(), claim.lost > 0)) counters.lost[*cause] += lost;
+  const auto cause = hosted.attribution.for_claim(timer_.total(), claim.lost > 0);
+  if (cause) counters.lost[*cause] += lost;
   counters.simulated += hosted.room.loop().settled_until() - settled_before - lost;
   counters.ticks += static_cast<std::uint64_t>(claim.slots);
   counters.tick_lateness.observe(timer_.now() - claim.due);
@@ -177,6 +186,7 @@ void Shard::book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled
   const auto catching_up = claim.slots - (claim.backlog == 0 ? 1 : 0);
   hosted.record.catch_up_ticks += catching_up;
   counters.catch_up_ticks += static_cast<std::uint64_t>(catching_up);
+  return cause;
 }
 
 // Shares the time until the next deadline among the rooms that have ticked since their last offer.
@@ -190,7 +200,7 @@ void Shard::offer_idle_time() {
     if (timer_.now() >= until) return;
     if (!is_owed(hosted)) continue;
     hosted->idle_owed = false;
-    guard(*hosted, [&] { hosted->room.idle((until - timer_.now()) / waiting--); });
+    guard(*hosted, hosted->room.tick(), [&] { hosted->room.idle((until - timer_.now()) / waiting--); });
     if (const auto length = timer_.lap(Phase::idle, &hosted->attribution); length >= least_traced) {
       context_.telemetry.trace({.kind = TraceRecord::Kind::idle,
                                 .name = FixedName{hosted->room.name()},
@@ -206,6 +216,11 @@ void Shard::shut() {
   closing_.hurry();
 }
 
+void Shard::read_players(std::vector<PlayerStatus>& list) {
+  list.clear();
+  for (const auto& hosted : rooms_.all()) hosted->room.list_players(list, timer_.now());
+}
+
 // Closed rooms are in the counters already. Open ones are added here, all against one reading of the clock.
 void Shard::read_status(ShardStatus& status) const {
   const auto now = timer_.now();
@@ -214,10 +229,10 @@ void Shard::read_status(ShardStatus& status) const {
   for (const auto& hosted : rooms_.all()) {
     const auto& room = hosted->room;
     status.counters.congested_clients += room.congested_seats();
-    status.counters.elapsed += now - room.loop().origin();
+    status.counters.elapsed += now - hosted->hosted_since;
     status.counters.pending += now - room.loop().settled_until();
     status.rooms.push_back({FixedName{room.name()}, room.roster().connected(), room.spectator_count(), room.tick(),
-                            room.loop().ledger(now), hosted->record});
+                            room.loop().ledger(now), hosted->record, hosted->assignment.id});
     for (std::size_t index = 0; index < context_.settings.game.metrics.size(); ++index) {
       status.counters.game[index] += room.gauges()[index];
     }

@@ -28,6 +28,11 @@ class Shard {
 
   // As of the end of the last turn. It reuses the status's memory.
   void read_status(ShardStatus& status) const;
+  // About once a second. It reuses the list's memory.
+  void read_players(std::vector<PlayerStatus>& list);
+  [[nodiscard]] bool is_idle() const noexcept { return deadline_ == TimePoint::max(); }
+  // Whether it would refuse a new room.
+  [[nodiscard]] bool is_overloaded() const noexcept { return rooms_.headroom() == Headroom::none; }
   // The share of about the last second that it worked, idle work aside.
   [[nodiscard]] double load() const noexcept { return timer_.load(); }
 
@@ -37,11 +42,12 @@ class Shard {
   // False if the slot has passed without a step.
   [[nodiscard]] bool wakes_from_pause(HostedRoom& hosted);
   void run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record);
-  void book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before);
+  // Returns the cause of the time that was lost, if any was.
+  std::optional<Cause> book_claim(HostedRoom& hosted, const Claim& claim, TimePoint settled_before);
   void offer_idle_time();
   // Runs a game's code, and closes its room if that throws.
   template <class Work>
-  void guard(HostedRoom& hosted, Work work);
+  void guard(HostedRoom& hosted, std::int64_t tick, Work work);
   [[nodiscard]] TimePoint next_deadline() const noexcept;
 
   ShardContext context_;
@@ -49,7 +55,8 @@ class Shard {
   ClosingSessions closing_;
   SpanRecorder spans_{context_.time, context_.telemetry};
   ShardRooms rooms_{context_, closing_, timer_, spans_};
-  Dispatcher dispatcher_{context_, rooms_, closing_};
+  OrderDesk orders_{context_, rooms_};
+  Dispatcher dispatcher_{context_, rooms_, orders_, closing_};
   TimePoint deadline_ = TimePoint::max();
   TimePoint socket_served_ = timer_.now();
   ReceiveRate receive_rate_;

@@ -56,7 +56,8 @@ std::variant<HostedRoom*, Reason> ShardRooms::open(const RoomAssignment& assigne
                         .room_size = options.room_size,
                         .options = settings.game_options,
                         .match = match};
-  auto simulation = create_game(setup);
+  auto tracked = begin_match(assigned, setup.seed);
+  auto simulation = create_game(setup, *tracked);
   if (!simulation) return refuse(Reason::room_crashed);
 
   // The room's time begins at the latest boundary of its group.
@@ -66,23 +67,44 @@ std::variant<HostedRoom*, Reason> ShardRooms::open(const RoomAssignment& assigne
   const auto grid = epoch_ - (slot - schedule.start_of(group)) % slot;
   const auto origin = grid + options.tick_rate.span_of(options.tick_rate.slots_in(timer_->now() - grid));
 
-  // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate whose member does not move
-  rooms_.emplace_back(new HostedRoom{.room = {*context_, *closing_, setup, std::move(*simulation), origin},
-                                     .attribution = {timer_->total(), slot, timer_->inquiry()},
-                                     .assignment = assigned,
-                                     .group = group});
-  return *tick_order_.insert(std::ranges::upper_bound(tick_order_, group, {}, &HostedRoom::group), rooms_.back().get());
+  // NOLINTNEXTLINE(modernize-make-shared): it cannot initialise an aggregate whose member does not move
+  return add(std::shared_ptr<HostedRoom>{
+      new HostedRoom{.room = {*context_, *closing_, std::move(tracked), setup, std::move(*simulation), origin},
+                     .attribution = {timer_->total(), slot, timer_->inquiry()},
+                     .assignment = assigned,
+                     .group = group}});
 }
 
-std::optional<Simulation> ShardRooms::create_game(const RoomSetup& setup) {
+HostedRoom* ShardRooms::add(std::shared_ptr<HostedRoom> hosted) {
+  const auto place = std::ranges::upper_bound(tick_order_, hosted->group, {}, &HostedRoom::group);
+  return *tick_order_.insert(place, rooms_.emplace_back(std::move(hosted)).get());
+}
+
+// The id is as unique as the seed, and tells nothing of it.
+std::shared_ptr<TrackedMatch> ShardRooms::begin_match(const RoomAssignment& assigned, std::uint64_t seed) {
+  constexpr std::size_t id_bytes = 12;
+  const auto hash = sha256({as_bytes(std::to_string(seed) + ' '), as_bytes(assigned.name)});
+  auto match = std::make_shared<TrackedMatch>();
+  match->id = to_base64(Bytes{hash}.first(id_bytes));
+  match->room = assigned.name;
+  match->holds_name = !assigned.automatic && !context_->settings.is_open();
+  if (context_->settings.takes_posts()) match->posts = std::make_unique<PostQueue>();
+  context_->outbox.track(match);
+  return match;
+}
+
+std::optional<Simulation> ShardRooms::create_game(const RoomSetup& setup, TrackedMatch& match) {
   const auto& settings = context_->settings;
   std::optional<Simulation> simulation;
   timer_->lap(Phase::receive);
-  context_->telemetry.entering(setup.room, timer_->now());
+  context_->telemetry.entering(setup.room, settings.first_tick, timer_->now());
   try {
     simulation.emplace(settings.game, setup, settings.room_features, settings.first_tick, spans_);
   } catch (...) {
-    report({{.room = setup.room, .reason = Reason::room_crashed, .error = current_error()}});
+    ++context_->counters.rooms_closed[index_of(Reason::room_crashed)];
+    context_->telemetry.trace(
+        {.kind = TraceRecord::Kind::crash, .name = FixedName{setup.room}, .start = timer_->now()});
+    match.close(Reason::room_crashed, current_error());
   }
   timer_->lap(Phase::step);
   return simulation;
@@ -91,26 +113,54 @@ std::optional<Simulation> ShardRooms::create_game(const RoomSetup& setup) {
 void ShardRooms::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error) {
   auto& room = hosted.room;
   hosted.closed = true;
-  auto recording = room.close(goodbye);
-  note_closed(hosted.assignment.id, goodbye.reason);
-
   const auto now = timer_->now();
-  context_->counters.elapsed += now - room.loop().origin();
-  context_->counters.paused += now - room.loop().settled_until();
   auto ledger = room.loop().ledger(now);
   ledger.paused += std::exchange(ledger.pending, 0);
-  report({{room.name(), goodbye.reason, goodbye.text, std::move(error), ledger}, std::move(recording)});
+  room.close(goodbye, std::move(error), ledger);
+  note_closed(hosted.assignment.id, goodbye.reason);
+
+  auto& counters = context_->counters;
+  counters.elapsed += now - hosted.hosted_since;
+  counters.paused += now - room.loop().settled_until();
+  ++counters.rooms_closed[index_of(goodbye.reason)];
+  if (goodbye.reason == Reason::room_crashed)
+    context_->telemetry.trace({.kind = TraceRecord::Kind::crash, .name = FixedName{room.name()}, .start = now});
+}
+
+// The time that is pending stays on this shard's books, and the other's are credited with it. So each shard's ledger
+// balances by itself, and no total falls.
+std::shared_ptr<HostedRoom> ShardRooms::give_up(HostedRoom& hosted) {
+  const auto now = timer_->now();
+  context_->counters.elapsed += now - std::exchange(hosted.hosted_since, now);
+  context_->counters.pending += now - hosted.room.loop().settled_until();
+  hosted.room.leave_shard();
+  hosted.leaving = false;
+
+  std::erase(tick_order_, &hosted);
+  const auto place = std::ranges::find(rooms_, &hosted, &std::shared_ptr<HostedRoom>::get);
+  auto given = std::move(*place);
+  rooms_.erase(place);
+  return given;
+}
+
+// It keeps its own slot boundaries, so its players notice nothing.
+void ShardRooms::take_in(std::shared_ptr<HostedRoom> hosted) {
+  const auto slot = context_->settings.slot;
+  hosted->room.enter_shard(*context_, *closing_, *spans_);
+  context_->counters.pending += hosted->room.loop().settled_until() - hosted->hosted_since;
+  ++context_->counters.room_moves;
+  hosted->attribution = {timer_->total(), slot, timer_->inquiry()};
+  hosted->attribution.blame_former_neighbours();
+  const auto phase = ((hosted->room.loop().origin() - epoch_) % slot + slot) % slot;
+  hosted->group = static_cast<std::size_t>(phase * std::int64_t{PhaseSchedule::group_count} / slot);
+  auto* added = add(std::move(hosted));
+  if (shut_) close(*added, {Reason::server_stopped});
 }
 
 void ShardRooms::note_closed(RoomId id, Reason reason) {
   if (closed_ids_.size() == max_closed_ids) closed_ids_.pop_front();
   closed_ids_.push_back(id);
   context_->placement.tell({.kind = PlacementEvent::Kind::room_closed, .room = id, .reason = reason});
-}
-
-void ShardRooms::report(RoomReport room) {
-  ++context_->counters.rooms_closed[index_of(room.closed.reason)];
-  context_->outbox.report(std::move(room));
 }
 
 void ShardRooms::sweep() {
@@ -122,7 +172,9 @@ void ShardRooms::sweep() {
 
 void ShardRooms::shut() {
   shut_ = true;
-  for (const auto& hosted : rooms_) close(*hosted, {Reason::server_stopped});
+  for (const auto& hosted : rooms_) {
+    if (!hosted->closed) close(*hosted, {Reason::server_stopped});
+  }
   sweep();
 }
 

@@ -25,6 +25,13 @@ class ShardRooms {
   // Tells the players and the hook, and settles the room's ledger. The room stays in the list until `sweep`.
   void close(HostedRoom& hosted, const Goodbye& goodbye, std::string error = {});
   void sweep();
+
+  // Takes a room out, for another shard's `take_in`.
+  [[nodiscard]] std::shared_ptr<HostedRoom> give_up(HostedRoom& hosted);
+  void take_in(std::shared_ptr<HostedRoom> hosted);
+  // For a room that is not to open here. Those on their way to it are then handed back.
+  void note_closed(RoomId id, Reason reason);
+
   // Closes every room, and opens no more.
   void shut();
 
@@ -37,9 +44,9 @@ class ShardRooms {
   static constexpr std::size_t max_closed_ids = 16'384;
 
   [[nodiscard]] Reason why_not_open() const;
-  [[nodiscard]] std::optional<Simulation> create_game(const RoomSetup& setup);
-  void note_closed(RoomId id, Reason reason);
-  void report(RoomReport room);
+  [[nodiscard]] std::optional<Simulation> create_game(const RoomSetup& setup, TrackedMatch& match);
+  [[nodiscard]] std::shared_ptr<TrackedMatch> begin_match(const RoomAssignment& assigned, std::uint64_t seed);
+  HostedRoom* add(std::shared_ptr<HostedRoom> hosted);
 
   ShardContext* context_;
   ClosingSessions* closing_;

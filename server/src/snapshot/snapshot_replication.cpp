@@ -33,6 +33,8 @@ class SnapshotFeed final : public ClientFeed {
     encoder_.prefetch();
   }
 
+  void move_to(Counters& counters) noexcept override { counters_ = &counters; }
+
   void on_acknowledgements(const SendLog& sent) override {
     for (const auto packet : sent.just_acked()) encoder_.on_acked(packet);
   }
@@ -119,6 +121,11 @@ class SnapshotReplication final : public Replication {
   void prefetch() const noexcept override {
     prefetch_object(*source_);
     source_->prefetch();
+  }
+
+  void move_to(Counters& counters, Outbox& /*outbox*/, Scene& scratch) noexcept override {
+    counters_ = &counters;
+    scratch_ = &scratch;
   }
 
   // The seed would let a client foresee what it is not shown.

@@ -16,6 +16,10 @@ enum class Cause : std::uint8_t { game, network, other_rooms, blocked, preempted
 inline constexpr auto cause_names = std::to_array<std::string_view>(
     {"game", "network", "other_rooms", "blocked", "preempted", "throttled", "suspended", "unknown"});
 
+[[nodiscard]] constexpr std::string_view name_of(Cause cause) noexcept {
+  return cause_names[static_cast<std::size_t>(cause)];
+}
+
 enum class Phase : std::uint8_t { receive, step, publish, send, idle };
 inline constexpr auto phase_names = std::to_array<std::string_view>({"receive", "step", "publish", "send", "idle"});
 
@@ -127,6 +131,8 @@ struct Counters {
   std::uint64_t congested_snapshots = 0;
   std::uint64_t congested_clients = 0;  // at this moment
   std::uint64_t stale_presses = 0;
+  std::uint64_t dropped_posts = 0;
+  std::uint64_t room_moves = 0;
   std::uint64_t client_frames = 0;
   std::uint64_t client_starved_frames = 0;
   std::uint64_t client_dropped_frames = 0;

@@ -40,4 +40,11 @@ std::vector<TraceRecord> FlightRecorder::records() const {
   return all;
 }
 
+std::vector<TraceRecord> FlightRecorder::latest(std::size_t most) const {
+  std::vector<TraceRecord> found;
+  for (auto index = recent_.size() - std::min(most, recent_.size()); index < recent_.size(); ++index)
+    found.push_back(recent_[index].record);
+  return found;
+}
+
 }  // namespace tactus

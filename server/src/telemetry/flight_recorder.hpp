@@ -19,6 +19,7 @@ class FlightRecorder {
 
   // Oldest first.
   [[nodiscard]] std::vector<TraceRecord> records() const;
+  [[nodiscard]] std::vector<TraceRecord> latest(std::size_t most) const;
 
  private:
   struct Entry {

@@ -106,7 +106,9 @@ void add_threads(Exposition& out, const Settings& settings, const ServerStatus& 
             status.highest_load);
   out.gauge("tactus_loop_silence_seconds", "The longest that any tick thread has gone without coming round.",
             to_seconds(status.longest_silence));
-  out.gauge("tactus_draining", "1 while the server drains.", status.draining ? 1 : 0);
+  out.gauge("tactus_draining", "1 while the server drains.", status.drain_deadline ? 1 : 0);
+  out.counter("tactus_room_moves_total", "Times that a room moved to another tick thread.",
+              number(status.counters.room_moves));
   out.counters("tactus_jobs_total", "Jobs whose result a game was given.", "outcome", std::array{"done", "failed"},
                status.counters.jobs);
   out.counter("tactus_log_entries_suppressed_total", "Log entries left out by the rate limit.",
@@ -144,7 +146,7 @@ void add_rooms(Exposition& out, const ServerStatus& status) {
   out.gauge("tactus_congested_clients", "Players and spectators who are sent less, because their link is congested.",
             number(status.counters.congested_clients));
   out.by_reason("tactus_rooms_closed_total", "Rooms closed.", counters.rooms_closed, [](Reason reason) {
-    return reason == Reason::match_over || (reason >= Reason::server_stopped && reason <= Reason::room_empty);
+    return is_final(reason) || reason == Reason::server_stopped || reason == Reason::room_empty;
   });
   out.by_reason("tactus_disconnects_total", "Sessions ended.", counters.disconnects, [](Reason reason) {
     return !is_refusal(reason) && reason != Reason::none && reason != Reason::unreachable;
@@ -182,7 +184,43 @@ void add_reports(Exposition& out, const Counters& counters) {
               number(counters.client_resimulated_steps));
 }
 
+void add_posts(Exposition& out, PostKind kind, const PostStatus& status) {
+  const auto name = name_of(kind);
+  const auto now = to_seconds(std::chrono::system_clock::now().time_since_epoch());
+  out.counter("tactus_" + name + "s_delivered_total", "Those that the backend took.", number(status.delivered));
+  out.counter("tactus_" + name + "s_undelivered_total", "Those that were refused or given up.",
+              number(status.given_up));
+  out.counter("tactus_" + name + "_failed_attempts_total", "Attempts to deliver one that failed.",
+              number(status.failed_attempts));
+  out.gauge("tactus_" + name + "s_waiting", "Those that are yet to be delivered.", number(status.waiting));
+  out.gauge("tactus_oldest_" + name + "_age_seconds", "How long the oldest of those has waited.",
+            std::max(now - status.oldest_made.value_or(now), 0.0));
+}
+
+void add_backend(Exposition& out, const ServerStatus& status) {
+  auto [results, posts] = status.outbox.kinds;
+  posts.given_up += status.counters.dropped_posts;
+  add_posts(out, PostKind::result, results);
+  add_posts(out, PostKind::post, posts);
+  out.counter("tactus_store_errors_total", "Times that the data folder could not be read or written.",
+              number(status.outbox.store_errors));
+  out.gauge("tactus_started_after_crash", "1 if the data folder's last server did not stop in order.",
+            status.outbox.follows_crash ? 1 : 0);
+  out.counters("tactus_backend_requests_total", "Requests to the backend API.", "outcome", request_outcome_names,
+               status.backend_requests);
+}
+
+void add_recordings(Exposition& out, const RecordingStatus& status) {
+  out.counters("tactus_recordings_total", "Recordings that have ended.", "outcome", std::array{"whole", "stopped"},
+               std::array{status.whole, status.stopped});
+  out.counter("tactus_late_recordings_total", "Recordings that their results could not wait for.", number(status.late));
+  out.gauge("tactus_recording_stall_seconds", "How long the recordings' writer has been waiting on the disk.",
+            to_seconds(status.stall));
+}
+
 void add_process(Exposition& out) {
+  out.gauge("process_start_time_seconds", "When the process began, in seconds since 1970.",
+            to_seconds(process_start_time.time_since_epoch()));
   const auto usage = read_process_usage();
   out.counter("process_cpu_seconds_total", "User and system CPU time.", to_seconds(usage.cpu));
   out.gauge("process_resident_memory_bytes", "Resident memory.", usage.resident_bytes);
@@ -213,6 +251,8 @@ Metrics make_metrics(const Settings& settings, const ServerStatus& status) {
   add_rooms(out, status);
   add_reports(out, status.counters);
   add_network(out, status.counters.socket);
+  add_backend(out, status);
+  add_recordings(out, status.recordings);
   add_game(out, settings.game.metrics, status.counters);
   add_process(out);
   return out.finish();

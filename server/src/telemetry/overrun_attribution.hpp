@@ -32,6 +32,9 @@ class OverrunAttribution {
   OverrunAttribution(const ThreadTime& thread, Duration slot, const Inquiry& inquiry) noexcept
       : slot_{slot}, inquiry_{&inquiry}, at_claim_{thread}, at_end_{thread} {}
 
+  // For a room that comes from another thread: whatever it is behind by is down to the rooms there.
+  void blame_former_neighbours() noexcept { stall_ = Cause::other_rooms; }
+
   // Marks this much of the thread's time in games as this room's own.
   void own(Duration worked, Duration waited) noexcept {
     worked_ += worked;

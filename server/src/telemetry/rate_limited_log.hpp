@@ -20,6 +20,8 @@ class RateLimitedLog {
   explicit RateLimitedLog(const Sink& sink) : sink_{&sink} {}
 
   void write(const LogEntry& entry, TimePoint now);
+  // Past the limit, for an entry that is the last copy of what it holds.
+  void write_always(const LogEntry& entry) const noexcept { deliver(entry); }
   // For entries that never got this far.
   void count_lost(const std::string& message, std::uint64_t count);
   // Says how many were left out since it last did, at most once a second.

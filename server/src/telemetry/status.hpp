@@ -6,6 +6,7 @@
 #include <tactus/metrics.hpp>
 
 #include "telemetry/counters.hpp"
+#include "telemetry/post_status.hpp"
 #include "util/fixed_name.hpp"
 
 namespace tactus {
@@ -20,6 +21,9 @@ struct RoomRecord {
   Duration busy{};
   std::uint64_t frames = 0;
   std::uint64_t starved_frames = 0;
+  // Those in which its own game took over a slot, and their time.
+  std::int64_t long_ticks = 0;
+  Duration in_long_ticks{};
 };
 
 // What a shard shows of itself, all read at one moment.
@@ -31,39 +35,50 @@ struct ShardStatus {
     std::int64_t tick = 0;
     Ledger ledger;
     RoomRecord record;
+    std::uint64_t id = 0;
   };
-
-  void list_rooms(std::size_t thread, std::vector<RoomStatus>& list) const {
-    for (const auto& [name, players, watching, tick, ledger, record] : rooms) {
-      const auto cause = record.latest_cause ? cause_names[static_cast<std::size_t>(*record.latest_cause)] : "";
-      list.push_back({std::string{name.view()}, thread + 1, players, watching, tick, record.catch_up_ticks, ledger,
-                      record.overruns, std::string{cause}, record.busy, record.frames, record.starved_frames});
-    }
-  }
 
   Counters counters;
   std::vector<Line> rooms;
 };
 
+// The same, with what can be seen of its thread from outside.
+struct ThreadStatus {
+  ShardStatus shard;
+  double load = 0;
+  Duration silence{};  // since it last came round
+  FixedName room;      // whose game it is in, if any
+};
+
+struct RecordingStatus {
+  std::uint64_t whole = 0;
+  std::uint64_t stopped = 0;
+  std::uint64_t late = 0;  // for their results
+  Duration stall{};        // for which the writer has been waiting on the disk
+};
+
+// How the backend API's requests have been answered.
+enum class RequestOutcome : std::uint8_t { done, refused, unauthorized, failed };
+inline constexpr auto request_outcome_names =
+    std::to_array<std::string_view>({"done", "refused", "unauthorized", "failed"});
+
 // The sum over a server's threads. Each one's ledger balances by itself, so they need not be read at one moment.
 struct ServerStatus {
-  void add(const ShardStatus& shard) noexcept {
-    counters += shard.counters;
-    rooms += shard.rooms.size();
-    for (const auto& room : shard.rooms) {
-      players += room.players;
-      spectators += room.spectators;
-    }
-  }
+  void add(ThreadStatus thread);
+  [[nodiscard]] std::vector<RoomStatus> list_rooms() const;
 
+  std::vector<ThreadStatus> threads;
   Counters counters;
   std::size_t rooms = 0;
   std::size_t players = 0;
   std::size_t spectators = 0;
-  bool draining = false;
+  std::optional<TimePoint> drain_deadline;
   Duration longest_silence{};
   double highest_load = 0;
   std::uint64_t suppressed_log_entries = 0;
+  OutboxStatus outbox;
+  RecordingStatus recordings;
+  std::array<std::uint64_t, request_outcome_names.size()> backend_requests{};
 };
 
 [[nodiscard]] Metrics make_metrics(const Settings& settings, const ServerStatus& status);

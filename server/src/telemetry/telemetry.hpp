@@ -13,7 +13,7 @@ class Telemetry {
   virtual ~Telemetry() = default;
 
   // Names the room whose game is about to run, or none, for a watchdog to report if it never returns.
-  virtual void entering(std::string_view room, TimePoint now) = 0;
+  virtual void entering(std::string_view room, std::int64_t tick, TimePoint now) = 0;
   virtual void note(const VisitNote& note) = 0;
   virtual void trace(const TraceRecord& record) = 0;
 };

@@ -32,6 +32,7 @@ class TraceWriter {
       case Kind::receive: return slice("phase", "receive", record.start, record.length);
       case Kind::idle: return slice("phase", "idle", record.start, record.length, {{"room", name}});
       case Kind::late_wake: return slice("host", "woke late", record.start, record.length);
+      case Kind::crash: return slice("game", "crashed", record.start, record.length, {{"room", name}});
     }
   }
 
@@ -47,7 +48,7 @@ class TraceWriter {
     Json details{{"tick", tick.tick}, {"late_us", micros(tick.lateness)}, {"lost_ticks", tick.lost_slots}};
     if (tick.overrun) {
       const auto end = tick.start + tick.length;
-      const std::string cause{cause_names[static_cast<std::size_t>(*tick.overrun)]};
+      const std::string cause{name_of(*tick.overrun)};
       details.update({{"overrun", cause}, {"time", utc(end)}});
       Json marked{{"room", room}};
       marked.update(details);

@@ -9,7 +9,7 @@ namespace tactus {
 
 // One stretch of a tick thread's time. It is made as it ends, so a span comes before the tick that it is in.
 struct TraceRecord {
-  enum class Kind : std::uint8_t { tick, span, receive, idle, late_wake };
+  enum class Kind : std::uint8_t { tick, span, receive, idle, late_wake, crash };
 
   Kind kind = Kind::tick;
   FixedName name;  // of the span, or else of the room
@@ -23,6 +23,7 @@ struct TraceRecord {
   Duration lateness{};
   std::int64_t tick = 0;
   std::int64_t lost_slots = 0;
+  std::optional<Cause> loss_cause;
 };
 
 }  // namespace tactus

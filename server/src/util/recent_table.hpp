@@ -28,6 +28,11 @@ class RecentTable {
   }
 
   void erase(const Id& id) { entries_.erase(id); }
+  // Erases the values that `take(value)` returns true for.
+  template <class Take>
+  void erase_if(Take take) {
+    std::erase_if(entries_, [&](const auto& entry) { return take(entry.second.value); });
+  }
 
  private:
   struct Stamp {

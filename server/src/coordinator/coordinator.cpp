@@ -1,0 +1,63 @@
+#include "coordinator/coordinator.hpp"
+
+namespace tactus {
+
+Coordinator::Coordinator(const Settings& settings, const KeyRing& keys, LaneTable& lanes, Entropy entropy, Links links)
+    : settings_{&settings},
+      lanes_{&lanes},
+      links_{std::move(links)},
+      placement_{settings, lanes},
+      handshakes_{settings, keys, placement_, std::move(entropy), links_.handshakes},
+      mover_{settings, lanes, placement_.registry(), links_.rooms} {}
+
+void Coordinator::update(std::size_t thread, RoomPlacement::ThreadState state) {
+  state.has_slow_room = balancer_.has_slow_room(thread);
+  placement_.update(thread, state);
+}
+
+void Coordinator::follow(std::size_t thread, PlacementEvent event, TimePoint now) {
+  using enum PlacementEvent::Kind;
+  const auto [kind, room, reason] = std::tuple{event.kind, event.room, event.reason};
+  if (kind == answered) return requests_.on_answer(event.serial, std::move(event.reply));
+  if (kind == departed) return mover_.on_departed(room, std::move(event.moving));
+  if (kind == seated) return seats_.on_seated(event.ticket);
+  if (kind == arrived && settings_->options.one_seat_per_player) seats_.on_arrived(*event.admission);
+  if (kind == left) seats_.on_left(event.ticket);
+  if (reason == Reason::overloaded) placement_.note_overloaded(thread);
+
+  handshakes_.follow(std::move(event), now);
+  if (kind == room_closed) {
+    mover_.on_closed(room);
+    requests_.on_closed(room, reason, now);
+  }
+  mover_.steer();
+}
+
+void Coordinator::keep_house(TimePoint now) {
+  if (now < next_housekeeping_) return;
+  next_housekeeping_ = now + RoomBalancer::interval;
+  requests_.expire(now);
+  if (settings_->threads == 1) return;
+  mover_.tidy(now);
+  balancer_.observe(
+      links_.read_threads(), [this](RoomId room) { return mover_.final_thread_of(room); }, now);
+  if (settings_->game.moves_between_threads && !draining_)
+    balancer_.rebalance([this](RoomId room, std::size_t thread) { return begin_move(room, thread); });
+}
+
+bool Coordinator::begin_move(RoomId room, std::size_t thread) {
+  if (!mover_.begin_move(room, thread)) return false;
+  const auto& moving = placement_.registry().at(room).room;
+  links_.log({.message = "moving room",
+              .fields = {{"room", moving.name},
+                         {"from_thread", static_cast<double>(lanes_->thread_of(moving.lane) + 1)},
+                         {"to_thread", static_cast<double>(thread + 1)}}});
+  return true;
+}
+
+void Coordinator::drain() noexcept {
+  draining_ = true;
+  placement_.drain();
+}
+
+}  // namespace tactus

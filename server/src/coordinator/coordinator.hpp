@@ -1,0 +1,59 @@
+#pragma once
+
+#include "coordinator/request_router.hpp"
+#include "coordinator/room_balancer.hpp"
+#include "coordinator/seat_keeper.hpp"
+#include "handshake/handshake_server.hpp"
+
+namespace tactus {
+
+// All that is decided for a server as a whole: who gets in, where each room runs, and where each of the backend's
+// requests goes. The handshake thread drives it, and so does the harness. Owns no clock, socket or thread.
+class Coordinator {
+ public:
+  struct Links {
+    HandshakeServer::Links handshakes;
+    RoomMover::Links rooms;
+    // What each tick thread has last shown of itself.
+    std::function<std::vector<ThreadStatus>()> read_threads;
+    std::function<void(const LogEntry&)> log;
+  };
+
+  // All that it is given must outlive it.
+  Coordinator(const Settings& settings, const KeyRing& keys, LaneTable& lanes, Entropy entropy, Links links);
+
+  // Returns the reply, if there is one.
+  [[nodiscard]] Buffer receive(const Datagram& datagram, WallTime wall_time) {
+    return handshakes_.receive(datagram, wall_time);
+  }
+  void submit(BackendRequest request, TimePoint now) { requests_.submit(std::move(request), now); }
+  // These two take what a tick thread says.
+  void update(std::size_t thread, RoomPlacement::ThreadState state);
+  void follow(std::size_t thread, PlacementEvent event, TimePoint now);
+  // At least every few tenths of a second while there are rooms.
+  void keep_house(TimePoint now);
+
+  // From now on no room opens or moves.
+  void drain() noexcept;
+  // Of a match that ended before this server began.
+  void retire(std::string_view room) { placement_.registry().retire(room); }
+
+  [[nodiscard]] const SocketCounters& counters() const noexcept { return handshakes_.counters(); }
+
+ private:
+  [[nodiscard]] bool begin_move(RoomId room, std::size_t thread);
+
+  const Settings* settings_;
+  const LaneTable* lanes_;
+  Links links_;
+  RoomPlacement placement_;
+  HandshakeServer handshakes_;
+  RoomMover mover_;
+  RequestRouter requests_{*settings_, placement_, mover_};
+  RoomBalancer balancer_{*settings_};
+  SeatKeeper seats_{mover_};
+  TimePoint next_housekeeping_ = TimePoint::min();
+  bool draining_ = false;
+};
+
+}  // namespace tactus

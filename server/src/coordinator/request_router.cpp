@@ -1,0 +1,156 @@
+#include "coordinator/request_router.hpp"
+
+#include "text.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr std::size_t max_waiters_per_message = 16;
+
+BackendReply too_many() { return {BackendStatus::busy, "too many requests are waiting for their rooms"}; }
+
+BackendReply not_opened(Reason reason) {
+  using enum BackendStatus;
+  const auto reply = [&](BackendStatus status) { return BackendReply{status, std::string{describe(reason)}}; };
+  switch (reason) {
+    case Reason::draining:
+    case Reason::server_stopped: return reply(draining);
+    case Reason::server_full: return reply(server_full);
+    case Reason::overloaded: return reply(overloaded);
+    case Reason::room_crashed: return reply(room_crashed);
+    case Reason::room_empty: return {busy, "a room of that name was just closing"};
+    default: return reply(already_ended);
+  }
+}
+
+RoomOrder::Kind order_for(RequestKind kind) noexcept {
+  using enum RoomOrder::Kind;
+  return kind == RequestKind::open_room      ? open
+         : kind == RequestKind::send_message ? message
+         : kind == RequestKind::kick         ? kick
+                                             : close;
+}
+
+}  // namespace
+
+RequestRouter::~RequestRouter() {
+  for (auto& [serial, pending] : pending_) reply_to(pending, {BackendStatus::draining, "the server stopped"});
+}
+
+void RequestRouter::submit(BackendRequest request, TimePoint now) {
+  Pending pending{.waiters = {{std::move(request.reply), now + patience}}};
+  pending.request = std::move(request);
+  if (const auto reply = route(pending, now)) reply_to(pending, *reply);
+}
+
+std::optional<BackendReply> RequestRouter::route(Pending& pending, TimePoint now) {
+  auto& request = pending.request;
+  if (auto fault = tidy_or_find_fault(request)) return BackendReply{BackendStatus::invalid, std::move(*fault)};
+  if (request.kind == RequestKind::send_message && !settings_->room_features.has(Feature::backend_messages))
+    return BackendReply{BackendStatus::invalid, "the game has not declared GameFeature::backend_messages"};
+  if (request.kind == RequestKind::open_room) return route_open(pending, now);
+
+  const auto* entry = placement_->registry().named(request.room);
+  if (entry == nullptr || entry->stage != RoomRegistry::Stage::open)
+    return BackendReply{BackendStatus::no_such_room, "no room named " + quote(request.room) + " is open"};
+  return request.kind == RequestKind::send_message ? route_message(pending, entry->room) : send(pending, entry->room);
+}
+
+std::optional<BackendReply> RequestRouter::route_open(Pending& pending, TimePoint now) {
+  const auto destination = placement_->place_room(pending.request.room, now);
+  if (const auto* refusal = std::get_if<Goodbye>(&destination)) return not_opened(refusal->reason);
+  const auto& room = std::get<RoomAssignment>(destination);
+  auto reply = send(pending, room);
+  if (reply) placement_->registry().release(room.id, /*has_opened=*/false);
+  return reply;
+}
+
+std::optional<BackendReply> RequestRouter::route_message(Pending& pending, const RoomAssignment& room) {
+  const auto digest_of = [](std::string_view text) {
+    Digest digest{};
+    std::copy_n(sha256({as_bytes(text)}).begin(), digest.size(), digest.begin());
+    return digest;
+  };
+  const auto id = digest_of(pending.request.name);
+  const auto data = digest_of(pending.request.data);
+  auto& state = rooms_[room.id];
+
+  if (const auto seen = state.messages.find(id); seen != state.messages.end()) {
+    if (seen->second.data != data)
+      return BackendReply{BackendStatus::id_conflict, "the room has had other data with this id"};
+    const auto first = pending_.find(seen->second.serial);
+    if (first == pending_.end()) return BackendReply{BackendStatus::already_done};
+    if (first->second.waiters.size() == max_waiters_per_message) return too_many();
+    first->second.waiters.emplace_back(std::move(pending.waiters.front())).repeats = true;
+    return std::nullopt;
+  }
+
+  if (auto reply = send(pending, room)) return reply;
+  if (state.message_order.size() == max_ids_per_room) {
+    state.messages.erase(state.message_order.front());
+    state.message_order.pop_front();
+  }
+  state.messages[id] = {data, last_serial_};
+  state.message_order.push_back(id);
+  return std::nullopt;
+}
+
+std::optional<BackendReply> RequestRouter::send(Pending& pending, const RoomAssignment& room) {
+  if (pending_.size() >= max_pending || rooms_[room.id].pending.size() >= max_pending_per_room) return too_many();
+  const auto& request = pending.request;
+  mover_->send({order_for(request.kind), room, ++last_serial_, request.name, request.data, request.wait});
+  pending.room = room.id;
+  rooms_[room.id].pending.insert(last_serial_);
+  pending_.emplace(last_serial_, std::move(pending));
+  return std::nullopt;
+}
+
+RequestRouter::Pending RequestRouter::take_pending(std::uint64_t serial, bool has_opened) {
+  auto pending = std::move(pending_.extract(serial).mapped());
+  if (pending.request.kind == RequestKind::open_room) placement_->registry().release(pending.room, has_opened);
+  return pending;
+}
+
+void RequestRouter::on_answer(std::uint64_t serial, BackendReply reply) {
+  if (!pending_.contains(serial)) return;
+  auto pending = take_pending(serial, /*has_opened=*/true);
+  rooms_.at(pending.room).pending.erase(serial);
+  if (reply.status == BackendStatus::no_such_player)
+    reply.error = "nobody in the room is named " + quote(pending.request.name);
+  reply_to(pending, reply);
+}
+
+void RequestRouter::on_closed(RoomId room, Reason reason, TimePoint now) {
+  const auto closed = rooms_.extract(room);
+  if (!closed) return;
+  for (const auto serial : closed.mapped().pending) {
+    auto pending = take_pending(serial, /*has_opened=*/false);
+    const auto kind = pending.request.kind;
+    // Another thread may be free, and a name whose room has emptied can be used again.
+    const bool may_pass = reason == Reason::overloaded || reason == Reason::room_empty;
+    if (kind == RequestKind::open_room && may_pass && !std::exchange(pending.was_placed_again, true)) {
+      if (const auto reply = route_open(pending, now)) reply_to(pending, *reply);
+    } else if (kind == RequestKind::open_room) {
+      reply_to(pending, not_opened(reason));
+    } else if (kind == RequestKind::close_room) {
+      reply_to(pending, {});
+    } else {
+      reply_to(pending, {BackendStatus::no_such_room, "the room closed first, as " + std::string{name_of(reason)}});
+    }
+  }
+}
+
+void RequestRouter::expire(TimePoint now) {
+  for (auto& [serial, pending] : pending_) {
+    for (auto& waiters = pending.waiters; !waiters.empty() && waiters.front().deadline <= now;
+         waiters.erase(waiters.begin()))
+      waiters.front().reply({BackendStatus::timed_out, "the room has not got to it within 5 s, and may yet"});
+  }
+}
+
+void RequestRouter::reply_to(Pending& pending, const BackendReply& reply) {
+  for (const auto& waiter : std::exchange(pending.waiters, {}))
+    waiter.reply(waiter.repeats && reply.ok() ? BackendReply{BackendStatus::already_done} : reply);
+}
+
+}  // namespace tactus

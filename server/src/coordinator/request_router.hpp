@@ -1,0 +1,75 @@
+#pragma once
+
+#include "backend/backend_request.hpp"
+#include "coordinator/room_mover.hpp"
+
+namespace tactus {
+
+// Turns the backend's requests into orders for rooms, and their answers into replies. A request that is wrong, repeated
+// or for no room gets no further than this. Owns no clock.
+class RequestRouter {
+ public:
+  static constexpr Duration patience = std::chrono::seconds{5};
+  // Orders that have not been answered.
+  static constexpr std::size_t max_pending = 4096;
+  static constexpr std::size_t max_pending_per_room = 256;
+  static constexpr std::size_t max_ids_per_room = 16'384;
+
+  // All that it is given must outlive it.
+  RequestRouter(const Settings& settings, RoomPlacement& placement, RoomMover& mover)
+      : settings_{&settings}, placement_{&placement}, mover_{&mover} {}
+  RequestRouter(const RequestRouter&) = delete;
+  RequestRouter& operator=(const RequestRouter&) = delete;
+  // Replies to all who still wait.
+  ~RequestRouter();
+
+  void submit(BackendRequest request, TimePoint now);
+  void on_answer(std::uint64_t serial, BackendReply reply);
+  void on_closed(RoomId room, Reason reason, TimePoint now);
+  // Replies to those who have waited for too long. Their orders stand.
+  void expire(TimePoint now);
+
+ private:
+  using Digest = std::array<std::uint8_t, 16>;
+
+  struct Waiter {
+    std::function<void(BackendReply)> reply;
+    TimePoint deadline;
+    bool repeats = false;  // a message that was on its way
+  };
+
+  struct Pending {
+    BackendRequest request;
+    RoomId room = 0;
+    std::vector<Waiter> waiters;
+    bool was_placed_again = false;
+  };
+
+  struct SeenMessage {
+    Digest data{};
+    std::uint64_t serial = 0;
+  };
+
+  struct RoomState {
+    std::set<std::uint64_t> pending;
+    std::map<Digest, SeenMessage> messages;  // by id
+    Ring<Digest> message_order;
+  };
+
+  // Each gives the reply if there is one already, and otherwise takes over the pending request.
+  [[nodiscard]] std::optional<BackendReply> route(Pending& pending, TimePoint now);
+  [[nodiscard]] std::optional<BackendReply> route_open(Pending& pending, TimePoint now);
+  [[nodiscard]] std::optional<BackendReply> route_message(Pending& pending, const RoomAssignment& room);
+  [[nodiscard]] std::optional<BackendReply> send(Pending& pending, const RoomAssignment& room);
+  [[nodiscard]] Pending take_pending(std::uint64_t serial, bool has_opened);
+  static void reply_to(Pending& pending, const BackendReply& reply);
+
+  const Settings* settings_;
+  RoomPlacement* placement_;
+  RoomMover* mover_;
+  std::uint64_t last_serial_ = 0;
+  std::map<std::uint64_t, Pending> pending_;
+  std::map<RoomId, RoomState> rooms_;
+};
+
+}  // namespace tactus

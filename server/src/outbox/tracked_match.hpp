@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include <tactus/server_options.hpp>
+
+#include "outbox/job.hpp"
+#include "recording/recording.hpp"
+#include "util/spsc_queue.hpp"
+
+namespace tactus {
+
+// A room's posts, on their way from its tick thread. Their buffers come back, so that posting does not allocate.
+struct PostQueue {
+  static constexpr std::size_t capacity = 256;
+
+  struct Post {
+    std::int64_t number = 0;
+    std::int64_t tick = 0;
+    std::string data;
+  };
+
+  SpscQueue<Post> waiting{capacity};
+  SpscQueue<std::string> spare_buffers{capacity};
+};
+
+// What a room leaves behind.
+struct RoomReport {
+  ClosedRoom closed;
+  std::shared_ptr<Recording> recording;           // null if there is none
+  std::vector<std::shared_ptr<Job>> jobs;         // whose results it has not had
+  std::vector<std::shared_ptr<Job>> unsubmitted;  // those of them for which the pool had no place
+};
+
+// A room as the slower threads know it, from before its game is made. So it has a result even if its thread gets stuck.
+struct TrackedMatch {
+  // The rest of the report must have been filled in.
+  void close(Reason reason, std::string error) {
+    report.closed.room = room;
+    report.closed.match_id = id;
+    report.closed.reason = reason;
+    report.closed.error = std::move(error);
+    has_closed.store(true, std::memory_order_release);
+  }
+
+  std::string id;
+  std::string room;
+  bool holds_name = false;           // against later joins, once it has ended
+  std::unique_ptr<PostQueue> posts;  // null if nobody takes them
+
+  RoomReport report;  // the room's until it has closed
+  std::atomic<bool> has_closed = false;
+};
+
+}  // namespace tactus

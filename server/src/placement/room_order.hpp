@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "placement/admission.hpp"
+
+namespace tactus {
+
+struct HostedRoom;
+
+// What a tick thread is told to do with one room.
+struct RoomOrder {
+  enum class Kind : std::uint8_t {
+    // From the backend. Each is answered, unless the room closes first.
+    open,     // with `data` as its match, and stay open for `wait`
+    message,  // `name` is its id
+    kick,     // the player `name`, showing them `data`
+    close,    // showing the players `data`
+
+    replace_seat,  // the ticket's player has been seated in another room
+
+    // A move: the first and the last are for the thread that the room leaves.
+    depart,
+    arrive,
+    steered_away,  // its datagrams now go to the other thread
+  };
+
+  Kind kind = Kind::open;
+  RoomAssignment room;
+  std::uint64_t serial = 0;  // comes back with the answer
+  std::string name;
+  std::string data;
+  Duration wait{};
+  Ticket ticket = 0;
+  std::shared_ptr<HostedRoom> moving;
+};
+
+}  // namespace tactus

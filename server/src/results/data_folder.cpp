@@ -1,0 +1,146 @@
+#include "results/data_folder.hpp"
+
+#include <fmt/format.h>
+
+#include "platform/files.hpp"
+#include "text.hpp"
+
+namespace tactus {
+namespace {
+
+constexpr std::int64_t format_version = 1;
+constexpr std::string_view store_name = "tactus.db";
+
+// The lock is held from the first write to the end, which is what keeps a second server out. The pages come to 4 GiB.
+constexpr std::array pragmas{"PRAGMA locking_mode = EXCLUSIVE", "PRAGMA journal_mode = WAL",
+                             "PRAGMA synchronous = FULL", "PRAGMA max_page_count = 1048576",
+                             "PRAGMA journal_size_limit = 8388608"};
+
+constexpr std::array schema{
+    "CREATE TABLE outbox (row INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,"
+    " room TEXT NOT NULL, made INTEGER NOT NULL, body TEXT NOT NULL)",
+    "CREATE INDEX outbox_by_kind ON outbox (kind, row)",
+    "CREATE TABLE retired_names (row INTEGER PRIMARY KEY, name TEXT NOT NULL)",
+    "CREATE TABLE server (running INTEGER NOT NULL)",
+    "INSERT INTO server VALUES (0)",
+    "PRAGMA user_version = 1",
+};
+
+std::runtime_error unusable(const std::filesystem::path& folder, const std::string& why) {
+  return std::runtime_error{"cannot use the data folder " + quote(folder.string()) + ": " + why};
+}
+
+}  // namespace
+
+DataFolder::DataFolder(std::filesystem::path folder, std::size_t max_names, RateLimitedLog& log, Moment now)
+    : folder_{std::move(folder)}, max_retired_names_{max_names}, log_{&log} {
+  if (const auto error = prepare_folder(folder_)) throw unusable(folder_, error.message());
+  try {
+    open();
+  } catch (const DatabaseError& error) {
+    switch (error.kind) {
+      case DatabaseError::Kind::in_use: throw unusable(folder_, "another server is using it");
+      case DatabaseError::Kind::read_only: throw unusable(folder_, std::string{store_name} + " is read-only");
+      case DatabaseError::Kind::damaged: set_aside(error.what(), now); break;
+      case DatabaseError::Kind::other: note_error(error.what(), now); break;
+    }
+  }
+}
+
+void DataFolder::open() {
+  Database database{folder_ / store_name};
+  for (const char* pragma : pragmas) database.run(pragma);
+  database.transaction([&] {
+    const auto version = database.number("PRAGMA user_version");
+    if (version > format_version)
+      throw unusable(folder_, fmt::format("it has format {}, and this release reads {}", version, format_version));
+    database.run("PRAGMA quick_check(1)", {}, [](Database::Row row) {
+      if (row.text(0) != "ok") throw DatabaseError{DatabaseError::Kind::damaged, row.text(0).c_str()};
+    });
+    if (version == 0) {
+      for (const char* statement : schema) database.run(statement);
+    }
+    follows_crash_ = database.number("SELECT running FROM server") != 0;
+    database.run("UPDATE server SET running = 1");
+  });
+  database_ = std::move(database);
+}
+
+// With its log, so that SQLite's own tools can recover what is left.
+void DataFolder::set_aside(const std::string& why, Moment now) {
+  const auto file = (folder_ / store_name).string();
+  const auto aside =
+      (folder_ / fmt::format("damaged-{}.db", now.wall.time_since_epoch() / std::chrono::milliseconds{1})).string();
+  for (const char* suffix : {"-wal", ""}) {
+    std::error_code error;
+    std::filesystem::rename(file + suffix, aside + suffix, error);
+    if (error && error != std::errc::no_such_file_or_directory)
+      throw unusable(folder_, "its store is damaged, and cannot be set aside: " + error.message());
+  }
+  ++errors_;
+  log_->write_always({LogLevel::error, "damaged store set aside", {{"file", aside}, {"error", why}}});
+  static_cast<void>(transact([] {}, now));
+}
+
+bool DataFolder::transact(const std::function<void()>& work, Moment now) try {
+  if (!database_) open();
+  database_->transaction(work);
+  fault_.clear();
+  return true;
+} catch (const std::runtime_error& error) {
+  note_error(error.what(), now);
+  return false;
+}
+
+void DataFolder::note_error(const std::string& error, Moment now) {
+  ++errors_;
+  if (std::exchange(fault_, error) != error)
+    log_->write({LogLevel::error, "data folder failed", {{"folder", folder_.string()}, {"error", error}}}, now.time);
+}
+
+std::int64_t DataFolder::insert(const Letter& letter, std::int64_t made) {
+  database_->run("INSERT OR REPLACE INTO outbox (id, kind, room, made, body) VALUES (?, ?, ?, ?, ?)",
+                 {letter.id, name_of(letter.kind), letter.room, made, letter.body});
+  return database_->number("SELECT last_insert_rowid()");
+}
+
+void DataFolder::replace_body(const std::string& id, const std::string& body) {
+  database_->run("UPDATE outbox SET body = ? WHERE id = ?", {body, id});
+}
+
+void DataFolder::erase(const std::string& id) { database_->run("DELETE FROM outbox WHERE id = ?", {id}); }
+
+std::vector<DataFolder::Stored> DataFolder::letters_after(std::int64_t row, PostKind kind, std::size_t most) {
+  std::vector<Stored> found;
+  database_->run("SELECT id, room, body, row, made FROM outbox WHERE kind = ? AND row > ? ORDER BY row LIMIT ?",
+                 {name_of(kind), row, static_cast<std::int64_t>(most)}, [&](Database::Row next) {
+                   found.push_back({{kind, next.text(0), next.text(1), next.text(2)}, next.number(3), next.number(4)});
+                 });
+  return found;
+}
+
+PostStatus DataFolder::count(PostKind kind) {
+  PostStatus status;
+  status.waiting =
+      static_cast<std::uint64_t>(database_->number("SELECT count(*) FROM outbox WHERE kind = ?", {name_of(kind)}));
+  database_->run("SELECT made FROM outbox WHERE kind = ? ORDER BY row LIMIT 1", {name_of(kind)},
+                 [&](Database::Row oldest) { status.oldest_made = static_cast<double>(oldest.number(0)); });
+  return status;
+}
+
+void DataFolder::retire(const std::string& name) {
+  database_->run("INSERT INTO retired_names (name) VALUES (?)", {name});
+  database_->run("DELETE FROM retired_names WHERE row <= last_insert_rowid() - ?",
+                 {static_cast<std::int64_t>(max_retired_names_)});
+}
+
+std::vector<std::string> DataFolder::retired_names() {
+  std::vector<std::string> names;
+  database_->run("SELECT name FROM retired_names ORDER BY row", {},
+                 [&](Database::Row row) { names.push_back(row.text(0)); });
+  return names;
+}
+
+void DataFolder::note_orderly_stop() { database_->run("UPDATE server SET running = 0"); }
+
+}  // namespace tactus

@@ -1,0 +1,224 @@
+#include "results/letter_queue.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tactus {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A back-off doubles up to the second figure. After a minute, a letter that is not stored is given up, and the back-off
+// of one that is goes on to the third.
+constexpr Duration first_back_off = 250ms;
+constexpr Duration longest_early_back_off = 2s;
+constexpr Duration longest_back_off = 30s;
+constexpr Duration patience = 60s;
+
+// A refused letter is sent once more at each start, in case the backend has been mended, until it is this old.
+constexpr std::chrono::seconds refusals_kept = 7 * 24h;
+
+constexpr Duration pause_after_failed_write = 1s;
+constexpr std::size_t max_unwritten_changes = 16'384;
+
+bool is_worth_repeating(long status) noexcept { return status == 0 || status == 408 || status == 429 || status >= 500; }
+
+std::int64_t whole_seconds(Moment now) noexcept { return std::llround(now.unix_seconds()); }
+
+}  // namespace
+
+void LetterQueue::add(Letter letter, Moment now, bool is_draft) {
+  auto id = letter.id;
+  entries_.try_emplace(std::move(id), Entry{.letter = std::move(letter),
+                                            .stage = is_draft ? Stage::draft : Stage::waiting,
+                                            .made = whole_seconds(now),
+                                            .taken_at = now.time,
+                                            .due = now.time});
+  has_changes_ = true;
+}
+
+// Whichever body the folder holds is the one to send, as it is what a restart would send.
+void LetterQueue::fix(Letter letter) {
+  const auto found = entries_.find(letter.id);
+  if (found == entries_.end() || found->second.stage != Stage::draft) return;
+  auto& entry = found->second;
+  const bool needs_write = entry.row != 0 && entry.letter.body != letter.body;
+  (needs_write ? entry.fixed_body : entry.letter.body) = std::move(letter.body);
+  entry.stage = needs_write ? Stage::fixing : Stage::waiting;
+  has_changes_ |= needs_write;
+}
+
+void LetterQueue::retire(std::string name) {
+  if (folder_ == nullptr || to_retire_.size() >= max_unwritten_changes) return;
+  to_retire_.push_back(std::move(name));
+  has_changes_ = true;
+}
+
+std::vector<const Letter*> LetterQueue::take_due(Moment now) {
+  if (folder_ != nullptr) synchronise(now);
+  shed_excess();
+  std::vector<Entry*> due;
+  for (auto& [id, entry] : entries_) {
+    if (entry.stage == Stage::waiting && entry.due <= now.time) due.push_back(&entry);
+  }
+  // First attempts go first, so that letters which the backend always fails on keep no other waiting.
+  std::ranges::sort(due, {}, [](const Entry* entry) {
+    return std::tuple{entry->back_off > 0s, entry->due, entry->row};
+  });
+
+  std::vector<const Letter*> letters;
+  for (auto* entry : due) {
+    if (in_flight_ == max_in_flight) break;
+    entry->stage = Stage::in_flight;
+    ++in_flight_;
+    letters.push_back(&entry->letter);
+  }
+  return letters;
+}
+
+void LetterQueue::synchronise(Moment now) {
+  if (now.time >= next_write_) {
+    if (has_changes_ && !write_changes(now)) next_write_ = now.time + pause_after_failed_write;
+    if (has_unread_ && entries_.size() <= max_in_memory / 2) read_more(now);
+  }
+  for (auto& [id, entry] : entries_) {
+    if (entry.stage == Stage::fixing) entry.stage = Stage::waiting;
+  }
+}
+
+bool LetterQueue::write_changes(Moment now) {
+  std::vector<std::pair<Entry*, std::int64_t>> inserted;
+  PostStatus stored;
+  const auto write = [&] {
+    for (const auto& id : to_erase_) folder_->erase(id);
+    for (const auto& name : to_retire_) folder_->retire(name);
+    for (auto& [id, entry] : entries_) {
+      if (entry.row == 0) inserted.emplace_back(&entry, folder_->insert(entry.letter, entry.made));
+      if (entry.stage == Stage::fixing) folder_->replace_body(id, entry.fixed_body);
+    }
+    stored = folder_->count(kind_);
+  };
+  if (!folder_->transact(write, now)) return false;
+
+  for (auto& [id, entry] : entries_) {
+    if (entry.stage == Stage::fixing) entry.letter.body = std::move(entry.fixed_body);
+  }
+  for (const auto& [entry, row] : inserted) {
+    entry->row = row;
+    if (kind_ == PostKind::result)
+      log_->write({.message = "result stored", .fields = {{"room", entry->letter.room}, {"id", entry->letter.id}}},
+                  now.time);
+  }
+  status_.waiting = stored.waiting;
+  status_.oldest_made = stored.oldest_made;
+  to_erase_.clear();
+  to_retire_.clear();
+  has_changes_ = false;
+  return true;
+}
+
+void LetterQueue::read_more(Moment now) {
+  const auto wanted = max_in_memory - entries_.size();
+  std::vector<DataFolder::Stored> found;
+  has_failed_ = !folder_->transact([&] { found = folder_->letters_after(last_row_read_, kind_, wanted); }, now);
+  if (has_failed_) {
+    next_write_ = now.time + pause_after_failed_write;
+    return;
+  }
+  has_unread_ = found.size() == wanted;
+  for (auto& [letter, row, made] : found) {
+    last_row_read_ = row;
+    auto id = letter.id;
+    entries_.try_emplace(
+        std::move(id),
+        Entry{.letter = std::move(letter), .made = made, .row = row, .taken_at = now.time, .due = now.time});
+  }
+}
+
+// Only letters that have not been tried make way. Those in the folder are read again when there is space.
+void LetterQueue::shed_excess() {
+  for (auto place = entries_.begin(); place != entries_.end() && entries_.size() > max_in_memory;) {
+    const auto& entry = place->second;
+    const bool is_untried = entry.stage == Stage::waiting && entry.back_off == 0s;
+    if (is_untried && entry.row == 0) {
+      place = give_up(place, "too many are waiting");
+    } else if (is_untried && entry.row > last_row_read_) {
+      has_unread_ = true;
+      place = entries_.erase(place);
+    } else {
+      ++place;
+    }
+  }
+}
+
+void LetterQueue::answer(const std::string& id, const Answer& answer, Moment now) {
+  const auto place = entries_.find(id);
+  const auto& entry = place->second;
+  --in_flight_;
+  const auto erase_from_folder = [&] {
+    if (entry.row != 0 && to_erase_.size() < max_unwritten_changes) to_erase_.push_back(id);
+    has_changes_ = true;
+  };
+  if (answer.is_success()) {
+    ++status_.delivered;
+    fault_.clear();
+    erase_from_folder();
+    entries_.erase(place);
+    return;
+  }
+
+  ++status_.failed_attempts;
+  const auto fault = answer.status != 0 ? "status " + std::to_string(answer.status) : answer.error;
+  if (std::exchange(fault_, fault) != fault)
+    log_->write({LogLevel::warning, "posting a " + name_of(kind_) + " failed", {{"error", fault}}}, now.time);
+  if (is_worth_repeating(answer.status)) return retry(place, fault, now);
+  if (whole_seconds(now) - entry.made > refusals_kept.count()) erase_from_folder();
+  give_up(place, fault);
+}
+
+void LetterQueue::retry(Entries::iterator place, const std::string& fault, Moment now) {
+  auto& entry = place->second;
+  const bool is_early = now.time - entry.taken_at < patience;
+  if (!is_early && entry.row == 0) {
+    give_up(place, fault);
+    return;
+  }
+  entry.stage = Stage::waiting;
+  entry.back_off = std::clamp(2 * entry.back_off, first_back_off, is_early ? longest_early_back_off : longest_back_off);
+  entry.due = now.time + entry.back_off;
+}
+
+LetterQueue::Entries::iterator LetterQueue::give_up(Entries::iterator place, const std::string& why) {
+  ++status_.given_up;
+  log_->write_always(undelivered_entry(place->second.letter, why));
+  return entries_.erase(place);
+}
+
+void LetterQueue::hurry() noexcept {
+  for (auto& [id, entry] : entries_) {
+    entry.due = entry.taken_at;
+    entry.back_off = std::min(entry.back_off, first_back_off);
+  }
+}
+
+void LetterQueue::close(Moment now) {
+  if (folder_ != nullptr && has_changes_) static_cast<void>(write_changes(now));
+  for (auto place = entries_.begin(); place != entries_.end();)
+    place = place->second.row == 0 ? give_up(place, "the server stopped") : entries_.erase(place);
+  if (status_.waiting == 0) return;
+  log_->write_always({LogLevel::warning,
+                      name_of(kind_) + "s kept for the next start",
+                      {{"count", static_cast<double>(status_.waiting)}}});
+}
+
+PostStatus LetterQueue::status() const noexcept {
+  auto status = status_;
+  for (const auto& [id, entry] : entries_) {
+    if (entry.row != 0) continue;
+    ++status.waiting;
+    status.oldest_made = std::min(status.oldest_made.value_or(HUGE_VAL), static_cast<double>(entry.made));
+  }
+  return status;
+}
+
+}  // namespace tactus

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+
+#include "results/courier.hpp"
+#include "settings/key_ring.hpp"
+#include "settings/settings.hpp"
+#include "util/mailbox.hpp"
+#include "util/triple_buffer.hpp"
+
+namespace tactus {
+
+// Stores results and posts, and delivers them, on a thread of its own.
+class PostOffice {
+ public:
+  // After `close`, it goes on until nothing has been delivered for the first time, and for at most the second.
+  static constexpr Duration closing_patience = std::chrono::seconds{5};
+  static constexpr Duration longest_closing = std::chrono::seconds{15};
+
+  [[nodiscard]] static bool is_needed(const ServerOptions& options) noexcept {
+    return !options.data_dir.empty() || !options.result_url.empty() || !options.post_url.empty();
+  }
+
+  // Opens the data folder. Throws std::runtime_error. All that it is given must outlive it.
+  PostOffice(const Settings& settings, const KeyRing& keys, RateLimitedLog& log, std::size_t max_names);
+
+  // Before `run`.
+  [[nodiscard]] std::vector<std::string> retired_names();
+  // The thread's whole life. It then frees the folder.
+  void run();
+
+  // The rest is for other threads, and waits for neither the disk nor the backend.
+
+  void post(const MatchPost& post);
+  // A result is stored at once, and sent after the second call.
+  void store_result(const ClosedRoom& room, bool retires_name);
+  void send_result(const ClosedRoom& room);
+  void close();
+
+  [[nodiscard]] OutboxStatus status() const;
+
+ private:
+  struct Task {
+    enum class Kind : std::uint8_t { post, store_result, send_result };
+
+    Kind kind;
+    Letter letter;
+    bool retires_name = false;
+  };
+
+  void hand_in(Task task);
+  void carry_out(Task task, Moment now);
+  // Returns whether anything was delivered.
+  bool exchange_with_backend();
+  void publish_status();
+  [[nodiscard]] const std::string& url_for(PostKind kind) const noexcept;
+  [[nodiscard]] LetterQueue& queue_for(PostKind kind) noexcept { return queues_[static_cast<std::size_t>(kind)]; }
+
+  const ServerOptions* options_;
+  const KeyRing* keys_;
+  RateLimitedLog* log_;
+  std::unique_ptr<DataFolder> folder_;  // null if there is none
+  std::vector<LetterQueue> queues_;
+  Courier courier_;
+  Mailbox<Task> tasks_;
+  TripleBuffer<OutboxStatus> status_;
+  std::array<std::atomic<std::uint64_t>, post_kinds.size()> turned_away_{};
+};
+
+}  // namespace tactus

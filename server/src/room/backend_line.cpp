@@ -1,0 +1,30 @@
+#include "room/backend_line.hpp"
+
+namespace tactus {
+
+void BackendLine::give_messages(InputFrame& frame) const {
+  for (std::size_t index = 0; index < std::min(messages_.size(), max_backend_messages_per_step); ++index)
+    frame.backend_messages.push_back({messages_[index].id, messages_[index].data});
+}
+
+void BackendLine::after_step(const InputFrame& frame, const StepOutput& output, ShardContext& context) {
+  for (auto count = frame.backend_messages.size(); count > 0; --count) {
+    context.placement.tell({.kind = PlacementEvent::Kind::answered, .serial = messages_.front().serial});
+    messages_.pop_front();
+  }
+  if (output.private_result) match_->report.closed.private_result = output.view(*output.private_result);
+  for (const auto& text : output.posts) {
+    if (!post(output.view(text), frame.tick)) ++context.counters.dropped_posts;
+  }
+}
+
+// One that is dropped keeps its number, so that the backend can see the gap.
+bool BackendLine::post(std::string_view data, std::int64_t tick) {
+  ++posts_made_;
+  if (!match_->posts) return false;
+  auto buffer = match_->posts->spare_buffers.pop().value_or(std::string{});
+  buffer = data;
+  return match_->posts->waiting.push({posts_made_, tick, std::move(buffer)});
+}
+
+}  // namespace tactus

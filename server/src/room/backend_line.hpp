@@ -1,0 +1,37 @@
+#pragma once
+
+#include "input_frame.hpp"
+#include "session/shard_context.hpp"
+#include "step_output.hpp"
+
+namespace tactus {
+
+// What passes between one room's game and the backend: messages in, and posts and the private result out.
+class BackendLine {
+ public:
+  explicit BackendLine(TrackedMatch& match) noexcept : match_{&match} {}
+
+  // The router limits how many can wait.
+  void add_message(RoomOrder order) {
+    messages_.push_back({order.serial, std::move(order.name), std::move(order.data)});
+  }
+  // Before a step. The messages borrow from here until `after_step`.
+  void give_messages(InputFrame& frame) const;
+  // Answers those messages, and passes on what the step had for the backend.
+  void after_step(const InputFrame& frame, const StepOutput& output, ShardContext& context);
+
+ private:
+  struct WaitingMessage {
+    std::uint64_t serial = 0;
+    std::string id;
+    std::string data;
+  };
+
+  [[nodiscard]] bool post(std::string_view data, std::int64_t tick);
+
+  TrackedMatch* match_;
+  Ring<WaitingMessage> messages_{1};
+  std::int64_t posts_made_ = 0;
+};
+
+}  // namespace tactus

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "shard/shard_rooms.hpp"
+
+namespace tactus {
+
+// Carries out the orders for a shard's rooms, between their ticks.
+class OrderDesk {
+ public:
+  OrderDesk(ShardContext& context, ShardRooms& rooms) : context_{&context}, rooms_{&rooms} {}
+
+  void take(RoomOrder order, TimePoint now);
+  // Opens the rooms that were waiting for the newest to show what they cost.
+  void open_waiting_rooms(TimePoint now);
+  // For a room that is `leaving`, just after its tick.
+  void send_away(HostedRoom& hosted);
+
+  // Whether the admission is for a room that has left, and whose datagrams may still be steered here.
+  [[nodiscard]] bool is_for_departed_room(const Admission& admission) const noexcept;
+
+ private:
+  void open_room(const RoomOrder& order, TimePoint now);
+  void answer(const RoomOrder& order, BackendReply reply = {}) const;
+
+  ShardContext* context_;
+  ShardRooms* rooms_;
+  Ring<RoomOrder> waiting_opens_{1};  // the router limits them
+  std::vector<RoomAssignment> departed_;
+};
+
+// A resume names no room, but has its room's lane.
+[[nodiscard]] bool is_for(const Admission& admission, const RoomAssignment& room) noexcept;
+
+}  // namespace tactus
