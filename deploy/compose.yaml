@@ -1,4 +1,5 @@
 # A server, bots, Prometheus and Grafana: `docker compose up` in this folder. Every port is on loopback only.
+# If one is taken, set GAME_PORT, ADMIN_PORT, PROMETHEUS_PORT or GRAFANA_PORT.
 name: tactus
 
 x-tactus: &tactus
@@ -19,11 +20,18 @@ services:
       TACTUS_MODE: ${TACTUS_MODE:-snapshot}
       TACTUS_SET: ${TACTUS_SET:-}
       TACTUS_DRAIN_SECONDS: "25"
+      TACTUS_DATA_DIR: /data
+      TACTUS_RESULT_URL: ${TACTUS_RESULT_URL:-}
+      # Set it to /data/recordings to record each match.
+      TACTUS_RECORD: ${TACTUS_RECORD:-}
+    # A folder of the host's in its place must belong to the image's user, 65532.
+    volumes:
+      - data:/data
     # Longer than the drain and the stop that follows it.
-    stop_grace_period: 35s
+    stop_grace_period: 50s
     ports:
-      - 127.0.0.1:7777:7777/udp
-      - 127.0.0.1:9777:9777
+      - 127.0.0.1:${GAME_PORT:-7777}:7777/udp
+      - 127.0.0.1:${ADMIN_PORT:-9777}:9777
 
   bots:
     <<: *tactus
@@ -41,10 +49,10 @@ services:
     image: prom/prometheus:v2.53.4
     restart: unless-stopped
     volumes:
-      - ./prometheus:/etc/prometheus:ro
+      - ./prometheus:/etc/prometheus:ro,z
       - prometheus:/prometheus
     ports:
-      - 127.0.0.1:9090:9090
+      - 127.0.0.1:${PROMETHEUS_PORT:-9090}:9090
 
   grafana:
     image: grafana/grafana:11.6.0
@@ -56,12 +64,13 @@ services:
       GF_ANALYTICS_REPORTING_ENABLED: "false"
       GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
     volumes:
-      - ./grafana/provisioning/datasources:/etc/grafana/provisioning/datasources:ro
-      - ./grafana/provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro
-      - ./grafana/dashboards:/etc/tactus/dashboards:ro
+      - ./grafana/provisioning/datasources:/etc/grafana/provisioning/datasources:ro,z
+      - ./grafana/provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro,z
+      - ./grafana/dashboards:/etc/tactus/dashboards:ro,z
     ports:
-      - 127.0.0.1:3000:3000
+      - 127.0.0.1:${GRAFANA_PORT:-3000}:3000
     depends_on: [prometheus]
 
 volumes:
+  data:
   prometheus:

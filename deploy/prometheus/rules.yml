@@ -116,3 +116,81 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is dropping players"
           runbook_url: docs/runbook.md#disconnect-surge
+
+      - alert: TactusNoServers
+        expr: absent(up{job="tactus"})
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: Prometheus knows of no Tactus server
+          runbook_url: docs/runbook.md#no-servers
+
+      - alert: TactusServerVanished
+        expr: |
+          last_over_time(tactus_clients[10m]) > 0
+          and on (job, instance) last_over_time(tactus_draining[10m]) == 0
+          unless on (job, instance) up
+        for: 1m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} has gone while it had players, and was not seen to drain"
+          runbook_url: docs/runbook.md#vanished-server
+
+      - alert: TactusServerCrashed
+        expr: |
+          (tactus_started_after_crash == 1 and time() - process_start_time_seconds{job="tactus"} < 600)
+          or on (job, instance)
+          (changes(process_start_time_seconds{job="tactus"}[5m]) > 0
+           and on (job, instance) max_over_time(tactus_draining[10m]) == 0
+           and on (job, instance) max_over_time(tactus_clients[1m] offset 5m) > 0)
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.instance }} has restarted without a drain"
+          runbook_url: docs/runbook.md#crashed-server
+
+      - alert: TactusRestartLoop
+        expr: changes(process_start_time_seconds{job="tactus"}[15m]) >= 3
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.instance }} keeps restarting"
+          runbook_url: docs/runbook.md#restart-loop
+
+      - alert: TactusResultsWaiting
+        expr: tactus_oldest_result_age_seconds > 30 or tactus_oldest_post_age_seconds > 30
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "The backend is not taking what {{ $labels.instance }} posts"
+          runbook_url: docs/runbook.md#waiting-results
+
+      - alert: TactusResultsUndelivered
+        expr: |
+          increase(tactus_results_undelivered_total[10m]) > 0
+          or increase(tactus_posts_undelivered_total[10m]) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "Results or posts of {{ $labels.instance }} were refused or given up"
+          runbook_url: docs/runbook.md#undelivered-results
+
+      - alert: TactusDataFolderFailing
+        expr: |
+          increase(tactus_store_errors_total[10m]) > 0
+          or (tactus_store_errors_total > 0 and time() - process_start_time_seconds{job="tactus"} < 600)
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.instance }} cannot keep its results on disk"
+          runbook_url: docs/runbook.md#failing-data-folder
+
+      - alert: TactusRecordingsStalled
+        expr: tactus_recording_stall_seconds > 5 or increase(tactus_late_recordings_total[10m]) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "The disk for the recordings of {{ $labels.instance }} hangs"
+          runbook_url: docs/runbook.md#stalled-recordings
+
+      - alert: TactusRecordingsStopped
+        expr: sum without (outcome) (increase(tactus_recordings_total{outcome="stopped"}[10m])) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "Recordings of {{ $labels.instance }} have been cut short"
+          runbook_url: docs/runbook.md#stopped-recordings

@@ -9,6 +9,10 @@ existingSecret: ""
 
 # Where each server posts its results, such as http://backend/results.
 resultUrl: ""
+# Where a game's posts go during a match, such as http://backend/posts.
+postUrl: ""
+# Whether each pod serves the backend API, on its port 9778. Requests are signed with the keys above.
+backendApi: false
 # Further options of `serve`, such as {mode: lockstep, tick-rate: 30}.
 options: {}
 
@@ -25,14 +29,27 @@ server:
   memory: 512Mi
   nodeSelector: {}
   tolerations: []
+  # Whether a node's drain may evict a server: Never, OnUpgrade or Always. With Never, the node waits for its matches.
+  eviction: Never
 
-# All in rooms, across the fleet.
+# Where results wait until they are delivered. Each pod has a folder of its own in the volume, named after the pod.
+data:
+  # Any volume's source, such as {persistentVolumeClaim: {claimName: matches}} for a ReadWriteMany claim. With none it is
+  # an emptyDir, which goes with its pod. The pods' group, 65532, must be able to write to it.
+  volume: {}
+  # Whether each match is recorded there too.
+  record: false
+
+# The first three are in rooms, across the fleet.
 autoscaler:
   spareRooms: 20
   minRooms: 40
   maxRooms: 4000
+  # Whole servers' worth of rooms to keep free on top of spareRooms, so that a rolling update leaves one Ready.
+  readyServers: 1
 
 # For the Prometheus Operator.
 monitoring:
   enabled: true
+  # kube-prometheus-stack takes only what has its release's name as a label: {release: kube-prometheus-stack}.
   labels: {}

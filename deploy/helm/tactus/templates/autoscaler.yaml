@@ -3,6 +3,8 @@
 {{- fail "the autoscaler needs whole numbers with 0 < spareRooms <= minRooms <= maxRooms" }}
 {{- end }}
 {{- end }}
+{{- $ready := mul .Values.autoscaler.readyServers .Values.server.rooms }}
+{{- $buffer := min (add .Values.autoscaler.spareRooms $ready) .Values.autoscaler.maxRooms }}
 apiVersion: autoscaling.agones.dev/v1
 kind: FleetAutoscaler
 metadata:
@@ -13,8 +15,8 @@ spec:
     type: Counter
     counter:
       key: rooms
-      bufferSize: {{ int .Values.autoscaler.spareRooms }}
-      minCapacity: {{ int .Values.autoscaler.minRooms }}
+      bufferSize: {{ $buffer }}
+      minCapacity: {{ max .Values.autoscaler.minRooms $buffer }}
       maxCapacity: {{ int .Values.autoscaler.maxRooms }}
   sync:
     type: FixedInterval

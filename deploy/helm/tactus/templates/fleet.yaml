@@ -18,6 +18,8 @@ spec:
       labels:
         tactus.dev/accepting: "true"
     spec:
+      eviction:
+        safe: {{ $server.eviction | quote }}
       ports:
         - name: game
           portPolicy: Dynamic
@@ -40,6 +42,9 @@ spec:
           imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
           nodeSelector: {{ toJson $server.nodeSelector }}
           tolerations: {{ toJson $server.tolerations }}
+          securityContext:
+            fsGroup: 65532
+            fsGroupChangePolicy: OnRootMismatch
           containers:
             - name: server
               image: {{ required "set image to your game's image" .Values.image | quote }}
@@ -54,6 +59,16 @@ spec:
                 - --threads={{ int $server.tickThreads }}
                 - --drain-seconds={{ int $server.drainSeconds }}
                 - --log-format=json
+                - --data-dir=/data
+                {{- if .Values.data.record }}
+                - --record=/data/recordings
+                {{- end }}
+                {{- if .Values.backendApi }}
+                - --backend=0.0.0.0:9778
+                {{- end }}
+                {{- with .Values.postUrl }}
+                - {{ printf "--post-url=%s" . | quote }}
+                {{- end }}
                 {{- if $server.exitWhenEmpty }}
                 - --agones-exit
                 {{- end }}
@@ -73,6 +88,10 @@ spec:
               ports:
                 - name: admin
                   containerPort: 9777
+                {{- if .Values.backendApi }}
+                - name: backend
+                  containerPort: 9778
+                {{- end }}
               resources:
                 requests:
                   cpu: {{ $server.cpuRequest | quote }}
@@ -89,7 +108,11 @@ spec:
                 - name: keys
                   mountPath: /etc/tactus
                   readOnly: true
+                - name: data
+                  mountPath: /data
+                  subPathExpr: $(POD_NAME)
           volumes:
+            - {{ merge (dict "name" "data") (.Values.data.volume | default (dict "emptyDir" dict)) | toJson }}
             - name: keys
               secret:
                 secretName: {{ .Values.existingSecret | default (printf "%s-keys" .Release.Name) | quote }}
