@@ -1,40 +1,67 @@
-"""A game's backend in small. It books a room on the fleet, mints tokens for that server alone, and hears the result.
+"""A game's backend in small. It finds a server, opens a room there, mints tokens for it, and hears what happened.
 
-  POST /matches     {"players": ["ada", "bo"]} gives {"room": ..., "server": "HOST:PORT", "tokens": {"ada": ..., ...}}
-  GET /matches/ROOM gives the result, or null while there is none
-  POST /results     is the servers' --result-url
+  POST /matches                   {"players": ["ada", "bo"]} gives the room, the server and each player's token
+  GET /matches/ROOM               gives the result, or null while there is none
+  GET /matches/ROOM/posts         gives the game's posts so far
+  POST /matches/ROOM/send-message {"id": "gift-1", "data": "sword"}, and likewise kick and close-room, are passed on
+  POST /results, POST /posts      are the servers' --result-url and --post-url
 
-It needs PyJWT, and reaches Kubernetes through `kubectl proxy`. It authenticates no player and stores nothing on disk.
+It needs PyJWT. It uses the one server that --server names, or else allocates from an Agones fleet through
+`kubectl proxy`. It authenticates no player and stores nothing on disk.
 """
 import argparse
 import base64
 import hmac
 import json
 import pathlib
+import random
 import threading
 import time
+import urllib.error
 import urllib.request
 import uuid
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from operator import itemgetter
 from typing import Any
 
 import jwt
 
 TOKEN_SECONDS = 30  # as long as the server keeps the booking
-MAX_BODY_BYTES = 256 * 1024
+MAX_BODY_BYTES = 512 * 1024
 MAX_MATCHES = 100_000
+MAX_POSTS = 1000
+ALLOCATION_ATTEMPTS = 5
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("--key-file", type=pathlib.Path, required=True)
+parser.add_argument("--server", metavar="HOST:PORT", help="a server's game address; it must have no --audience")
+parser.add_argument("--api-port", type=int, help="the port of the servers' --backend; without it, players open rooms")
 parser.add_argument("--fleet", default="tactus")
 parser.add_argument("--namespace", default="default")
 parser.add_argument("--kubernetes", default="http://127.0.0.1:8001")
 parser.add_argument("--listen", default="127.0.0.1:8080")
 options = parser.parse_args()
 
-results: dict[str, Any] = {}
-results_lock = threading.Lock()
 Reply = tuple[int, Any]
+
+
+@dataclass
+class GameServer:
+    address: str  # for players
+    api_host: str
+    audience: str = ""
+
+
+@dataclass
+class Match:
+    server: GameServer
+    posts: dict[str, Any] = field(default_factory=dict)  # by id, as each may come more than once
+    result: Any = None
+
+
+matches: dict[str, Match] = {}
+matches_lock = threading.Lock()
 
 
 def keys() -> list[str]:
@@ -42,47 +69,107 @@ def keys() -> list[str]:
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def allocate() -> dict[str, Any]:
-    """Fills the servers that have rooms before it takes a Ready one, so that the fleet can shrink."""
+def sign(key: str, text: bytes) -> bytes:
+    return base64.urlsafe_b64encode(hmac.digest(key.encode(), text, "sha256")).rstrip(b"=")
+
+
+def post(url: str, body: bytes, headers: dict[str, str]) -> Reply:
+    request = urllib.request.Request(url, body, {"Content-Type": "application/json"} | headers)
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=10) as response:
+            return response.status, json.load(response)
+    except urllib.error.HTTPError as refusal:
+        return refusal.code, json.load(refusal)
+
+
+def call_server(server: GameServer, route: str, request: dict[str, Any]) -> Reply:
+    path, body, now, nonce = f"/v1/{route}", json.dumps(request).encode(), str(time.time()), uuid.uuid4().hex
+    signature = sign(keys()[0], f"tactus-request\n{server.audience}\n{path}\n{now}\n{nonce}\n".encode() + body)
+    return post(f"http://{server.api_host}:{options.api_port}{path}", body,
+                {"Tactus-Time": now, "Tactus-Nonce": nonce, "Tactus-Signature": signature.decode()})
+
+
+def in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def allocate() -> GameServer | None:
+    """Fills the servers that have rooms before it takes a Ready one, so that the fleet can shrink.
+
+    Allocations that are made at the same moment conflict, so it tries again.
+    """
     selectors = [{"gameServerState": state, "counters": {"rooms": {"minAvailable": 1}},
                   "matchLabels": {"agones.dev/fleet": options.fleet, "tactus.dev/accepting": "true"}}
                  for state in ("Allocated", "Ready")]
     allocation = {"apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation",
                   "spec": {"selectors": selectors, "counters": {"rooms": {"action": "Increment", "amount": 1}}}}
     url = f"{options.kubernetes}/apis/allocation.agones.dev/v1/namespaces/{options.namespace}/gameserverallocations"
-    request = urllib.request.Request(url, json.dumps(allocation).encode(), {"Content-Type": "application/json"})
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=10) as response:
-        status: dict[str, Any] = json.load(response)["status"]
-    return status
+    for attempt in range(ALLOCATION_ATTEMPTS):
+        status, answer = post(url, json.dumps(allocation).encode(), {})
+        if status < 300 and (found := answer["status"])["state"] == "Allocated":
+            pod = [each["address"] for each in found.get("addresses", []) if each["type"] == "PodIP"]
+            return GameServer(f"{in_url(found['address'])}:{found['ports'][0]['port']}",
+                              in_url(pod[0] if pod else found["address"]), found["gameServerName"])
+        if status >= 300 and status != 409:
+            raise OSError(f"Kubernetes answered {status}: {answer}")
+        time.sleep(random.uniform(0, 0.1 * 2**attempt))
+    return None
 
 
 def begin_match(body: bytes) -> Reply:
     players = json.loads(body)["players"]
     if not (isinstance(players, list) and players and all(isinstance(name, str) for name in players)):
         raise ValueError("players must be a list of names")
-    server = allocate()
-    if server["state"] != "Allocated":
+    server = GameServer(options.server, options.server.rsplit(":", 1)[0]) if options.server else allocate()
+    if server is None:
         return 503, {"error": "no server has a room free; try again"}
     room = uuid.uuid4().hex
-    with results_lock:
-        results[room] = None
-        if len(results) > MAX_MATCHES:
-            del results[next(iter(results))]
-    claims = {"room": room, "aud": server["gameServerName"], "exp": int(time.time()) + TOKEN_SECONDS}
-    host = f"[{server['address']}]" if ":" in server["address"] else server["address"]
-    return 200, {"room": room, "server": f"{host}:{server['ports'][0]['port']}",
+    with matches_lock:
+        matches[room] = Match(server)
+        if len(matches) > MAX_MATCHES:
+            del matches[next(iter(matches))]
+
+    opened: dict[str, Any] = {}
+    if options.api_port:
+        status, opened = call_server(server, "open-room",
+                                     {"room": room, "match": {"players": players}, "wait_seconds": TOKEN_SECONDS})
+        if status != 200:
+            return status, opened
+    claims = {"room": room, "exp": int(time.time()) + TOKEN_SECONDS}
+    if server.audience:
+        claims["aud"] = server.audience
+    return 200, {"room": room, "server": server.address, "match_id": opened.get("match_id"),
                  "tokens": {name: jwt.encode(claims | {"sub": name}, keys()[0], "HS256") for name in players}}
 
 
-def take_result(body: bytes, signature: str) -> Reply:
-    macs = (hmac.digest(key.encode(), b"tactus-result\n" + body, "sha256") for key in keys())
-    if not any(hmac.compare_digest(base64.urlsafe_b64encode(mac).rstrip(b"="), signature.encode()) for mac in macs):
+def pass_on(room: str, route: str, body: bytes) -> Reply:
+    with matches_lock:
+        match = matches.get(room)
+    if match is None or route not in ("send-message", "kick", "close-room") or not options.api_port:
+        return 404, {"error": "there is no such match or call"}
+    return call_server(match.server, route, json.loads(body) | {"room": room})
+
+
+def take_delivery(kind: str, body: bytes, signature: str) -> Reply:
+    signed = f"tactus-{kind}\n".encode() + body
+    if not any(hmac.compare_digest(sign(key, signed), signature.encode()) for key in keys()):
         return 403, {"error": "the signature is wrong"}
-    result = json.loads(body)
-    with results_lock:
-        if result["room"] in results:
-            results[result["room"]] = result
+    delivery = json.loads(body)
+    with matches_lock:
+        match = matches.get(delivery["room"])
+        if match is not None and kind == "result":
+            match.result = delivery
+        elif match is not None and len(match.posts) < MAX_POSTS:
+            match.posts[delivery["id"]] = delivery
     return 200, {}
+
+
+def describe(path: str) -> Reply:
+    room, _, part = path.partition("/")
+    with matches_lock:
+        if (match := matches.get(room)) is None:
+            return 404, {"error": "there is no such match"}
+        return 200, sorted(match.posts.values(), key=itemgetter("number")) if part == "posts" else match.result
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -95,18 +182,20 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(json.dumps(value).encode())
 
     def do_GET(self) -> None:
-        with results_lock:
-            room = self.path.removeprefix("/matches/")
-            reply = (200, results[room]) if room in results else (404, {"error": "there is no such match"})
-        self.reply(*reply)
+        self.reply(*describe(self.path.removeprefix("/matches/")))
 
     def do_POST(self) -> None:
         try:
             body = self.rfile.read(min(max(int(self.headers.get("Content-Length", 0)), 0), MAX_BODY_BYTES))
-            if self.path == "/results":
-                reply = take_result(body, self.headers.get("Tactus-Signature", ""))
-            else:
-                reply = begin_match(body) if self.path == "/matches" else (404, {"error": "there is no such path"})
+            match self.path.split("/")[1:]:
+                case ["matches"]:
+                    reply = begin_match(body)
+                case ["matches", room, route]:
+                    reply = pass_on(room, route, body)
+                case ["results" | "posts" as kinds]:
+                    reply = take_delivery(kinds[:-1], body, self.headers.get("Tactus-Signature", ""))
+                case _:
+                    reply = 404, {"error": "there is no such path"}
         except (KeyError, TypeError, ValueError) as error:
             reply = 400, {"error": f"the request is malformed: {error}"}
         except OSError as error:
@@ -114,7 +203,11 @@ class Handler(BaseHTTPRequestHandler):
         self.reply(*reply)
 
 
+class Listener(ThreadingHTTPServer):
+    request_queue_size = 128  # a server posts up to 32 results at once
+
+
 listen_host, listen_port = options.listen.rsplit(":", 1)
-with ThreadingHTTPServer((listen_host, int(listen_port)), Handler) as listener:
+with Listener((listen_host, int(listen_port)), Handler) as listener:
     print(f"Listening on http://{listen_host}:{listener.server_port}", flush=True)
     listener.serve_forever()
