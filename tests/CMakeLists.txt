@@ -23,7 +23,7 @@ endforeach()
 function(tactus_tests name)
   add_executable(${name}_tests ${ARGN})
   tactus_configure(${name}_tests)
-  # Most of the time to compile a test goes on GoogleTest's headers, so all builds take these sources in batches.
+  # Most of the time to compile a test goes on GoogleTest's headers, so even a build without a preset takes batches.
   set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON)
   target_include_directories(${name}_tests PRIVATE support)
   target_compile_definitions(${name}_tests PRIVATE
@@ -47,16 +47,20 @@ tactus_tests(shared
   proto/util/bits_test.cpp)
 
 tactus_tests(server
+  server/backend/backend_api_test.cpp server/backend/backend_calls_test.cpp
+  server/coordinator/room_move_test.cpp
   server/handshake/admission_test.cpp server/handshake/handshake_server_test.cpp server/handshake/join_checks_test.cpp
   server/lockstep/large_state_test.cpp server/lockstep/lockstep_test.cpp
   server/placement/room_placement_test.cpp
   server/platform/cgroup_test.cpp
+  server/results/letter_queue_test.cpp
   server/room/job_test.cpp server/room/match_test.cpp server/room/pause_test.cpp
   server/session/connection_test.cpp server/session/final_state_test.cpp server/session/input_test.cpp
   server/session/order_test.cpp
   server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
   server/snapshot/big_world_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp
   server/snapshot/visibility_test.cpp
+  server/status/status_test.cpp
   server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp)
 
 tactus_tests(client
@@ -70,7 +74,7 @@ tactus_tests(client
   client-sdk/snapshot/prediction_test.cpp
   client-sdk/timing/jitter_buffer_test.cpp)
 
-tactus_tests(tools cli/fleet/fleet_member_test.cpp harness/link_test.cpp)
+tactus_tests(tools cli/fleet/fleet_member_test.cpp cli/platform/crash_report_test.cpp harness/link_test.cpp)
 target_link_libraries(tools_tests PRIVATE tactus_cli_internal)
 
 tactus_tests(heap server/shard/allocation_test.cpp)
@@ -81,16 +85,16 @@ tactus_tests(real
   client-sdk/platform/network_thread_test.cpp
   harness/check_test.cpp
   server/platform/socket_fault_test.cpp
-  server/runtime/failed_start_test.cpp server/runtime/prometheus_test.cpp server/runtime/server_test.cpp
-  server/runtime/threads_test.cpp)
-foreach(call IN ITEMS getaddrinfo pthread_create recvmmsg recvmsg sendmmsg sendto)
+  server/runtime/failed_start_test.cpp server/runtime/prometheus_test.cpp server/runtime/results_test.cpp
+  server/runtime/server_test.cpp server/runtime/threads_test.cpp)
+foreach(call IN ITEMS getaddrinfo pthread_create recvmmsg recvmsg sendmmsg sendto setsockopt)
   target_link_options(real_tests PRIVATE LINKER:--wrap=${call})
 endforeach()
 target_link_libraries(real_tests PRIVATE tactus::c PkgConfig::tactus_httplib PkgConfig::tactus_prometheus)
 
 add_library(fuzz_targets STATIC
-  fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/joining.cpp fuzz/link_trace.cpp fuzz/sample.cpp fuzz/server_packet.cpp
-  fuzz/stored.cpp)
+  fuzz/backend_request.cpp fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/joining.cpp fuzz/link_trace.cpp fuzz/sample.cpp
+  fuzz/server_packet.cpp fuzz/stored.cpp)
 tactus_configure(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC tactus_everything)
 
@@ -125,7 +129,7 @@ target_link_libraries(portability_replay PRIVATE tactus_everything)
 add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_check_layout
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
-foreach(name IN ITEMS agones clients lockstep operation options serve)
+foreach(name IN ITEMS agones backend clients lockstep operation options results serve)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e.${name} PROPERTIES LABELS real ENVIRONMENT TACTUS_BINARY=$<TARGET_FILE:tactus>)

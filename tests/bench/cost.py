@@ -73,7 +73,8 @@ class Window:
 
 
 def run_tactus(clients, *options):
-    with serve(*options) as server, play(server, clients):
+    """The baselines shed no load either. A run that does not keep up shows that in `kept`."""
+    with serve(*ANY_LOAD, *options) as server, play(server, clients):
         window = Window(server, clients, SECONDS)
     return {"cpu": window.cpu_microseconds(), "kept": window.kept_share(),
             "late": 1e6 * window.median("tactus_wake_lateness_seconds"),
@@ -147,7 +148,7 @@ def compare():
         "colyseus, 200": lambda: run_baseline("colyseus", 200),
         "Tactus, 200": lambda: run_tactus(200),
         "Tactus, 100": lambda: run_tactus(100),
-        "Tactus, 1,000": lambda: run_tactus(1000, *ANY_LOAD),
+        "Tactus, 1,000": lambda: run_tactus(1000),
     }
     runs = {name: [] for name in contenders}
     for _ in range(ROUNDS):

@@ -9,7 +9,7 @@ import tempfile
 import time
 
 from causes import causes
-from cost import capacity, compare, joins, memory, world
+from cost import capacity, compare, joins, memory, spread, world
 from flood import flood
 from shaped import shaped
 from support import BINARY, Bots, Server, eventually
@@ -117,6 +117,25 @@ def network():
         subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/network_bench", *stems], check=True)
 
 
+def neighbours():
+    """Six healthy rooms on two tick threads, from 6 s after a room that sleeps 100 ms a step has opened."""
+    losses = []
+    for _ in range(5):
+        with (Server("--threads", "2", "--room-size", "2", "--set", "sleep_ms=100", "--set", "drill_room=slow")
+              as server, Bots(server, "--count", "12")):
+            wait_for_players(server, 12)
+            with Bots(server, "--count", "1", "--room", "slow"):
+                readings = []
+                for _ in range(2):
+                    watch(server, 6)
+                    readings.append({room["name"]: room["lost"] / 60 for room in server.rooms()})
+        first, second = ({name: lost for name, lost in reading.items() if name != "slow"} for reading in readings)
+        losses.append((max(first.values()), max(second[name] - first[name] for name in first)))
+    before, after = zip(*losses)
+    print(f"The most that a healthy room lost: {spread(before, 2)} s in the first 6 s, "
+          f"and {spread(after, 2)} s in the next 6")
+
+
 def rollback():
     subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/lockstep_bench", "rollback"], check=True)
 
@@ -126,7 +145,8 @@ def state():
 
 
 runs = {run.__name__: run for run in (compare, world, joins, memory, capacity, load, stall, overload, links,
-                                      lockstep, repair, rollback, state, network, shaped, smoothness, causes, flood)}
+                                      neighbours, lockstep, repair, rollback, state, network, shaped, smoothness,
+                                      causes, flood)}
 if unknown := set(sys.argv[1:]) - set(runs):
     sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
 for name in sys.argv[1:] or runs:

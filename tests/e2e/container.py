@@ -29,5 +29,5 @@ class ContainedServer(Server):
                          program=[ENGINE, "run", "--name", self.name, *LOCKED_DOWN, *limits, IMAGE])
 
     def __exit__(self, *_):
-        engine("rm", "--force", self.name)
+        engine("rm", "--force", "--volumes", self.name)
         super().__exit__()

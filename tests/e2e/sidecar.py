@@ -6,6 +6,7 @@ import http.server
 import json
 import pathlib
 import re
+import socket
 import threading
 import time
 
@@ -41,15 +42,24 @@ def check_exchange(method, path, body, reply):
 
 
 class JsonServer(http.server.ThreadingHTTPServer):
-    """Listens on loopback once started. `answer(method, path, headers, body)` gives a status and a JSON value."""
+    """Listens on loopback once started. `answer(method, path, headers, body)` gives a status and a JSON value.
 
-    def __init__(self, answer):
+    For a redirect, the value is where to.
+    """
+
+    request_queue_size = 128
+
+    def __init__(self, answer, host="127.0.0.1"):
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+
         class Handler(http.server.BaseHTTPRequestHandler):
             def handle_any(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 status, reply = answer(self.command, self.path, self.headers, body)
                 text = json.dumps(reply).encode()
                 self.send_response(status)
+                if status // 100 == 3:
+                    self.send_header("Location", reply)
                 self.send_header("Content-Length", str(len(text)))
                 self.end_headers()
                 self.wfile.write(text)
@@ -59,7 +69,7 @@ class JsonServer(http.server.ThreadingHTTPServer):
             def log_message(self, *_):
                 pass
 
-        super().__init__(("127.0.0.1", 0), Handler, bind_and_activate=False)
+        super().__init__((host, 0), Handler, bind_and_activate=False)
         self.server_bind()
         self.port = self.server_address[1]
         self.thread = threading.Thread(target=self.serve_forever, args=[0.05])

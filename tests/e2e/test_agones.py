@@ -1,14 +1,9 @@
-"""A server beside a stand-in for the Agones sidecar, and the results that it posts."""
-import base64
-import hmac
-import json
-import pathlib
-import tempfile
+"""A server beside a stand-in for the Agones sidecar."""
 import time
 import unittest
 
-from sidecar import JsonServer, Sidecar
-from support import Bots, Server, eventually, tactus
+from sidecar import Sidecar
+from support import Bots, Server, eventually
 
 
 class Agones(unittest.TestCase):
@@ -86,41 +81,3 @@ class Agones(unittest.TestCase):
             self.reach("Allocated", 1, 2)
             self.assertLess(server.scrape()("tactus_lost_seconds_total", "blocked"), 1.5)  # one call would lose 2 s
         self.assertEqual(server.log().count('call="GET /gameserver" error'), 1)
-
-
-class Results(unittest.TestCase):
-    def play(self, answer):
-        key = tactus("keygen").stdout.strip()
-        file = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()), "key")
-        file.write_text(key)
-        backend = self.enterContext(JsonServer(answer)).start()
-        server = self.enterContext(Server("--key-file", file, "--audience", "eu-1", "--set", "match_seconds=0.3",
-                                          "--result-url", f"http://127.0.0.1:{backend.port}/results?a=%20"))
-        token = tactus("token", "--key-file", file, "--audience", "eu-1", "--room", '"},{').stdout.strip()
-        self.enterContext(Bots(server, "--token", token, "--seconds", "1"))
-        eventually(lambda: "room closed" in server.log())
-        return server, key
-
-    def test_each_is_signed_and_posted_until_it_is_taken(self):
-        posts = []
-        server, key = self.play(lambda *post: posts.append(post) or (503 if len(posts) < 3 else 200, {}))
-        eventually(lambda: len(posts) == 3)
-        self.assertEqual(server.stop(), 0)
-        self.assertEqual([post[3] for post in posts], 3 * [posts[0][3]])
-        _, path, headers, body = posts[0]
-        signature = base64.urlsafe_b64encode(hmac.digest(key.encode(), b"tactus-result\n" + body, "sha256"))
-        self.assertEqual((path, headers["Tactus-Signature"]), ("/results?a=%20", signature.decode().rstrip("=")))
-        result = json.loads(body)
-        self.assertEqual((result["server"], result["room"], result["reason"]), ("eu-1", '"},{', "match_over"))
-        self.assertNotIn("not delivered", server.log())
-
-    def test_a_url_that_is_of_no_use_is_refused_at_the_start(self):
-        for url in ("backend/results", "ftp://backend", "http://", "http://backend:99999",
-                    "http://a:b@backend", "http://a/b c"):
-            result = tactus("serve", "--result-url", url)
-            self.assertEqual((result.returncode, "--result-url must be" in result.stderr), (2, True), url)
-
-    def test_one_that_cannot_be_delivered_is_logged_whole(self):
-        server, _ = self.play(lambda *_: (503, {}))
-        self.assertEqual(server.stop(), 0)
-        self.assertRegex(server.log(), "result not delivered.*match_over.*result_base64")

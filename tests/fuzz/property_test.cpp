@@ -87,10 +87,13 @@ TEST(RoundTrip, InputFrames) {
       sent.commands = {{player, text}};
       const DrawnTicks drawn{300, below<std::uint16_t>(3)};
       if (drawn.apart > 0) sent.drawn = {{player, drawn}};
+      if (below<int>(2) == 0) sent.backend_messages = {{"id", text}};
       BitReader stream{encoder.encode(sent)};
       if (!decoder.decode(take_frame(stream), read) || read.tick != sent.tick || read.backlog != sent.backlog ||
           read.inputs.at(0).axes != sent.inputs[0].axes || read.inputs[0].held != input.held ||
           read.commands.at(0).player != player || read.commands[0].data != text ||
+          !std::ranges::equal(read.backend_messages, sent.backend_messages, {}, &BackendMessage::data,
+                              &BackendMessage::data) ||
           (read.drawn.empty() ? drawn.apart > 0 : read.drawn[0].ticks != drawn)) {
         return false;
       }

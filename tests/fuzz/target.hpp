@@ -15,15 +15,15 @@ struct Target {
   std::vector<Buffer> (*seeds)();
 };
 
-extern const Target handshake_target, token_target, text_target;
+extern const Target handshake_target, token_target, text_target, backend_request_target;
 extern const Target client_packet_target, server_packet_target;
 extern const Target fragments_target, snapshot_target, schema_target, input_frame_target;
 extern const Target saved_state_target, recording_target, desync_file_target, link_trace_target;
 
 [[nodiscard]] inline std::vector<Target> targets() {
-  return {handshake_target, token_target,       text_target,      client_packet_target, server_packet_target,
-          fragments_target, snapshot_target,    schema_target,    input_frame_target,   saved_state_target,
-          recording_target, desync_file_target, link_trace_target};
+  return {handshake_target, token_target,       text_target,       client_packet_target,  server_packet_target,
+          fragments_target, snapshot_target,    schema_target,     input_frame_target,    saved_state_target,
+          recording_target, desync_file_target, link_trace_target, backend_request_target};
 }
 
 }  // namespace tactus::fuzz

@@ -24,6 +24,8 @@ constexpr Duration server_timeout = 2s;
 constexpr Duration client_timeout = 3s;
 constexpr Duration grace = 12s;
 constexpr double longest_outage_seconds = 5;
+// Nobody plays in them.
+constexpr std::array drill_rooms{"drill 1", "drill 2"};
 
 class Scenario {
  public:
@@ -34,10 +36,14 @@ class Scenario {
         harness_{GameType::of<Witness>(), options_} {}
 
   void run() {
+    for (std::size_t thread = 0; options_.tick_threads > 1 && thread < 2; ++thread)
+      harness_.open_room(drill_rooms[thread], "", 1h);
+    harness_.run_for(200ms);
     for (auto count = 1 + random_.below(3); count > 0; --count) join(draw_link(), draw_identity());
     for (const auto end = harness_.now() + draw_span(4, 16); harness_.now() < end; ++coverage_->faults) {
       pass(draw_span(0, 1.5));
       cause_trouble();
+      act_as_backend();
     }
     recover();
   }
@@ -207,13 +213,32 @@ class Scenario {
       take_over(guest);
     } else if (dice < 74) {
       guest.excuses.insert(Reason::kicked);
-      guest.visitor.ask_for_kick();
+      const auto* match = guest.visitor.client().match();
+      if (match != nullptr && !options_.server.keys.empty() && random_.chance(0.5)) {
+        for (auto& other : guests_) {
+          if (other.identity.name == guest.identity.name) other.excuses.insert(Reason::kicked);
+        }
+        harness_.kick(match->room, guest.identity.name);
+      } else {
+        guest.visitor.ask_for_kick();
+      }
     } else if (dice < 78) {
       guest.excuses.insert(Reason::left);
       guest.visitor.client().leave();
     } else {
       trouble_the_server(dice - 78, span);
     }
+  }
+
+  // Each message is sent twice. A room may also turn slow, which moves it or its neighbours.
+  void act_as_backend() {
+    const auto id = std::to_string(1'000'000 + ++messages_sent_);
+    const auto* room = pick({"red", "blue", "auto-1"});
+    for (int count = 0; count < 2; ++count) harness_.send_message(room, id, id);
+    if (options_.tick_threads == 1 || !random_.chance(0.2)) return;
+    if (random_.chance(0.8)) room = pick({drill_rooms[0], drill_rooms[0], drill_rooms[1]});
+    was_slow_ = true;
+    harness_.set_room_step_cost(*slow_rooms_.insert(room).first, from_seconds(1.5 / world_.hertz));
   }
 
   void partition(Guest& guest, Duration span) {
@@ -299,6 +324,7 @@ class Scenario {
 
   void recover() {
     harness_.set_step_cost(0s);
+    for (const auto& room : slow_rooms_) harness_.set_room_step_cost(room, 0s);
     for (auto& guest : guests_) {
       guest.link = pick({Link::lan(), Link::broadband(), Link::wifi()});
       if (!guest.partition) guest.visitor.player().set_link(guest.link);
@@ -313,6 +339,7 @@ class Scenario {
     std::set<std::size_t> threads;
     for (const auto& room : harness_.rooms()) threads.insert(room.thread);
     if (threads.size() > 1) ++coverage_->spread_out;
+    coverage_->moves += static_cast<std::uint64_t>(harness_.metrics().value("tactus_room_moves_total"));
 
     // Each room stands still at a time of its own.
     std::vector<const Guest*> unchecked;
@@ -371,6 +398,8 @@ class Scenario {
   Harness harness_;
   TimePoint stalled_until_;
   bool was_slow_ = false;
+  std::set<std::string> slow_rooms_;
+  int messages_sent_ = 0;
   std::set<std::string> surviving_accounts_;
 };
 

@@ -100,6 +100,9 @@ void Witness::step(Tick& tick) {
     require(std::exchange(seats_[leave.player], {}).presence != Presence::vacant, "a leave follows a join");
   for (const auto& input : tick.inputs()) seats_[input.player].presses += input.presses[0];
 
+  for (const auto& [id, data] : tick.backend_messages())
+    require(std::exchange(last_message_, id) < id && data == id,
+            "the backend's messages count once, whole and in order");
   for (const auto& [player, data] : tick.commands()) {
     if (data == kick_request) {
       tick.kick(player, "as asked");
@@ -139,12 +142,12 @@ void Witness::publish(Scene& scene) const {
 
 void Witness::save(Writer& out) const {
   out.part("all");
-  out.write(tick_, steps_, seats_);
+  out.write(tick_, steps_, last_message_, seats_);
 }
 
 void Witness::load(Reader& in) {
   in.part("all");
-  in.read(tick_, steps_, seats_);
+  in.read(tick_, steps_, last_message_, seats_);
 }
 
 }  // namespace tactus::simulator

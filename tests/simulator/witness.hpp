@@ -74,8 +74,10 @@ class Witness final : public Game {
   static constexpr char count_mark = '#';
 
   static constexpr std::string_view name = "witness";
+  static constexpr bool moves_between_threads = true;
   static Schema schema();
   static std::vector<GameOption> options();
+  static std::vector<GameFeature> features() { return {GameFeature::backend_messages}; }
 
   explicit Witness(const RoomSetup& setup);
 
@@ -95,6 +97,7 @@ class Witness final : public Game {
   World world_;
   std::int64_t tick_ = 0;
   std::int64_t steps_ = 0;
+  std::string last_message_;
   std::array<Seat, seats> seats_{};
 };
 

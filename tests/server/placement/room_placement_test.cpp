@@ -99,7 +99,7 @@ TEST_F(Placement, RefusesTheNameOfAnEndedMatchEvenToAPlayerWhoWasOnTheirWay) {
   EXPECT_EQ(refusal_of(hand_back(late)), Reason::already_ended);
 }
 
-TEST_F(Placement, OpensARoomThatEmptiedAnewInTheLaneOfThoseOnTheirWay) {
+TEST_F(Placement, OpensARoomThatEmptiedAnewOnTheThreadOfThoseOnTheirWay) {
   const auto player = join("lobby");
   const auto late = ask("lobby");
   close(player, Reason::room_empty);
@@ -107,7 +107,7 @@ TEST_F(Placement, OpensARoomThatEmptiedAnewInTheLaneOfThoseOnTheirWay) {
 
   const auto reopened = room_of(ask("lobby"));
   EXPECT_NE(reopened.id, room_of(player).id);
-  EXPECT_EQ(reopened.lane, room_of(player).lane);
+  EXPECT_EQ(lanes.thread_of(reopened.lane), thread_of(player));
   EXPECT_EQ(room_of(hand_back(late)).id, reopened.id);
 }
 
@@ -138,7 +138,7 @@ TEST_F(Placement, LetsNoUnfinishedHandshakeKeepASeatOrGetAnybodyRefused) {
   EXPECT_EQ(room_of(ask("")).name, "auto-1");
 }
 
-TEST_F(Placement, GivesAPlayerWhoCameTooLateAnotherRoomInTheirLane) {
+TEST_F(Placement, GivesAPlayerWhoCameTooLateAnotherRoomOnTheirThread) {
   join("");
   const auto slow = ask("");
   now += 3s;
@@ -146,7 +146,7 @@ TEST_F(Placement, GivesAPlayerWhoCameTooLateAnotherRoomInTheirLane) {
 
   const auto room = room_of(hand_back(slow));
   EXPECT_EQ(room.name, "auto-2");
-  EXPECT_EQ(room.lane, room_of(slow).lane);
+  EXPECT_EQ(lanes.thread_of(room.lane), thread_of(slow));
 }
 
 TEST_F(Placement, SendsAResumeToItsSeatsLaneEvenAfterTheSeatHasEnded) {

@@ -23,6 +23,7 @@ std::atomic<int> sends_to_ipv4;
 std::atomic<int> sends_to_ipv6;
 std::atomic<int> client_socket;
 std::atomic<bool> resets_receives;
+std::atomic<bool> ignores_filters;
 std::atomic<int> unreachable_family = AF_UNSPEC;
 
 bool send_fails() {
@@ -50,6 +51,12 @@ decltype(recvmmsg) __real_recvmmsg;
 decltype(recvmsg) __real_recvmsg;
 decltype(sendmmsg) __real_sendmmsg;
 decltype(sendto) __real_sendto;
+decltype(setsockopt) __real_setsockopt;
+
+int __wrap_setsockopt(int socket, int level, int name, const void* value, socklen_t size) {
+  if (ignores_filters && level == SOL_SOCKET && name == SO_ATTACH_REUSEPORT_CBPF) return 0;
+  return __real_setsockopt(socket, level, name, value, size);
+}
 
 int __wrap_getaddrinfo(const char* name, const char* service, const addrinfo* hints, addrinfo** found) {
   if (name == nullptr || name != two_faced_name) return __real_getaddrinfo(name, service, hints, found);
@@ -152,6 +159,25 @@ TEST_F(Sockets, TryEveryAddressAgainToResumeOnAnotherNetwork) {
   EXPECT_GE(client.stats().resumes, 1U);
 }
 
+TEST_F(Sockets, WhoseFilterTheKernelIgnoresStopTheStart) {
+  ignores_filters = true;
+  for (const auto* address : {"127.0.0.1:0", "0.0.0.0:0"}) {
+    EXPECT_THAT(
+        [&] {
+          static_cast<void>(UdpSocket::open_port(address, {1, 1}, 1U << 20U));
+        },
+        ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("ignores it")));
+  }
+  ignores_filters = false;
+}
+
+TEST_F(Sockets, TakeAFilterWithAllTheExceptionsThatALaneTableAllows) {
+  LaneTable lanes{2, LaneTable::max_lanes};
+  auto sockets = UdpSocket::open_port("127.0.0.1:0", lanes, 1U << 20U);
+  for (Lane lane = 1; lanes.has_space_for_exception(); ++lane) lanes.move(lane, 1);
+  EXPECT_NO_THROW(sockets.front().steer(lanes));
+}
+
 TEST_F(Sockets, AreSteeredByTheKernelAsTheLaneTableSaysEvenAfterAMove) {
   LaneTable lanes{3, 7};
   auto sockets = UdpSocket::open_port("127.0.0.1:0", lanes, 1U << 20U);
@@ -168,6 +194,7 @@ TEST_F(Sockets, AreSteeredByTheKernelAsTheLaneTableSaysEvenAfterAMove) {
   expect_steering();
 
   lanes.move(4, 2);
+  lanes.set_pins({{session_id(2, 0xFFFF), 0}, {session_id(3, 1), 1}});
   sockets.front().steer(lanes);
   expect_steering();
 }

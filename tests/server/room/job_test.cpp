@@ -87,6 +87,28 @@ TEST_P(Jobs, BeyondTheLimitFailAndEachHasOneResult) {
   EXPECT_EQ(harness.metrics().value("tactus_jobs_total", "done"), 65);
 }
 
+TEST(Job, OfALastStepRunsBeforeItsRoomsHookAndHoldsUpNoOther) {
+  std::vector<std::string> seen;
+  Script script;
+  script.step = [](Tick& tick) {
+    for (const auto& join : tick.joins()) {
+      for (std::uint32_t id = 0; join.name == "saver" && id < 20; ++id) tick.start_job(id, "");
+      tick.end_match("");
+    }
+  };
+  auto game = script.type();
+  game.work = [&](std::string_view) { return seen.emplace_back("job"); };
+  Harness harness{
+      game,
+      {.server = {.on_room_closed = [&](const ClosedRoom& room) { seen.push_back(room.room); }}, .job_time = 20s}};
+  run_until_closed(harness, harness.join({.client = {.name = "saver", .room = "first"}}));
+  run_until_closed(harness, harness.join({.client = {.room = "second"}}));
+  EXPECT_THAT(seen, ElementsAre("second"));
+  harness.run_for(20s);
+  EXPECT_EQ(std::ranges::count(seen, "job"), 20);
+  EXPECT_EQ(seen.back(), "first");
+}
+
 TEST(Job, OfAGameWithoutWorkClosesItsRoom) {
   Script script;
   script.step = [](Tick& tick) { tick.start_job(1, "x"); };

@@ -38,6 +38,31 @@ struct Threads : ::testing::Test {
   std::deque<Client> clients;
 };
 
+TEST_F(Threads, PartASlowRoomFromTheOthersWhosePlayersPlayOn) {
+  script.step = [](Tick& tick) {
+    if (tick.inputs().size() == 2) std::this_thread::sleep_for(40ms);
+  };
+  game.moves_between_threads = true;
+  options.threads = 2;
+  options.max_load = 1;
+  start();
+  for (const auto* room : {"slow", "a", "b", "c", "d"}) ASSERT_EQ(outcome_of(connect(room, room)), Reason::none);
+  ASSERT_EQ(outcome_of(connect("second", "slow")), Reason::none);
+
+  std::uint64_t sent = 0;
+  const auto send_to_all = [&] {
+    for (auto& client : clients) EXPECT_EQ(client.send_command("hello"), SendResult::queued);
+    ++sent;
+    std::this_thread::sleep_for(20ms);
+  };
+  ASSERT_TRUE(eventually([&] { return send_to_all(), server->metrics().value("tactus_room_moves_total") > 0; }));
+  send_to_all();
+  for (auto& client : clients)
+    EXPECT_TRUE(eventually([&] { return client.poll(), client.stats().commands_confirmed == sent; }));
+  expect_balance(server->metrics());
+  EXPECT_EQ(server->metrics().value("tactus_resumes_total"), 0);
+}
+
 TEST_F(Threads, ShareOnePortAndKeepEachRoomOnOneOfThem) {
   script.step = [](Tick& tick) {
     if (!tick.commands().empty()) tick.end_match("over");

@@ -15,7 +15,8 @@ from support import DIRECT, ROOT, Bots, Process, Server, eventually, fetch, tact
 
 DEFINITIONS = ROOT.parent / "shared/data/agones/crds.yaml.gz"
 VALUES = ["--set", "image=example/coins:1", "--set", f"keys={{{'k' * 32}}}",
-          "--set", "resultUrl=http://backend/results",
+          "--set", "resultUrl=http://backend/results", "--set", "postUrl=http://backend/posts",
+          "--set", "backendApi=true,data.record=true,data.volume.persistentVolumeClaim.claimName=matches",
           "--set-json", 'options={"tick-rate": 30, "player-bytes-per-second": 2000000, "merge-catch-up": true,'
                         ' "set": ["wanderers=3", "resting=4"]}']
 
@@ -83,8 +84,15 @@ class Chart(unittest.TestCase):
         self.assertNotIn("cpu", container["resources"]["limits"])
 
         (self.folder / "keys").write_text("k" * 32)
-        with Server(*(word.replace("/etc/tactus", str(self.folder)) for word in container["args"][1:])) as server:
+        here = {"/etc/tactus": self.folder, "/data": self.folder / "data", "0.0.0.0:9778": "127.0.0.1:0"}
+        with Server(*(re.sub("|".join(here), lambda found: str(here[found[0]]), word)
+                      for word in container["args"][1:])) as server:
             self.assertAlmostEqual(server.scrape()("tactus_tick_budget_seconds"), 1 / 30)
+
+    def test_it_keeps_a_server_ready_and_has_a_volume_by_default(self):
+        objects = render("--set", "image=coins,existingSecret=keys,monitoring.labels.release=stack").stdout
+        for text in ("bufferSize: 60", "minCapacity: 60", '{"emptyDir":{},"name":"data"}', '{"release":"stack"}'):
+            self.assertIn(text, objects)
 
     def test_its_alert_rules_are_those_of_deploy(self):
         rules = render(*VALUES, "--show-only", "templates/monitoring.yaml").stdout.split("kind: PrometheusRule")[1]
@@ -98,35 +106,60 @@ class Chart(unittest.TestCase):
 
 
 class Backend(unittest.TestCase):
+    def setUp(self):
+        self.keys = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()), "keys")
+        self.keys.write_text(tactus("keygen").stdout)
+        self.api_port = free_port()
+
+    def start(self, *options):
+        backend = self.enterContext(Process("--key-file", self.keys, "--listen", "127.0.0.1:0", *options,
+                                            program=["/usr/bin/python3", "-B", ROOT / "examples/backend/backend.py"]))
+        self.url = re.search("http://.*", backend.process.stdout.readline())[0]
+
+    def serve(self, *options):
+        return self.enterContext(Server("--key-file", self.keys, "--result-url", self.url + "/results", *options))
+
+    def post(self, path, value):
+        with DIRECT.open(self.url + path, json.dumps(value).encode(), timeout=30) as response:
+            return json.load(response)
+
+    def result_of(self, match):
+        return eventually(lambda: json.loads(fetch(f"{self.url}/matches/{match['room']}")))
+
     def test_it_books_a_room_whose_tokens_fit_one_server_and_hears_the_result(self):
         def allocate(_method, path, _headers, body):
             asked.append((path, json.loads(body)))
+            if len(asked) < 3:
+                return (409, {}) if len(asked) == 1 else (201, {"status": {"state": "Contention"}})
             return 201, {"status": {"state": "Allocated", "gameServerName": "coins-a", "address": "127.0.0.1",
+                                    "addresses": [{"type": "PodIP", "address": "127.0.0.1"}],
                                     "ports": [{"name": "game", "port": server.game_port[1]}]}}
 
-        def post(path, value):
-            with DIRECT.open(url + path, json.dumps(value).encode(), timeout=30) as response:
-                return json.load(response)
-
         asked = []
-        keys = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()), "keys")
-        keys.write_text(tactus("keygen").stdout)
         cluster = self.enterContext(JsonServer(allocate)).start()
-        backend = self.enterContext(Process("--key-file", keys, "--listen", "127.0.0.1:0",
-                                            "--kubernetes", f"http://127.0.0.1:{cluster.port}",
-                                            program=["/usr/bin/python3", "-B", ROOT / "examples/backend/backend.py"]))
-        url = re.search("http://.*", backend.process.stdout.readline())[0]
-        server, other = (self.enterContext(Server("--key-file", keys, "--audience", name,
-                                                  "--result-url", url + "/results",
-                                                  "--set", "match_seconds=1")) for name in ("coins-a", "coins-b"))
+        self.start("--kubernetes", f"http://127.0.0.1:{cluster.port}", "--api-port", str(self.api_port))
+        server = self.serve("--audience", "coins-a", "--backend", f"127.0.0.1:{self.api_port}",
+                            "--set", "match_seconds=4")
+        other = self.serve("--audience", "coins-b")
 
-        match = post("/matches", {"players": ["ada"]})
+        match = self.post("/matches", {"players": ["ada"]})
         self.assertEqual(match["server"], server.address)
         self.assertEqual(asked[0][1]["spec"]["counters"], {"rooms": {"action": "Increment", "amount": 1}})
+        eventually(lambda: [room["name"] for room in server.rooms()] == [match["room"]])
         with Bots(other, "--token", match["tokens"]["ada"], "--seconds", "1") as bots:
             self.assertEqual(bots.report()["failures"], {"wrong_audience": 1})
         with self.assertRaisesRegex(urllib.error.HTTPError, "403"):
-            post("/results", {"room": match["room"], "result": "forged"})
-        with Bots(server, "--token", match["tokens"]["ada"], "--seconds", "2"):
-            result = eventually(lambda: json.loads(fetch(f"{url}/matches/{match['room']}")))
+            self.post("/results", {"room": match["room"], "result": "forged"})
+        result = self.result_of(match)
         self.assertEqual((result["server"], result["reason"]), ("coins-a", "match_over"))
+
+    def test_it_kicks_and_closes_on_a_single_server(self):
+        address = f"127.0.0.1:{free_port()}"
+        self.start("--server", address, "--api-port", str(self.api_port))
+        server = self.serve("--listen", address, "--backend", f"127.0.0.1:{self.api_port}")
+        match = self.post("/matches", {"players": ["ada"]})
+        self.enterContext(Bots(server, "--token", match["tokens"]["ada"]))
+        eventually(lambda: "joined" in server.log())
+        self.assertEqual(self.post(f"/matches/{match['room']}/kick", {"player": "ada"}), {"status": "done"})
+        self.assertEqual(self.post(f"/matches/{match['room']}/close-room", {}), {"status": "done"})
+        self.assertEqual(self.result_of(match)["id"], match["match_id"])

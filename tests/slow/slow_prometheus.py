@@ -49,7 +49,7 @@ class Monitoring(unittest.TestCase):
         promtool("check", "config", ROOT / "deploy/prometheus/prometheus.yml")
 
     def test_each_alert_fires_for_its_fault_is_silent_without_and_has_its_runbook_section(self):
-        cases = ROOT / "tests/e2e/alerts.yml"
+        cases = ROOT / "tests/slow/alerts.yml"
         promtool("test", "rules", cases)
         alerts = re.findall(r"alert: (\w+)", RULES)
         self.assertCountEqual(re.findall(r"alertname: (\w+)", cases.read_text()), alerts)
@@ -81,6 +81,16 @@ class Monitoring(unittest.TestCase):
         self.assertGreater(ask(address, "instance:tactus_lost_time:ratio_rate1m")[0], 0.1)
         self.assertTrue(ask(address, 'ALERTS{alertname="TactusLosingTime"}'))
 
+        server.stop()
+        for file in (ROOT / "deploy/grafana/dashboards").glob("*.json"):
+            for panel in json.loads(file.read_text())["panels"]:
+                if panel["type"] == "stat" and panel["title"] != "Servers down":
+                    [target] = panel["targets"]
+                    query = target["expr"].replace("$instance", server.admin).replace("$__rate_interval", "1m")
+                    with self.subTest("a tile has no data once its server has gone", file=file.name, query=query):
+                        self.assertTrue(target["instant"])
+                        eventually(lambda: not ask(address, query), 90)
+
     @unittest.skipUnless(pathlib.Path(BINARY) == ROOT / "build/bin/tactus", "the script runs its own build")
     def test_the_demo_starts_a_prometheus_that_scrapes_it_and_ends_with_it(self):
         address = free_address()
@@ -103,4 +113,4 @@ class Monitoring(unittest.TestCase):
                 self.assertTrue(volume["type"] == "volume" or pathlib.Path(volume["source"]).is_dir())
         server = services["server"]
         self.assertGreater(int(server["stop_grace_period"].rstrip("s")),
-                           int(server["environment"]["TACTUS_DRAIN_SECONDS"]) + 5)
+                           int(server["environment"]["TACTUS_DRAIN_SECONDS"]) + 20)

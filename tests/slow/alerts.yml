@@ -24,6 +24,13 @@ tests:
       - {series: 'tactus_clients{job="tactus", instance="a"}', values: 100+0x80}
       - {series: 'tactus_disconnects_total{job="tactus", instance="a", reason="left"}', values: 0+150x80}
       - {series: 'tactus_disconnects_total{job="tactus", instance="a", reason="timed_out"}', values: 0+1.5x80}
+      # Server b is deployed anew, and c is scaled away. Both drain first.
+      - {series: 'process_start_time_seconds{job="tactus", instance="b"}', values: 1+0x40 610+0x40}
+      - {series: 'tactus_clients{job="tactus", instance="b"}', values: 10+0x80}
+      - {series: 'tactus_draining{job="tactus", instance="b"}', values: 0+0x39 1 0+0x40}
+      - {series: 'tactus_clients{job="tactus", instance="c"}', values: 10+0x20 stale}
+      - {series: 'tactus_draining{job="tactus", instance="c"}', values: 0+0x19 1 stale}
+      - {series: 'tactus_oldest_result_age_seconds{job="tactus", instance="a"}', values: 0+0x20 10 25 40 0+0x60}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[20m])', eval_time: 20m, exp_samples: []}
 
@@ -174,3 +181,125 @@ tests:
             exp_annotations:
               summary: a is dropping players
               runbook_url: docs/runbook.md#disconnect-surge
+
+  - name: no servers
+    interval: 15s
+    input_series:
+      - {series: 'up{job="other"}', values: 1+0x80}
+    alert_rule_test:
+      - alertname: TactusNoServers
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: tactus, severity: page}
+            exp_annotations:
+              summary: Prometheus knows of no Tactus server
+              runbook_url: docs/runbook.md#no-servers
+
+  - name: vanished server
+    interval: 15s
+    input_series:
+      - {series: 'up{job="tactus", instance="a"}', values: 1+0x20 stale}
+      - {series: 'tactus_clients{job="tactus", instance="a"}', values: 10+0x20 stale}
+      - {series: 'tactus_draining{job="tactus", instance="a"}', values: 0+0x20 stale}
+    alert_rule_test:
+      - alertname: TactusServerVanished
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: ticket}
+            exp_annotations:
+              summary: a has gone while it had players, and was not seen to drain
+              runbook_url: docs/runbook.md#vanished-server
+
+  - name: crashed server
+    interval: 15s
+    input_series:
+      - {series: 'process_start_time_seconds{job="tactus", instance="a"}', values: 1+0x40 610+0x40}
+      - {series: 'tactus_clients{job="tactus", instance="a"}', values: 10+0x40 0+0x40}
+      - {series: 'tactus_draining{job="tactus", instance="a"}', values: 0+0x80}
+    alert_rule_test:
+      - alertname: TactusServerCrashed
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: page}
+            exp_annotations:
+              summary: a has restarted without a drain
+              runbook_url: docs/runbook.md#crashed-server
+
+  - name: restart loop
+    interval: 15s
+    input_series:
+      - {series: 'process_start_time_seconds{job="tactus", instance="a"}', values: 0+15x80}
+    alert_rule_test:
+      - alertname: TactusRestartLoop
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: page}
+            exp_annotations:
+              summary: a keeps restarting
+              runbook_url: docs/runbook.md#restart-loop
+
+  - name: waiting results
+    interval: 15s
+    input_series:
+      - {series: 'tactus_oldest_result_age_seconds{job="tactus", instance="a"}', values: 0+15x80}
+    alert_rule_test:
+      - alertname: TactusResultsWaiting
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: page}
+            exp_annotations:
+              summary: The backend is not taking what a posts
+              runbook_url: docs/runbook.md#waiting-results
+
+  - name: undelivered results
+    interval: 15s
+    input_series:
+      - {series: 'tactus_results_undelivered_total{job="tactus", instance="a"}', values: 0+0x50 1+0x30}
+    alert_rule_test:
+      - alertname: TactusResultsUndelivered
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: page}
+            exp_annotations:
+              summary: Results or posts of a were refused or given up
+              runbook_url: docs/runbook.md#undelivered-results
+
+  - name: failing data folder
+    interval: 15s
+    input_series:
+      - {series: 'tactus_store_errors_total{job="tactus", instance="a"}', values: 1+0x80}
+      - {series: 'process_start_time_seconds{job="tactus", instance="a"}', values: 0+0x80}
+    alert_rule_test:
+      - alertname: TactusDataFolderFailing
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: page}
+            exp_annotations:
+              summary: a cannot keep its results on disk
+              runbook_url: docs/runbook.md#failing-data-folder
+
+  - name: stalled recordings
+    interval: 15s
+    input_series:
+      - {series: 'tactus_recording_stall_seconds{job="tactus", instance="a"}', values: 0+15x80}
+    alert_rule_test:
+      - alertname: TactusRecordingsStalled
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: ticket}
+            exp_annotations:
+              summary: The disk for the recordings of a hangs
+              runbook_url: docs/runbook.md#stalled-recordings
+
+  - name: stopped recordings
+    interval: 15s
+    input_series:
+      - {series: 'tactus_recordings_total{job="tactus", instance="a", outcome="stopped"}', values: 0+0x50 1+0x30}
+    alert_rule_test:
+      - alertname: TactusRecordingsStopped
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: ticket}
+            exp_annotations:
+              summary: Recordings of a have been cut short
+              runbook_url: docs/runbook.md#stopped-recordings

@@ -17,6 +17,11 @@ class Container(unittest.TestCase):
         self.assertEqual(result.returncode, 2)
         self.assertRegex(result.stderr, "(?s)--key-file.*--open")
 
+    def test_its_user_can_keep_data_in_a_new_volume(self):
+        server = self.enterContext(ContainedServer(["--volume", "/data"], "--data-dir", "/data",
+                                                   "--record", "/data/recordings"))
+        self.assertIn("tactus.db", engine("exec", server.name, "ls", "/data").stdout)
+
     def test_bots_outside_and_inside_play_against_it(self):
         server = self.enterContext(ContainedServer([]))
         name, address, admin = server.name, server.address, server.admin

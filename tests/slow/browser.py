@@ -36,6 +36,11 @@ class Browser:
         with DIRECT.open(urllib.request.Request(self.url + path, data, method=method), timeout=120) as response:
             return json.load(response)["value"]
 
+    def set_width(self, width, height=900):
+        """A window cannot be as narrow as a phone."""
+        self.call("/goog/cdp/execute", {"cmd": "Emulation.setDeviceMetricsOverride", "params": {
+            "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}})
+
     def open(self, url):
         self.call("/url", {"url": url})
 
