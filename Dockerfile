@@ -13,7 +13,7 @@ RUN apt-get update \
       ca-certificates libcpp-httplib0.11 libcurl4 libfmt9 libhttp-parser2.9 libprometheus-cpp-core1.0 \
       libprotobuf-lite32 libsodium23 libspdlog1.10 libsqlite3-0 libtomlplusplus3 libzstd1 \
  && rm -rf /var/lib/apt/lists/* \
- && install -d -o 65532 -g 65532 /data
+ && install -d -o 65532 -g 65532 /data /recordings
 COPY --from=sdk /usr/local/bin/tactus /usr/local/bin/tactus
 
 USER 65532:65532

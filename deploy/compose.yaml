@@ -22,11 +22,12 @@ services:
       TACTUS_DRAIN_SECONDS: "25"
       TACTUS_DATA_DIR: /data
       TACTUS_RESULT_URL: ${TACTUS_RESULT_URL:-}
-      # Set it to /data/recordings to record each match.
+      # Set it to /recordings to record each match.
       TACTUS_RECORD: ${TACTUS_RECORD:-}
-    # A folder of the host's in its place must belong to the image's user, 65532.
+    # A folder of the host's in place of either must belong to the image's user, 65532.
     volumes:
       - data:/data
+      - recordings:/recordings
     # Longer than the drain and the stop that follows it.
     stop_grace_period: 50s
     ports:
@@ -73,4 +74,5 @@ services:
 
 volumes:
   data:
+  recordings:
   prometheus:

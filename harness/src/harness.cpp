@@ -269,8 +269,10 @@ std::future<BackendReply> Harness::ask(BackendRequest request) {
   auto reply = promise_reply(request);
   state_->world.server->submit(std::move(request));
   return std::async(std::launch::deferred, [this, pending = std::move(reply)]() mutable {
-    const bool has_come = run_until([&] { return pending.wait_until(TimePoint{}) == std::future_status::ready; });
-    return has_come ? pending.get() : BackendReply{BackendStatus::timed_out, "the server is stalled"};
+    // A harness that is gone has replied to all.
+    const auto has_come = [&] { return pending.wait_until(TimePoint{}) == std::future_status::ready; };
+    return has_come() || run_until(has_come) ? pending.get()
+                                             : BackendReply{BackendStatus::timed_out, "the server is stalled"};
   });
 }
 

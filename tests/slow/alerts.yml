@@ -25,6 +25,8 @@ tests:
       - {series: 'tactus_disconnects_total{job="tactus", instance="a", reason="left"}', values: 0+150x80}
       - {series: 'tactus_disconnects_total{job="tactus", instance="a", reason="timed_out"}', values: 0+1.5x80}
       # Server b is deployed anew, and c is scaled away. Both drain first.
+      - {series: 'up{job="tactus", instance="b"}', values: 1+0x80}
+      - {series: 'up{job="tactus", instance="c"}', values: 1+0x20 stale}
       - {series: 'process_start_time_seconds{job="tactus", instance="b"}', values: 1+0x40 610+0x40}
       - {series: 'tactus_clients{job="tactus", instance="b"}', values: 10+0x80}
       - {series: 'tactus_draining{job="tactus", instance="b"}', values: 0+0x39 1 0+0x40}

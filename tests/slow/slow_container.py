@@ -18,8 +18,8 @@ class Container(unittest.TestCase):
         self.assertRegex(result.stderr, "(?s)--key-file.*--open")
 
     def test_its_user_can_keep_data_in_a_new_volume(self):
-        server = self.enterContext(ContainedServer(["--volume", "/data"], "--data-dir", "/data",
-                                                   "--record", "/data/recordings"))
+        server = self.enterContext(ContainedServer(["--volume", "/data", "--volume", "/recordings"],
+                                                   "--data-dir", "/data", "--record", "/recordings"))
         self.assertIn("tactus.db", engine("exec", server.name, "ls", "/data").stdout)
 
     def test_bots_outside_and_inside_play_against_it(self):

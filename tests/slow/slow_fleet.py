@@ -16,7 +16,7 @@ from support import DIRECT, ROOT, Bots, Process, Server, eventually, fetch, tact
 DEFINITIONS = ROOT.parent / "shared/data/agones/crds.yaml.gz"
 VALUES = ["--set", "image=example/coins:1", "--set", f"keys={{{'k' * 32}}}",
           "--set", "resultUrl=http://backend/results", "--set", "postUrl=http://backend/posts",
-          "--set", "backendApi=true,data.record=true,data.volume.persistentVolumeClaim.claimName=matches",
+          "--set", "backendApi=true,recordings.enabled=true,data.volume.persistentVolumeClaim.claimName=matches",
           "--set-json", 'options={"tick-rate": 30, "player-bytes-per-second": 2000000, "merge-catch-up": true,'
                         ' "set": ["wanderers=3", "resting=4"]}']
 
@@ -84,7 +84,8 @@ class Chart(unittest.TestCase):
         self.assertNotIn("cpu", container["resources"]["limits"])
 
         (self.folder / "keys").write_text("k" * 32)
-        here = {"/etc/tactus": self.folder, "/data": self.folder / "data", "0.0.0.0:9778": "127.0.0.1:0"}
+        here = {"/etc/tactus": self.folder, "/data": self.folder / "data", "/recordings": self.folder / "recordings",
+                "0.0.0.0:9778": "127.0.0.1:0"}
         with Server(*(re.sub("|".join(here), lambda found: str(here[found[0]]), word)
                       for word in container["args"][1:])) as server:
             self.assertAlmostEqual(server.scrape()("tactus_tick_budget_seconds"), 1 / 30)

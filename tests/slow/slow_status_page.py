@@ -69,7 +69,7 @@ class StatusPage(unittest.TestCase):
             eventually(lambda: any(row[:8] in clock and "process or its machine stood still" in row
                                    for row in browser.texts("#incidents tr")))
             worst_round_trip = browser.texts("#players tbody tr.troubled:first-child td")[3]
-            self.assertGreater(int(worst_round_trip.split()[0]), 150)
+            self.assertGreater(int(worst_round_trip.split()[0]), 100)
             self.assertLessEqual(browser.evaluate("document.documentElement.scrollWidth"), width)
             if folder := os.environ.get("SCREENSHOTS"):
                 pathlib.Path(folder, f"status-{width}.png").write_bytes(browser.screenshot())

@@ -37,8 +37,11 @@ data:
   # Any volume's source, such as {persistentVolumeClaim: {claimName: matches}} for a ReadWriteMany claim. With none it is
   # an emptyDir, which goes with its pod. The pods' group, 65532, must be able to write to it.
   volume: {}
-  # Whether each match is recorded there too.
-  record: false
+
+# The same for a recording of each match. Give it another disk, so that it cannot hold up the results.
+recordings:
+  enabled: false
+  volume: {}
 
 # The first three are in rooms, across the fleet.
 autoscaler:

@@ -51,9 +51,22 @@ std::optional<BackendReply> RequestRouter::route(Pending& pending, TimePoint now
   if (request.kind == RequestKind::open_room) return route_open(pending, now);
 
   const auto* entry = placement_->registry().named(request.room);
-  if (entry == nullptr || entry->stage != RoomRegistry::Stage::open)
-    return BackendReply{BackendStatus::no_such_room, "no room named " + quote(request.room) + " is open"};
+  if (entry == nullptr || entry->stage != RoomRegistry::Stage::open) return reply_for_no_room(request, now);
   return request.kind == RequestKind::send_message ? route_message(pending, entry->room) : send(pending, entry->room);
+}
+
+// No name holds a zero byte.
+RequestRouter::Digest RequestRouter::digest_of(std::string_view first, std::string_view second) noexcept {
+  Digest digest{};
+  std::copy_n(sha256({as_bytes(first), as_bytes({"\0", 1}), as_bytes(second)}).begin(), digest.size(), digest.begin());
+  return digest;
+}
+
+BackendReply RequestRouter::reply_for_no_room(const BackendRequest& request, TimePoint now) {
+  const auto* data = last_messages_.find(digest_of(request.room, request.name), now);
+  if (request.kind == RequestKind::send_message && data != nullptr && *data == digest_of(request.data))
+    return {BackendStatus::already_done};
+  return {BackendStatus::no_such_room, "no room named " + quote(request.room) + " is open"};
 }
 
 std::optional<BackendReply> RequestRouter::route_open(Pending& pending, TimePoint now) {
@@ -66,12 +79,7 @@ std::optional<BackendReply> RequestRouter::route_open(Pending& pending, TimePoin
 }
 
 std::optional<BackendReply> RequestRouter::route_message(Pending& pending, const RoomAssignment& room) {
-  const auto digest_of = [](std::string_view text) {
-    Digest digest{};
-    std::copy_n(sha256({as_bytes(text)}).begin(), digest.size(), digest.begin());
-    return digest;
-  };
-  const auto id = digest_of(pending.request.name);
+  const auto id = digest_of(room.name, pending.request.name);
   const auto data = digest_of(pending.request.data);
   auto& state = rooms_[room.id];
 
@@ -85,6 +93,7 @@ std::optional<BackendReply> RequestRouter::route_message(Pending& pending, const
     return std::nullopt;
   }
 
+  if (state.is_closing) return BackendReply{BackendStatus::no_such_room, "the room is closing"};
   if (auto reply = send(pending, room)) return reply;
   if (state.message_order.size() == max_ids_per_room) {
     state.messages.erase(state.message_order.front());
@@ -100,6 +109,7 @@ std::optional<BackendReply> RequestRouter::send(Pending& pending, const RoomAssi
   const auto& request = pending.request;
   mover_->send({order_for(request.kind), room, ++last_serial_, request.name, request.data, request.wait});
   pending.room = room.id;
+  rooms_[room.id].is_closing |= request.kind == RequestKind::close_room;
   rooms_[room.id].pending.insert(last_serial_);
   pending_.emplace(last_serial_, std::move(pending));
   return std::nullopt;
@@ -123,6 +133,11 @@ void RequestRouter::on_answer(std::uint64_t serial, BackendReply reply) {
 void RequestRouter::on_closed(RoomId room, Reason reason, TimePoint now) {
   const auto closed = rooms_.extract(room);
   if (!closed) return;
+  const auto& order = closed.mapped().message_order;
+  for (std::size_t index = 0; index < order.size(); ++index) {
+    const auto& [data, serial] = closed.mapped().messages.at(order[index]);
+    if (!pending_.contains(serial)) last_messages_.put(order[index], data, now);
+  }
   for (const auto serial : closed.mapped().pending) {
     auto pending = take_pending(serial, /*has_opened=*/false);
     const auto kind = pending.request.kind;

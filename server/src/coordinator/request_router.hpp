@@ -51,15 +51,19 @@ class RequestRouter {
   };
 
   struct RoomState {
+    bool is_closing = false;
     std::set<std::uint64_t> pending;
-    std::map<Digest, SeenMessage> messages;  // by id
+    std::map<Digest, SeenMessage> messages;  // by the room's name and the id
     Ring<Digest> message_order;
   };
+
+  [[nodiscard]] static Digest digest_of(std::string_view first, std::string_view second = {}) noexcept;
 
   // Each gives the reply if there is one already, and otherwise takes over the pending request.
   [[nodiscard]] std::optional<BackendReply> route(Pending& pending, TimePoint now);
   [[nodiscard]] std::optional<BackendReply> route_open(Pending& pending, TimePoint now);
   [[nodiscard]] std::optional<BackendReply> route_message(Pending& pending, const RoomAssignment& room);
+  [[nodiscard]] BackendReply reply_for_no_room(const BackendRequest& request, TimePoint now);
   [[nodiscard]] std::optional<BackendReply> send(Pending& pending, const RoomAssignment& room);
   [[nodiscard]] Pending take_pending(std::uint64_t serial, bool has_opened);
   static void reply_to(Pending& pending, const BackendReply& reply);
@@ -70,6 +74,8 @@ class RequestRouter {
   std::uint64_t last_serial_ = 0;
   std::map<std::uint64_t, Pending> pending_;
   std::map<RoomId, RoomState> rooms_;
+  // The data of those that rooms have had before they closed. A message that ends a match may be sent again too.
+  RecentTable<Digest, Digest> last_messages_{4 * max_ids_per_room, std::chrono::minutes{10}};
 };
 
 }  // namespace tactus

@@ -5,7 +5,7 @@
 namespace tactus {
 namespace {
 
-// A room gets a strike for each tick in which its game takes over a slot, and another for each second of such ticks.
+// A room gets a strike for each tick in which its game takes over a slot, and up to another if that is very long.
 // One hiccup moves nothing. A room that has been slow is trusted again after half a minute without any.
 constexpr double strikes_to_be_slow = 3;
 constexpr double strikes_to_be_healthy = 0.5;
@@ -44,7 +44,7 @@ void RoomBalancer::follow(Room& room, const ShardStatus::Line& line, TimePoint n
 
   room.load = to_seconds(line.record.busy - before.busy) / to_seconds(settings_->options.tick_rate.span_of(ticks));
   const auto new_strikes = static_cast<double>(line.record.long_ticks - before.long_ticks) +
-                           to_seconds(line.record.in_long_ticks - before.in_long_ticks);
+                           std::min(to_seconds(line.record.in_long_ticks - before.in_long_ticks), 1.0);
   room.strikes =
       std::min(room.strikes * std::exp(-std::max(seconds, 0.0) / strikes_fade_in_seconds) + new_strikes, most_strikes);
   room.is_slow = room.strikes >= (room.is_slow ? strikes_to_be_healthy : strikes_to_be_slow);

@@ -53,7 +53,7 @@ void MatchTracker::settle(Closed& room, TimePoint now) {
   listeners_.settled(room.report.closed);
 }
 
-void MatchTracker::close_abandoned(const std::function<ClosedRoom(const TrackedMatch&)>& describe, TimePoint now) {
+void MatchTracker::close_abandoned(const std::function<ClosedRoom(TrackedMatch&)>& describe, TimePoint now) {
   follow(now);
   for (const auto& match : std::exchange(open_, {})) close(*match, {describe(*match)}, now);
   follow(now);

@@ -31,7 +31,7 @@ class MatchTracker {
   void add(std::shared_ptr<TrackedMatch> match) { open_.push_back(std::move(match)); }
   void follow(TimePoint now);
   // Closes the matches that no tick thread is left to close, each as the function says.
-  void close_abandoned(const std::function<ClosedRoom(const TrackedMatch&)>& describe, TimePoint now);
+  void close_abandoned(const std::function<ClosedRoom(TrackedMatch&)>& describe, TimePoint now);
   // Waits no longer for recordings or jobs. Returns how many jobs had not ended.
   std::size_t finish_all();
 

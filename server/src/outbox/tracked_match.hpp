@@ -44,6 +44,16 @@ struct TrackedMatch {
     has_closed.store(true, std::memory_order_release);
   }
 
+  void set_private_result(std::string_view data) {
+    if (private_result_is_taken.test_and_set()) return;
+    report.closed.private_result = data;
+    private_result_is_taken.clear();
+  }
+  // For a room that its thread will not close. Should that thread wake after all, it can no longer change it.
+  [[nodiscard]] std::string seize_private_result() {
+    return private_result_is_taken.test_and_set() ? std::string{} : report.closed.private_result;
+  }
+
   std::string id;
   std::string room;
   bool holds_name = false;           // against later joins, once it has ended
@@ -51,6 +61,7 @@ struct TrackedMatch {
 
   RoomReport report;  // the room's until it has closed
   std::atomic<bool> has_closed = false;
+  std::atomic_flag private_result_is_taken;
 };
 
 }  // namespace tactus

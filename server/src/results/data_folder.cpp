@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "crypto/primitives.hpp"
 #include "platform/files.hpp"
 #include "text.hpp"
 
@@ -10,21 +11,27 @@ namespace {
 
 constexpr std::int64_t format_version = 1;
 constexpr std::string_view store_name = "tactus.db";
+// An empty file. SQLite would take a store that has been emptied or removed for a new one.
+constexpr std::string_view marker_name = "tactus.db-made";
 
 // The lock is held from the first write to the end, which is what keeps a second server out. The pages come to 4 GiB.
+// SQLite silently ignores a log from its first damaged byte on, so each transaction is copied out of that at once.
 constexpr std::array pragmas{"PRAGMA locking_mode = EXCLUSIVE", "PRAGMA journal_mode = WAL",
-                             "PRAGMA synchronous = FULL", "PRAGMA max_page_count = 1048576",
-                             "PRAGMA journal_size_limit = 8388608"};
+                             "PRAGMA synchronous = FULL",       "PRAGMA max_page_count = 1048576",
+                             "PRAGMA wal_autocheckpoint = 1",   "PRAGMA journal_size_limit = 8388608"};
 
 constexpr std::array schema{
     "CREATE TABLE outbox (row INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,"
-    " room TEXT NOT NULL, made INTEGER NOT NULL, body TEXT NOT NULL)",
+    " room TEXT NOT NULL, made INTEGER NOT NULL, body TEXT NOT NULL, digest TEXT NOT NULL)",
     "CREATE INDEX outbox_by_kind ON outbox (kind, row)",
     "CREATE TABLE retired_names (row INTEGER PRIMARY KEY, name TEXT NOT NULL)",
     "CREATE TABLE server (running INTEGER NOT NULL)",
     "INSERT INTO server VALUES (0)",
     "PRAGMA user_version = 1",
 };
+
+// SQLite checks the structure of its pages, but not what they hold.
+std::string digest_of(const std::string& body) { return to_base64(sha256({as_bytes(body)})); }
 
 std::runtime_error unusable(const std::filesystem::path& folder, const std::string& why) {
   return std::runtime_error{"cannot use the data folder " + quote(folder.string()) + ": " + why};
@@ -48,6 +55,12 @@ DataFolder::DataFolder(std::filesystem::path folder, std::size_t max_names, Rate
 }
 
 void DataFolder::open() {
+  std::error_code error;
+  const bool is_empty =
+      std::filesystem::file_size(folder_ / store_name, error) == 0 || error == std::errc::no_such_file_or_directory;
+  if (is_empty && std::filesystem::exists(folder_ / marker_name, error))
+    throw DatabaseError{DatabaseError::Kind::damaged, "it is missing or empty, though this folder has had one"};
+
   Database database{folder_ / store_name};
   for (const char* pragma : pragmas) database.run(pragma);
   database.transaction([&] {
@@ -60,10 +73,13 @@ void DataFolder::open() {
     if (version == 0) {
       for (const char* statement : schema) database.run(statement);
     }
+    if (database.number("SELECT count(*) FROM sqlite_schema WHERE name IN ('outbox', 'retired_names', 'server')") != 3)
+      throw DatabaseError{DatabaseError::Kind::damaged, "a table is missing"};
     follows_crash_ = database.number("SELECT running FROM server") != 0;
     database.run("UPDATE server SET running = 1");
   });
   database_ = std::move(database);
+  static_cast<void>(create_file(folder_ / marker_name));
 }
 
 // With its log, so that SQLite's own tools can recover what is left.
@@ -71,7 +87,7 @@ void DataFolder::set_aside(const std::string& why, Moment now) {
   const auto file = (folder_ / store_name).string();
   const auto aside =
       (folder_ / fmt::format("damaged-{}.db", now.wall.time_since_epoch() / std::chrono::milliseconds{1})).string();
-  for (const char* suffix : {"-wal", ""}) {
+  for (const char* suffix : {"-wal", "", "-made"}) {
     std::error_code error;
     std::filesystem::rename(file + suffix, aside + suffix, error);
     if (error && error != std::errc::no_such_file_or_directory)
@@ -99,22 +115,26 @@ void DataFolder::note_error(const std::string& error, Moment now) {
 }
 
 std::int64_t DataFolder::insert(const Letter& letter, std::int64_t made) {
-  database_->run("INSERT OR REPLACE INTO outbox (id, kind, room, made, body) VALUES (?, ?, ?, ?, ?)",
-                 {letter.id, name_of(letter.kind), letter.room, made, letter.body});
+  database_->run("INSERT OR REPLACE INTO outbox (id, kind, room, made, body, digest) VALUES (?, ?, ?, ?, ?, ?)",
+                 {letter.id, name_of(letter.kind), letter.room, made, letter.body, digest_of(letter.body)});
   return database_->number("SELECT last_insert_rowid()");
 }
 
 void DataFolder::replace_body(const std::string& id, const std::string& body) {
-  database_->run("UPDATE outbox SET body = ? WHERE id = ?", {body, id});
+  database_->run("UPDATE outbox SET body = ?, digest = ? WHERE id = ?", {body, digest_of(body), id});
 }
 
 void DataFolder::erase(const std::string& id) { database_->run("DELETE FROM outbox WHERE id = ?", {id}); }
 
 std::vector<DataFolder::Stored> DataFolder::letters_after(std::int64_t row, PostKind kind, std::size_t most) {
   std::vector<Stored> found;
-  database_->run("SELECT id, room, body, row, made FROM outbox WHERE kind = ? AND row > ? ORDER BY row LIMIT ?",
+  database_->run("SELECT id, room, body, row, made, digest FROM outbox WHERE kind = ? AND row > ? ORDER BY row LIMIT ?",
                  {name_of(kind), row, static_cast<std::int64_t>(most)}, [&](Database::Row next) {
-                   found.push_back({{kind, next.text(0), next.text(1), next.text(2)}, next.number(3), next.number(4)});
+                   found.push_back({{kind, next.text(0), next.text(1), next.text(2)},
+                                    next.number(3),
+                                    next.number(4),
+                                    digest_of(next.text(2)) == next.text(5)});
+                   if (!found.back().is_intact) ++errors_;
                  });
   return found;
 }

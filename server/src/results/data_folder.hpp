@@ -18,6 +18,7 @@ class DataFolder {
     Letter letter;
     std::int64_t row = 0;   // rises with each that is stored
     std::int64_t made = 0;  // in seconds since 1970
+    bool is_intact = true;
   };
 
   // Makes the folder if it is not there, and sets a damaged store aside. Throws std::runtime_error, naming the folder,

@@ -18,6 +18,10 @@ constexpr Duration patience = 60s;
 // A refused letter is sent once more at each start, in case the backend has been mended, until it is this old.
 constexpr std::chrono::seconds refusals_kept = 7 * 24h;
 
+// When more are failing than memory holds, they take turns.
+constexpr Duration turn_in_memory = 10s;
+constexpr std::size_t max_refused_rows = 65'536;
+
 constexpr Duration pause_after_failed_write = 1s;
 constexpr std::size_t max_unwritten_changes = 16'384;
 
@@ -79,6 +83,7 @@ std::vector<const Letter*> LetterQueue::take_due(Moment now) {
 void LetterQueue::synchronise(Moment now) {
   if (now.time >= next_write_) {
     if (has_changes_ && !write_changes(now)) next_write_ = now.time + pause_after_failed_write;
+    if (has_unread_ && now.time >= next_turn_) leave_to_folder(max_in_memory / 2, /*failed=*/true);
     if (has_unread_ && entries_.size() <= max_in_memory / 2) read_more(now);
   }
   for (auto& [id, entry] : entries_) {
@@ -125,29 +130,34 @@ void LetterQueue::read_more(Moment now) {
     next_write_ = now.time + pause_after_failed_write;
     return;
   }
-  has_unread_ = found.size() == wanted;
-  for (auto& [letter, row, made] : found) {
+  for (auto& [letter, row, made, is_intact] : found) {
     last_row_read_ = row;
-    auto id = letter.id;
-    entries_.try_emplace(
-        std::move(id),
-        Entry{.letter = std::move(letter), .made = made, .row = row, .taken_at = now.time, .due = now.time});
+    if (refused_rows_.contains(row)) continue;
+    const auto [place, is_new] = entries_.try_emplace(
+        letter.id, Entry{.letter = letter, .made = made, .row = row, .taken_at = now.time, .due = now.time});
+    if (is_new && !is_intact) give_up(place, "it was damaged in the data folder");
   }
+  next_turn_ = now.time + turn_in_memory;
+  if (found.size() == wanted) return;
+  has_unread_ = std::exchange(must_read_again_, false);
+  if (has_unread_) last_row_read_ = 0;
 }
 
-// Only letters that have not been tried make way. Those in the folder are read again when there is space.
+// New letters keep their place for as long as there are failing ones to make way.
 void LetterQueue::shed_excess() {
-  for (auto place = entries_.begin(); place != entries_.end() && entries_.size() > max_in_memory;) {
+  leave_to_folder(max_in_memory, /*failed=*/true);
+  leave_to_folder(max_in_memory, /*failed=*/false);
+  for (auto place = entries_.begin(); place != entries_.end() && entries_.size() > max_in_memory;)
+    place = place->second.stage == Stage::waiting ? give_up(place, "too many are waiting") : std::next(place);
+}
+
+void LetterQueue::leave_to_folder(std::size_t most, bool failed) {
+  for (auto place = entries_.begin(); place != entries_.end() && entries_.size() > most;) {
     const auto& entry = place->second;
-    const bool is_untried = entry.stage == Stage::waiting && entry.back_off == 0s;
-    if (is_untried && entry.row == 0) {
-      place = give_up(place, "too many are waiting");
-    } else if (is_untried && entry.row > last_row_read_) {
-      has_unread_ = true;
-      place = entries_.erase(place);
-    } else {
-      ++place;
-    }
+    const bool leaves = entry.stage == Stage::waiting && entry.row != 0 && (entry.back_off > 0s) == failed;
+    has_unread_ |= leaves;
+    must_read_again_ |= leaves && entry.row <= last_row_read_;
+    place = leaves ? entries_.erase(place) : std::next(place);
   }
 }
 
@@ -190,6 +200,7 @@ void LetterQueue::retry(Entries::iterator place, const std::string& fault, Momen
 
 LetterQueue::Entries::iterator LetterQueue::give_up(Entries::iterator place, const std::string& why) {
   ++status_.given_up;
+  if (place->second.row != 0 && refused_rows_.size() < max_refused_rows) refused_rows_.insert(place->second.row);
   log_->write_always(undelivered_entry(place->second.letter, why));
   return entries_.erase(place);
 }

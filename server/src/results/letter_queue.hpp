@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "results/data_folder.hpp"
 
@@ -62,6 +63,9 @@ class LetterQueue {
   [[nodiscard]] bool write_changes(Moment now);
   void read_more(Moment now);
   void shed_excess();
+  // Leaves those that are stored and have failed, or else the untried, to the folder until no more than `most` are
+  // left.
+  void leave_to_folder(std::size_t most, bool failed);
   void retry(Entries::iterator place, const std::string& fault, Moment now);
   Entries::iterator give_up(Entries::iterator place, const std::string& why);
 
@@ -80,6 +84,9 @@ class LetterQueue {
   std::vector<std::string> to_retire_;
   bool has_unread_;
   std::int64_t last_row_read_ = 0;
+  bool must_read_again_ = false;  // from the first row, for those that were left to the folder
+  TimePoint next_turn_ = TimePoint::min();
+  std::set<std::int64_t> refused_rows_;  // not to be sent again before the next start
 };
 
 }  // namespace tactus

@@ -30,6 +30,7 @@ std::vector<std::string> PostOffice::retired_names() {
 
 void PostOffice::run() {
   const auto take_tasks = [this] {
+    untaken_since_ = 0;
     for (auto& task : tasks_.take_all()) carry_out(std::move(task), Moment::now());
   };
   while (!tasks_.is_closed()) {
@@ -104,6 +105,8 @@ void PostOffice::hand_in(Task task) {
   const auto most = task.kind == Task::Kind::post           ? max_waiting_posts
                     : task.kind == Task::Kind::store_result ? max_waiting_tasks
                                                             : 2 * max_waiting_tasks;
+  double none = 0;
+  untaken_since_.compare_exchange_strong(none, Moment::now().unix_seconds());
   if (tasks_.push(task, most)) return courier_.wake();
   if (task.kind == Task::Kind::send_result) return;
   ++turned_away_[static_cast<std::size_t>(task.letter.kind)];
@@ -115,8 +118,18 @@ void PostOffice::close() {
   courier_.wake();
 }
 
+void PostOffice::abandon() {
+  for (const auto& task : tasks_.take_all()) {
+    if (task.kind != Task::Kind::send_result)
+      log_->write_always(undelivered_entry(task.letter, "the data folder hangs"));
+  }
+}
+
 OutboxStatus PostOffice::status() const {
   auto status = status_.read();
+  // While the disk hangs, the thread takes nothing and publishes nothing.
+  auto& oldest = status.kinds.front().oldest_made;
+  if (const double since = untaken_since_; since > 0) oldest = std::min(oldest.value_or(since), since);
   for (std::size_t kind = 0; kind < post_kinds.size(); ++kind) status.kinds[kind].given_up += turned_away_[kind];
   return status;
 }

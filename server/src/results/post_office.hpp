@@ -37,6 +37,9 @@ class PostOffice {
   void send_result(const ClosedRoom& room);
   void close();
 
+  // For a thread that has not ended by the deadline: logs what it has not yet taken.
+  void abandon();
+
   [[nodiscard]] OutboxStatus status() const;
 
  private:
@@ -65,6 +68,7 @@ class PostOffice {
   Mailbox<Task> tasks_;
   TripleBuffer<OutboxStatus> status_;
   std::array<std::atomic<std::uint64_t>, post_kinds.size()> turned_away_{};
+  std::atomic<double> untaken_since_ = 0;  // when the oldest task that is waiting came, in seconds since 1970; or 0
 };
 
 }  // namespace tactus

@@ -12,7 +12,7 @@ void BackendLine::after_step(const InputFrame& frame, const StepOutput& output, 
     context.placement.tell({.kind = PlacementEvent::Kind::answered, .serial = messages_.front().serial});
     messages_.pop_front();
   }
-  if (output.private_result) match_->report.closed.private_result = output.view(*output.private_result);
+  if (output.private_result) match_->set_private_result(output.view(*output.private_result));
   for (const auto& text : output.posts) {
     if (!post(output.view(text), frame.tick)) ++context.counters.dropped_posts;
   }

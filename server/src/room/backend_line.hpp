@@ -15,6 +15,7 @@ class BackendLine {
   void add_message(RoomOrder order) {
     messages_.push_back({order.serial, std::move(order.name), std::move(order.data)});
   }
+  [[nodiscard]] std::size_t waiting_messages() const noexcept { return messages_.size(); }
   // Before a step. The messages borrow from here until `after_step`.
   void give_messages(InputFrame& frame) const;
   // Answers those messages, and passes on what the step had for the backend.

@@ -120,8 +120,8 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   roster_.gather_news(frame_, frame_.tick + rested_slots_, {is_paused(), backlogged_});
   spectators_.follow_connections(frame_);
   jobs_.collect(frame_);
-  if (!backlogged_) backend_.give_messages(frame_);
-  if (closing_text_) {
+  if (!backlogged_ || closing_text_) backend_.give_messages(frame_);
+  if (closing_text_ && frame_.backend_messages.size() == backend_.waiting_messages()) {
     frame_.ticks_left = 0;
   } else if (const auto deadline = context_->drain_deadline) {
     frame_.ticks_left = seating_.tick_rate.slots_in(std::max(*deadline - claimed_at_, Duration{}));
@@ -188,7 +188,7 @@ void Room::send(TimePoint now) {
 std::optional<Goodbye> Room::ending() const {
   if (simulation_.output().result)
     return Goodbye{Reason::match_over, std::string{simulation_.output().view(*simulation_.output().result)}};
-  if (closing_text_) return Goodbye{Reason::closed_by_backend, *closing_text_};
+  if (closing_text_ && frame_.ticks_left == 0) return Goodbye{Reason::closed_by_backend, *closing_text_};
   if (frame_.ticks_left == 0) return Goodbye{Reason::server_stopped};
   if (is_deserted()) return Goodbye{Reason::room_empty};
   return std::nullopt;

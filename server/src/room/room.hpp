@@ -35,7 +35,7 @@ class Room {
   [[nodiscard]] bool kick(std::string_view name, const std::string& text);
   // For a player who has been seated in another room.
   void replace_seat(Ticket ticket);
-  // Makes the next step the last.
+  // Makes the step that has its last message the last.
   void close_for_backend(std::string text) { closing_text_ = std::move(text); }
   void list_players(std::vector<PlayerStatus>& list, TimePoint now);
 

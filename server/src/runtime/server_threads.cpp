@@ -122,6 +122,7 @@ std::optional<std::string> ServerThreads::stop(TimePoint deadline) {
   for (auto& [fault, extra_time, thread] : helpers_) {
     if (!thread.join(deadline + last_calls + extra_time)) stuck = stuck.value_or(fault);
   }
+  if (auto* office = parts_->slow_work.post_office()) office->abandon();
   return stuck;
 }
 

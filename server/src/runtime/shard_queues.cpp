@@ -54,6 +54,7 @@ std::optional<PlacementEvent> ShardQueues::next_event() {
 void ShardQueues::tell(PlacementEvent event) {
   using enum PlacementEvent::Kind;
   const bool is_awaited = event.kind != arrived && event.kind != left;
+  if (event.kind == room_closed) shared_->room_closed.post();
   has_told_ = true;
   waiting_events_.push_back(std::move(event));
   pass_on_events();

@@ -17,7 +17,8 @@ struct SharedWork {
 
   JobPool jobs;
   std::atomic<std::size_t> hooks_waiting = 0;  // for rooms that have closed
-  // Must not block.
+  Semaphore room_closed;                       // until its result is stored, a crash would lose it
+                                               // Must not block.
   std::function<void()> wake_coordinator = [] {};
 };
 

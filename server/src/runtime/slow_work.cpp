@@ -62,9 +62,12 @@ void SlowWork::track_matches() {
     late_recordings_ = tracker.late_recordings();
     run_->work.hooks_waiting = tracker.waiting() + rooms_to_announce_;
   };
-  run_->repeat(poll_interval, follow);
+  for (bool last_look = false; !last_look; follow()) {
+    run_->work.room_closed.wait_for(poll_interval);
+    last_look = run_->ticks_ended();
+  }
 
-  tracker.close_abandoned([this](const TrackedMatch& match) { return describe_abandoned(match); }, Clock::now());
+  tracker.close_abandoned([this](TrackedMatch& match) { return describe_abandoned(match); }, Clock::now());
   for (; !tracker.empty() && Clock::now() < run_->orders.wind_down_deadline.load(); follow())
     std::this_thread::sleep_for(poll_interval / 10);
   const auto unfinished_jobs = tracker.finish_all();
@@ -79,8 +82,11 @@ void SlowWork::track_matches() {
 }
 
 // Its thread is stuck, in this room's game or in another's, or the room was between two threads.
-ClosedRoom SlowWork::describe_abandoned(const TrackedMatch& match) const {
-  ClosedRoom closed{.room = match.room, .reason = Reason::server_stopped, .match_id = match.id};
+ClosedRoom SlowWork::describe_abandoned(TrackedMatch& match) const {
+  ClosedRoom closed{.room = match.room,
+                    .reason = Reason::server_stopped,
+                    .match_id = match.id,
+                    .private_result = match.seize_private_result()};
   for (const auto& ticks : run_->ticks) {
     const auto status = ticks.status();
     const auto& rooms = status.shard.rooms;

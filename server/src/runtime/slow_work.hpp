@@ -34,7 +34,7 @@ class SlowWork {
   using Announcement = std::variant<ClosedRoom, MatchPost>;
 
   [[nodiscard]] MatchTracker::Listeners match_listeners();
-  [[nodiscard]] ClosedRoom describe_abandoned(const TrackedMatch& match) const;
+  [[nodiscard]] ClosedRoom describe_abandoned(TrackedMatch& match) const;
 
   ServerRun* run_;
   std::optional<RecordingWriter> writer_;

@@ -28,12 +28,13 @@ void OrderDesk::take(RoomOrder order, TimePoint now) {
   }
 }
 
+// An order for a room that is open waits for nothing, or that room might leave before its turn.
 void OrderDesk::open_waiting_rooms(TimePoint now) {
-  for (; !waiting_opens_.empty(); waiting_opens_.pop_front()) {
-    const auto& order = waiting_opens_.front();
-    if (rooms_->find(order.room.id) == nullptr && rooms_->headroom() == Headroom::unknown) return;
+  std::erase_if(waiting_opens_, [&](const RoomOrder& order) {
+    if (rooms_->find(order.room.id) == nullptr && rooms_->headroom() == Headroom::unknown) return false;
     open_room(order, now);
-  }
+    return true;
+  });
 }
 
 void OrderDesk::open_room(const RoomOrder& order, TimePoint now) {

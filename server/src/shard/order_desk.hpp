@@ -24,7 +24,7 @@ class OrderDesk {
 
   ShardContext* context_;
   ShardRooms* rooms_;
-  Ring<RoomOrder> waiting_opens_{1};  // the router limits them
+  std::vector<RoomOrder> waiting_opens_;  // the router limits them
   std::vector<RoomAssignment> departed_;
 };
 

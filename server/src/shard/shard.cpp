@@ -178,7 +178,10 @@ std::optional<Cause> Shard::book_claim(HostedRoom& hosted, const Claim& claim, T
   auto& counters = context_.counters;
   const auto lost = context_.settings.options.tick_rate.span_of(claim.lost);
   const auto cause = hosted.attribution.for_claim(timer_.total(), claim.lost > 0);
-  if (cause) counters.lost[*cause] += lost;
+  if (cause) {
+    counters.lost[*cause] += lost;
+    hosted.record.loss_cause = cause;
+  }
   counters.simulated += hosted.room.loop().settled_until() - settled_before - lost;
   counters.ticks += static_cast<std::uint64_t>(claim.slots);
   counters.tick_lateness.observe(timer_.now() - claim.due);

@@ -7,6 +7,7 @@ using namespace std::chrono_literals;
 
 // A tick this long is seen by players, even if all of it is made up.
 constexpr Duration noticeable_tick = 100ms;
+constexpr Duration long_silence = 1s;
 // Trouble that comes again within this time is one incident.
 constexpr Duration gap_between_incidents = 2s;
 
@@ -20,6 +21,7 @@ void IncidentLog::add(std::size_t thread, const TraceRecord& record, const Fligh
   const std::string_view room = record.name.view();
   if (record.kind == TraceRecord::Kind::crash) {
     auto& crash = begin(thread, record.start, recorder, now);
+    crash.cause = "crash";
     crash.rooms.insert(crash.room = room);
     return crash.trace.push_back(record);
   }
@@ -31,18 +33,11 @@ void IncidentLog::add(std::size_t thread, const TraceRecord& record, const Fligh
       record.overrun && (record.length >= lost || !record.loss_cause) ? record.overrun : record.loss_cause;
   const bool is_trouble = cause && (lost > 0s || record.length >= noticeable_tick);
 
-  auto& ongoing = ongoing_[thread];
-  const bool is_near = due - gap_between_incidents <= ongoing.ends;
-  if (!is_trouble && !is_near) return;
-  auto place = std::ranges::find(incidents_, ongoing.id, &Incident::id);
-  if (!is_near || place == incidents_.end()) {
-    if (!is_trouble) return;
-    ongoing = {.id = begin(thread, due, recorder, now).id};
-    place = std::prev(incidents_.end());
-  }
-  auto& incident = *place;
-  if (incident.trace.size() < max_records) incident.trace.push_back(record);
+  auto* near = is_trouble ? &continue_or_begin(thread, due, recorder, now) : ongoing_at(thread, due);
+  if (near != nullptr && near->trace.size() < max_records) near->trace.push_back(record);
   if (!is_trouble) return;
+  auto& incident = *near;
+  auto& ongoing = ongoing_[thread];
 
   // A room that stood still once is behind for a while, and its ticks are then no new stall.
   const auto stall = std::max(record.length, lost + (lost > 0s ? record.lateness : 0s));
@@ -55,8 +50,35 @@ void IncidentLog::add(std::size_t thread, const TraceRecord& record, const Fligh
   const auto blame = cause == Cause::other_rooms ? stall / 4 : stall;
   if (blame <= ongoing.blame) return;
   ongoing.blame = blame;
-  incident.cause = cause;
+  incident.cause = name_of(*cause);
   incident.room = room;
+}
+
+void IncidentLog::note_silence(std::size_t thread, std::string_view room, Duration silence,
+                               const FlightRecorder& recorder, Moment now) {
+  if (room.empty() || silence < long_silence) return;
+  auto& incident = continue_or_begin(thread, now.time - silence, recorder, now);
+  ongoing_[thread].ends = now.time;
+  incident.length = now.time - incident.began.time;
+  if (silence <= incident.longest_stall) return;
+  ongoing_[thread].blame = {};
+  incident.longest_stall = silence;
+  incident.cause = "stuck";
+  incident.rooms.insert(incident.room = room);
+}
+
+Incident* IncidentLog::ongoing_at(std::size_t thread, TimePoint time) {
+  if (time - gap_between_incidents > ongoing_[thread].ends) return nullptr;
+  const auto found = std::ranges::find(incidents_, ongoing_[thread].id, &Incident::id);
+  return found != incidents_.end() ? &*found : nullptr;
+}
+
+Incident& IncidentLog::continue_or_begin(std::size_t thread, TimePoint time, const FlightRecorder& recorder,
+                                         Moment now) {
+  if (auto* incident = ongoing_at(thread, time)) return *incident;
+  auto& incident = begin(thread, time, recorder, now);
+  ongoing_[thread] = {.id = incident.id};
+  return incident;
 }
 
 Incident& IncidentLog::begin(std::size_t thread, TimePoint time, const FlightRecorder& recorder, Moment now) {

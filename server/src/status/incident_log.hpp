@@ -15,7 +15,7 @@ struct Incident {
   Moment began;
   Duration length{};
   Duration longest_stall{};
-  std::optional<Cause> cause;   // none for a crash
+  std::string_view cause;       // the name of a Cause, "crash", or "stuck" for a step that has yet to return
   std::string room;             // whose game it was, or else the one that was held up the longest
   std::set<std::string> rooms;  // some of those that were held up
   Duration lost{};              // by them all
@@ -32,6 +32,10 @@ class IncidentLog {
   // Before the recorder is given the record.
   void add(std::size_t thread, const TraceRecord& record, const FlightRecorder& recorder, Moment now);
 
+  // For a thread that has been in this room's game for so long.
+  void note_silence(std::size_t thread, std::string_view room, Duration silence, const FlightRecorder& recorder,
+                    Moment now);
+
   // Oldest first.
   [[nodiscard]] const std::deque<Incident>& incidents() const noexcept { return incidents_; }
   // Null if it has been forgotten.
@@ -44,6 +48,9 @@ class IncidentLog {
     Duration blame{};  // the weight of the record that named the cause
   };
 
+  // Null if there is none near that time.
+  [[nodiscard]] Incident* ongoing_at(std::size_t thread, TimePoint time);
+  Incident& continue_or_begin(std::size_t thread, TimePoint time, const FlightRecorder& recorder, Moment now);
   Incident& begin(std::size_t thread, TimePoint time, const FlightRecorder& recorder, Moment now);
 
   Rate rate_;

@@ -26,7 +26,13 @@ class StatusBoard {
   template <class ReadStatus>
   void sample(ReadStatus read_status, Moment now) {
     const std::scoped_lock lock{mutex_};
-    if (history_.is_due(now.time)) history_.add(read_status(), now);
+    if (!history_.is_due(now.time)) return;
+    const auto status = read_status();
+    history_.add(status, now);
+    for (std::size_t thread = 0; thread < recorders_.size(); ++thread) {
+      const auto& seen = status.threads[thread];
+      incidents_.note_silence(thread, seen.room.view(), seen.silence, recorders_[thread], now);
+    }
   }
 
   // Gives what `look(history, incidents)` returns.

@@ -60,7 +60,9 @@ Json json_of(const History::Sample& sample) {
 
 Json json_of(const ShardStatus::Line& room, std::size_t thread, const History::RoomTrend* known) {
   const auto& trend = known != nullptr ? *known : History::RoomTrend{};
-  const auto& cause = room.record.latest_cause;
+  const auto cause = trend.lost > 0.1       ? room.record.loss_cause
+                     : trend.overruns > 0.1 ? room.record.latest_cause
+                                            : std::nullopt;
   return {{"name", room.name.view()},
           {"thread", thread + 1},
           {"players", room.players},
@@ -69,7 +71,7 @@ Json json_of(const ShardStatus::Line& room, std::size_t thread, const History::R
           {"speed", share(trend.run, trend.run + trend.lost)},
           {"tick_seconds", share(trend.busy_seconds, trend.run)},
           {"overrun_share", share(trend.overruns, trend.run)},
-          {"cause", text_or_null(cause && trend.overruns > 0.1 ? name_of(*cause) : "")},
+          {"cause", text_or_null(cause ? name_of(*cause) : "")},
           {"starved_share", share(trend.starved_frames, trend.frames)}};
 }
 
@@ -87,8 +89,8 @@ Json ledger_of(const Counters& counters) {
 double trouble_of(const PlayerStatus& player) noexcept {
   using enum PlayerStatus::State;
   const auto of_state = player.state == away || player.state == silent ? 10.0 : player.state == congested ? 1.0 : 0.0;
-  return of_state + std::max({to_seconds(player.round_trip.value_or(Duration{})) / 0.25, player.loss.value_or(0) / 0.08,
-                              player.starved.value_or(0) / 0.03});
+  return of_state + to_seconds(player.round_trip.value_or(Duration{})) / 0.25 + player.loss.value_or(0) / 0.15 +
+         player.starved.value_or(0) / 0.1;
 }
 
 }  // namespace
@@ -159,7 +161,7 @@ std::string incidents_json(const IncidentLog& log) {
                     {"time", utc_text(incident.began.wall)},
                     {"seconds", seconds_of(incident.length)},
                     {"longest_stall_seconds", seconds_of(incident.longest_stall)},
-                    {"cause", incident.cause ? name_of(*incident.cause) : "crash"},
+                    {"cause", incident.cause},
                     {"room", incident.room},
                     {"rooms", incident.rooms},
                     {"thread", incident.thread + 1},

@@ -17,7 +17,8 @@ struct Settings;
 struct RoomRecord {
   std::int64_t catch_up_ticks = 0;
   std::int64_t overruns = 0;
-  std::optional<Cause> latest_cause;
+  std::optional<Cause> latest_cause;  // of an overrun
+  std::optional<Cause> loss_cause;    // of the latest lost time
   Duration busy{};
   std::uint64_t frames = 0;
   std::uint64_t starved_frames = 0;

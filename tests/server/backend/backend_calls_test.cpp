@@ -98,6 +98,24 @@ TEST_P(BackendCall, GivesEachMessageOnceAndInOrderAndTheRecordingReplaysThem) {
   EXPECT_EQ(dynamic_cast<const Clerk&>(replay.simulation().game()).log, expected);
 }
 
+TEST_P(BackendCall, KnowsAMessageThatEndedTheMatchWhenItComesAgain) {
+  enter("ada");
+  EXPECT_EQ(send("last", "end"), BackendStatus::done);
+  harness.run_for(1min);
+  EXPECT_EQ(send("last", "end"), BackendStatus::already_done);
+  EXPECT_EQ(send("later", "end"), BackendStatus::no_such_room);
+}
+
+TEST_P(BackendCall, ClosesARoomAfterTheMessagesBeforeItAndBeforeAnyOther) {
+  enter("ada");
+  for (int id = 0; id < 40; ++id) harness.send_message("final", std::to_string(id), "post");
+  harness.close_room("final");
+  EXPECT_EQ(send("late", "post"), BackendStatus::no_such_room);
+  harness.run_for(1s);
+  EXPECT_EQ(closed.at(0).reason, Reason::closed_by_backend);
+  EXPECT_EQ(posts.size(), 40U);
+}
+
 TEST_P(BackendCall, WakesAPausedGameForAMessage) {
   enter("ada");
   ASSERT_EQ(send("1", "pause"), BackendStatus::done);
@@ -184,6 +202,11 @@ TEST_P(BackendCall, KeepsOnlyAnAccountsNewerSeatOnceThatIsGiven) {
   EXPECT_EQ(run_until_closed(harness, older).reason, Reason::replaced);
   EXPECT_EQ(newer.client().state(), ClientState::playing);
   EXPECT_THAT(log(), ElementsAre("+bo", "+ada", "-replaced"));
+}
+
+TEST(BackendReplies, OutliveTheirHarness) {
+  auto reply = Harness{GameType::of<Clerk>()}.open_room("final");
+  EXPECT_EQ(reply.get().status, BackendStatus::draining);
 }
 
 TEST(BackendMessages, AreRefusedForAGameThatHasNotDeclaredThem) {

@@ -89,11 +89,23 @@ TEST_F(Moves, AreNotMadeForOneHiccupNorForAGameThatHasNotAgreed) {
     game.moves_between_threads = agrees;
     start(2, game);
     open({"slow", "a", "b"});
-    harness->set_room_step_cost("slow", 300ms);
+    harness->set_room_step_cost("slow", 2s);
     pass(100ms);
     if (agrees) harness->set_room_step_cost("slow", 0ms);
     pass(10s);
     EXPECT_EQ(metric("tactus_room_moves_total"), 0);
+  }
+}
+
+TEST_F(Moves, DoNotLetARepeatedOpenMakeTheRoomTwice) {
+  for (auto wait = 0ms; wait < 1s; wait += 50ms) {
+    start(2);
+    open({"slow", "other", "a", "another", "b"});
+    harness->set_room_step_cost("slow", 100ms);
+    harness->run_for(wait);
+    for (const auto* name : {"c", "d", "e", "f", "g", "h", "a", "b"}) harness->open_room(name);
+    pass(3s);
+    EXPECT_EQ(harness->rooms().size(), 11U) << wait.count();
   }
 }
 

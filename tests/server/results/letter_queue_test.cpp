@@ -149,6 +149,23 @@ TEST_F(Letters, BeyondWhatMemoryHoldsWaitInTheFolder) {
   EXPECT_EQ(std::set(delivered.begin(), delivered.end()).size(), count);
 }
 
+TEST_F(Letters, ThatKeepFailingTakeTurnsWhenMemoryIsFullOfThem) {
+  const auto status_for = [](const Letter& letter) { return letter.id.starts_with("good") ? 200 : 500; };
+  restart();
+  for (std::size_t id = 0; id < LetterQueue::max_in_memory + 500; ++id) add(std::to_string(id));
+  add("good, and last in the folder");
+  exchange(500);
+  restart();
+  for (int round = 0; round < 150; ++round, pass(100ms)) exchange(status_for);
+  EXPECT_EQ(queue->status().delivered, 1U);
+
+  add("good, and new");
+  for (int round = 0; round < 100; ++round) exchange(status_for);
+  EXPECT_EQ(queue->status().delivered, 2U);
+  for (int round = 0; round < 1000 && !queue->empty(); ++round, pass(100ms)) exchange(200);
+  EXPECT_EQ(queue->status().delivered, LetterQueue::max_in_memory + 502);
+}
+
 TEST_F(Letters, ThatAreRefusedAreTriedOnceAtEachStartForAWeek) {
   restart();
   add("a");
@@ -200,6 +217,33 @@ TEST_F(Letters, OfADamagedStoreAreSetAsideAndNotErased) {
   add("a");
   exchange(500);
   EXPECT_EQ(logged("result stored"), 1);
+}
+
+TEST_F(Letters, AreNeverLostSilentlyWhateverIsDamaged) {
+  const auto damage_after_a_kill = [this](const std::function<void(const std::filesystem::path&)>& damage) {
+    const ScratchFolder copy;
+    restart();
+    add("a");
+    exchange(500);
+    std::filesystem::copy(scratch.path(), copy.path());
+    restart(/*with_folder=*/false);
+    std::filesystem::remove_all(scratch.path());
+    std::filesystem::rename(copy.path(), scratch.path());
+    damage(scratch.path() / "tactus.db");
+    pass(1s);
+    restart();
+    const auto sent = exchange(200).size();
+    exchange(200);
+    return std::pair{sent, folder->errors()};
+  };
+  const std::pair<std::size_t, std::uint64_t> delivered{1, 0};
+  const std::pair<std::size_t, std::uint64_t> noticed{0, 1};
+  EXPECT_EQ(damage_after_a_kill([](const auto& file) { std::fstream{file.string() + "-wal"}.seekp(100) << "xxxx"; }),
+            delivered);
+  EXPECT_EQ(damage_after_a_kill([](const auto& file) { std::filesystem::resize_file(file, 0); }), noticed);
+  EXPECT_EQ(damage_after_a_kill([](const auto& file) { std::filesystem::remove(file); }), noticed);
+  EXPECT_EQ(damage_after_a_kill([](const auto& file) { Database{file}.run("DROP TABLE outbox"); }), noticed);
+  EXPECT_EQ(damage_after_a_kill([](const auto& file) { Database{file}.run("UPDATE outbox SET body = 'b'"); }), noticed);
 }
 
 TEST_F(Letters, NeedAFolderThatIsFreeAndOfAKnownFormat) {

@@ -79,6 +79,7 @@ TEST_F(Results, ArePostedForEveryRoomOfAThreadThatIsStuck) {
   std::promise<void> release;
   std::atomic<bool> is_stuck = false;
   script.step = [&, released = release.get_future().share()](Tick& tick) {
+    tick.set_private_result("loot");
     if (tick.closing_in() == 0 && is_stuck.exchange(true)) released.wait();
   };
   // The thread that is left behind owns the options, so this breaks only when it has ended.
@@ -90,12 +91,14 @@ TEST_F(Results, ArePostedForEveryRoomOfAThreadThatIsStuck) {
   options.log = nullptr;
   for (const auto* room : {"ended", "stuck", "neighbour"}) ASSERT_TRUE(server->open_room(room).get().ok());
   ASSERT_TRUE(server->close_room("ended").get().ok());
+  ASSERT_TRUE(eventually([&] { return server->rooms().size() == 2 && server->rooms().back().tick > 0; }));
   EXPECT_EQ(server->close_room("stuck").get().status, BackendStatus::timed_out);
 
   EXPECT_THAT(server->stop(100ms).stuck.value_or(""), HasSubstr(R"(in room "stuck")"));
   EXPECT_EQ(result_of("ended")["reason"], "closed_by_backend");
   EXPECT_EQ(result_of("stuck")["reason"], "room_crashed");
   EXPECT_EQ(result_of("neighbour")["reason"], "server_stopped");
+  EXPECT_EQ(result_of("neighbour")["private_result"], "loot");
   release.set_value();
   server.reset();
   EXPECT_EQ(ended.wait_for(30s), std::future_status::ready);

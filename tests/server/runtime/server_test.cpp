@@ -134,6 +134,8 @@ TEST_F(RealServer, StillAnswersAndCanBeStoppedWhenAStepNeverReturns) {
     return status == 503 && text.find(R"(in room "the \"deep\" end")") != std::string::npos;
   }));
   EXPECT_EQ(get(*server, "/readyz").first, 503);
+  EXPECT_TRUE(
+      eventually([&] { return get(*server, "/incidents").second.find(R"("cause":"stuck")") != std::string::npos; }));
   EXPECT_THAT(get(*server, "/metrics").second, HasSubstr("\ntactus_rooms 1\n"));
   EXPECT_THAT(server->stop(200ms).stuck.value_or(""), HasSubstr("deep"));
 

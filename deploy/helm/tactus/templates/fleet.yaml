@@ -60,8 +60,8 @@ spec:
                 - --drain-seconds={{ int $server.drainSeconds }}
                 - --log-format=json
                 - --data-dir=/data
-                {{- if .Values.data.record }}
-                - --record=/data/recordings
+                {{- if .Values.recordings.enabled }}
+                - --record=/recordings
                 {{- end }}
                 {{- if .Values.backendApi }}
                 - --backend=0.0.0.0:9778
@@ -111,8 +111,13 @@ spec:
                 - name: data
                   mountPath: /data
                   subPathExpr: $(POD_NAME)
+                - name: recordings
+                  mountPath: /recordings
+                  subPathExpr: $(POD_NAME)
           volumes:
-            - {{ merge (dict "name" "data") (.Values.data.volume | default (dict "emptyDir" dict)) | toJson }}
+            {{- range $name := list "data" "recordings" }}
+            - {{ merge (dict "name" $name) ((get $.Values $name).volume | default (dict "emptyDir" dict)) | toJson }}
+            {{- end }}
             - name: keys
               secret:
                 secretName: {{ .Values.existingSecret | default (printf "%s-keys" .Release.Name) | quote }}
