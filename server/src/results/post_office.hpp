@@ -46,7 +46,7 @@ class PostOffice {
   struct Task {
     enum class Kind : std::uint8_t { post, store_result, send_result };
 
-    Kind kind;
+    Kind kind = Kind::post;
     Letter letter;
     bool retires_name = false;
   };
