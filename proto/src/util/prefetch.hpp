@@ -7,6 +7,8 @@
 // costs as much as twenty that overlap, so code that is about to use cold memory asks for all of it first.
 namespace tactus {
 
+inline constexpr std::size_t cache_line_bytes = 64;
+
 inline void prefetch_line(const void* address) noexcept {
   __builtin_prefetch(address);
   // GCC takes a function that only prefetches to have no effect, and drops the calls to it.
@@ -15,9 +17,8 @@ inline void prefetch_line(const void* address) noexcept {
 
 template <class T>
 void prefetch_all(std::span<T> items) noexcept {
-  constexpr std::size_t line_bytes = 64;
   const auto bytes = std::as_bytes(items);
-  for (std::size_t at = 0; at < bytes.size(); at += line_bytes) prefetch_line(&bytes[at]);
+  for (std::size_t at = 0; at < bytes.size(); at += cache_line_bytes) prefetch_line(&bytes[at]);
   if (!bytes.empty()) prefetch_line(&bytes.back());
 }
 

@@ -5,6 +5,7 @@
 #include "packets/checksum.hpp"
 #include "transport/connection.hpp"
 #include "transport/reliable_channel.hpp"
+#include "util/prefetch.hpp"
 
 namespace tactus {
 
@@ -16,6 +17,13 @@ class ClientFeed {
  public:
   virtual ~ClientFeed() = default;
 
+  // A virtual call would wait for the object to come from memory, so that is asked for first, by its usual size.
+  void prefetch_self() const noexcept {
+    constexpr std::size_t usual_lines = 5;
+    for (std::size_t line = 0; line < usual_lines; ++line)
+      prefetch_line(reinterpret_cast<const char*>(this) + line * cache_line_bytes);
+  }
+  // What it points to.
   virtual void prefetch() const noexcept {}
   // To another shard, with its room.
   virtual void move_to(Counters& /*counters*/) noexcept {}

@@ -84,6 +84,7 @@ void Room::list_players(std::vector<PlayerStatus>& list, TimePoint now) {
 // In rounds, as each needs addresses that the one before has fetched.
 void Room::prefetch() noexcept {
   roster_.prefetch();
+  prefetch_line(replication_.get());
   simulation_.prefetch();
   prefetch_all(std::span{frame_.inputs});
   each_seat([](const Seat& seat) { prefetch_object(seat); });
@@ -138,7 +139,10 @@ void Room::step(const Claim& claim) {
     context_->counters.game[index] += simulation_.counted()[index];
   }
   replication_->after_step(frame_);
-  each_seat([](Seat& seat) { seat.after_step(); });
+  each_seat([](Seat& seat) {
+    seat.prefetch_feed();
+    seat.after_step();
+  });
   seating_.tick = frame_.tick;
   roster_.deliver(simulation_.output(), seating_);
   spectators_.deliver(simulation_.output(), seating_);

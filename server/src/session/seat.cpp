@@ -38,7 +38,7 @@ void Seat::move_to(ShardContext* context) {
 
 void Seat::prefetch() const noexcept {
   connection_.sent().prefetch();
-  if (feed_) feed_->prefetch();
+  if (feed_) feed_->prefetch_self();
 }
 
 std::optional<Drop> Seat::receive(const Datagram& datagram) {
@@ -47,6 +47,7 @@ std::optional<Drop> Seat::receive(const Datagram& datagram) {
   auto opened = connection_.open(datagram, plain);
   if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
 
+  prefetch_feed();
   for (const auto packet : connection_.sent().just_acked()) outgoing_.on_acked(packet);
   if (feed_) feed_->on_acknowledgements(connection_.sent());
   if (!read(std::get<Incoming>(opened), datagram)) return Drop::malformed;

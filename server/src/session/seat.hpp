@@ -32,8 +32,11 @@ class Seat {
   // With its room. While it is between two shards, the context is null, and it can only be moved or destroyed.
   void move_to(ShardContext* context);
 
-  // What a packet uses beyond the seat itself.
+  // What a packet uses beyond the seat itself. The second is for when the first has had time.
   void prefetch() const noexcept;
+  void prefetch_feed() const noexcept {
+    if (feed_) feed_->prefetch();
+  }
   // Returns why the datagram was not used, if it was not.
   [[nodiscard]] std::optional<Drop> receive(const Datagram& datagram);
   // The same for the first datagram of a new connection, which must be authentic.

@@ -28,10 +28,7 @@ class SnapshotFeed final : public ClientFeed {
     if (features.has(Feature::first_scene)) first_scene_.emplace();
   }
 
-  void prefetch() const noexcept override {
-    prefetch_object(*this);
-    encoder_.prefetch();
-  }
+  void prefetch() const noexcept override { encoder_.prefetch(); }
 
   void move_to(Counters& counters) noexcept override { counters_ = &counters; }
 

@@ -60,9 +60,7 @@ Json json_of(const History::Sample& sample) {
 
 Json json_of(const ShardStatus::Line& room, std::size_t thread, const History::RoomTrend* known) {
   const auto& trend = known != nullptr ? *known : History::RoomTrend{};
-  const auto cause = trend.lost > 0.1       ? room.record.loss_cause
-                     : trend.overruns > 0.1 ? room.record.latest_cause
-                                            : std::nullopt;
+  const auto& cause = trend.lost > 0.1 ? room.record.loss_cause : room.record.latest_cause;
   return {{"name", room.name.view()},
           {"thread", thread + 1},
           {"players", room.players},
@@ -71,7 +69,7 @@ Json json_of(const ShardStatus::Line& room, std::size_t thread, const History::R
           {"speed", share(trend.run, trend.run + trend.lost)},
           {"tick_seconds", share(trend.busy_seconds, trend.run)},
           {"overrun_share", share(trend.overruns, trend.run)},
-          {"cause", text_or_null(cause ? name_of(*cause) : "")},
+          {"cause", text_or_null(cause && trend.lost + trend.overruns > 0.1 ? name_of(*cause) : "")},
           {"starved_share", share(trend.starved_frames, trend.frames)}};
 }
 
