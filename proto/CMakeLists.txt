@@ -24,6 +24,6 @@ tactus_library(proto
     sim/simulation_copy.cpp sim/state_compression.cpp sim/state_difference.cpp
     snapshot/record_coder.cpp snapshot/record_format.cpp snapshot/snapshot_format.cpp snapshot/state_history.cpp
     transport/acknowledgements.cpp transport/congestion_controller.cpp transport/connection.cpp
-    transport/reassembly.cpp transport/reliable_channel.cpp)
+    transport/rate_limit.cpp transport/reassembly.cpp transport/reliable_channel.cpp)
 target_include_directories(tactus_proto SYSTEM PRIVATE ${nlohmann_json_INCLUDE_DIR} ${xxhash_INCLUDE_DIR})
 target_link_libraries(tactus_proto PRIVATE tactus_messages PkgConfig::tactus_sodium PkgConfig::tactus_zstd)

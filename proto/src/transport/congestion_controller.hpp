@@ -1,18 +1,13 @@
 #pragma once
 
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <optional>
+#include <memory>
 
-#include "transport/acknowledgements.hpp"
+#include "transport/rate_limit.hpp"
 
 namespace tactus {
 
-// Keeps one direction of a connection from filling its link's queue. It sets no limit until a queue stands. Then it
-// sends below the rate at which packets are delivered until the queue has drained, and creeps up from there. A longer
-// route, another flow's queue and random loss all look alike at first, so each cut is a trial, which is undone if it
-// does not help. It owns no clock. Inside, times are seconds and rates are bytes a second, with the UDP header counted.
+// Keeps one direction of a connection from filling its link's queue. It gathers samples into rounds, from which its
+// RateLimit decides. That is kept apart, so a connection without a limit touches it only a few times a second.
 class CongestionController {
  public:
   // Of one acknowledged packet.
@@ -24,114 +19,33 @@ class CongestionController {
   };
 
   void on_sample(const Sample& sample) noexcept;
-  void on_sent(std::size_t datagram_bytes, TimePoint now) noexcept;
+  void on_sent(std::size_t datagram_bytes, TimePoint now) noexcept {
+    sent_at_ = now;
+    if (has_limit_) limit_->on_sent(datagram_bytes, now);
+  }
 
   // Adds the credit earned so far, and says whether the next packet, which would have this size, should go now. On a
   // narrow link, fewer and fuller packets carry more. The rate is that at which the sender usually sends.
   [[nodiscard]] bool may_send(std::size_t wanted_bytes, double packets_per_second, TimePoint now) noexcept {
-    return !has_limit() || may_send_within_limit(wanted_bytes, packets_per_second, now);
+    return !has_limit_ || limit_->may_send(wanted_bytes, packets_per_second, now);
   }
   // What the next datagram may take. It is below 0 after one that took too much, and huge while there is no limit.
-  [[nodiscard]] std::int64_t credit_bytes() const noexcept;
+  [[nodiscard]] std::int64_t credit_bytes() const noexcept { return has_limit_ ? limit_->credit_bytes() : INT32_MAX; }
 
-  [[nodiscard]] bool has_limit() const noexcept { return phase_ != Phase::unlimited; }
+  [[nodiscard]] bool has_limit() const noexcept { return has_limit_; }
   // Whether that limit has lately held the sender back.
-  [[nodiscard]] bool is_congested() const noexcept;
+  [[nodiscard]] bool is_congested() const noexcept { return has_limit_ && limit_->is_congested(); }
 
  private:
-  enum class Phase : std::uint8_t { unlimited, limited, draining, testing_loss };
+  static constexpr double least_round_seconds = 0.2;
 
-  // The least of about the last half minute, which is taken for the delay of an empty queue.
-  class BaseDelay {
-   public:
-    // Returns by how much this one is longer. While a link is kept full, it may never show that delay again.
-    [[nodiscard]] double add(double time, double delay, bool forgets) noexcept;
-    void restart(double delay) noexcept { least_.fill(delay); }
-
-   private:
-    std::array<double, 3> least_{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-    double period_ends_ = -HUGE_VAL;
-  };
-
-  // About 200 ms of samples. Jitter and silences lengthen some of their delays, but a queue lengthens even the least.
-  struct Round {
-    double began = 0;  // all of a round's times are those of arrival at the peer
-    TimePoint first_sent;
-    TimePoint quickest_sent;
-    double one_way = HUGE_VAL;
-    double round_trip = HUGE_VAL;
-  };
-
-  // What a round has shown.
-  struct Reading {
-    double time = 0;
-    double one_way = 0;
-    double round_trip = 0;
-    double queue = 0;
-    double slope = 0;  // of the delay
-    double delivery_rate = 0;
-    double loss = 0;
-    bool follows_cut = false;  // its packets were all sent after the latest
-    bool shows_cut = false;    // the quickest of them was
-  };
-
-  struct Trial {
-    double began = 0;
-    double rate_before = HUGE_VAL;
-    double measure_before = 0;  // the queue at its longest, or the loss
-    double loss_sum = 0;
-    int rounds = 0;  // that have followed the cut, and for a queue shown no gain
-  };
-
-  [[nodiscard]] bool may_send_within_limit(std::size_t wanted_bytes, double packets_per_second, TimePoint now) noexcept;
-  void end_round(const Round& round, double time, const SendLog::Delivery& delivery) noexcept;
-  void watch(const Reading& reading) noexcept;
-  [[nodiscard]] bool is_own_queue_likely(const Reading& reading) noexcept;
-  void steer(const Reading& reading) noexcept;
-  void begin_trial(Phase phase, const Reading& reading) noexcept;
-  void drain(const Reading& reading) noexcept;
-  void test_loss(const Reading& reading) noexcept;
-  void cut_to(double rate) noexcept;
-  void keep_below_capacity(double time) noexcept;
-  void undo_trial() noexcept;
-  void lift_limit() noexcept;
-  [[nodiscard]] double tolerated_queue() const noexcept;
-  [[nodiscard]] double passage() const noexcept;
-  [[nodiscard]] bool is_empty(const Reading& reading) const noexcept;
-
-  Phase phase_ = Phase::unlimited;
-  std::optional<Round> round_;
+  std::optional<RateLimit::Round> round_;
+  double round_seconds_ = least_round_seconds;
   double latest_one_way_ = NAN;
-  double jitter_ = 0;  // how much one packet's delay differs from the next's
-
-  double rate_ = HUGE_VAL;
-  double credit_ = 0;
-  double granted_ = 0;  // in this round, as is the next
-  double spent_ = 0;
-  TimePoint refilled_at_;
+  double jitter_ = 0;
   TimePoint sent_at_;
-  TimePoint cut_at_;
-
-  std::optional<Reading> last_;
-  SendLog::Delivery counted_;
-  BaseDelay base_one_way_;
-  BaseDelay base_round_trip_;
-  double packet_bytes_ = 0;
-  double held_back_at_ = 0;
-
-  double capacity_ = HUGE_VAL;
-  double capacity_before_ = 0;
-  double growth_ = 0;
-  bool is_careful_ = false;
-  bool has_felt_narrow_ = false;
-
-  Trial trial_;
-  std::optional<double> first_long_queue_;
-  double next_trial_ = -HUGE_VAL;
-  double patience_ = 0;
-  double random_loss_ = 0;
-  double loss_ = 0;
-  int lossy_rounds_ = 0;
+  bool has_limit_ = false;
+  std::unique_ptr<RateLimit> limit_ = std::make_unique<RateLimit>();
 };
 
 }  // namespace tactus
