@@ -15,6 +15,8 @@ struct Counters;
 // One client's side of its room's replication, from its seating on. It outlasts the client's connections.
 class ClientFeed {
  public:
+  enum class Skip : std::uint8_t { congested, silent };
+
   virtual ~ClientFeed() = default;
 
   // A virtual call would wait for the object to come from memory, so that is asked for first, by its usual size.
@@ -53,7 +55,7 @@ class ClientFeed {
   [[nodiscard]] virtual std::size_t wanted_bytes() const noexcept = 0;
   // Each time that it is due, one of these two is called. The first is to keep within the link's credit if it can.
   virtual void begin_state(TimePoint now, const Connection& connection, ReliableSender& stream) = 0;
-  virtual void skip_state() {}
+  virtual void skip_state(Skip /*why*/) {}
   // The least room in which `write_state` may be called.
   [[nodiscard]] virtual std::int64_t least_bits() const noexcept = 0;
   // Returns whether the state ends in this packet. `last` ends it in any case.

@@ -96,12 +96,13 @@ void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, 
   owed_ack_ |= due;
   const bool has_state = due && (!broadcast.resting || feed->sends_in_pause());
   auto* state = has_state && sent().unanswered() < max_unanswered_packets ? feed : nullptr;
+  if (state == nullptr && feed != nullptr && broadcast.has_new_state()) feed->skip_state(ClientFeed::Skip::silent);
   if (is_time_for(state != nullptr ? state->wanted_bytes() : usual_framing_bytes, now)) {
     if (state != nullptr) state->begin_state(now, connection_, stream);
     if (broadcast.state_is_due || has_credit_to_spare())
       transmit(time_.header_for(broadcast, sent(), now), stream, state, now);
   } else if (state != nullptr) {
-    state->skip_state();
+    state->skip_state(ClientFeed::Skip::congested);
   }
   if (feed != nullptr && feed->transfer() != nullptr) send_pieces(*feed->transfer(), now);
   challenge_new_address(now);

@@ -192,6 +192,7 @@ void Seat::after_publish() {
 }
 
 void Seat::send(const Broadcast& broadcast, TimePoint now) {
+  if (held_ && feed_ && broadcast.has_new_state()) feed_->skip_state(ClientFeed::Skip::silent);
   if (held_ || client_left_) return;
   if (connection_.has_timed_out(now)) fail(Reason::timed_out);
   if (commands_confirmed_ != commands_.given()) {

@@ -9,6 +9,8 @@ namespace tactus {
 
 // What a room says to all its seats after a step.
 struct Broadcast {
+  [[nodiscard]] bool has_new_state() const noexcept { return state_is_due && !resting; }
+
   std::int64_t tick = 0;
   TimePoint due;  // when that tick was due, with all skipped time counted
   SkippedTime skipped;

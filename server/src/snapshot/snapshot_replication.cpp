@@ -57,8 +57,9 @@ class SnapshotFeed final : public ClientFeed {
     if (first_scene_ && !first_scene_->follow(encoder_, now, stream)) first_scene_.reset();
   }
 
-  void skip_state() override {
+  void skip_state(Skip why) override {
     encoder_.skip(*source_);
+    if (why != Skip::congested) return;
     ++counters_->deferred_snapshots;
     ++counters_->congested_snapshots;
   }

@@ -26,6 +26,29 @@ struct SparseSends : ::testing::Test {
   std::set<double> progress;
 };
 
+// At this rate, the client's baselines outlast its timeout.
+TEST_F(SparseSends, LeaveNoEntityBehindThatWentWhileThePlayerWasAway) {
+  bool is_there = true;
+  script.publish = [&](Scene& scene, std::int64_t /*tick*/) {
+    if (is_there) scene.add(0, {7});
+  };
+  Harness harness{game, {.server = {.send_rate = Rate{2}, .client_timeout = 2s}}};
+  std::size_t shown = 0;
+  auto& player =
+      harness.join({.on_frame = [&](Client&, const Frame& frame, TimePoint) { shown = frame.entities().size(); }});
+  harness.run_for(5s);
+  ASSERT_EQ(shown, 1U);
+
+  player.set_link(dead_link());
+  harness.run_for(3s);
+  is_there = false;
+  harness.run_for(6s);
+  player.set_link(Link::lan());
+  harness.run_for(10s);
+  EXPECT_EQ(player.client().state(), ClientState::playing);
+  EXPECT_EQ(shown, 0U);
+}
+
 TEST_F(SparseSends, ShowNoEventBeforeTheStateOfItsTick) {
   script.step = [](Tick& tick) {
     if (tick.number() % 11 == 0) tick.emit("spawned");
