@@ -108,6 +108,73 @@ paths:
         "429": {$ref: "#/components/responses/Busy"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "504": {$ref: "#/components/responses/TimedOut"}
+  /v1/save-room:
+    post:
+      operationId: saveRoom
+      summary: Save a room
+      description: It replaces a save of that name, and the reply comes when it is on the disk. See saves.md.
+      parameters:
+        - $ref: "#/components/parameters/Time"
+        - $ref: "#/components/parameters/Nonce"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: {room: final, save: final-at-half-time}
+            schema:
+              type: object
+              additionalProperties: false
+              required: [room, save]
+              properties:
+                room: {$ref: "#/components/schemas/Name"}
+                save: {$ref: "#/components/schemas/Name"}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "500": {$ref: "#/components/responses/StoreFailed"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/TimedOut"}
+  /v1/open-save:
+    post:
+      operationId: openSave
+      summary: Open a room from a save
+      description: The room is a new match. If it is open from that save, nothing changes.
+      parameters:
+        - $ref: "#/components/parameters/Time"
+        - $ref: "#/components/parameters/Nonce"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: {room: rematch, save: final-at-half-time, wait_seconds: 120}
+            schema:
+              type: object
+              additionalProperties: false
+              required: [room, save]
+              properties:
+                room: {$ref: "#/components/schemas/Name"}
+                save: {$ref: "#/components/schemas/Name"}
+                wait_seconds:
+                  description: How long the room stays open, and holds the seats of the save's players.
+                  type: number
+                  minimum: 0
+                  maximum: 3600
+                  default: 60
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/UnusableSave"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/TimedOut"}
   /v1/close-room:
     post:
       operationId: closeRoom
@@ -196,10 +263,10 @@ components:
       description: It is unsigned, wrongly signed, too old or a replay.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     NotFound:
-      description: There is no such room or player.
+      description: There is no such room, player or save.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     Conflict:
-      description: The message's id has had other data, or the room's name is retired.
+      description: The message's id has had other data, or the room's name is retired or in use.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     TooLarge:
       description: The body is over 128 KiB.
@@ -208,7 +275,13 @@ components:
       description: Too many requests are waiting.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     Crashed:
-      description: The game's constructor threw.
+      description: The game's constructor threw, or the room is asleep and cannot be loaded.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
+    StoreFailed:
+      description: The save could not be written.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
+    UnusableSave:
+      description: The save cannot be read, is damaged, or is not one that this game can load.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     Unavailable:
       description: The server is draining, full or overloaded.
@@ -225,6 +298,7 @@ components:
         status:
           type: string
           enum: [done, already_done, invalid, too_large, unauthorized, no_such_room, no_such_player, id_conflict,
-                 already_ended, busy, room_crashed, draining, server_full, overloaded, timed_out]
+                 already_ended, busy, room_crashed, draining, server_full, overloaded, timed_out, no_such_save,
+                 unusable_save, name_in_use, store_failed]
         error: {type: string, description: Names the cause if the request failed.}
         match_id: {type: string, description: Of a room that is open. It is the id of its result.}

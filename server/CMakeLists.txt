@@ -4,6 +4,7 @@ tactus_library(server
     admin/admin_routes.cpp
     backend/backend_api.cpp backend/backend_request.cpp backend/request_verifier.cpp
     coordinator/coordinator.cpp coordinator/request_router.cpp coordinator/room_balancer.cpp coordinator/room_mover.cpp
+    coordinator/room_waker.cpp
     handshake/handshake_server.cpp handshake/join_checks.cpp
     http/http_listener.cpp http/http_message.cpp
     lockstep/desync_repair.cpp lockstep/lockstep_replication.cpp
@@ -13,10 +14,11 @@ tactus_library(server
     recording/recorder.cpp recording/recording_writer.cpp
     results/courier.cpp results/data_folder.cpp results/database.cpp results/letter.cpp results/letter_queue.cpp
     results/post_office.cpp
-    room/backend_line.cpp room/room.cpp room/room_jobs.cpp room/roster.cpp room/spectator_list.cpp
+    room/backend_line.cpp room/room.cpp room/room_jobs.cpp room/room_saver.cpp room/roster.cpp room/spectator_list.cpp
     runtime/handshake_thread.cpp runtime/monitor.cpp runtime/server.cpp runtime/server_parts.cpp
     runtime/server_run.cpp runtime/server_threads.cpp runtime/shard_queues.cpp runtime/slow_work.cpp
     runtime/tick_thread.cpp
+    saves/image_folder.cpp saves/image_keeper.cpp
     session/client_connection.cpp session/closing_sessions.cpp session/input_queue.cpp session/path_validator.cpp
     session/seat.cpp session/time_reporter.cpp session/visit_log.cpp
     settings/settings.cpp

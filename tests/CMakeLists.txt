@@ -41,7 +41,7 @@ tactus_tests(shared
   core/determinism_kit_test.cpp core/game_type_test.cpp core/math_test.cpp core/saved_state_test.cpp
   core/schema_test.cpp core/time_test.cpp
   proto/crypto/noise_test.cpp proto/crypto/token_test.cpp
-  proto/recording/recording_test.cpp
+  proto/recording/recording_test.cpp proto/recording/room_image_test.cpp
   proto/sim/generations_test.cpp proto/sim/rewind_test.cpp
   proto/transport/congestion_test.cpp proto/transport/transport_test.cpp
   proto/util/bits_test.cpp)
@@ -55,6 +55,7 @@ tactus_tests(server
   server/platform/cgroup_test.cpp
   server/results/letter_queue_test.cpp
   server/room/job_test.cpp server/room/match_test.cpp server/room/pause_test.cpp
+  server/saves/image_keeper_test.cpp server/saves/lasting_room_test.cpp server/saves/save_test.cpp
   server/session/connection_test.cpp server/session/final_state_test.cpp server/session/input_test.cpp
   server/session/order_test.cpp
   server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
@@ -129,7 +130,7 @@ target_link_libraries(portability_replay PRIVATE tactus_everything)
 add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_check_layout
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
-foreach(name IN ITEMS agones backend clients lockstep operation options results serve)
+foreach(name IN ITEMS agones backend clients lockstep operation options results saves serve)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e.${name} PROPERTIES LABELS real ENVIRONMENT TACTUS_BINARY=$<TARGET_FILE:tactus>)

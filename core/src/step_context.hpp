@@ -29,6 +29,7 @@ struct StepContext {
   Rate rate;
   std::vector<GameMetric::Type> metrics;
   bool has_work = false;
+  bool can_save = false;
   bool may_pause = false;
   bool may_change_speed = false;
   Past* past = nullptr;

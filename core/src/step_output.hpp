@@ -30,6 +30,7 @@ struct StepOutput {
   std::vector<Message> kicks;
   std::vector<JobRequest> jobs;
   std::vector<Text> posts;
+  std::vector<Text> saves;  // their names
   std::optional<Text> result;
   std::optional<Text> private_result;
   bool forgive_backlog = false;
@@ -45,6 +46,7 @@ struct StepOutput {
     kicks.clear();
     jobs.clear();
     posts.clear();
+    saves.clear();
     result.reset();
     private_result.reset();
     forgive_backlog = false;

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include <tactus/limits.hpp>
+
 namespace tactus {
 
 // The finite number that is the whole of the text, in any locale.
@@ -19,6 +21,11 @@ template <class Number>
     if (!std::isfinite(value)) return std::nullopt;
   }
   return value;
+}
+
+// Whether it can name a room, a player, a message or a save.
+[[nodiscard]] constexpr bool is_name(std::string_view text) noexcept {
+  return !text.empty() && text.size() <= max_name_bytes && text.find('\0') == std::string_view::npos;
 }
 
 // The shortest decimal text, without an exponent, that reads back as this number.

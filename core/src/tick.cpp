@@ -6,6 +6,7 @@
 
 #include "input_frame.hpp"
 #include "step_context.hpp"
+#include "text.hpp"
 
 namespace tactus {
 namespace {
@@ -114,6 +115,13 @@ void Tick::set_private_result(std::string_view data) { context_->output.private_
 void Tick::post_to_backend(std::string_view data) {
   if (context_->output.posts.size() == max_posts_per_step) throw std::length_error{"a step may make at most 16 posts"};
   context_->output.posts.push_back(keep(context_->output, data));
+}
+
+void Tick::save_room(std::string_view name) {
+  if (!context_->can_save) throw std::logic_error{"save_room needs `save` and `load` in the game"};
+  if (!is_name(name)) throw std::invalid_argument{"the name of a save must be text of 1 to 64 bytes"};
+  if (context_->output.saves.size() == max_saves_per_step) throw std::length_error{"a step may make at most 16 saves"};
+  context_->output.saves.push_back(keep(context_->output, name));
 }
 
 void Tick::forgive_backlog() noexcept { context_->output.forgive_backlog = true; }

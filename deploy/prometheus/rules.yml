@@ -181,6 +181,26 @@ groups:
           summary: "{{ $labels.instance }} cannot keep its results on disk"
           runbook_url: docs/runbook.md#failing-data-folder
 
+      - alert: TactusSavesFailing
+        expr: |
+          sum without (action) (increase(tactus_room_image_errors_total[10m])) > 0
+          or (sum without (action) (tactus_room_image_errors_total) > 0
+              and time() - process_start_time_seconds{job="tactus"} < 600)
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write or load a save or a sleeping room"
+          runbook_url: docs/runbook.md#failing-saves
+
+      - alert: TactusSavesFailing
+        expr: |
+          sum without (action) (increase(tactus_room_image_errors_total[10m])) > 0
+          or (sum without (action) (tactus_room_image_errors_total) > 0
+              and time() - process_start_time_seconds{job="tactus"} < 600)
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write or load a save or a sleeping room"
+          runbook_url: docs/runbook.md#failing-saves
+
       - alert: TactusRecordingsStalled
         expr: tactus_recording_stall_seconds > 5 or increase(tactus_late_recordings_total[10m]) > 0
         labels: {severity: ticket}

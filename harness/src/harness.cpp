@@ -5,6 +5,7 @@
 #include "bot.hpp"
 #include "display_clock.hpp"
 #include "link_model.hpp"
+#include "memory_shelf.hpp"
 #include "one_way_link.hpp"
 #include "seeded_entropy.hpp"
 #include "session/client_internals.hpp"
@@ -27,7 +28,7 @@ struct World {
   void start_server() {
     server = std::make_unique<SimulatedServer>(
         games.front(), options, [this] { return moment(); }, seeds,
-        [this](const Datagram& datagram) { to_client(datagram); });
+        [this](const Datagram& datagram) { to_client(datagram); }, shelf);
   }
 
   [[nodiscard]] Moment moment() const noexcept {
@@ -55,6 +56,7 @@ struct World {
   Duration wall_offset = 1'000'000'000s - start.time_since_epoch();
   std::vector<GameType> games;
   std::vector<SimulatedPlayer*> owners;  // by address; null where nobody listens
+  MemoryShelf shelf;
   std::unique_ptr<SimulatedServer> server;
 };
 
@@ -274,6 +276,12 @@ std::future<BackendReply> Harness::ask(BackendRequest request) {
     return has_come() || run_until(has_come) ? pending.get()
                                              : BackendReply{BackendStatus::timed_out, "the server is stalled"};
   });
+}
+
+std::map<std::string, std::string>& Harness::saves() noexcept { return state_->world.shelf.files(ImageKind::save); }
+
+std::map<std::string, std::string>& Harness::sleeping_rooms() noexcept {
+  return state_->world.shelf.files(ImageKind::sleeping);
 }
 
 Game* Harness::find_game(std::string_view room) const noexcept { return state_->world.server->find_game(room); }

@@ -32,6 +32,7 @@ class SimulatedServer::TimedGame final : public Game {
   void publish(Scene& scene) const override { inner->publish(scene); }
   void idle(Duration available) override { inner->idle(available); }
   void save(Writer& out) const override { inner->save(out); }
+  void load(Reader& in) override { inner->load(in); }
 
   std::string room;
   std::unique_ptr<Game> inner;
@@ -41,7 +42,7 @@ class SimulatedServer::TimedGame final : public Game {
 };
 
 SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock,
-                                 Random& seeds, Wire wire)
+                                 Random& seeds, Wire wire, ImageShelf& shelf)
     : clock_{std::move(clock)},
       wire_{std::move(wire)},
       random_{seeds.next()},
@@ -49,10 +50,13 @@ SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, s
       job_time_{options.job_time},
       stalled_until_{now().time},
       settings_{make_settings(std::move(game), options)},
+      image_keeper_{settings_, shelf, log_,
+                    [this](ImageNews news) { coordinator_.follow(std::move(news), now().time); }},
       coordinator_{settings_, keys_, lanes_, seeded_entropy(seeds.next()), coordinator_links()} {
   while (threads_.size() < settings_.threads)
     threads_.emplace_back(settings_, threads_.size(), work_, wire_, now().time, seeded_entropy(seeds.next()));
   if (!settings_.options.record.empty()) recording_writer_.emplace(settings_, log_);
+  for (auto& room : shelf.list(ImageKind::sleeping)) coordinator_.add_sleeping_room(std::move(room));
 }
 
 Coordinator::Links SimulatedServer::coordinator_links() {
@@ -67,7 +71,8 @@ Coordinator::Links SimulatedServer::coordinator_links() {
   return {{hand_over, [log](const VisitNote& note) { log(note.entry({})); }},
           {order, [](const LaneTable&) { return true; }},
           [this] { return read_threads(); },
-          log};
+          log,
+          [this](ImageTask task) { image_tasks_.push_back(std::move(task)); }};
 }
 
 MatchTracker::Listeners SimulatedServer::match_listeners() {
@@ -102,7 +107,7 @@ TimePoint SimulatedServer::wake_time() const noexcept {
   for (const auto& departure : early_departures_) {
     if (departure) earliest = std::min(earliest, departure->moving->hosted_since);
   }
-  if (!requests_.empty()) earliest = now().time;
+  if (!requests_.empty() || !image_tasks_.empty()) earliest = now().time;
   if (!jobs_.empty()) earliest = std::min(earliest, jobs_.begin()->first);
   for (const auto& thread : threads_) earliest = std::min(earliest, thread.wake_time());
   return std::max(earliest, stalled_until_);
@@ -111,6 +116,7 @@ TimePoint SimulatedServer::wake_time() const noexcept {
 void SimulatedServer::wake() {
   const auto [now, wall_time] = clock_();
   run_jobs(now);
+  run_image_tasks(now);
   for (auto& request : std::exchange(requests_, {})) coordinator_.submit(std::move(request), now);
   while (const auto datagram = handshakes_.pop(now)) {
     const auto reply = coordinator_.receive(*datagram, wall_time);
@@ -128,6 +134,10 @@ void SimulatedServer::run_jobs(TimePoint until) {
   if (jobs_.empty() || jobs_.begin()->first > until) return;
   while (!jobs_.empty() && jobs_.begin()->first <= until) jobs_.extract(jobs_.begin()).mapped()->run(settings_.game);
   matches_.follow(now().time);
+}
+
+void SimulatedServer::run_image_tasks(TimePoint now) {
+  for (const auto& task : std::exchange(image_tasks_, {})) image_keeper_.carry_out(task, now);
 }
 
 void SimulatedServer::take_turn(std::size_t thread, TimePoint now) {
@@ -155,6 +165,7 @@ void SimulatedServer::do_slow_work(std::size_t thread) {
   auto& queues = threads_[thread].queues();
   const auto now = threads_[thread].clock();
   while (const auto capture = queues.next_capture()) (*capture)->pack();
+  while (const auto capture = queues.next_image()) image_keeper_.store(**capture, now);
   while (const auto record = queues.next_trace_record()) board_.add(thread, *record, clock_());
 
   while (auto recording = queues.next_recording()) recording_writer_->add(std::move(*recording));
@@ -182,6 +193,7 @@ void SimulatedServer::stop(TimePoint now) {
     take_turn(thread, now);
   }
   run_jobs(TimePoint::max());
+  run_image_tasks(now);
 }
 
 std::vector<ThreadStatus> SimulatedServer::read_threads() const {
@@ -193,6 +205,7 @@ std::vector<ThreadStatus> SimulatedServer::read_threads() const {
 
 ServerStatus SimulatedServer::status() const {
   ServerStatus server{.drain_deadline = drain_deadline_, .suppressed_log_entries = log_.suppressed()};
+  server.images = image_keeper_.status();
   server.counters.socket = coordinator_.counters();
   for (auto& thread : read_threads()) server.add(std::move(thread));
   if (recording_writer_) server.recordings = {recording_writer_->whole(), recording_writer_->stopped()};

@@ -9,6 +9,7 @@
 #include "coordinator/coordinator.hpp"
 #include "outbox/match_tracker.hpp"
 #include "recording/recording_writer.hpp"
+#include "saves/image_keeper.hpp"
 #include "simulated_thread.hpp"
 
 namespace tactus {
@@ -17,8 +18,8 @@ namespace tactus {
 // slow work that those hold is done after each turn.
 class SimulatedServer final : public ServerReadings {
  public:
-  SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock, Random& seeds,
-                  Wire wire);
+  SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock, Random& seeds, Wire wire,
+                  ImageShelf& shelf);
 
   SimulatedServer(const SimulatedServer&) = delete;
   SimulatedServer& operator=(const SimulatedServer&) = delete;
@@ -57,6 +58,7 @@ class SimulatedServer final : public ServerReadings {
   [[nodiscard]] MatchTracker::Listeners match_listeners();
   [[nodiscard]] std::vector<ThreadStatus> read_threads() const;
   void run_jobs(TimePoint until);
+  void run_image_tasks(TimePoint now);
   void follow_events(std::size_t thread, TimePoint now);
   void take_turn(std::size_t thread, TimePoint now);
   void do_slow_work(std::size_t thread);
@@ -76,6 +78,8 @@ class SimulatedServer final : public ServerReadings {
   KeyRing keys_{settings_.options.keys};
   RateLimitedLog log_{settings_.options.log};
   std::optional<RecordingWriter> recording_writer_;
+  ImageKeeper image_keeper_;
+  std::vector<ImageTask> image_tasks_;
   SharedWork work_{settings_.threads};
   MatchTracker matches_{work_.jobs, match_listeners()};
   std::multimap<TimePoint, std::shared_ptr<Job>> jobs_;  // by when each is done

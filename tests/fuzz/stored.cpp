@@ -1,6 +1,9 @@
-// Saved states and recordings. Their refusals are exceptions, and only the documented kind may come.
+// Saved states, recordings and room images. Their refusals are exceptions, and only the documented kind may come.
+#include <tactus/harness.hpp>
+
 #include "recording/desync_file.hpp"
 #include "recording/replayer.hpp"
+#include "recording/room_image.hpp"
 #include "render/simulated_scenes.hpp"
 #include "sample.hpp"
 #include "sim/state_compression.hpp"
@@ -124,8 +127,47 @@ std::vector<Buffer> desync_file_seeds() {
   return seeds;
 }
 
+// Whatever decodes is written the same again, and is given to a server.
+void run_room_image(Bytes input) {
+  for (const auto& file : {Buffer{input.begin(), input.end()}, sealed(Tape{input}, room_image_format)}) {
+    RoomImage image;
+    try {
+      image = decode_room_image(file);
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+    const auto again = decode_room_image(encode(image));
+    require(again.seats == image.seats && again.jobs == image.jobs && again.messages == image.messages &&
+                again.state == image.state && again.tempo == image.tempo,
+            "an image survives being written");
+
+    const auto type = std::ranges::find(games(), image.setup.game, &GameType::name);
+    Harness harness{type != games().end() ? *type : games().front()};
+    harness.saves()["a"] = as_text(file);
+    const auto status = harness.open_save("a", "a").get().status;
+    require(status == BackendStatus::done || status == BackendStatus::unusable_save, "a save opens, or is refused");
+    harness.run_for(std::chrono::milliseconds{50});
+  }
+}
+
+std::vector<Buffer> room_image_seeds() {
+  std::vector<Buffer> seeds;
+  for (std::size_t game = 0; game < games().size(); ++game) {
+    const auto& match = sample(game);
+    RoomImage image{.setup = match.seating, .seats = {{0, "ada"}}, .messages = {{}}, .state = match.steps.back().state};
+    image.setup.tick = std::ssize(match.steps);
+    const auto file = encode(image);
+    const auto blocks = read_blocks(file, room_image_format).blocks;
+    const auto buffer_of = [](Bytes bytes) { return Buffer{bytes.begin(), bytes.end()}; };
+    seeds.insert(seeds.end(), {file, tape_of(BlockType::setup, 0, buffer_of(blocks[0].payload), BlockType::room_record,
+                                             0, buffer_of(blocks[1].payload), BlockType::state, 0, image.state)});
+  }
+  return seeds;
+}
+
 }  // namespace
 
+const Target room_image_target{"room_image", run_room_image, room_image_seeds};
 const Target desync_file_target{"desync_file", run_desync_file, desync_file_seeds};
 const Target saved_state_target{"saved_state", run_saved_state, saved_state_seeds};
 const Target recording_target{"recording", run_recording, recording_seeds};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <set>
 
 #include <tactus/token.hpp>
@@ -44,6 +45,7 @@ class Scenario {
       pass(draw_span(0, 1.5));
       cause_trouble();
       act_as_backend();
+      if (random_.chance(0.1)) play_from_a_save();
     }
     recover();
   }
@@ -114,6 +116,7 @@ class Scenario {
     server.client_timeout = server_timeout;
     server.seat_grace = grace;
     server.max_datagram_bytes = pick({900U, 1200U});
+    server.empty_rooms = pick({EmptyRooms::close, EmptyRooms::run, EmptyRooms::sleep, EmptyRooms::sleep});
     server.on_room_closed = [](const ClosedRoom& room) {
       require(room.error.empty(), "no room crashes: " + room.error);
     };
@@ -241,6 +244,35 @@ class Scenario {
     harness_.set_room_step_cost(*slow_rooms_.insert(room).first, from_seconds(1.5 / world_.hertz));
   }
 
+  // Somebody who may have a seat in the save comes to take it.
+  void play_from_a_save() {
+    const auto who = guests_[random_.below(static_cast<std::uint32_t>(guests_.size()))].identity;
+    harness_.save_room(who.room.empty() ? "auto-1" : who.room, "save");
+    if (harness_.saves().empty() || guests_.size() >= max_visitors) return;
+    const auto room = "copy " + std::to_string(guests_.size());
+    harness_.open_save(room, "save", draw_span(0, 20));
+    pass(draw_span(0, 0.2));
+    join(draw_link(), {who.name, room}).excuses.insert(Reason::room_full);
+  }
+
+  // The rooms that have names fall asleep, and one of their players comes back.
+  void redeploy() {
+    for (auto& guest : guests_) guest.excuses.insert({Reason::server_stopped, Reason::draining});
+    for (const auto& room : harness_.rooms()) {
+      if (!room.name.starts_with("auto-")) ticks_at_sleep_[room.name] = room.tick;
+    }
+    harness_.stop_server();
+    restart();
+    auto& guest = guests_[random_.below(static_cast<std::uint32_t>(guests_.size()))];
+    if (!guest.identity.room.empty()) take_over(guest);
+  }
+
+  void restart() {
+    for (auto& guest : guests_) excuse_a_drop(guest);
+    tap_.note_restart();
+    harness_.restart_server();
+  }
+
   void partition(Guest& guest, Duration span) {
     const auto [up, down] = pick({std::pair{true, true}, {true, false}, {false, true}});
     auto& player = guest.visitor.player();
@@ -273,10 +305,10 @@ class Scenario {
       for (auto& guest : guests_) {
         if (guest.partition) guest.partition->first_step.reset();
       }
+    } else if (options_.server.empty_rooms == EmptyRooms::sleep && random_.chance(0.7)) {
+      redeploy();
     } else {
-      for (auto& guest : guests_) excuse_a_drop(guest);
-      tap_.note_restart();
-      harness_.restart_server();
+      restart();
     }
   }
 
@@ -294,9 +326,13 @@ class Scenario {
       for (const auto& room : harness_.rooms()) {
         require(names.insert(room.name).second, "a name leads to one room");
         require(room.players <= options_.server.room_size, "no room is overfilled");
+        require(room.tick >= ticks_at_sleep_[room.name], "a room wakes where it fell asleep");
         const auto& ledger = room.ledger;
+        const auto ticks_before = room.tick - options_.first_tick - ledger.run;
+        const bool may_have_loaded = room.name.starts_with("copy") || harness_.sleeping_rooms().contains(room.name);
+        if (ticks_before > 0 && loaded_rooms_.insert(room.name).second) ++coverage_->loaded_rooms;
         require(ledger.due == ledger.run + ledger.lost + ledger.paused + ledger.pending && ledger.pending >= 0 &&
-                    ledger.run == room.tick - options_.first_tick,
+                    (ticks_before == 0 || may_have_loaded),
                 "the ledger balances");
       }
     }
@@ -368,7 +404,8 @@ class Scenario {
       guest.visitor.check_recovery(*game);
       require(who.room.empty() ? client.match()->room.starts_with("auto-") : client.match()->room == who.room,
               "each is in the room that they asked for");
-      require(surviving_accounts_.insert(who.name).second, "an account has one seat");
+      const auto account = who.room.starts_with("copy") ? who.room + who.name : who.name;
+      require(surviving_accounts_.insert(account).second, "an account has one seat");
       const auto absences = who.spectates ? 0 : game->seat_of(guest.visitor.id())->absences;
       require(absences == 0 || guest.may_have_gone_silent, "nobody is away without cause");
       coverage_->absences += static_cast<std::uint64_t>(absences);
@@ -381,7 +418,7 @@ class Scenario {
 
   [[nodiscard]] bool is_excused(const Guest& guest, Reason reason) const {
     if (reason == Reason::overloaded) return was_slow_ && options_.server.max_load < 1;
-    if (reason != Reason::room_full) return guest.excuses.contains(reason);
+    if (guest.excuses.contains(reason) || reason != Reason::room_full) return guest.excuses.contains(reason);
     const auto is_rival = [&](const Guest& other) {
       return !other.identity.spectates && other.identity.room == guest.identity.room;
     };
@@ -400,6 +437,8 @@ class Scenario {
   bool was_slow_ = false;
   std::set<std::string> slow_rooms_;
   int messages_sent_ = 0;
+  std::map<std::string, std::int64_t> ticks_at_sleep_;
+  std::set<std::string> loaded_rooms_;
   std::set<std::string> surviving_accounts_;
 };
 

@@ -13,6 +13,7 @@ struct Coverage {
   std::uint64_t absences = 0;  // that a survivor came back from
   std::uint64_t takeovers = 0;
   std::uint64_t rollbacks = 0;
+  std::uint64_t loaded_rooms = 0;  // from a save, or woken
   std::uint64_t moves = 0;
   std::uint64_t spread_out = 0;  // scenarios that ended with rooms on several threads
 };

@@ -280,6 +280,19 @@ tests:
               summary: a cannot keep its results on disk
               runbook_url: docs/runbook.md#failing-data-folder
 
+  - name: failing saves
+    interval: 15s
+    input_series:
+      - {series: 'tactus_room_image_errors_total{job="tactus", instance="a", action="load"}', values: 0+0x60 1+0x20}
+    alert_rule_test:
+      - alertname: TactusSavesFailing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: page}
+            exp_annotations:
+              summary: a cannot write or load a save or a sleeping room
+              runbook_url: docs/runbook.md#failing-saves
+
   - name: stalled recordings
     interval: 15s
     input_series:

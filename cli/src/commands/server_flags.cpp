@@ -17,6 +17,12 @@ std::optional<Mode> parse_mode(std::string_view text) {
   return text == "lockstep" ? std::optional{Mode::lockstep} : std::nullopt;
 }
 
+std::optional<EmptyRooms> parse_empty_rooms(std::string_view text) {
+  if (text == "close") return EmptyRooms::close;
+  if (text == "run") return EmptyRooms::run;
+  return text == "sleep" ? std::optional{EmptyRooms::sleep} : std::nullopt;
+}
+
 std::optional<std::uint64_t> parse_mebibytes(std::string_view text) {
   const auto number = parse_number<double>(text);
   return number && *number >= 0.01 && *number <= 1e9 ? std::optional{static_cast<std::uint64_t>(*number * (1U << 20U))}
@@ -111,8 +117,10 @@ std::vector<Option> ServerFlags::backend_options() {
   return {
       {"result-url", "URL", "", "Where to post how each room ended", take_url(server_.result_url)},
       {"post-url", "URL", "", "Where a game's posts go during a match", take_url(server_.post_url)},
-      {"data-dir", "DIR", "", "Keep results and posts in this folder until they are delivered",
+      {"data-dir", "DIR", "", "Keep undelivered results and posts, saves and sleeping rooms in this folder",
        take_text(server_.data_dir)},
+      {"empty-rooms", "WHAT", "close", "What a named room does while it is empty: close, run or sleep",
+       take(server_.empty_rooms, "close, run or sleep", parse_empty_rooms)},
       {"backend", "HOST:PORT", "", "The port for the backend API, HTTP", take_address(server_.backend)},
       {"backend-key-file", "FILE", "", "Secrets that its requests are signed with, if not those of --key-file",
        [this](const std::string& path) { take_key_file(server_.backend_keys)(backend_key_file_ = path); }},
@@ -128,6 +136,8 @@ std::unique_ptr<Server> ServerFlags::make_server() const {
   if (!has_keys && server_.one_seat_per_player) throw std::invalid_argument{"--one-seat-per-player needs --key-file"};
   if (!server_.backend.empty() && !has_keys && server_.backend_keys.empty())
     throw std::invalid_argument{"--backend needs --key-file or --backend-key-file"};
+  if (server_.empty_rooms == EmptyRooms::sleep && server_.data_dir.empty())
+    throw std::invalid_argument{"--empty-rooms sleep needs --data-dir"};
   if (server_.backend.empty() && !server_.backend_keys.empty())
     throw std::invalid_argument{"--backend-key-file needs --backend"};
   if (!server_.post_url.empty() && server_.post_url == server_.result_url)

@@ -55,7 +55,8 @@ class Game {
   // Offers spare time before the next deadline, at most once a step. Work done here must not change the simulation.
   virtual void idle(Duration /*available*/) {}
 
-  // Only for lockstep and recordings: all that a later step or publish can depend on. `save` runs after every step.
+  // Only for lockstep, recordings and saves: all that a later step or publish can depend on. For the first two, `save`
+  // runs after every step.
   // `load` is called on a game just made from the same setup, unless the class has a static `loads_in_place` that is
   // true. Then a rollback calls it on a game that has already run, which is much cheaper.
   virtual void save(Writer& /*out*/) const {}

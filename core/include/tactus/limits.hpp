@@ -13,7 +13,7 @@ inline constexpr std::size_t max_entities = 262'144;
 // Calls of `Scene::show` for one scene.
 inline constexpr std::size_t max_sightings = 4'194'304;
 inline constexpr std::size_t max_room_size = 1000;
-// The name of a player, a room, a kind or a field; also the longest text field.
+// The name of a player, a room, a save, a kind or a field; also the longest text field.
 inline constexpr std::size_t max_name_bytes = 64;
 // A command, an event, a match result, a job's request or result, or a message from or to the backend.
 inline constexpr std::size_t max_message_bytes = 16'384;
@@ -22,6 +22,7 @@ inline constexpr std::size_t max_jobs = 64;
 // Messages from the backend in one step, and posts to it.
 inline constexpr std::size_t max_backend_messages_per_step = 16;
 inline constexpr std::size_t max_posts_per_step = 16;
+inline constexpr std::size_t max_saves_per_step = 16;
 inline constexpr std::size_t max_game_metrics = 32;
 // What a game's `save` may write.
 inline constexpr std::size_t max_state_parts = 15;

@@ -164,6 +164,9 @@ class Reader {
     (read_at(detail::Nesting::value, values_++, values), ...);
   }
 
+  // The `version` of the game that wrote the state. Only a save or a sleeping room can be of another than this game's.
+  [[nodiscard]] std::string_view game_version() const noexcept { return game_version_; }
+
   // For the game's own checks. Saved states come from files and servers: check whatever is used as an index or a size.
   void require(bool holds, std::string_view what) const {
     if (!holds) refuse(what);
@@ -324,6 +327,7 @@ class Reader {
   // Elements that take no bytes never run out, so the memory that they take is bounded instead.
   void count_empty(std::size_t memory_bytes);
   [[noreturn]] void refuse(std::string_view what) const;
+  void skip_rest_of_part() noexcept { position_ = part_end_; }
   void finish() const;
 
   void note_entry(detail::Nesting nesting, std::size_t index);
@@ -337,6 +341,7 @@ class Reader {
   std::size_t part_end_ = 0;
   std::size_t values_ = 0;  // of this part
   std::size_t empty_bytes_ = 0;
+  std::string_view game_version_;
 };
 
 }  // namespace tactus

@@ -127,6 +127,10 @@ class Tick {
   // Has the server post this to the backend while the match goes on. Throws std::length_error past max_message_bytes,
   // or past max_posts_per_step.
   void post_to_backend(std::string_view data);
+  // Has the server save the room under this name, as this step leaves it. It replaces a save of that name. Throws
+  // std::invalid_argument unless the name is text of 1 to 64 bytes, std::length_error past max_saves_per_step, and
+  // std::logic_error if the game lacks `save` or `load`.
+  void save_room(std::string_view name);
   // Books the backlog as paused when this step ends, instead of catching up. For a step known to be long.
   void forgive_backlog() noexcept;
 

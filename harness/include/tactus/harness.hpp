@@ -3,7 +3,9 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -110,7 +112,7 @@ class Harness : public BackendCalls {
   void drain_server(Duration limit);
   // Closes every room, as Server::stop does. Run on for the players to be told.
   void stop_server();
-  // The server is killed, and a new one takes its place with the same options.
+  // The server is killed, and a new one takes its place with the same options, saves and sleeping rooms.
   void restart_server();
   void shift_wall_clock(Duration shift) noexcept;
   // Delivers a datagram to the server, from an address that no player has.
@@ -125,6 +127,11 @@ class Harness : public BackendCalls {
   [[nodiscard]] std::string trace() const;
   // The body that the admin port would serve for a path, with its query. Throws std::invalid_argument if it has none.
   [[nodiscard]] std::string admin_page(std::string target) const;
+
+  // What a server would keep as files, by name. A test may copy, damage or add to them, as with the saves of an
+  // earlier version of its game. A server lists the sleeping rooms as it starts, so restart it after adding one.
+  [[nodiscard]] std::map<std::string, std::string>& saves() noexcept;
+  [[nodiscard]] std::map<std::string, std::string>& sleeping_rooms() noexcept;
 
   // The game of the room with this name, or with no name of the oldest room. Null if there is none.
   template <std::derived_from<Game> Rules>

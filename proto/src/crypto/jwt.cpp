@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <tactus/limits.hpp>
+#include "text.hpp"
 
 namespace tactus {
 namespace {
@@ -18,11 +18,7 @@ Json parse_part(std::string_view part) {
   return Json::parse(*bytes, nullptr, /*allow_exceptions=*/false);
 }
 
-bool is_name(const Json& value) {
-  if (!value.is_string()) return false;
-  const auto& text = value.get_ref<const std::string&>();
-  return text.size() <= max_name_bytes && text.find('\0') == std::string::npos;
-}
+bool holds_name(const Json& value) { return value.is_string() && is_name(value.get_ref<const std::string&>()); }
 
 // An empty list or text is present and names nobody, so no server may take it (RFC 7519, section 4.1.3).
 bool is_audience_list(const Json& value) {
@@ -42,9 +38,9 @@ OrFault<Claims> claims_of(Json& payload) {
   auto audiences = payload["aud"];
   if (audiences.is_string()) audiences = Json::array({audiences});
 
-  if (!is_name(subject) || subject.get_ref<const std::string&>().empty())
-    return "the player's name (sub) must be text of 1 to 64 bytes";
-  if (!room.is_null() && !is_name(room)) return "the room's name (room) must be text of at most 64 bytes";
+  if (!holds_name(subject)) return "the player's name (sub) must be text of 1 to 64 bytes";
+  if (!room.is_null() && room != "" && !holds_name(room))
+    return "the room's name (room) must be text of at most 64 bytes";
   if (!expires.is_number()) return "the expiry (exp) must be given, in seconds since 1970";
   if (!not_before.is_null() && !not_before.is_number()) return "the start (nbf) must be in seconds since 1970";
   if (!spectator.is_null() && !spectator.is_boolean()) return "the claim spectator must be true or false";

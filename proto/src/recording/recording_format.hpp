@@ -8,7 +8,7 @@
 #include "features/features.hpp"
 #include "util/bytes.hpp"
 
-// The container of a .tactus file, and of a .desync file. docs/recordings.md describes both.
+// The container of .tactus, .desync and .room files. docs/recordings.md describes it.
 namespace tactus {
 
 struct FileFormat {
@@ -19,10 +19,11 @@ struct FileFormat {
   [[nodiscard]] std::runtime_error error(std::size_t offset, const std::string& what) const;
 };
 
-inline constexpr FileFormat recording_format{"TACTUSRC", 2, "recording"};
+inline constexpr FileFormat recording_format{"TACTUSRC", 3, "recording"};
 inline constexpr FileFormat desync_format{"TACTUSDS", 1, "desync file"};
+inline constexpr FileFormat room_image_format{"TACTUSIM", 1, "room image"};
 
-enum class BlockType : std::uint8_t { setup = 1, frames, state, end, fatal_frame, client_state };
+enum class BlockType : std::uint8_t { setup = 1, frames, state, end, fatal_frame, client_state, room_record };
 
 struct Block {
   BlockType type = BlockType::setup;
@@ -32,7 +33,8 @@ struct Block {
 };
 
 // The oldest that can hold a match with these features, so that as many releases as possible can read it.
-[[nodiscard]] constexpr std::uint32_t recording_version_for(Features features) noexcept {
+[[nodiscard]] constexpr std::uint32_t recording_version_for(Features features, bool has_first_state) noexcept {
+  if (has_first_state) return 3;
   return features.has(Feature::drawn_ticks) || features.has(Feature::backend_messages) ? 2 : 1;
 }
 

@@ -64,7 +64,11 @@ Replayer::Replayer(Buffer file, const std::vector<GameType>& games)
       format_{setup_.schema},
       decoder_{format_, setup_.origin->room_size} {
   survey();
-  begin(nullptr);
+  begin(first_state());
+}
+
+const Block* Replayer::first_state() const noexcept {
+  return list_.blocks.size() > 1 && list_.blocks[1].type == BlockType::state ? &list_.blocks[1] : nullptr;
 }
 
 // Decodes every frame once, so that the length is known and no seek can meet a surprise.
@@ -104,7 +108,7 @@ void Replayer::begin(const Block* state) {
 }
 
 void Replayer::approach(std::int64_t tick) {
-  const Block* state = nullptr;
+  const auto* state = first_state();
   for (const auto& block : list_.blocks) {
     if (block.type == BlockType::state && block.tick <= tick) state = &block;
   }

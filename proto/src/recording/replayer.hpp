@@ -58,6 +58,8 @@ class Replayer {
   [[nodiscard]] std::optional<std::size_t> cut_at() const noexcept { return list_.cut_at; }
 
  private:
+  // That of a room which opened from an image; or null.
+  [[nodiscard]] const Block* first_state() const noexcept;
   void survey();
   // Starts again from the match's beginning, or from a block with a saved state.
   void begin(const Block* state);

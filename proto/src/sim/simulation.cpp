@@ -28,10 +28,12 @@ Simulation::Simulation(const GameType& type, const RoomSetup& setup, Features fe
       rewind_{make_rewind(type.schema, setup.rate, features)},
       context_{.rate = setup.rate,
                .has_work = type.work != nullptr,
+               .can_save = type.saves,
                .may_pause = features.has(Feature::pause),
                .may_change_speed = features.has(Feature::speed),
                .past = rewind_.get(),
-               .profiler = profiler} {
+               .profiler = profiler},
+      game_version_{type.version} {
   if (!game_) throw std::logic_error{"the game's factory returned null"};
   context_.output.events.reserve(usual_messages_per_player * setup.room_size);
   context_.output.characters.reserve(usual_event_bytes * context_.output.events.capacity());
@@ -119,7 +121,7 @@ const Digest& Simulation::digest() {
   return digester_->digest();
 }
 
-void Simulation::load(Reader in) {
+void Simulation::load_tick_and_roster(Reader& in) {
   has_digest_ = false;
   if (digester_) digester_->forget();
   context_.output.clear();
@@ -129,10 +131,25 @@ void Simulation::load(Reader in) {
   in.require(std::ranges::adjacent_find(roster_, std::greater_equal{}, &Member::id) == roster_.end() &&
                  (roster_.empty() || roster_.back().id < max_room_size),
              "the players are not in order");
+}
+
+void Simulation::load(Reader in) {
+  in.game_version_ = game_version_;
+  load_tick_and_roster(in);
   if (rewind_) rewind_->load(in);
   if (context_.may_pause) in.read(context_.next_tempo.paused);
   if (context_.may_change_speed) in.read(context_.next_tempo.speed);
   in.require(is_game_speed(tempo().speed), "the speed is out of range");
+  game_->load(in);
+  in.finish();
+}
+
+void Simulation::load_from_version(std::string_view game_version, Bytes state, Tempo saved_tempo) {
+  Reader in{state, nullptr};
+  in.game_version_ = game_version;
+  load_tick_and_roster(in);
+  in.skip_rest_of_part();
+  context_.next_tempo = {context_.may_pause && saved_tempo.paused, context_.may_change_speed ? saved_tempo.speed : 1};
   game_->load(in);
   in.finish();
 }

@@ -37,6 +37,9 @@ class Simulation {
   void save(PartSink& sink);
   void load(Bytes state, ValueObserver* observer = nullptr) { load(Reader{state, observer}); }
   void load(PartSource& source) { load(Reader{source}); }
+  // For a state that any version of the game may have written, with other features and another schema. So the past
+  // scenes of lag compensation are left out, and the tempo is given.
+  void load_from_version(std::string_view game_version, Bytes state, Tempo saved_tempo);
 
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
   // For the next step.
@@ -58,6 +61,7 @@ class Simulation {
 
   void follow_roster(const InputFrame& frame);
   void load(Reader in);
+  void load_tick_and_roster(Reader& in);
 
   std::unique_ptr<Game> game_;
   std::int64_t tick_;
@@ -67,6 +71,7 @@ class Simulation {
   Writer writer_;
   std::unique_ptr<Digester> digester_;  // null until a digest is wanted
   bool has_digest_ = false;
+  std::string game_version_;
 };
 
 }  // namespace tactus

@@ -24,6 +24,10 @@ enum class BackendStatus : std::uint8_t {
   overloaded,
   busy,       // too many requests are waiting
   timed_out,  // it may yet be carried out
+  no_such_save,
+  unusable_save,  // it is damaged, or this game cannot load it
+  name_in_use,    // by a room that did not open from this save
+  store_failed,
 };
 
 struct BackendReply {
@@ -33,7 +37,7 @@ struct BackendReply {
 
   BackendStatus status = BackendStatus::done;
   std::string error;     // empty if it is ok
-  std::string match_id;  // from `open_room`
+  std::string match_id;  // from `open_room` and `open_save`
 };
 
 // What a game's backend can ask of the rooms, of a Server or of a Harness. Each call returns at once, and its reply may
@@ -55,6 +59,10 @@ class BackendCalls {
   std::future<BackendReply> kick(std::string room, std::string player, std::string text = {});
   // Gives the game a last step. Unless that ends the match, the room closes as closed_by_backend, with the text.
   std::future<BackendReply> close_room(std::string room, std::string text = {});
+  // Saves the room under that name, of 1 to 64 bytes, and replies once that is on the disk. The room plays on.
+  std::future<BackendReply> save_room(std::string room, std::string save);
+  // Opens a room from a save, as a new match. Its players' seats are held for `wait`, and taken by name.
+  std::future<BackendReply> open_save(std::string room, std::string save, Duration wait = usual_wait);
 
  protected:
   BackendCalls() = default;

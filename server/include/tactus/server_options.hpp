@@ -41,6 +41,13 @@ struct Desync {
   std::string part;       // the first part of that state that differs; if empty, the tick is only an upper bound
 };
 
+// What a room that has a name does once its last seat is given up.
+enum class EmptyRooms : std::uint8_t {
+  close,
+  run,    // it steps on, until its match ends or the server stops
+  sleep,  // it waits in the data folder for its next player. It does so too when the server stops
+};
+
 struct ServerOptions {
   // UDP, as HOST:PORT. Port 0 picks a free one.
   std::string listen = "127.0.0.1:7777";
@@ -100,8 +107,8 @@ struct ServerOptions {
   // A tick thread that has not come round for this long fails the health check.
   Duration stuck_after = std::chrono::seconds{3};
 
-  // Called once for every room, off the tick thread, when the room's jobs have ended. While over 1,000 calls are
-  // waiting, no room opens.
+  // Called once for every room, off the tick thread, when the room's jobs have ended; not when it falls asleep. While
+  // over 1,000 calls are waiting, no room opens.
   std::function<void(const ClosedRoom&)> on_room_closed;
   // Called on the same thread. A report is dropped if 256 are waiting.
   std::function<void(const Desync&)> on_desync;
@@ -115,7 +122,8 @@ struct ServerOptions {
   // Where each room's result is posted, and where the game's posts are, as http:// or https:// URLs. Empty for nowhere.
   std::string result_url;
   std::string post_url;
-  // A folder that keeps both until they are delivered, and the names of ended matches. One server at a time can use it.
+  // A folder that keeps both until they are delivered, the names of ended matches, saves and sleeping rooms. One
+  // server at a time can use it.
   std::string data_dir;
   // Called for each post, on the thread of `on_room_closed` and before that. A post is dropped if 4,096 are waiting.
   std::function<void(const MatchPost&)> on_post;
@@ -125,6 +133,8 @@ struct ServerOptions {
   std::vector<std::string> backend_keys;
   // A player who is seated in one room loses their seat in any other. It needs keys.
   bool one_seat_per_player = false;
+  // Sleeping needs a `data_dir`, and a game with `save` and `load`. Automatic rooms always close.
+  EmptyRooms empty_rooms = EmptyRooms::close;
 };
 
 }  // namespace tactus

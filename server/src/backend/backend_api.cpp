@@ -18,7 +18,9 @@ struct RoomRoute {
 constexpr auto room_routes = std::to_array<RoomRoute>({{"/v1/open-room", RequestKind::open_room},
                                                        {"/v1/send-message", RequestKind::send_message},
                                                        {"/v1/kick", RequestKind::kick},
-                                                       {"/v1/close-room", RequestKind::close_room}});
+                                                       {"/v1/close-room", RequestKind::close_room},
+                                                       {"/v1/save-room", RequestKind::save_room},
+                                                       {"/v1/open-save", RequestKind::open_save}});
 
 struct StatusEntry {
   BackendStatus status;
@@ -40,6 +42,10 @@ constexpr auto status_table = std::to_array<StatusEntry>({
     {BackendStatus::overloaded, "overloaded", 503},
     {BackendStatus::busy, "busy", 429},
     {BackendStatus::timed_out, "timed_out", 504},
+    {BackendStatus::no_such_save, "no_such_save", 404},
+    {BackendStatus::unusable_save, "unusable_save", 422},
+    {BackendStatus::name_in_use, "name_in_use", 409},
+    {BackendStatus::store_failed, "store_failed", 500},
 });
 
 // A request's JSON, whose keys are taken one by one. A null is as if it were absent. Throws std::invalid_argument.
@@ -93,9 +99,11 @@ std::string take_data(Body& body) {
 
 BackendRequest read_request(RequestKind kind, Body& body) {
   BackendRequest request{kind, body.take_text("room").value_or("")};
+  if (request.opens_a_room()) request.wait = body.take_seconds("wait_seconds", 3600).value_or(BackendCalls::usual_wait);
   if (kind == RequestKind::open_room) {
     request.data = body.take("match").dump();
-    request.wait = body.take_seconds("wait_seconds", 3600).value_or(BackendCalls::usual_wait);
+  } else if (request.names_a_save()) {
+    request.name = body.take_text("save").value_or("");
   } else if (kind == RequestKind::send_message) {
     request.name = body.take_text("id").value_or("");
     request.data = take_data(body);

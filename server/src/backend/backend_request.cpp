@@ -3,16 +3,13 @@
 #include <tactus/limits.hpp>
 
 #include "backend/shallow_json.hpp"
+#include "text.hpp"
 
 namespace tactus {
 namespace {
 
 // It goes into each lockstep client's seating.
 constexpr std::size_t max_match_bytes = 2048;
-
-bool is_name(std::string_view text) noexcept {
-  return !text.empty() && text.size() <= max_name_bytes && text.find('\0') == std::string_view::npos;
-}
 
 std::optional<std::string> tidy_match(std::string& match) try {
   if (match.empty()) return std::nullopt;
@@ -32,6 +29,7 @@ std::optional<std::string> tidy_or_find_fault(BackendRequest& request) {
     return "the id must be text of 1 to 64 bytes";
   if (request.kind == RequestKind::kick && !is_name(request.name))
     return "the player's name must be text of 1 to 64 bytes";
+  if (request.names_a_save() && !is_name(request.name)) return "the save's name must be text of 1 to 64 bytes";
   if (request.wait < Duration{} || request.wait > std::chrono::hours{1}) return "the wait must be from 0 to 3,600 s";
   if (request.kind == RequestKind::open_room) return tidy_match(request.data);
   if (request.data.size() > max_message_bytes) return "a message or a text holds at most 16,384 bytes";
@@ -58,6 +56,14 @@ std::future<BackendReply> BackendCalls::kick(std::string room, std::string playe
 
 std::future<BackendReply> BackendCalls::close_room(std::string room, std::string text) {
   return ask({.kind = RequestKind::close_room, .room = std::move(room), .data = std::move(text)});
+}
+
+std::future<BackendReply> BackendCalls::save_room(std::string room, std::string save) {
+  return ask({RequestKind::save_room, std::move(room), std::move(save)});
+}
+
+std::future<BackendReply> BackendCalls::open_save(std::string room, std::string save, Duration wait) {
+  return ask({.kind = RequestKind::open_save, .room = std::move(room), .name = std::move(save), .wait = wait});
 }
 
 }  // namespace tactus

@@ -10,6 +10,25 @@ Coordinator::Coordinator(const Settings& settings, const KeyRing& keys, LaneTabl
       handshakes_{settings, keys, placement_, std::move(entropy), links_.handshakes},
       mover_{settings, lanes, placement_.registry(), links_.rooms} {}
 
+Buffer Coordinator::receive(const Datagram& datagram, WallTime wall_time) {
+  auto reply = handshakes_.receive(datagram, wall_time);
+  waker_.wake_planned_rooms();
+  return reply;
+}
+
+void Coordinator::submit(BackendRequest request, TimePoint now) {
+  requests_.submit(std::move(request), now);
+  waker_.wake_planned_rooms();
+}
+
+void Coordinator::follow(ImageNews news, TimePoint now) {
+  switch (news.kind) {
+    case ImageNews::Kind::save_stored: return requests_.on_answer(news.serial, std::move(news.reply));
+    case ImageNews::Kind::save_read: return requests_.on_save_read(std::move(news), now);
+    case ImageNews::Kind::sleeping_read: return waker_.on_read(std::move(news));
+  }
+}
+
 void Coordinator::update(std::size_t thread, RoomPlacement::ThreadState state) {
   state.has_slow_room = balancer_.has_slow_room(thread);
   placement_.update(thread, state);
@@ -17,10 +36,23 @@ void Coordinator::update(std::size_t thread, RoomPlacement::ThreadState state) {
 
 void Coordinator::follow(std::size_t thread, PlacementEvent event, TimePoint now) {
   using enum PlacementEvent::Kind;
+  switch (event.kind) {
+    case answered: return requests_.on_answer(event.serial, std::move(event.reply));
+    case captured: return requests_.on_captured(event.serial);
+    case departed: return mover_.on_departed(event.room, std::move(event.moving));
+    case seated: return seats_.on_seated(event.ticket);
+    case fell_asleep: return add_sleeping_room(std::move(event.name));
+    case outlived: return waker_.on_ended(event.name, std::move(event.reply.match_id), event.reason);
+    case woke:
+      if (const auto image = waker_.on_woke(event.room, event.reply)) requests_.recall_messages(event.room, *image);
+      return;
+    default: return follow_placement(thread, std::move(event), now);
+  }
+}
+
+void Coordinator::follow_placement(std::size_t thread, PlacementEvent event, TimePoint now) {
+  using enum PlacementEvent::Kind;
   const auto [kind, room, reason] = std::tuple{event.kind, event.room, event.reason};
-  if (kind == answered) return requests_.on_answer(event.serial, std::move(event.reply));
-  if (kind == departed) return mover_.on_departed(room, std::move(event.moving));
-  if (kind == seated) return seats_.on_seated(event.ticket);
   if (kind == arrived && settings_->options.one_seat_per_player) seats_.on_arrived(*event.admission);
   if (kind == left) seats_.on_left(event.ticket);
   if (reason == Reason::overloaded) placement_.note_overloaded(thread);
@@ -28,8 +60,10 @@ void Coordinator::follow(std::size_t thread, PlacementEvent event, TimePoint now
   handshakes_.follow(std::move(event), now);
   if (kind == room_closed) {
     mover_.on_closed(room);
+    waker_.on_closed(room, reason, now);
     requests_.on_closed(room, reason, now);
   }
+  waker_.wake_planned_rooms();
   mover_.steer();
 }
 
@@ -53,6 +87,12 @@ bool Coordinator::begin_move(RoomId room, std::size_t thread) {
                          {"from_thread", static_cast<double>(lanes_->thread_of(moving.lane) + 1)},
                          {"to_thread", static_cast<double>(thread + 1)}}});
   return true;
+}
+
+// A server that was killed may have stored a match's result, and not yet removed its image.
+void Coordinator::retire(const std::string& room) {
+  placement_.registry().retire(room);
+  waker_.on_ended(room, {}, Reason::none);
 }
 
 void Coordinator::drain() noexcept {

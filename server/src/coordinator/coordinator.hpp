@@ -2,6 +2,7 @@
 
 #include "coordinator/request_router.hpp"
 #include "coordinator/room_balancer.hpp"
+#include "coordinator/room_waker.hpp"
 #include "coordinator/seat_keeper.hpp"
 #include "handshake/handshake_server.hpp"
 
@@ -17,16 +18,17 @@ class Coordinator {
     // What each tick thread has last shown of itself.
     std::function<std::vector<ThreadStatus>()> read_threads;
     std::function<void(const LogEntry&)> log;
+    // The answers come to `follow`. None is lost.
+    std::function<void(ImageTask)> ask_keeper;
   };
 
   // All that it is given must outlive it.
   Coordinator(const Settings& settings, const KeyRing& keys, LaneTable& lanes, Entropy entropy, Links links);
 
   // Returns the reply, if there is one.
-  [[nodiscard]] Buffer receive(const Datagram& datagram, WallTime wall_time) {
-    return handshakes_.receive(datagram, wall_time);
-  }
-  void submit(BackendRequest request, TimePoint now) { requests_.submit(std::move(request), now); }
+  [[nodiscard]] Buffer receive(const Datagram& datagram, WallTime wall_time);
+  void submit(BackendRequest request, TimePoint now);
+  void follow(ImageNews news, TimePoint now);
   // These two take what a tick thread says.
   void update(std::size_t thread, RoomPlacement::ThreadState state);
   void follow(std::size_t thread, PlacementEvent event, TimePoint now);
@@ -35,12 +37,14 @@ class Coordinator {
 
   // From now on no room opens or moves.
   void drain() noexcept;
-  // Of a match that ended before this server began.
-  void retire(std::string_view room) { placement_.registry().retire(room); }
+  // What earlier servers have left in the data folder, in this order.
+  void add_sleeping_room(std::string room) { placement_.sleeping_rooms().add(std::move(room)); }
+  void retire(const std::string& room);
 
   [[nodiscard]] const SocketCounters& counters() const noexcept { return handshakes_.counters(); }
 
  private:
+  void follow_placement(std::size_t thread, PlacementEvent event, TimePoint now);
   [[nodiscard]] bool begin_move(RoomId room, std::size_t thread);
 
   const Settings* settings_;
@@ -49,7 +53,8 @@ class Coordinator {
   RoomPlacement placement_;
   HandshakeServer handshakes_;
   RoomMover mover_;
-  RequestRouter requests_{*settings_, placement_, mover_};
+  RequestRouter requests_{*settings_, placement_, mover_, links_.ask_keeper};
+  RoomWaker waker_{placement_, mover_, {links_.ask_keeper, links_.log}};
   RoomBalancer balancer_{*settings_};
   SeatKeeper seats_{mover_};
   TimePoint next_housekeeping_ = TimePoint::min();

@@ -9,15 +9,18 @@ constexpr std::size_t max_waiters_per_message = 16;
 
 BackendReply too_many() { return {BackendStatus::busy, "too many requests are waiting for their rooms"}; }
 
-BackendReply not_opened(Reason reason) {
+BackendReply not_opened(const Goodbye& refusal) {
   using enum BackendStatus;
-  const auto reply = [&](BackendStatus status) { return BackendReply{status, std::string{describe(reason)}}; };
-  switch (reason) {
+  const auto reply = [&](BackendStatus status) {
+    return BackendReply{status, refusal.text.empty() ? std::string{describe(refusal.reason)} : refusal.text};
+  };
+  switch (refusal.reason) {
     case Reason::draining:
     case Reason::server_stopped: return reply(draining);
     case Reason::server_full: return reply(server_full);
     case Reason::overloaded: return reply(overloaded);
     case Reason::room_crashed: return reply(room_crashed);
+    case Reason::none:
     case Reason::room_empty: return {busy, "a room of that name was just closing"};
     default: return reply(already_ended);
   }
@@ -25,10 +28,13 @@ BackendReply not_opened(Reason reason) {
 
 RoomOrder::Kind order_for(RequestKind kind) noexcept {
   using enum RoomOrder::Kind;
-  return kind == RequestKind::open_room      ? open
-         : kind == RequestKind::send_message ? message
-         : kind == RequestKind::kick         ? kick
-                                             : close;
+  switch (kind) {
+    case RequestKind::send_message: return message;
+    case RequestKind::kick: return kick;
+    case RequestKind::close_room: return close;
+    case RequestKind::save_room: return save;
+    default: return open;
+  }
 }
 
 }  // namespace
@@ -48,6 +54,9 @@ std::optional<BackendReply> RequestRouter::route(Pending& pending, TimePoint now
   if (auto fault = tidy_or_find_fault(request)) return BackendReply{BackendStatus::invalid, std::move(*fault)};
   if (request.kind == RequestKind::send_message && !settings_->room_features.has(Feature::backend_messages))
     return BackendReply{BackendStatus::invalid, "the game has not declared GameFeature::backend_messages"};
+  if (request.names_a_save() && !settings_->game.saves)
+    return BackendReply{BackendStatus::invalid, "the game does not have save and load"};
+  if (request.kind == RequestKind::open_save) return read_save(pending);
   if (request.kind == RequestKind::open_room) return route_open(pending, now);
 
   const auto* entry = placement_->registry().named(request.room);
@@ -63,15 +72,32 @@ RequestRouter::Digest RequestRouter::digest_of(std::string_view first, std::stri
 }
 
 BackendReply RequestRouter::reply_for_no_room(const BackendRequest& request, TimePoint now) {
-  const auto* data = last_messages_.find(digest_of(request.room, request.name), now);
+  const auto* data = last_messages_.find(digest_of(request.room, as_text(digest_of(request.name))), now);
   if (request.kind == RequestKind::send_message && data != nullptr && *data == digest_of(request.data))
     return {BackendStatus::already_done};
+  if (placement_->sleeping_rooms().contains(request.room))
+    return {BackendStatus::no_such_room, "the room " + quote(request.room) + " is asleep: open it first"};
   return {BackendStatus::no_such_room, "no room named " + quote(request.room) + " is open"};
 }
 
+std::optional<BackendReply> RequestRouter::read_save(Pending& pending) {
+  if (pending_.size() >= max_pending) return too_many();
+  ask_keeper_({ImageTask::Kind::read_save, pending.request.name, ++last_serial_});
+  pending_.emplace(last_serial_, std::move(pending));
+  return std::nullopt;
+}
+
+void RequestRouter::on_save_read(ImageNews news, TimePoint now) {
+  auto pending = take_pending(news.serial, /*has_opened=*/false);
+  pending.image = std::move(news.image);
+  if (const auto reply = pending.image ? route_open(pending, now) : news.reply) reply_to(pending, *reply);
+}
+
 std::optional<BackendReply> RequestRouter::route_open(Pending& pending, TimePoint now) {
+  if (pending.image && placement_->sleeping_rooms().contains(pending.request.room))
+    return BackendReply{BackendStatus::name_in_use, "a room of that name is asleep, or has woken"};
   const auto destination = placement_->place_room(pending.request.room, now);
-  if (const auto* refusal = std::get_if<Goodbye>(&destination)) return not_opened(refusal->reason);
+  if (const auto* refusal = std::get_if<Goodbye>(&destination)) return not_opened(*refusal);
   const auto& room = std::get<RoomAssignment>(destination);
   auto reply = send(pending, room);
   if (reply) placement_->registry().release(room.id, /*has_opened=*/false);
@@ -79,7 +105,7 @@ std::optional<BackendReply> RequestRouter::route_open(Pending& pending, TimePoin
 }
 
 std::optional<BackendReply> RequestRouter::route_message(Pending& pending, const RoomAssignment& room) {
-  const auto id = digest_of(room.name, pending.request.name);
+  const auto id = digest_of(pending.request.name);
   const auto data = digest_of(pending.request.data);
   auto& state = rooms_[room.id];
 
@@ -94,21 +120,38 @@ std::optional<BackendReply> RequestRouter::route_message(Pending& pending, const
   }
 
   if (state.is_closing) return BackendReply{BackendStatus::no_such_room, "the room is closing"};
-  if (auto reply = send(pending, room)) return reply;
-  if (state.message_order.size() == max_ids_per_room) {
-    state.messages.erase(state.message_order.front());
-    state.message_order.pop_front();
-  }
-  state.messages[id] = {data, last_serial_};
-  state.message_order.push_back(id);
+  if (auto reply = send(pending, room, {id, data})) return reply;
+  state.remember({id, data}, last_serial_);
   return std::nullopt;
 }
 
-std::optional<BackendReply> RequestRouter::send(Pending& pending, const RoomAssignment& room) {
+void RequestRouter::RoomState::remember(const MessageMark& mark, std::uint64_t serial) {
+  if (!messages.try_emplace(mark.id, SeenMessage{mark.data, serial}).second) return;
+  message_order.push_back(mark.id);
+  if (message_order.size() <= max_remembered_messages) return;
+  messages.erase(message_order.front());
+  message_order.pop_front();
+}
+
+void RequestRouter::recall_messages(RoomId room, const RoomImage& image) {
+  auto& state = rooms_[room];
+  state.name = placement_->registry().at(room).room.name;
+  for (const auto& mark : image.messages) state.remember(mark, 0);
+}
+
+std::optional<BackendReply> RequestRouter::send(Pending& pending, const RoomAssignment& room, const MessageMark& mark) {
   if (pending_.size() >= max_pending || rooms_[room.id].pending.size() >= max_pending_per_room) return too_many();
   const auto& request = pending.request;
-  mover_->send({order_for(request.kind), room, ++last_serial_, request.name, request.data, request.wait});
+  mover_->send({.kind = order_for(request.kind),
+                .room = room,
+                .serial = ++last_serial_,
+                .name = request.name,
+                .data = request.data,
+                .wait = request.wait,
+                .image = pending.image,
+                .mark = mark});
   pending.room = room.id;
+  rooms_[room.id].name = room.name;
   rooms_[room.id].is_closing |= request.kind == RequestKind::close_room;
   rooms_[room.id].pending.insert(last_serial_);
   pending_.emplace(last_serial_, std::move(pending));
@@ -117,17 +160,23 @@ std::optional<BackendReply> RequestRouter::send(Pending& pending, const RoomAssi
 
 RequestRouter::Pending RequestRouter::take_pending(std::uint64_t serial, bool has_opened) {
   auto pending = std::move(pending_.extract(serial).mapped());
-  if (pending.request.kind == RequestKind::open_room) placement_->registry().release(pending.room, has_opened);
+  if (pending.request.opens_a_room() && pending.room != 0) placement_->registry().release(pending.room, has_opened);
   return pending;
 }
 
 void RequestRouter::on_answer(std::uint64_t serial, BackendReply reply) {
   if (!pending_.contains(serial)) return;
-  auto pending = take_pending(serial, /*has_opened=*/true);
-  rooms_.at(pending.room).pending.erase(serial);
+  auto pending = take_pending(serial, /*has_opened=*/reply.status != BackendStatus::unusable_save);
+  if (pending.room != 0) rooms_.at(pending.room).pending.erase(serial);
+  if (pending.image && reply.status == BackendStatus::done) recall_messages(pending.room, *pending.image);
   if (reply.status == BackendStatus::no_such_player)
     reply.error = "nobody in the room is named " + quote(pending.request.name);
   reply_to(pending, reply);
+}
+
+void RequestRouter::on_captured(std::uint64_t serial) {
+  if (const auto found = pending_.find(serial); found != pending_.end())
+    rooms_.at(std::exchange(found->second.room, 0)).pending.erase(serial);
 }
 
 void RequestRouter::on_closed(RoomId room, Reason reason, TimePoint now) {
@@ -136,18 +185,19 @@ void RequestRouter::on_closed(RoomId room, Reason reason, TimePoint now) {
   const auto& order = closed.mapped().message_order;
   for (std::size_t index = 0; index < order.size(); ++index) {
     const auto& [data, serial] = closed.mapped().messages.at(order[index]);
-    if (!pending_.contains(serial)) last_messages_.put(order[index], data, now);
+    if (!pending_.contains(serial))
+      last_messages_.put(digest_of(closed.mapped().name, as_text(order[index])), data, now);
   }
   for (const auto serial : closed.mapped().pending) {
     auto pending = take_pending(serial, /*has_opened=*/false);
-    const auto kind = pending.request.kind;
-    // Another thread may be free, and a name whose room has emptied can be used again.
-    const bool may_pass = reason == Reason::overloaded || reason == Reason::room_empty;
-    if (kind == RequestKind::open_room && may_pass && !std::exchange(pending.was_placed_again, true)) {
+    const bool opens = pending.request.opens_a_room();
+    // Another thread may be free, and a name can be used again once its room has emptied or failed to load.
+    const bool may_pass = reason == Reason::overloaded || reason == Reason::room_empty || reason == Reason::none;
+    if (opens && may_pass && !std::exchange(pending.was_placed_again, true)) {
       if (const auto reply = route_open(pending, now)) reply_to(pending, *reply);
-    } else if (kind == RequestKind::open_room) {
-      reply_to(pending, not_opened(reason));
-    } else if (kind == RequestKind::close_room) {
+    } else if (opens) {
+      reply_to(pending, not_opened({reason}));
+    } else if (pending.request.kind == RequestKind::close_room) {
       reply_to(pending, {});
     } else {
       reply_to(pending, {BackendStatus::no_such_room, "the room closed first, as " + std::string{name_of(reason)}});

@@ -2,6 +2,7 @@
 
 #include "backend/backend_request.hpp"
 #include "coordinator/room_mover.hpp"
+#include "saves/image_task.hpp"
 
 namespace tactus {
 
@@ -13,11 +14,11 @@ class RequestRouter {
   // Orders that have not been answered.
   static constexpr std::size_t max_pending = 4096;
   static constexpr std::size_t max_pending_per_room = 256;
-  static constexpr std::size_t max_ids_per_room = 16'384;
 
   // All that it is given must outlive it.
-  RequestRouter(const Settings& settings, RoomPlacement& placement, RoomMover& mover)
-      : settings_{&settings}, placement_{&placement}, mover_{&mover} {}
+  RequestRouter(const Settings& settings, RoomPlacement& placement, RoomMover& mover,
+                std::function<void(ImageTask)> ask_keeper)
+      : settings_{&settings}, placement_{&placement}, mover_{&mover}, ask_keeper_{std::move(ask_keeper)} {}
   RequestRouter(const RequestRouter&) = delete;
   RequestRouter& operator=(const RequestRouter&) = delete;
   // Replies to all who still wait.
@@ -26,11 +27,16 @@ class RequestRouter {
   void submit(BackendRequest request, TimePoint now);
   void on_answer(std::uint64_t serial, BackendReply reply);
   void on_closed(RoomId room, Reason reason, TimePoint now);
+  // A save is then answered by the keeper, whatever becomes of its room.
+  void on_captured(std::uint64_t serial);
+  void on_save_read(ImageNews news, TimePoint now);
+  // For a room that has opened from the image.
+  void recall_messages(RoomId room, const RoomImage& image);
   // Replies to those who have waited for too long. Their orders stand.
   void expire(TimePoint now);
 
  private:
-  using Digest = std::array<std::uint8_t, 16>;
+  using Digest = MessageMark::Hash;
 
   struct Waiter {
     std::function<void(BackendReply)> reply;
@@ -40,9 +46,10 @@ class RequestRouter {
 
   struct Pending {
     BackendRequest request;
-    RoomId room = 0;
+    RoomId room = 0;  // 0 while it is with the keeper
     std::vector<Waiter> waiters;
     bool was_placed_again = false;
+    std::shared_ptr<const RoomImage> image;  // of the save to open, once it is read
   };
 
   struct SeenMessage {
@@ -51,9 +58,12 @@ class RequestRouter {
   };
 
   struct RoomState {
+    void remember(const MessageMark& mark, std::uint64_t serial);
+
+    std::string name;
     bool is_closing = false;
     std::set<std::uint64_t> pending;
-    std::map<Digest, SeenMessage> messages;  // by the room's name and the id
+    std::map<Digest, SeenMessage> messages;  // by id
     Ring<Digest> message_order;
   };
 
@@ -61,21 +71,24 @@ class RequestRouter {
 
   // Each gives the reply if there is one already, and otherwise takes over the pending request.
   [[nodiscard]] std::optional<BackendReply> route(Pending& pending, TimePoint now);
+  [[nodiscard]] std::optional<BackendReply> read_save(Pending& pending);
   [[nodiscard]] std::optional<BackendReply> route_open(Pending& pending, TimePoint now);
   [[nodiscard]] std::optional<BackendReply> route_message(Pending& pending, const RoomAssignment& room);
   [[nodiscard]] BackendReply reply_for_no_room(const BackendRequest& request, TimePoint now);
-  [[nodiscard]] std::optional<BackendReply> send(Pending& pending, const RoomAssignment& room);
+  [[nodiscard]] std::optional<BackendReply> send(Pending& pending, const RoomAssignment& room,
+                                                 const MessageMark& mark = {});
   [[nodiscard]] Pending take_pending(std::uint64_t serial, bool has_opened);
   static void reply_to(Pending& pending, const BackendReply& reply);
 
   const Settings* settings_;
   RoomPlacement* placement_;
   RoomMover* mover_;
+  std::function<void(ImageTask)> ask_keeper_;
   std::uint64_t last_serial_ = 0;
   std::map<std::uint64_t, Pending> pending_;
   std::map<RoomId, RoomState> rooms_;
   // The data of those that rooms have had before they closed. A message that ends a match may be sent again too.
-  RecentTable<Digest, Digest> last_messages_{4 * max_ids_per_room, std::chrono::minutes{10}};
+  RecentTable<Digest, Digest> last_messages_{4 * max_remembered_messages, std::chrono::minutes{10}};
 };
 
 }  // namespace tactus

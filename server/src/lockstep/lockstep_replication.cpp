@@ -64,10 +64,11 @@ class LockstepFeed final : public ClientFeed {
 
 class LockstepReplication final : public Replication {
  public:
-  LockstepReplication(const Settings& settings, Counters& counters, Outbox& outbox, const std::string& room)
+  LockstepReplication(const Settings& settings, Counters& counters, Outbox& outbox, const RoomSetup& room)
       : options_{&settings.options},
+        room_size_{room.room_size},
         encoder_{settings.input_format},
-        authority_{room, settings.options.tick_rate, outbox, counters} {}
+        authority_{room.room, settings.options.tick_rate, outbox, counters} {}
 
   void move_to(Counters& counters, Outbox& outbox, Scene& /*scratch*/) noexcept override {
     authority_.move_to(outbox, counters);
@@ -78,7 +79,7 @@ class LockstepReplication final : public Replication {
   [[nodiscard]] double command_bytes_per_second() const noexcept override {
     const auto room =
         std::min(room_command_bytes_per_second, room_command_bytes_per_tick * options_->tick_rate.hertz());
-    return std::min(player_command_bytes_per_second, room / static_cast<double>(options_->room_size));
+    return std::min(player_command_bytes_per_second, room / static_cast<double>(room_size_));
   }
 
   [[nodiscard]] std::unique_ptr<ClientFeed> open_feed(PlayerId /*viewer*/, std::string_view name,
@@ -96,6 +97,7 @@ class LockstepReplication final : public Replication {
 
  private:
   const ServerOptions* options_;
+  std::size_t room_size_;
   FrameEncoder encoder_;
   Bytes sealed_frame_;
   Authority authority_;
@@ -104,7 +106,7 @@ class LockstepReplication final : public Replication {
 }  // namespace
 
 std::unique_ptr<Replication> make_lockstep_replication(const Settings& settings, Counters& counters, Outbox& outbox,
-                                                       const std::string& room) {
+                                                       const RoomSetup& room) {
   return std::make_unique<LockstepReplication>(settings, counters, outbox, room);
 }
 

@@ -13,6 +13,6 @@ namespace tactus {
 // Sends each client a saved state and then every sealed frame, and keeps its simulation equal to the room's.
 // All that it is given must outlive it.
 [[nodiscard]] std::unique_ptr<Replication> make_lockstep_replication(const Settings& settings, Counters& counters,
-                                                                     Outbox& outbox, const std::string& room);
+                                                                     Outbox& outbox, const RoomSetup& room);
 
 }  // namespace tactus

@@ -20,7 +20,7 @@ void MatchTracker::follow(TimePoint now) {
   }
   const auto is_finished = [](const Closed& room) { return room.is_settled && room.report.jobs.empty(); };
   for (auto& room : closed_) {
-    if (is_finished(room)) listeners_.finished(std::move(room.report.closed));
+    if (is_finished(room)) finish(room);
   }
   std::erase_if(closed_, is_finished);
 }
@@ -36,8 +36,13 @@ void MatchTracker::pass_on_posts(TrackedMatch& match) const {
 
 void MatchTracker::close(const TrackedMatch& match, RoomReport report, TimePoint now) {
   for (auto& job : std::exchange(report.unsubmitted, {})) jobs_->submit_left_over(std::move(job));
-  listeners_.closed(report.closed, match.holds_name && is_final(report.closed.reason));
-  closed_.push_back({std::move(report), now + recording_patience});
+  const bool is_asleep = report.is_asleep;
+  if (!is_asleep) listeners_.closed(report.closed, match.holds_name && is_final(report.closed.reason));
+  closed_.push_back({std::move(report), now + recording_patience, /*is_settled=*/is_asleep});
+}
+
+void MatchTracker::finish(Closed& room) const {
+  if (!room.report.is_asleep) listeners_.finished(std::move(room.report.closed));
 }
 
 void MatchTracker::settle(Closed& room, TimePoint now) {
@@ -55,7 +60,8 @@ void MatchTracker::settle(Closed& room, TimePoint now) {
 
 void MatchTracker::close_abandoned(const std::function<ClosedRoom(TrackedMatch&)>& describe, TimePoint now) {
   follow(now);
-  for (const auto& match : std::exchange(open_, {})) close(*match, {describe(*match)}, now);
+  for (const auto& match : std::exchange(open_, {}))
+    close(*match, {.closed = describe(*match), .is_asleep = match->has_slept}, now);
   follow(now);
 }
 
@@ -64,7 +70,7 @@ std::size_t MatchTracker::finish_all() {
   for (auto& room : std::exchange(closed_, {})) {
     settle(room, TimePoint::max());
     unfinished_jobs += room.report.jobs.size();
-    listeners_.finished(std::move(room.report.closed));
+    finish(room);
   }
   return unfinished_jobs;
 }

@@ -14,7 +14,7 @@ class MatchTracker {
   // How long a result waits for its recording.
   static constexpr Duration recording_patience = std::chrono::seconds{2};
 
-  // For each match, they are called in this order.
+  // For each match, they are called in this order. For one that falls asleep, only the first is.
   struct Listeners {
     std::function<void(MatchPost)> posted;
     // Its name is to be retired with its result if the flag is set.
@@ -30,7 +30,8 @@ class MatchTracker {
 
   void add(std::shared_ptr<TrackedMatch> match) { open_.push_back(std::move(match)); }
   void follow(TimePoint now);
-  // Closes the matches that no tick thread is left to close, each as the function says.
+  // Closes the matches that no tick thread is left to close, each as the function says. One that has slept is left to
+  // wake from that image again.
   void close_abandoned(const std::function<ClosedRoom(TrackedMatch&)>& describe, TimePoint now);
   // Waits no longer for recordings or jobs. Returns how many jobs had not ended.
   std::size_t finish_all();
@@ -50,6 +51,7 @@ class MatchTracker {
 
   void pass_on_posts(TrackedMatch& match) const;
   void close(const TrackedMatch& match, RoomReport report, TimePoint now);
+  void finish(Closed& room) const;
   void settle(Closed& room, TimePoint now);
 
   JobPool* jobs_;

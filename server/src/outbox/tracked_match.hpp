@@ -31,6 +31,7 @@ struct RoomReport {
   std::shared_ptr<Recording> recording;           // null if there is none
   std::vector<std::shared_ptr<Job>> jobs;         // whose results it has not had
   std::vector<std::shared_ptr<Job>> unsubmitted;  // those of them for which the pool had no place
+  bool is_asleep = false;                         // so its match has not ended, and nobody is told
 };
 
 // A room as the slower threads know it, from before its game is made. So it has a result even if its thread gets stuck.
@@ -57,6 +58,7 @@ struct TrackedMatch {
   std::string id;
   std::string room;
   bool holds_name = false;           // against later joins, once it has ended
+  bool has_slept = false;            // so the data folder has an image of it
   std::unique_ptr<PostQueue> posts;  // null if nobody takes them
 
   RoomReport report;  // the room's until it has closed

@@ -27,12 +27,13 @@ inline constexpr Duration ended_seat_lifetime = std::chrono::minutes{10};
 // Names one room for all time. A name can be used again after its room has closed; this is not.
 using RoomId = std::uint64_t;
 
-// The room that a player is to enter. The first of them to arrive opens it.
+// The room that a player is to enter. The first of them to arrive opens it, unless it wakes.
 struct RoomAssignment {
   RoomId id = 0;
   std::string name;
   Lane lane = 0;
   bool automatic = false;  // it is for players who name no room
+  bool wakes = false;      // it opens from its sleeping image, which its players wait for
 };
 
 // That, or why there is none.

@@ -20,6 +20,10 @@ struct PlacementEvent {
     seated,       // the game accepted the ticket's player; told only with one_seat_per_player
     answered,     // the order with the serial was carried out, or not
     departed,     // the room has left its thread
+    captured,     // the save with the serial no longer needs its room
+    woke,         // the room has, or the reply says why not
+    fell_asleep,  // the room of the name is about to close, and its image is on its way to the disk
+    outlived,     // the room of the name had woken, and its match is about to end for the reason
   };
 
   Kind kind = Kind::arrived;
@@ -30,6 +34,7 @@ struct PlacementEvent {
   std::uint64_t serial = 0;
   BackendReply reply;
   std::shared_ptr<HostedRoom> moving;
+  std::string name;
 };
 
 // All that a tick thread is given comes in one order.

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "placement/admission.hpp"
+#include "recording/room_image.hpp"
 
 namespace tactus {
 
@@ -12,11 +13,13 @@ struct HostedRoom;
 struct RoomOrder {
   enum class Kind : std::uint8_t {
     // From the backend. Each is answered, unless the room closes first.
-    open,     // with `data` as its match, and stay open for `wait`
+    open,     // with `data` as its match, or from the `image` of the save `name`, and stay open for `wait`
     message,  // `name` is its id
     kick,     // the player `name`, showing them `data`
     close,    // showing the players `data`
+    save,     // under `name`. It is answered once it is stored
 
+    wake,          // from the `image`, which is null if it could not be read
     replace_seat,  // the ticket's player has been seated in another room
 
     // A move: the first and the last are for the thread that the room leaves.
@@ -33,6 +36,8 @@ struct RoomOrder {
   Duration wait{};
   Ticket ticket = 0;
   std::shared_ptr<HostedRoom> moving;
+  std::shared_ptr<const RoomImage> image;
+  MessageMark mark;  // of a message
 };
 
 }  // namespace tactus

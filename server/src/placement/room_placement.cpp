@@ -76,6 +76,7 @@ Destination RoomPlacement::place_by_name(const Request& request) {
   if (draining_) return Goodbye{Reason::draining};
   if (registry_.is_retired(request.claims.room)) return Goodbye{Reason::already_ended};
   if (request.claims.spectator) return Goodbye{Reason::no_such_room};
+  if (auto refusal = sleeping_.refusal(request.claims.room, request.now)) return std::move(*refusal);
   if (request.thread || known == nullptr) return plan_room(request, thread_to_stay_on(request));
   // Those still on their way to the room that closed then need no pin.
   const auto thread = lanes_->thread_of(known->room.lane);
@@ -132,7 +133,10 @@ Destination RoomPlacement::plan_room(const Request& request, std::optional<std::
   if (threads_[thread].state.stuck) return Goodbye{Reason::server_full, "its tick threads are stuck"};
   if (registry_.rooms_on(thread).open >= settings_->max_rooms_of(thread)) return Goodbye{Reason::server_full};
   threads_[thread].new_rooms.push_back(request.now);
-  return registry_.plan(request.claims.room, emptiest_lane(thread));
+  const auto& name = request.claims.room;
+  auto room = registry_.plan(name, emptiest_lane(thread), sleeping_.contains(name));
+  if (room.wakes) registry_.hold(to_wake_.emplace_back(room).id);
+  return room;
 }
 
 // A session that has its id is steered to one thread, whichever of that thread's rooms it enters. Any other takes a

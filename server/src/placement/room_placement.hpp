@@ -5,6 +5,7 @@
 
 #include "placement/placement_link.hpp"
 #include "placement/room_registry.hpp"
+#include "placement/sleeping_rooms.hpp"
 
 namespace tactus {
 
@@ -45,6 +46,9 @@ class RoomPlacement {
   [[nodiscard]] std::size_t thread_of(SessionId session) const noexcept { return lanes_->thread_of_session(session); }
 
   [[nodiscard]] RoomRegistry& registry() noexcept { return registry_; }
+  [[nodiscard]] SleepingRooms& sleeping_rooms() noexcept { return sleeping_; }
+  // Those that were planned since the last call. The registry must be told to `release` each.
+  [[nodiscard]] std::vector<RoomAssignment> take_rooms_to_wake() noexcept { return std::exchange(to_wake_, {}); }
 
  private:
   using Entry = RoomRegistry::Entry;
@@ -81,6 +85,8 @@ class RoomPlacement {
   const Settings* settings_;
   const LaneTable* lanes_;
   RoomRegistry registry_;
+  SleepingRooms sleeping_;
+  std::vector<RoomAssignment> to_wake_;
   std::vector<ThreadLoad> threads_;
   bool draining_ = false;
 };

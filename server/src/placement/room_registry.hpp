@@ -46,7 +46,7 @@ class RoomRegistry {
   RoomRegistry(const Settings& settings, LaneTable& lanes);
 
   // A new room, which must be booked at once. Without a name, it is an automatic one.
-  [[nodiscard]] RoomAssignment plan(const std::string& name, Lane lane);
+  [[nodiscard]] RoomAssignment plan(const std::string& name, Lane lane, bool wakes);
   void book(Ticket ticket, const Claims& claims, RoomId room, TimePoint now);
   void cancel(Ticket ticket);
   // For an admission that was placed anew, and so has an id from before.

@@ -15,4 +15,9 @@ namespace tactus {
 // It fails if the file does not.
 [[nodiscard]] std::error_code append_to_file(const std::filesystem::path& path, Bytes bytes) noexcept;
 
+// Once either has succeeded, that outlasts a power cut. The first gives the file to this user alone, and at any moment
+// it has all of its old bytes or all of the new.
+[[nodiscard]] std::error_code replace_private_file(const std::filesystem::path& path, Bytes bytes);
+[[nodiscard]] std::error_code remove_for_good(const std::filesystem::path& path);
+
 }  // namespace tactus

@@ -14,7 +14,7 @@ constexpr std::size_t max_block_bytes = std::size_t{4} << 20U;
 
 }  // namespace
 
-Recorder::Recorder(const Settings& settings, Seating setup)
+Recorder::Recorder(const Settings& settings, Seating setup, std::optional<Buffer> first_state)
     : encoder_{settings.input_format},
       ticks_per_block_{setup.tick_rate.slots_in(std::chrono::seconds{1})},
       tick_{setup.tick},
@@ -22,12 +22,13 @@ Recorder::Recorder(const Settings& settings, Seating setup)
       state_tick_{setup.tick} {
   recording_->room = setup.room;
   recording_->seed = setup.origin->seed;
-  recording_->version = recording_version_for(setup.features);
+  recording_->version = recording_version_for(setup.features, first_state.has_value());
   frames_.reserve(usual_block_bytes);
   while (recording_->spare_frames.free_slots() > 0)
     static_cast<void>(recording_->spare_frames.push(Buffer(usual_block_bytes)));
   setup.recorded_mode = settings.options.mode;
   hand_over(BlockType::setup, tick_, encode(setup));
+  if (first_state) hand_over(BlockType::state, tick_, std::move(*first_state));
 }
 
 void Recorder::end_step(Simulation& simulation) {

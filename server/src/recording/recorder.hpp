@@ -14,8 +14,8 @@ namespace tactus {
 // The tick thread's end of a recording. It hands over a block of frames each second, and a saved state every ten.
 class Recorder {
  public:
-  // The settings must outlive it.
-  Recorder(const Settings& settings, Seating setup);
+  // The settings must outlive it. The state is given for a room that opens from an image.
+  Recorder(const Settings& settings, Seating setup, std::optional<Buffer> first_state);
 
   // Both for every step: the first before it, and the second after it.
   void begin_step(const InputFrame& frame) { sealed_frame_ = encoder_.encode(frame); }

@@ -50,7 +50,6 @@ void PostOffice::run() {
   for (auto& queue : queues_) queue.close(Moment::now());
   if (folder_) static_cast<void>(folder_->transact([this] { folder_->note_orderly_stop(); }, Moment::now()));
   publish_status();
-  folder_.reset();
 }
 
 void PostOffice::carry_out(Task task, Moment now) {

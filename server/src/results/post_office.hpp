@@ -26,8 +26,10 @@ class PostOffice {
 
   // Before `run`.
   [[nodiscard]] std::vector<std::string> retired_names();
-  // The thread's whole life. It then frees the folder.
+  // The thread's whole life.
   void run();
+  // After that: lets another server use the folder.
+  void free_folder() noexcept { folder_.reset(); }
 
   // The rest is for other threads, and waits for neither the disk nor the backend.
 

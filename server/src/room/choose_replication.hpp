@@ -7,7 +7,7 @@
 namespace tactus {
 
 // The one place where a room's mode decides anything.
-[[nodiscard]] inline std::unique_ptr<Replication> choose_replication(ShardContext& context, const std::string& room) {
+[[nodiscard]] inline std::unique_ptr<Replication> choose_replication(ShardContext& context, const RoomSetup& room) {
   return context.settings.is_lockstep()
              ? make_lockstep_replication(context.settings, context.counters, context.outbox, room)
              : make_snapshot_replication(context.settings, context.counters, context.scratch_scene);

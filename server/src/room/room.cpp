@@ -7,9 +7,9 @@ namespace tactus {
 namespace {
 
 // All that it takes to simulate the match somewhere else.
-Seating describe_match(const Settings& settings, const RoomSetup& setup) {
+Seating describe_match(const Settings& settings, const RoomSetup& setup, std::int64_t tick) {
   return {.room = setup.room,
-          .tick = settings.first_tick,
+          .tick = tick,
           .tick_rate = setup.rate,
           .send_rate = settings.send_rate,
           .schema = settings.game.schema,
@@ -22,21 +22,30 @@ Seating describe_match(const Settings& settings, const RoomSetup& setup) {
 }  // namespace
 
 Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
-           Simulation simulation, TimePoint origin)
+           Beginning beginning, TimePoint origin)
     : context_{&context},
-      simulation_{std::move(simulation)},
+      simulation_{std::move(beginning.simulation)},
       loop_{origin, setup.rate, context.settings.options.max_catch_up, context.settings.options.merge_catch_up},
-      replication_{choose_replication(context, setup.room)},
-      seating_{replication_->seating_from(describe_match(context.settings, setup))},
-      roster_{context.settings, closing},
+      replication_{choose_replication(context, setup)},
+      seating_{replication_->seating_from(describe_match(context.settings, setup, simulation_.tick()))},
+      roster_{context.settings, closing, setup.room_size},
       spectators_{context.settings, closing},
       jobs_{context},
       frame_{.tick = seating_.tick},
       match_{std::move(match)} {
   frame_.commands.reserve(usual_messages_per_player * setup.room_size);
   if (context.settings.room_features.has(Feature::drawn_ticks)) frame_.drawn.reserve(setup.room_size);
+  if (const auto* image = beginning.image) {
+    const auto wait = std::max(beginning.seat_wait, context.settings.options.seat_grace);
+    roster_.restore(*image, first_tick_ + setup.rate.slots_in(wait));
+    jobs_.restore(*image);
+    backend_.restore(*image);
+  }
+  if (!context.settings.game.saves) return;
+  const auto description = describe_match(context.settings, setup, first_tick_);
+  saver_ = std::make_unique<RoomSaver>(description);
   if (context.settings.options.record.empty()) return;
-  recorder_ = std::make_unique<Recorder>(context.settings, describe_match(context.settings, setup));
+  recorder_ = std::make_unique<Recorder>(context.settings, description, std::move(beginning.first_state));
   context.outbox.record(recorder_->recording());
 }
 
@@ -69,12 +78,18 @@ void Room::enter_shard(ShardContext& context, ClosingSessions& closing, Profiler
 
 bool Room::kick(std::string_view name, const std::string& text) {
   const Goodbye goodbye{Reason::kicked, text};
-  const bool was_playing = roster_.dismiss_if([&](std::string_view its, const Seat&) { return its == name; }, goodbye);
+  const bool was_playing = roster_.dismiss_if([&](std::string_view its, const Seat*) { return its == name; }, goodbye);
   return spectators_.dismiss(name, goodbye) || was_playing;
 }
 
 void Room::replace_seat(Ticket ticket) {
-  roster_.dismiss_if([&](std::string_view, const Seat& seat) { return seat.ticket() == ticket; }, {Reason::replaced});
+  roster_.dismiss_if([&](std::string_view, const Seat* seat) { return seat != nullptr && seat->ticket() == ticket; },
+                     {Reason::replaced});
+}
+
+void Room::add_save(const RoomOrder& order) {
+  saver_->add_for_backend(order, backend_.given_messages() + backend_.waiting_messages());
+  has_waiting_saves_ = true;
 }
 
 void Room::list_players(std::vector<PlayerStatus>& list, TimePoint now) {
@@ -101,7 +116,8 @@ bool Room::wakes(TimePoint now) {
   claimed_at_ = now;
   loop_.forgive(now, /*kept=*/1);
   gather_news(1, 0);
-  resting_ = !frame_.has_news() && !is_deserted();
+  // A room that opens in a pause has shown nothing yet.
+  resting_ = !frame_.has_news() && !is_deserted() && frame_.tick > first_tick_ + 1;
   if (!resting_) return true;
   --frame_.tick;
   ++rested_slots_;
@@ -113,6 +129,7 @@ void Room::rest() {
   jobs_.start({});  // those that found no place in the pool
   spectators_.deliver({}, seating_);
   replication_->rest();
+  if (has_waiting_saves_) capture(RoomSaver::Occasion::between_steps);
   each_seat([](Seat& seat) { seat.after_publish(); });
 }
 
@@ -154,13 +171,45 @@ void Room::publish(TimePoint now) {
   if (recorder_) recorder_->end_step(simulation_);
   replication_->publish(simulation_, sending_is_due());
   each_seat([](Seat& seat) { seat.after_publish(); });
+  if (has_waiting_saves_ || !simulation_.output().saves.empty()) serve_saves();
+}
+
+void Room::serve_saves() {
+  const auto& output = simulation_.output();
+  for (const auto name : output.saves) {
+    if (!saver_->add_for_game(output.view(name))) ++context_->counters.dropped_saves;
+  }
+  capture(RoomSaver::Occasion::between_steps);
+}
+
+void Room::capture(RoomSaver::Occasion occasion) {
+  if (auto* image = saver_->begin(occasion, backend_.given_messages())) {
+    simulation_.save(image->state);
+    image->setup.tick = simulation_.tick();
+    image->tempo = simulation_.tempo();
+    roster_.write_to(*image);
+    jobs_.write_to(*image);
+    backend_.write_to(*image);
+    saver_->hand_over(*context_);
+  }
+  has_waiting_saves_ = saver_->has_waiting();
+}
+
+void Room::save_at_close(bool falls_asleep) {
+  using enum RoomSaver::Occasion;
+  if (falls_asleep || has_waiting_saves_) capture(falls_asleep ? falling_asleep : closing);
+  match_->report.is_asleep = falls_asleep;
+}
+
+bool Room::is_deserted() const noexcept {
+  return roster_.empty() && claimed_at_ >= stays_open_until_ && (!runs_while_empty_ || context_->drain_deadline);
 }
 
 // Whenever game time crosses a slot of the send rate, and for the last state of a match or before a pause.
 bool Room::sending_is_due() const noexcept {
   const auto& settings = context_->settings;
   const auto sends_by = [&](std::int64_t tick) {
-    return settings.send_rate.slots_in(settings.options.tick_rate.span_of(tick - settings.first_tick));
+    return settings.send_rate.slots_in(settings.options.tick_rate.span_of(tick - first_tick_));
   };
   return settings.send_rate == settings.options.tick_rate || is_last_step() || is_paused() ||
          sends_by(frame_.tick) > sends_by(frame_.tick - frame_.ticks);

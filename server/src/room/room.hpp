@@ -8,6 +8,7 @@
 #include "replication/replication.hpp"
 #include "room/backend_line.hpp"
 #include "room/room_jobs.hpp"
+#include "room/room_saver.hpp"
 #include "room/roster.hpp"
 #include "room/spectator_list.hpp"
 
@@ -17,8 +18,17 @@ namespace tactus {
 // apart so that the caller can time them. Those that run the game let its exceptions through.
 class Room {
  public:
+  // A game that was just made, and perhaps loaded.
+  struct Beginning {
+    Simulation simulation;
+    // These are set if it was.
+    const RoomImage* image = nullptr;
+    Duration seat_wait{};               // for the image's players
+    std::optional<Buffer> first_state;  // for a recording
+  };
+
   Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
-       Simulation simulation, TimePoint origin);
+       Beginning beginning, TimePoint origin);
 
   // Between two ticks. After the first, it can only be given the second, or destroyed.
   void leave_shard();
@@ -29,8 +39,12 @@ class Room {
 
   // These are for between two ticks too.
 
-  void stay_open_until(TimePoint time) noexcept { stays_open_until_ = time; }
+  void stay_open_until(TimePoint time) noexcept { stays_open_until_ = std::max(stays_open_until_, time); }
+  // Until a drain.
+  void run_while_empty() noexcept { runs_while_empty_ = true; }
   void add_message(RoomOrder order) { backend_.add_message(std::move(order)); }
+  // It is carried out after the messages that came before it. The game must have `save`.
+  void add_save(const RoomOrder& order);
   // False if nobody has that name.
   [[nodiscard]] bool kick(std::string_view name, const std::string& text);
   // For a player who has been seated in another room.
@@ -56,6 +70,8 @@ class Room {
 
   // Why the room should close now, if it should.
   [[nodiscard]] std::optional<Goodbye> ending() const;
+  // Before `close`, unless the game has thrown: captures the saves that are still waiting.
+  void save_at_close(bool falls_asleep);
   // Dismisses the players, ends the recording, and closes the match.
   void close(const Goodbye& goodbye, std::string error, const Ledger& ledger);
 
@@ -70,9 +86,11 @@ class Room {
 
  private:
   [[nodiscard]] bool is_last_step() const noexcept { return simulation_.output().result || frame_.ticks_left == 0; }
-  [[nodiscard]] bool is_deserted() const noexcept { return roster_.empty() && claimed_at_ >= stays_open_until_; }
+  [[nodiscard]] bool is_deserted() const noexcept;
   [[nodiscard]] bool sending_is_due() const noexcept;
   void gather_news(std::int64_t ticks, std::int64_t backlog);
+  void serve_saves();
+  void capture(RoomSaver::Occasion occasion);
   template <class Visit>
   void each_seat(Visit visit);
 
@@ -91,7 +109,11 @@ class Room {
   bool backlogged_ = false;
   std::size_t congested_seats_ = 0;
   bool resting_ = false;  // in the latest slot
+  bool has_waiting_saves_ = false;
+  bool runs_while_empty_ = false;
+  std::int64_t first_tick_ = frame_.tick;
   std::int64_t rested_slots_ = 0;
+  std::unique_ptr<RoomSaver> saver_;    // null if the game cannot be saved
   std::unique_ptr<Recorder> recorder_;  // null if there is none
   std::shared_ptr<TrackedMatch> match_;
   BackendLine backend_{*match_};

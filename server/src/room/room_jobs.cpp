@@ -15,25 +15,37 @@ void RoomJobs::collect(InputFrame& frame) {
   for (const auto& result : frame.job_results) ++context_->counters.jobs[result.failed ? 1 : 0];
 }
 
+void RoomJobs::add(std::uint32_t id, std::string_view request) {
+  auto slot = std::ranges::find(slots_, Stage::free, &Slot::stage);
+  if (slot == slots_.end() && slots_.size() == max_jobs) return refused_.push_back(id);
+  if (slot == slots_.end()) slot = slots_.emplace(slot);
+  auto& job = *slot->job;
+  job.started_in = running_room;
+  job.id = id;
+  job.request = request;
+  job.failed = false;
+  job.done = false;
+  slot->stage = Stage::waiting;
+}
+
 void RoomJobs::start(const StepOutput& output) {
-  for (const auto& [id, request] : output.jobs) {
-    auto slot = std::ranges::find(slots_, Stage::free, &Slot::stage);
-    if (slot == slots_.end() && slots_.size() == max_jobs) {
-      refused_.push_back(id);
-      continue;
-    }
-    if (slot == slots_.end()) slot = slots_.emplace(slot);
-    auto& job = *slot->job;
-    job.started_in = running_room;
-    job.id = id;
-    job.request = output.view(request);
-    job.failed = false;
-    job.done = false;
-    slot->stage = Stage::waiting;
-  }
+  for (const auto& [id, request] : output.jobs) add(id, output.view(request));
   for (auto& [job, stage] : slots_) {
     if (stage == Stage::waiting && context_->outbox.submit(job)) stage = Stage::handed_over;
   }
+}
+
+// Those that were refused come last, when every slot is taken, so they are refused again.
+void RoomJobs::write_to(RoomImage& image) const {
+  image.jobs.clear();
+  for (const auto& [job, stage] : slots_) {
+    if (stage != Stage::free) image.jobs.push_back({job->id, job->request});
+  }
+  for (const auto id : refused_) image.jobs.push_back({id});
+}
+
+void RoomJobs::restore(const RoomImage& image) {
+  for (const auto& [id, request] : image.jobs) add(id, request);
 }
 
 void RoomJobs::leave_to(RoomReport& report) {

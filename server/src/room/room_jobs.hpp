@@ -26,6 +26,10 @@ class RoomJobs {
   // As the room closes. They run to their end all the same.
   void leave_to(RoomReport& report);
 
+  void write_to(RoomImage& image) const;
+  // Starts the image's jobs again.
+  void restore(const RoomImage& image);
+
  private:
   enum class Stage : std::uint8_t { free, waiting, handed_over };
 
@@ -33,6 +37,8 @@ class RoomJobs {
     std::shared_ptr<Job> job = std::make_shared<Job>();
     Stage stage = Stage::free;
   };
+
+  void add(std::uint32_t id, std::string_view request);
 
   ShardContext* context_;
   std::vector<Slot> slots_;

@@ -4,21 +4,23 @@
 
 namespace tactus {
 
-// On an open server a name proves nothing, so it takes over nobody's seat.
+// On an open server a name proves nothing, so it takes no seat from a client.
 std::optional<std::size_t> Roster::find(std::string_view subject) const noexcept {
-  if (settings_->is_open()) return std::nullopt;
-  const auto found = std::ranges::find_if(
-      members_, [&](const auto& member) { return member && member->seat && member->name == subject; });
+  const auto found = std::ranges::find_if(members_, [&](const auto& member) {
+    return member && (settings_->is_open() ? member->awaited : member->has_place()) && member->name == subject;
+  });
   return found == members_.end() ? std::nullopt : std::optional{static_cast<std::size_t>(found - members_.begin())};
 }
 
 Roster::Member* Roster::staying(PlayerId player) noexcept {
-  return player < members_.size() && members_[player] && members_[player]->seat ? &*members_[player] : nullptr;
+  return player < members_.size() && members_[player] && members_[player]->has_place() ? &*members_[player] : nullptr;
 }
 
 void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   if (const auto player = find(claims.subject)) {
-    closing_->add(std::exchange(members_[*player]->seat, std::move(seat)), {Reason::replaced});
+    auto& member = *members_[*player];
+    member.awaited = false;
+    if (auto older = std::exchange(member.seat, std::move(seat))) closing_->add(std::move(older), {Reason::replaced});
     return;
   }
   if (!has_space()) return closing_->add(std::move(seat), {Reason::room_full});
@@ -28,6 +30,34 @@ void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   ++taken_;
 }
 
+// It keeps the memory of the image's names.
+void Roster::write_to(RoomImage& image) const {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    const auto& member = members_[index];
+    if (!member || member->told == Told::nothing) continue;
+    if (count == image.seats.size()) image.seats.emplace_back();
+    auto& seat = image.seats[count++];
+    seat.player = static_cast<PlayerId>(index);
+    seat.name = member->name;
+    seat.away = member->told == Told::away;
+    seat.leaving = member->leaving;
+  }
+  image.seats.resize(count);
+}
+
+void Roster::restore(const RoomImage& image, std::int64_t last_slot) {
+  for (const auto& [player, name, away, leaving] : image.seats) {
+    members_.resize(player + std::size_t{1});
+    members_.back() = Member{.name = name,
+                             .leaving = leaving,
+                             .told = away ? Told::away : Told::present,
+                             .awaited = leaving == Reason::none};
+  }
+  taken_ = image.seats.size();
+  awaited_until_ = last_slot;
+}
+
 void Roster::gather_news(InputFrame& frame, std::int64_t slot, StepTerms terms) {
   for (std::size_t index = 0; index < members_.size(); ++index) {
     if (!members_[index]) continue;
@@ -35,7 +65,8 @@ void Roster::gather_news(InputFrame& frame, std::int64_t slot, StepTerms terms) 
     const auto player = static_cast<PlayerId>(index);
 
     if (member.seat) follow_connection(member, player, frame, slot, terms);
-    if (member.seat) continue;
+    if (member.awaited) await(member, player, frame, slot);
+    if (member.has_place()) continue;
     if (member.told != Told::nothing) frame.leaves.push_back({player, member.leaving});
     members_[index].reset();
     --taken_;
@@ -44,7 +75,14 @@ void Roster::gather_news(InputFrame& frame, std::int64_t slot, StepTerms terms) 
 
 void Roster::gather_inputs(InputFrame& frame, StepTerms terms) {
   for (std::size_t index = 0; index < members_.size(); ++index) {
-    if (members_[index]) members_[index]->seat->take_input(static_cast<PlayerId>(index), frame, terms);
+    if (!members_[index]) continue;
+    const auto player = static_cast<PlayerId>(index);
+    if (const auto& seat = members_[index]->seat) {
+      seat->take_input(player, frame, terms);
+    } else {
+      const auto& format = settings_->input_format;
+      frame.inputs.push_back({.player = player, .axes = format.axis_values(format.quantise({}, {}))});
+    }
   }
 }
 
@@ -78,9 +116,18 @@ void Roster::follow_connection(Member& member, PlayerId player, InputFrame& fram
   }
 }
 
+void Roster::await(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot) {
+  if (std::exchange(member.told, Told::away) == Told::present) {
+    frame.away.push_back(player);
+  } else if (slot >= awaited_until_) {
+    remove(member, {Reason::timed_out});
+  }
+}
+
 void Roster::remove(Member& member, const Goodbye& goodbye) {
   member.leaving = goodbye.reason;
-  closing_->add(std::move(member.seat), goodbye);
+  member.awaited = false;
+  if (member.seat) closing_->add(std::move(member.seat), goodbye);
 }
 
 void Roster::deliver(const StepOutput& output, const Seating& seating) {
@@ -88,7 +135,7 @@ void Roster::deliver(const StepOutput& output, const Seating& seating) {
   for (std::size_t index = 0; index < members_.size(); ++index) {
     const auto player = static_cast<PlayerId>(index);
     auto* member = staying(player);
-    if (member == nullptr || member->seat->seated()) continue;
+    if (member == nullptr || member->awaited || member->seat->seated()) continue;
     if (std::ranges::any_of(output.kicks, [&](const auto& kick) { return kick.player == player; })) continue;
     member->seat->send_seating(seating, player);
   }
@@ -97,7 +144,7 @@ void Roster::deliver(const StepOutput& output, const Seating& seating) {
     const auto first = event.player.value_or(0);
     const auto end = event.player ? first + std::size_t{1} : members_.size();
     for (std::size_t player = first; player < end; ++player) {
-      if (auto* member = staying(static_cast<PlayerId>(player)))
+      if (auto* member = staying(static_cast<PlayerId>(player)); member != nullptr && member->seat)
         member->seat->send_event(tick, output.view(event.text));
     }
   }

@@ -13,13 +13,18 @@ namespace tactus {
 // Who is in a room. It turns what happens to connections, at any time, into what the game is told, one step at a time.
 class Roster {
  public:
-  Roster(const Settings& settings, ClosingSessions& closing) : settings_{&settings}, closing_{&closing} {}
+  Roster(const Settings& settings, ClosingSessions& closing, std::size_t size)
+      : settings_{&settings}, closing_{&closing}, size_{size} {}
 
   // Whether a token with this subject takes over a seat.
   [[nodiscard]] bool holds_seat_for(std::string_view subject) const noexcept { return find(subject).has_value(); }
-  [[nodiscard]] bool has_space() const noexcept { return taken_ < settings_->options.room_size; }
+  [[nodiscard]] bool has_space() const noexcept { return taken_ < size_; }
   // Refuses the player unless one of the two above holds.
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
+
+  void write_to(RoomImage& image) const;
+  // Before the first step. The image's players are away, until they join by name or that slot comes.
+  void restore(const RoomImage& image, std::int64_t last_slot);
 
   void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
   void prefetch() const noexcept { prefetch_all(std::span{members_}); }
@@ -31,12 +36,13 @@ class Roster {
   // Seats those whom the step accepted, queues its events, and carries out its kicks.
 
   void deliver(const StepOutput& output, const Seating& seating);
-  // Between steps: removes those for whom `is_chosen(name, seat)` holds, and returns whether there were any.
+  // Between steps: removes those for whom `is_chosen(name, seat)` holds, and returns whether there were any. The
+  // seat is null for a player who is awaited.
   template <class Chosen>
   bool dismiss_if(Chosen is_chosen, const Goodbye& goodbye) {
     bool any = false;
     for (auto& member : members_) {
-      if (!member || !member->seat || !is_chosen(member->name, *member->seat)) continue;
+      if (!member || !member->has_place() || !is_chosen(member->name, member->seat.get())) continue;
       any = true;
       remove(*member, goodbye);
     }
@@ -44,7 +50,7 @@ class Roster {
   }
   void dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state);
 
-  // Calls `visit(seat)` for everybody who is not on their way out.
+  // Calls `visit(seat)` for everybody who is neither awaited nor on their way out.
   template <class Visit>
   void each_seat(Visit visit) {
     for (auto& member : members_) {
@@ -59,11 +65,14 @@ class Roster {
   enum class Told : std::uint8_t { nothing, present, away };
 
   struct Member {
+    [[nodiscard]] bool has_place() const noexcept { return seat || awaited; }
+
     std::string name;
     std::string claims;
-    std::unique_ptr<Seat> seat;     // null once they are on their way out
+    std::unique_ptr<Seat> seat;     // null while they are awaited, and once they are on their way out
     Reason leaving = Reason::none;  // why, then
     Told told = Told::nothing;
+    bool awaited = false;  // they were in the image that the room opened from, and have not come since
     std::int64_t joined_at = 0;
     std::int64_t away_since = 0;  // a slot
   };
@@ -71,12 +80,15 @@ class Roster {
   [[nodiscard]] std::optional<std::size_t> find(std::string_view subject) const noexcept;
   [[nodiscard]] Member* staying(PlayerId player) noexcept;
   void follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, StepTerms terms);
+  void await(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot);
   void remove(Member& member, const Goodbye& goodbye);
 
   const Settings* settings_;
   ClosingSessions* closing_;
   std::vector<std::optional<Member>> members_;  // by player id
+  std::size_t size_;
   std::size_t taken_ = 0;
+  std::int64_t awaited_until_ = 0;  // a slot
 };
 
 }  // namespace tactus

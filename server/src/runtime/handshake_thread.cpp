@@ -34,7 +34,8 @@ Coordinator::Links links_to(ServerRun& run) {
   return {{hand_over, [&](const VisitNote& visit) { run.handshake_notes.push(visit); }},
           {order, steer},
           read_threads,
-          [&](const LogEntry& entry) { run.log_later(entry); }};
+          [&](const LogEntry& entry) { run.log_later(entry); },
+          [&](ImageTask task) { run.ask_keeper(std::move(task)); }};
 }
 
 // Returns whether more may be waiting.
@@ -52,9 +53,10 @@ bool answer_handshakes(Coordinator& coordinator, UdpSocket& socket) {
 
 }  // namespace
 
-void run_handshakes(ServerRun& run, const std::vector<std::string>& retired_names) {
+void run_handshakes(ServerRun& run, const KeptNames& kept) {
   Coordinator coordinator{*run.settings, *run.keys, run.lanes, system_entropy(), links_to(run)};
-  for (const auto& name : retired_names) coordinator.retire(name);
+  for (const auto& name : kept.sleeping) coordinator.add_sleeping_room(name);
+  for (const auto& name : kept.retired) coordinator.retire(name);
 
   // The requests are taken first, so that whatever a caller has seen of a room is known when theirs is routed.
   const auto follow_threads_and_backend = [&] {
@@ -65,6 +67,7 @@ void run_handshakes(ServerRun& run, const std::vector<std::string>& retired_name
       coordinator.update(thread, {ticks.load(), ticks.is_stuck(), ticks.is_overloaded()});
       while (auto event = ticks.queues().next_event()) coordinator.follow(thread, std::move(*event), Clock::now());
     }
+    for (auto& news : run.image_news.take_all()) coordinator.follow(std::move(news), Clock::now());
     for (auto& request : requests) coordinator.submit(std::move(request), Clock::now());
   };
 
@@ -80,6 +83,7 @@ void run_handshakes(ServerRun& run, const std::vector<std::string>& retired_name
   }
   run.requests.close();
   follow_threads_and_backend();
+  run.dismiss_keeper();
 }
 
 }  // namespace tactus

@@ -5,6 +5,6 @@
 namespace tactus {
 
 // Drives the coordinator with the real clock and a real socket, until the tick threads have ended.
-void run_handshakes(ServerRun& run, const std::vector<std::string>& retired_names);
+void run_handshakes(ServerRun& run, const KeptNames& kept);
 
 }  // namespace tactus

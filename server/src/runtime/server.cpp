@@ -66,6 +66,8 @@ Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<S
   if (settings.is_open() && !settings.options.open && !resolve_bind_host(parse_address(listen)->host).loopback) {
     throw std::invalid_argument{"anyone could join on " + listen + ": give keys, or set open to allow that"};
   }
+  if (settings.options.empty_rooms == EmptyRooms::sleep && settings.options.data_dir.empty())
+    throw std::invalid_argument{"sleeping rooms need a data_dir"};
   state_->keys = std::make_shared<KeyRing>(settings.options.keys);
   const auto& own_keys = settings.options.backend_keys;
   state_->backend_keys = own_keys.empty() ? state_->keys : std::make_shared<KeyRing>(own_keys);

@@ -22,7 +22,6 @@ ServerParts::ServerParts(std::shared_ptr<const Settings> settings, std::shared_p
                   Moment::now().unix_seconds()} {
   using Respond = HttpListener::Respond;
   const auto& options = run.settings->options;
-  if (auto* office = slow_work.post_office()) retired_names = office->retired_names();
   if (!options.admin.empty()) {
     admin.emplace(
         HttpListener::Port{"admin", options.admin, "GET, HEAD", HttpRequestReader::max_head_bytes,

@@ -20,7 +20,7 @@ struct ServerParts {
   ServerRun run;
   std::string address = run.handshake_socket().address();
   SlowWork slow_work{run};
-  std::vector<std::string> retired_names;  // by earlier servers
+  KeptNames kept_names = slow_work.read_kept_names();
   BackendApi backend_api;
   Monitor monitor{run, slow_work, backend_api};
   std::optional<HttpListener> admin;

@@ -28,6 +28,15 @@ void ServerRun::log_later(LogEntry entry) {
   if (!later_entries.push(entry, mailbox_size)) log.count_lost(message, 1);
 }
 
+void ServerRun::ask_keeper(ImageTask task) {
+  if (image_tasks.push(task, SIZE_MAX)) work.image_work.post();
+}
+
+void ServerRun::dismiss_keeper() {
+  image_tasks.close();
+  work.image_work.post();
+}
+
 void ServerRun::submit(BackendRequest request) {
   if (requests.push(request, mailbox_size)) return handshake_socket().wake();
   request.reply(requests.is_closed() ? BackendReply{BackendStatus::draining, "the server is not running"}

@@ -8,11 +8,18 @@
 
 #include "backend/backend_request.hpp"
 #include "runtime/tick_thread.hpp"
+#include "saves/image_task.hpp"
 #include "settings/key_ring.hpp"
 #include "telemetry/rate_limited_log.hpp"
 #include "util/mailbox.hpp"
 
 namespace tactus {
+
+// The rooms that earlier servers have left in the data folder.
+struct KeptNames {
+  std::vector<std::string> retired;
+  std::vector<std::string> sleeping;
+};
 
 // What all the threads of one run of a server share, from its start to its stop.
 struct ServerRun {
@@ -26,6 +33,10 @@ struct ServerRun {
   void log_later(LogEntry entry);
   // Replies at once if the coordinator cannot take it.
   void submit(BackendRequest request);
+
+  void ask_keeper(ImageTask task);
+  // The keeper ends once it has done what is left.
+  void dismiss_keeper();
 
   // Does the work at this interval, and once more after the tick threads have ended.
   template <class Work>
@@ -49,6 +60,9 @@ struct ServerRun {
 
   Mailbox<BackendRequest> requests;
   Mailbox<LogEntry> later_entries;
+  // Between the coordinator, which limits them, and the keeper of room images.
+  Mailbox<ImageTask> image_tasks;
+  Mailbox<ImageNews> image_news;
   // From the handshake thread.
   TripleBuffer<SocketCounters> handshake_counters;
   NoteQueue handshake_notes;

@@ -20,6 +20,7 @@ ServerThreads::ServerThreads(std::shared_ptr<ServerParts> parts) : parts_{std::m
   } catch (...) {
     for (auto thread = ticks_.size(); thread < parts_->run.ticks.size(); ++thread) parts_->run.ticks[thread].abandon();
     parts_->close_ports();
+    parts_->run.dismiss_keeper();
     static_cast<void>(stop(Clock::now() + wind_down));
     throw;
   }
@@ -67,8 +68,14 @@ void ServerThreads::start() {
   // Before those that it ends.
   add("tactus-matches", "the last matches are still being followed",
       [](ServerParts& parts) { parts.slow_work.track_matches(); });
-  if (auto* office = parts_->slow_work.post_office()) {
-    add("tactus-outbox", "the data folder is still being written", [office](ServerParts&) { office->run(); });
+  if (parts_->slow_work.post_office() != nullptr) {
+    add("tactus-outbox", "the data folder is still being written",
+        [](ServerParts& parts) { parts.slow_work.deliver_post(); });
+    helpers_.back().extra_time = PostOffice::longest_closing;
+  }
+  if (settings.game.saves) {
+    add("tactus-saves", "a room's image is still being written",
+        [](ServerParts& parts) { parts.slow_work.keep_images(); });
     helpers_.back().extra_time = PostOffice::longest_closing;
   }
   add("tactus-hook", "a hook has not returned", [](ServerParts& parts) { parts.slow_work.call_hooks(); });
@@ -78,7 +85,7 @@ void ServerThreads::start() {
   }
   // Last, so that a start which fails has let nobody in.
   add("tactus-gate", "the handshake thread has not ended", [](ServerParts& parts) {
-    run_handshakes(parts.run, std::exchange(parts.retired_names, {}));
+    run_handshakes(parts.run, std::exchange(parts.kept_names, {}));
     parts.close_ports();
   });
 }

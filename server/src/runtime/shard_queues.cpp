@@ -29,6 +29,7 @@ ShardQueues::ShardQueues(const Settings& settings, std::size_t thread, SharedWor
       desyncs_{desync_queue_size},
       recordings_{settings.max_rooms_of(thread) + spare_reports},
       captures_{settings.max_rooms_of(thread) + spare_reports},
+      images_{2 * (settings.max_rooms_of(thread) + spare_reports)},
       trace_{trace_queue_size} {}
 
 bool ShardQueues::hand_over(Admission&& admission) {
@@ -71,8 +72,8 @@ bool ShardQueues::end_turn() {
 }
 
 std::size_t ShardQueues::room_capacity() {
-  if (shared_->hooks_waiting > spare_reports) return 0;
-  return std::min({matches_.free_slots(), recordings_.free_slots(), captures_.free_slots()});
+  if (shared_->hooks_waiting > spare_reports || shared_->unwritten_images > spare_reports) return 0;
+  return std::min({matches_.free_slots(), recordings_.free_slots(), captures_.free_slots(), images_.free_slots() / 2});
 }
 
 void ShardQueues::track(std::shared_ptr<TrackedMatch> match) { push_to_kept_place(matches_, std::move(match)); }
@@ -82,5 +83,10 @@ void ShardQueues::record(std::shared_ptr<Recording> recording) {
 }
 
 void ShardQueues::pack(std::shared_ptr<StateCapture> capture) { push_to_kept_place(captures_, std::move(capture)); }
+
+void ShardQueues::store(std::shared_ptr<RoomCapture> capture) {
+  push_to_kept_place(images_, std::move(capture));
+  shared_->image_work.post();
+}
 
 }  // namespace tactus

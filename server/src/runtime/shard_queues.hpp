@@ -18,7 +18,9 @@ struct SharedWork {
   JobPool jobs;
   std::atomic<std::size_t> hooks_waiting = 0;  // for rooms that have closed
   Semaphore room_closed;                       // until its result is stored, a crash would lose it
-                                               // Must not block.
+  Semaphore image_work;                        // for the keeper of room images
+  std::atomic<std::size_t> unwritten_images = 0;
+  // Must not block.
   std::function<void()> wake_coordinator = [] {};
 };
 
@@ -51,6 +53,8 @@ class ShardQueues final : public PlacementLink, public Outbox, public Telemetry 
   [[nodiscard]] std::optional<std::shared_ptr<StateCapture>> next_capture() { return captures_.pop(); }
   [[nodiscard]] std::optional<TraceRecord> next_trace_record() { return trace_.pop(); }
   [[nodiscard]] NoteQueue& notes() noexcept { return notes_; }
+  // For the keeper of room images.
+  [[nodiscard]] std::optional<std::shared_ptr<RoomCapture>> next_image() { return images_.pop(); }
   // For any other thread.
   [[nodiscard]] Activity activity() const { return activity_.read(); }
 
@@ -62,6 +66,7 @@ class ShardQueues final : public PlacementLink, public Outbox, public Telemetry 
   void track(std::shared_ptr<TrackedMatch> match) override;
   void record(std::shared_ptr<Recording> recording) override;
   void pack(std::shared_ptr<StateCapture> capture) override;
+  void store(std::shared_ptr<RoomCapture> capture) override;
   void report_desync(Desync desync) override { static_cast<void>(desyncs_.push(std::move(desync))); }
   [[nodiscard]] bool submit(const std::shared_ptr<Job>& job) override { return shared_->jobs.submit(thread_, job); }
 
@@ -81,13 +86,14 @@ class ShardQueues final : public PlacementLink, public Outbox, public Telemetry 
   SpscQueue<Errand> errands_;
   Ring<Errand> waiting_orders_{1};  // the coordinator limits them
   SpscQueue<PlacementEvent> events_;
-  // An errand leads to four events at most, and none comes while the handshake thread is not reading.
+  // An errand leads to a few events at most, and none comes while the handshake thread is not reading.
   Ring<PlacementEvent> waiting_events_;
   bool has_told_ = false;
   SpscQueue<std::shared_ptr<TrackedMatch>> matches_;
   SpscQueue<Desync> desyncs_;
   SpscQueue<std::shared_ptr<Recording>> recordings_;
   SpscQueue<std::shared_ptr<StateCapture>> captures_;
+  SpscQueue<std::shared_ptr<RoomCapture>> images_;
   SpscQueue<TraceRecord> trace_;
   NoteQueue notes_;
   TripleBuffer<Activity> activity_;

@@ -2,6 +2,7 @@
 
 #include "outbox/hook_runner.hpp"
 #include "placement/room_registry.hpp"
+#include "saves/image_keeper.hpp"
 
 namespace tactus {
 namespace {
@@ -12,11 +13,19 @@ constexpr std::size_t max_posts_for_hook = 4096;
 
 }  // namespace
 
-SlowWork::SlowWork(ServerRun& run) : run_{&run} {
+SlowWork::SlowWork(ServerRun& run)
+    : run_{&run}, images_{run.settings->options.data_dir}, data_folder_users_{run.settings->game.saves ? 2 : 1} {
   if (!run.settings->options.record.empty()) writer_.emplace(*run.settings, run.log);
   if (PostOffice::is_needed(run.settings->options))
     post_office_ =
         std::make_unique<PostOffice>(*run.settings, *run.keys, run.log, max_retired_names * run.settings->threads);
+}
+
+KeptNames SlowWork::read_kept_names() {
+  KeptNames kept;
+  if (post_office_) kept.retired = post_office_->retired_names();
+  if (run_->settings->game.saves) kept.sleeping = images_.list(ImageKind::sleeping);
+  return kept;
 }
 
 void SlowWork::write_log() {
@@ -115,7 +124,42 @@ void SlowWork::call_hooks() {
   }
 }
 
+void SlowWork::deliver_post() {
+  post_office_->run();
+  leave_data_folder();
+}
+
+void SlowWork::keep_images() {
+  ImageKeeper keeper{*run_->settings, images_, run_->log, [this](ImageNews news) {
+                       if (run_->image_news.push(news, SIZE_MAX)) run_->work.wake_coordinator();
+                     }};
+  for (bool last_look = false; !last_look;) {
+    run_->work.image_work.wait_for(std::chrono::seconds{1});
+    last_look = run_->image_tasks.is_closed();
+    const auto tasks = run_->image_tasks.take_all();
+    std::vector<std::shared_ptr<RoomCapture>> captures;
+    for (auto& ticks : run_->ticks) {
+      while (auto capture = ticks.queues().next_image()) captures.push_back(std::move(*capture));
+    }
+    // A room that has moved may have one in each of two queues.
+    std::ranges::stable_sort(captures, {}, [](const auto& capture) { return capture->image.setup.tick; });
+
+    for (const auto& capture : captures) keeper.store(*capture, Clock::now());
+    for (const auto& task : tasks) keeper.carry_out(task, Clock::now());
+    keeper.retry(Clock::now());
+    image_status_.publish(keeper.status());
+    run_->work.unwritten_images = keeper.status().unwritten;
+  }
+  keeper.close(Clock::now());
+  leave_data_folder();
+}
+
+void SlowWork::leave_data_folder() {
+  if (--data_folder_users_ == 0) post_office_->free_folder();
+}
+
 void SlowWork::add_status(ServerStatus& status) const {
+  status.images = image_status_.read();
   if (post_office_) status.outbox = post_office_->status();
   if (!writer_) return;
   const auto now = Clock::now();

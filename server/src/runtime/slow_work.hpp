@@ -7,6 +7,7 @@
 #include "recording/recording_writer.hpp"
 #include "results/post_office.hpp"
 #include "runtime/server_run.hpp"
+#include "saves/image_folder.hpp"
 
 namespace tactus {
 
@@ -17,12 +18,18 @@ class SlowWork {
   // The run must outlive it. Throws std::runtime_error if the folder for recordings or for data cannot be used.
   explicit SlowWork(ServerRun& run);
 
+  // Before the threads begin.
+  [[nodiscard]] KeptNames read_kept_names();
+
   void write_log();
   void write_recordings();
   void pack_states();
   // The workers, the hooks and the post office end after this one.
   void track_matches();
   void call_hooks();
+  void deliver_post();
+  // It ends after the coordinator.
+  void keep_images();
 
   // Null if there is none.
   [[nodiscard]] PostOffice* post_office() const noexcept { return post_office_.get(); }
@@ -36,10 +43,15 @@ class SlowWork {
   [[nodiscard]] MatchTracker::Listeners match_listeners();
   [[nodiscard]] ClosedRoom describe_abandoned(TrackedMatch& match) const;
 
+  void leave_data_folder();
+
   ServerRun* run_;
   std::optional<RecordingWriter> writer_;
   std::atomic<TimePoint> writing_since_ = TimePoint::max();
   std::unique_ptr<PostOffice> post_office_;
+  ImageFolder images_;
+  TripleBuffer<ImageStatus> image_status_;
+  std::atomic<int> data_folder_users_;  // the post office holds its lock, for the keeper too
   Mailbox<Announcement> announcements_;
   std::atomic<std::size_t> rooms_to_announce_ = 0;
   std::atomic<bool> has_matches_ = false;

@@ -113,10 +113,13 @@ Settings::Settings(GameType game_type, ServerOptions server_options)
       send_rate{options.send_rate.value_or(options.tick_rate)},
       snapshot_format{game.schema, options.tick_rate, send_rate},
       input_format{game.schema} {
-  if (!game.saves && (is_lockstep() || !options.record.empty())) {
-    throw std::invalid_argument{std::string{is_lockstep() ? "lockstep" : "recording"} +
-                                " needs save and load, which the game " + game.name + " does not have"};
-  }
+  const auto require_saving = [this](bool is_used, const std::string& use) {
+    if (is_used && !game.saves)
+      throw std::invalid_argument{use + " needs save and load, which the game " + game.name + " does not have"};
+  };
+  require_saving(is_lockstep(), "lockstep");
+  require_saving(!options.record.empty(), "recording");
+  require_saving(options.empty_rooms == EmptyRooms::sleep, "a sleeping room");
   // The rest is for the names of the room and the game, and the match's claims.
   const Seating seating{.schema = game.schema, .origin = Origin{.options = game_options.values()}};
   require(encode(seating).size() + 4096 <= max_seating_bytes, "the game's schema and options are larger than 252 KiB");

@@ -68,6 +68,7 @@ std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagr
     return std::nullopt;
   };
   if (assigned != nullptr && is_misplaced(*assigned, claims)) return hand_back();
+  if (assigned != nullptr && assigned->wakes && rooms_->find(assigned->id) == nullptr) return std::nullopt;
   const bool opens_a_room = assigned != nullptr && !claims.spectator && rooms_->find(assigned->id) == nullptr;
   const auto headroom = opens_a_room ? rooms_->headroom() : Headroom::enough;
   if (headroom == Headroom::unknown) return std::nullopt;

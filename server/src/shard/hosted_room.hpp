@@ -27,6 +27,7 @@ struct HostedRoom {
   bool leaving = false;  // for another thread, after its next tick
   RoomRecord record;
   TimePoint hosted_since = room.loop().origin();
+  std::string save;  // that it opened from, if any
 };
 
 using HostedRooms = std::vector<std::shared_ptr<HostedRoom>>;

@@ -1,5 +1,8 @@
 #include "shard/order_desk.hpp"
 
+#include "text.hpp"
+#include "util/current_error.hpp"
+
 namespace tactus {
 
 bool is_for(const Admission& admission, const RoomAssignment& room) noexcept {
@@ -12,15 +15,18 @@ bool is_for(const Admission& admission, const RoomAssignment& room) noexcept {
 void OrderDesk::take(RoomOrder order, TimePoint now) {
   using enum RoomOrder::Kind;
   auto* hosted = rooms_->find(order.room.id);
-  const bool needs_room = order.kind != open && order.kind != arrive && order.kind != steered_away;
+  const bool needs_room =
+      order.kind != open && order.kind != wake && order.kind != arrive && order.kind != steered_away;
   if (needs_room && hosted == nullptr) return;
   switch (order.kind) {
-    case open: waiting_opens_.push_back(std::move(order)); return open_waiting_rooms(now);
+    case open:
+    case wake: waiting_opens_.push_back(std::move(order)); return open_waiting_rooms(now);
     case message: return hosted->room.add_message(std::move(order));
     case kick:
       return answer(order,
                     {hosted->room.kick(order.name, order.data) ? BackendStatus::done : BackendStatus::no_such_player});
     case close: return hosted->room.close_for_backend(std::move(order.data));
+    case save: return hosted->room.add_save(order);
     case replace_seat: return hosted->room.replace_seat(order.ticket);
     case depart: hosted->leaving = true; return;
     case arrive: return rooms_->take_in(std::move(order.moving));
@@ -29,23 +35,48 @@ void OrderDesk::take(RoomOrder order, TimePoint now) {
 }
 
 // An order for a room that is open waits for nothing, or that room might leave before its turn.
+bool OrderDesk::must_wait(const RoomOrder& order) const noexcept {
+  if (rooms_->find(order.room.id) != nullptr) return false;
+  if (order.room.wakes && order.kind == RoomOrder::Kind::open) return !rooms_->has_closed(order.room.id);
+  return rooms_->headroom() == Headroom::unknown;
+}
+
 void OrderDesk::open_waiting_rooms(TimePoint now) {
-  std::erase_if(waiting_opens_, [&](const RoomOrder& order) {
-    if (rooms_->find(order.room.id) == nullptr && rooms_->headroom() == Headroom::unknown) return false;
+  const auto carry_out = [&](const RoomOrder& order) {
+    if (must_wait(order)) return false;
     open_room(order, now);
     return true;
-  });
+  };
+  // An order may have waited for a later one.
+  while (std::erase_if(waiting_opens_, carry_out) > 0) {
+  }
 }
 
 void OrderDesk::open_room(const RoomOrder& order, TimePoint now) {
-  if (const auto* hosted = rooms_->find(order.room.id))
-    return answer(order, {.status = BackendStatus::already_done, .match_id = hosted->room.match_id()});
+  if (auto* hosted = rooms_->find(order.room.id)) return open_again(*hosted, order, now);
   if (rooms_->has_closed(order.room.id)) return;
-  const auto opened = rooms_->open(order.room, order.data);
-  if (std::holds_alternative<Reason>(opened)) return;
-  auto& room = std::get<HostedRoom*>(opened)->room;
-  room.stay_open_until(now + order.wait);
-  answer(order, {.match_id = room.match_id()});
+  if (order.room.wakes && !order.image) return rooms_->note_closed(order.room.id, Reason::none);
+  try {
+    const auto opened = order.image ? rooms_->open_image(order) : rooms_->open(order.room, order.data);
+    if (std::holds_alternative<Reason>(opened)) return;
+    auto& hosted = *std::get<HostedRoom*>(opened);
+    hosted.save = order.name;
+    hosted.room.stay_open_until(now + order.wait);
+    answer(order, {.match_id = hosted.room.match_id()});
+  } catch (...) {
+    ++context_->counters.failed_loads;
+    const auto& image = order.room.wakes ? order.room.name : order.name;
+    answer(order, {BackendStatus::unusable_save, "cannot load " + quote(image) + ": " + current_error()});
+    rooms_->note_closed(order.room.id, Reason::none);
+  }
+}
+
+// To the backend, a sleeping room has been open all along.
+void OrderDesk::open_again(HostedRoom& hosted, const RoomOrder& order, TimePoint now) const {
+  if (order.image && hosted.save != order.name)
+    return answer(order, {BackendStatus::name_in_use, "a room of that name is open, and is not from this save"});
+  if (order.room.wakes) hosted.room.stay_open_until(now + order.wait);
+  answer(order, {.status = BackendStatus::already_done, .match_id = hosted.room.match_id()});
 }
 
 void OrderDesk::send_away(HostedRoom& hosted) {
@@ -58,7 +89,8 @@ bool OrderDesk::is_for_departed_room(const Admission& admission) const noexcept 
 }
 
 void OrderDesk::answer(const RoomOrder& order, BackendReply reply) const {
-  context_->placement.tell({.kind = PlacementEvent::Kind::answered, .serial = order.serial, .reply = std::move(reply)});
+  const auto kind = order.kind == RoomOrder::Kind::wake ? PlacementEvent::Kind::woke : PlacementEvent::Kind::answered;
+  context_->placement.tell({.kind = kind, .room = order.room.id, .serial = order.serial, .reply = std::move(reply)});
 }
 
 }  // namespace tactus

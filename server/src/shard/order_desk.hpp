@@ -20,11 +20,13 @@ class OrderDesk {
 
  private:
   void open_room(const RoomOrder& order, TimePoint now);
+  void open_again(HostedRoom& hosted, const RoomOrder& order, TimePoint now) const;
+  [[nodiscard]] bool must_wait(const RoomOrder& order) const noexcept;
   void answer(const RoomOrder& order, BackendReply reply = {}) const;
 
   ShardContext* context_;
   ShardRooms* rooms_;
-  std::vector<RoomOrder> waiting_opens_;  // the router limits them
+  std::vector<RoomOrder> waiting_opens_;  // the router limits them, and a room wakes once at a time
   std::vector<RoomAssignment> departed_;
 };
 

@@ -5,6 +5,16 @@
 #include "util/current_error.hpp"
 
 namespace tactus {
+namespace {
+
+// As unique as the random number, and it tells nothing of that.
+std::string make_match_id(std::uint64_t random, std::string_view room) {
+  constexpr std::size_t id_bytes = 12;
+  const auto hash = sha256({as_bytes(std::to_string(random) + ' '), as_bytes(room)});
+  return to_base64(Bytes{hash}.first(id_bytes));
+}
+
+}  // namespace
 
 HostedRoom* ShardRooms::find(RoomId id) const noexcept {
   const auto found =
@@ -56,10 +66,37 @@ std::variant<HostedRoom*, Reason> ShardRooms::open(const RoomAssignment& assigne
                         .room_size = options.room_size,
                         .options = settings.game_options,
                         .match = match};
-  auto tracked = begin_match(assigned, setup.seed);
+  auto tracked = begin_match(assigned, make_match_id(setup.seed, assigned.name));
   auto simulation = create_game(setup, *tracked);
   if (!simulation) return refuse(Reason::room_crashed);
+  return host(assigned, std::move(tracked), setup, {std::move(*simulation)});
+}
 
+std::variant<HostedRoom*, Reason> ShardRooms::open_image(const RoomOrder& order) {
+  if (const auto reason = why_not_open(); reason != Reason::none) {
+    note_closed(order.room.id, reason);
+    return reason;
+  }
+  const auto& settings = context_->settings;
+  const auto& image = *order.image;
+  auto setup = setup_for_image(image, settings.game, settings.game_options.values());
+  setup.room = order.room.name;
+
+  timer_->lap(Phase::receive);
+  context_->telemetry.entering(setup.room, image.setup.tick, timer_->now());
+  Room::Beginning beginning{{settings.game, setup, settings.room_features, 0, spans_}, &image, order.wait};
+  load_image(beginning.simulation, image);
+  if (!settings.options.record.empty()) beginning.first_state = beginning.simulation.save();
+  timer_->lap(Phase::step);
+
+  auto id = order.room.wakes ? image.match_id : make_match_id(draw<std::uint64_t>(context_->entropy), setup.room);
+  return host(order.room, begin_match(order.room, std::move(id)), setup, std::move(beginning));
+}
+
+HostedRoom* ShardRooms::host(const RoomAssignment& assigned, std::shared_ptr<TrackedMatch> match,
+                             const RoomSetup& setup, Room::Beginning beginning) {
+  const auto& settings = context_->settings;
+  const auto& options = settings.options;
   // The room's time begins at the latest boundary of its group.
   const auto slot = settings.slot;
   const auto schedule = phase_schedule(rooms_, settings, timer_->now());
@@ -68,11 +105,13 @@ std::variant<HostedRoom*, Reason> ShardRooms::open(const RoomAssignment& assigne
   const auto origin = grid + options.tick_rate.span_of(options.tick_rate.slots_in(timer_->now() - grid));
 
   // NOLINTNEXTLINE(modernize-make-shared): it cannot initialise an aggregate whose member does not move
-  return add(std::shared_ptr<HostedRoom>{
-      new HostedRoom{.room = {*context_, *closing_, std::move(tracked), setup, std::move(*simulation), origin},
+  auto* hosted = add(std::shared_ptr<HostedRoom>{
+      new HostedRoom{.room = {*context_, *closing_, std::move(match), setup, std::move(beginning), origin},
                      .attribution = {timer_->total(), slot, timer_->inquiry()},
                      .assignment = assigned,
                      .group = group}});
+  if (options.empty_rooms == EmptyRooms::run && !assigned.automatic) hosted->room.run_while_empty();
+  return hosted;
 }
 
 HostedRoom* ShardRooms::add(std::shared_ptr<HostedRoom> hosted) {
@@ -80,12 +119,10 @@ HostedRoom* ShardRooms::add(std::shared_ptr<HostedRoom> hosted) {
   return *tick_order_.insert(place, rooms_.emplace_back(std::move(hosted)).get());
 }
 
-// The id is as unique as the seed, and tells nothing of it.
-std::shared_ptr<TrackedMatch> ShardRooms::begin_match(const RoomAssignment& assigned, std::uint64_t seed) {
-  constexpr std::size_t id_bytes = 12;
-  const auto hash = sha256({as_bytes(std::to_string(seed) + ' '), as_bytes(assigned.name)});
+std::shared_ptr<TrackedMatch> ShardRooms::begin_match(const RoomAssignment& assigned, std::string id) {
   auto match = std::make_shared<TrackedMatch>();
-  match->id = to_base64(Bytes{hash}.first(id_bytes));
+  match->id = std::move(id);
+  match->has_slept = assigned.wakes;
   match->room = assigned.name;
   match->holds_name = !assigned.automatic && !context_->settings.is_open();
   if (context_->settings.takes_posts()) match->posts = std::make_unique<PostQueue>();
@@ -110,9 +147,28 @@ std::optional<Simulation> ShardRooms::create_game(const RoomSetup& setup, Tracke
   return simulation;
 }
 
-void ShardRooms::close(HostedRoom& hosted, const Goodbye& goodbye, std::string error) {
+bool ShardRooms::falls_asleep(const HostedRoom& hosted, Reason reason) const noexcept {
+  return context_->settings.options.empty_rooms == EmptyRooms::sleep && !hosted.assignment.automatic &&
+         !is_final(reason);
+}
+
+void ShardRooms::close(HostedRoom& hosted, Goodbye goodbye, std::string error) {
+  using enum PlacementEvent::Kind;
   auto& room = hosted.room;
   hosted.closed = true;
+  try {
+    if (goodbye.reason != Reason::room_crashed) room.save_at_close(falls_asleep(hosted, goodbye.reason));
+  } catch (...) {
+    goodbye = {Reason::room_crashed};
+    error = current_error();
+  }
+  if (falls_asleep(hosted, goodbye.reason)) {
+    context_->placement.tell({.kind = fell_asleep, .name = room.name()});
+  } else if (hosted.assignment.wakes) {
+    context_->placement.tell(
+        {.kind = outlived, .reason = goodbye.reason, .reply = {.match_id = room.match_id()}, .name = room.name()});
+  }
+
   const auto now = timer_->now();
   auto ledger = room.loop().ledger(now);
   ledger.paused += std::exchange(ledger.pending, 0);

@@ -22,14 +22,19 @@ class ShardRooms {
 
   // Gives the room, or why it cannot open. `match` is the claim of the first to arrive.
   [[nodiscard]] std::variant<HostedRoom*, Reason> open(const RoomAssignment& assigned, const std::string& match);
-  // Tells the players and the hook, and settles the room's ledger. The room stays in the list until `sweep`.
-  void close(HostedRoom& hosted, const Goodbye& goodbye, std::string error = {});
+  // The same from the order's image, for a save or a room that wakes. Throws whatever keeps the game from loading it,
+  // and has then changed nothing.
+  [[nodiscard]] std::variant<HostedRoom*, Reason> open_image(const RoomOrder& order);
+  // Tells the players and the hook, and settles the room's ledger. If the room is one to fall asleep, it does that
+  // instead of ending its match. It stays in the list until `sweep`.
+  void close(HostedRoom& hosted, Goodbye goodbye, std::string error = {});
   void sweep();
 
   // Takes a room out, for another shard's `take_in`.
   [[nodiscard]] std::shared_ptr<HostedRoom> give_up(HostedRoom& hosted);
   void take_in(std::shared_ptr<HostedRoom> hosted);
-  // For a room that is not to open here. Those on their way to it are then handed back.
+  // For a room that is not to open here, with no reason if its image would not load. Those on their way to it are then
+  // handed back.
   void note_closed(RoomId id, Reason reason);
 
   // Closes every room, and opens no more.
@@ -45,7 +50,10 @@ class ShardRooms {
 
   [[nodiscard]] Reason why_not_open() const;
   [[nodiscard]] std::optional<Simulation> create_game(const RoomSetup& setup, TrackedMatch& match);
-  [[nodiscard]] std::shared_ptr<TrackedMatch> begin_match(const RoomAssignment& assigned, std::uint64_t seed);
+  [[nodiscard]] std::shared_ptr<TrackedMatch> begin_match(const RoomAssignment& assigned, std::string id);
+  HostedRoom* host(const RoomAssignment& assigned, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
+                   Room::Beginning beginning);
+  [[nodiscard]] bool falls_asleep(const HostedRoom& hosted, Reason reason) const noexcept;
   HostedRoom* add(std::shared_ptr<HostedRoom> hosted);
 
   ShardContext* context_;

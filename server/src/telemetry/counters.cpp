@@ -29,9 +29,9 @@ Counters& Counters::operator+=(const Counters& other) noexcept {
   for (const auto count :
        {&Counters::ticks, &Counters::catch_up_ticks, &Counters::desyncs, &Counters::state_captures, &Counters::resumes,
         &Counters::clamped_values, &Counters::deferred_snapshots, &Counters::congested_snapshots,
-        &Counters::congested_clients, &Counters::stale_presses, &Counters::dropped_posts, &Counters::room_moves,
-        &Counters::client_frames, &Counters::client_starved_frames, &Counters::client_dropped_frames,
-        &Counters::client_mispredictions, &Counters::client_resimulated_steps}) {
+        &Counters::congested_clients, &Counters::stale_presses, &Counters::dropped_posts, &Counters::dropped_saves,
+        &Counters::failed_loads, &Counters::room_moves, &Counters::client_frames, &Counters::client_starved_frames,
+        &Counters::client_dropped_frames, &Counters::client_mispredictions, &Counters::client_resimulated_steps}) {
     this->*count += other.*count;
   }
   for (const auto time : {&Counters::elapsed, &Counters::simulated, &Counters::paused, &Counters::pending}) {

@@ -132,6 +132,8 @@ struct Counters {
   std::uint64_t congested_clients = 0;  // at this moment
   std::uint64_t stale_presses = 0;
   std::uint64_t dropped_posts = 0;
+  std::uint64_t dropped_saves = 0;
+  std::uint64_t failed_loads = 0;  // of room images, by the game
   std::uint64_t room_moves = 0;
   std::uint64_t client_frames = 0;
   std::uint64_t client_starved_frames = 0;

@@ -218,6 +218,16 @@ void add_recordings(Exposition& out, const RecordingStatus& status) {
             to_seconds(status.stall));
 }
 
+void add_images(Exposition& out, const ImageStatus& images, const Counters& counters) {
+  out.counters("tactus_room_images_total", "Times that a room was saved, or fell asleep.", "kind",
+               std::array{"save", "sleep"}, std::array{images.saves, images.sleeps});
+  out.counters("tactus_room_image_errors_total", "Times that a save or a sleeping room failed.", "action",
+               std::array{"write", "load"},
+               std::array{images.failed_writes + counters.dropped_saves, images.failed_loads + counters.failed_loads});
+  out.gauge("tactus_unwritten_sleeping_rooms", "Sleeping rooms that are held in memory, as the disk has failed.",
+            number(images.unwritten));
+}
+
 void add_process(Exposition& out) {
   out.gauge("process_start_time_seconds", "When the process began, in seconds since 1970.",
             to_seconds(process_start_time.time_since_epoch()));
@@ -253,6 +263,7 @@ Metrics make_metrics(const Settings& settings, const ServerStatus& status) {
   add_network(out, status.counters.socket);
   add_backend(out, status);
   add_recordings(out, status.recordings);
+  add_images(out, status.images, status.counters);
   add_game(out, settings.game.metrics, status.counters);
   add_process(out);
   return out.finish();

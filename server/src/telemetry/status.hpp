@@ -58,6 +58,14 @@ struct RecordingStatus {
   Duration stall{};        // for which the writer has been waiting on the disk
 };
 
+struct ImageStatus {
+  std::uint64_t saves = 0;
+  std::uint64_t sleeps = 0;
+  std::uint64_t failed_writes = 0;
+  std::uint64_t failed_loads = 0;
+  std::size_t unwritten = 0;  // sleeping rooms that are only in memory
+};
+
 // How the backend API's requests have been answered.
 enum class RequestOutcome : std::uint8_t { done, refused, unauthorized, failed };
 inline constexpr auto request_outcome_names =
@@ -79,6 +87,7 @@ struct ServerStatus {
   std::uint64_t suppressed_log_entries = 0;
   OutboxStatus outbox;
   RecordingStatus recordings;
+  ImageStatus images;
   std::array<std::uint64_t, request_outcome_names.size()> backend_requests{};
 };
 

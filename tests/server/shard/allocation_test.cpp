@@ -7,6 +7,7 @@
 #include <tactus/harness.hpp>
 
 #include "arena.hpp"
+#include "farm.hpp"
 #include "scratch_folder.hpp"
 #include "simulated_thread.hpp"
 #include "skirmish.hpp"
@@ -86,6 +87,16 @@ TEST(AWarmTick, AllocatesNothingInLockstepWhileRecording) {
   const ScratchFolder folder;
   expect_no_allocation_once_warm(GameType::of<skirmish::Skirmish>(),
                                  {.mode = Mode::lockstep, .game_options = {{"units", "60"}}, .record = folder.path()});
+}
+
+TEST(AWarmTick, AllocatesNothingToSaveItsRoom) {
+  struct Autosaving final : Farm {
+    using Farm::Farm;
+    void step(Tick& tick) override {
+      if (tick.number() % 60 == 0) tick.save_room("a name that is too long for a short string");
+    }
+  };
+  expect_no_allocation_once_warm(GameType::of<Autosaving>(), {});
 }
 
 }  // namespace

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tactus/log.hpp>
+
+#include "coordinator/room_mover.hpp"
+#include "saves/image_task.hpp"
+
+namespace tactus {
+
+// Keeps the list of sleeping rooms, and gets each its image once placement has planned it for somebody. Owns no clock.
+class RoomWaker {
+ public:
+  struct Links {
+    std::function<void(ImageTask)> ask_keeper;
+    std::function<void(const LogEntry&)> log;
+  };
+
+  // All that it is given must outlive it.
+  RoomWaker(RoomPlacement& placement, RoomMover& mover, Links links)
+      : placement_{&placement}, mover_{&mover}, links_{std::move(links)} {}
+
+  // After anything that may have placed somebody.
+  void wake_planned_rooms();
+  void on_read(ImageNews news);
+  // Returns the image if the room has woken from it.
+  [[nodiscard]] std::shared_ptr<const RoomImage> on_woke(RoomId room, const BackendReply& reply);
+  void on_closed(RoomId room, Reason reason, TimePoint now);
+  // For a room whose match has ended since it woke. The id is empty if it is not known.
+  void on_ended(const std::string& name, std::string match_id, Reason reason);
+
+ private:
+  struct Waking {
+    RoomAssignment room;
+    std::shared_ptr<const RoomImage> image;
+    BackendReply failure;
+  };
+
+  RoomPlacement* placement_;
+  RoomMover* mover_;
+  Links links_;
+  std::map<RoomId, Waking> waking_;  // at most one for each sleeping room
+};
+
+}  // namespace tactus

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "outbox/room_capture.hpp"
+#include "saves/image_shelf.hpp"
+#include "saves/image_task.hpp"
+#include "settings/settings.hpp"
+#include "telemetry/rate_limited_log.hpp"
+#include "telemetry/status.hpp"
+
+namespace tactus {
+
+// Writes and reads the images of saved and of sleeping rooms. It blocks on its shelf, and owns no clock.
+class ImageKeeper {
+ public:
+  // How far a room's posts jump when it wakes from an image that it has woken from before, as after a crash. So no
+  // number is used twice.
+  static constexpr std::int64_t post_number_gap = 1'000'000'000;
+
+  // All that it is given must outlive it.
+  ImageKeeper(const Settings& settings, ImageShelf& shelf, RateLimitedLog& log, std::function<void(ImageNews)> tell)
+      : settings_{&settings}, shelf_{&shelf}, log_{&log}, tell_{std::move(tell)} {}
+
+  // A capture must be stored before the tasks that were made after it are carried out.
+  void store(RoomCapture& capture, TimePoint now);
+  void carry_out(const ImageTask& task, TimePoint now);
+  // About once a second. A sleeping room that could not be written is held in memory, and can wake from there.
+  void retry(TimePoint now);
+  // Tries those once more, and logs each that is lost.
+  void close(TimePoint now);
+
+  [[nodiscard]] const ImageStatus& status() const noexcept { return status_; }
+
+ private:
+  void store_save(const RoomImage& image, const RoomCapture::Save& save, Bytes file, TimePoint now);
+  void store_sleeping(const std::string& room, Buffer file, TimePoint now);
+  [[nodiscard]] std::optional<Buffer> read_file(ImageKind kind, const std::string& name);
+  [[nodiscard]] ImageNews read(ImageKind kind, const ImageTask& task, TimePoint now);
+  void check_fit(const RoomImage& image) const;
+  void end_sleep(const ImageTask& task, TimePoint now);
+
+  const Settings* settings_;
+  ImageShelf* shelf_;
+  RateLimitedLog* log_;
+  std::function<void(ImageNews)> tell_;
+  std::map<std::string, Buffer> unwritten_;  // no room opens while there are many
+  TimePoint next_retry_ = TimePoint::min();
+  ImageStatus status_;
+};
+
+}  // namespace tactus

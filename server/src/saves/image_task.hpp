@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include <tactus/backend.hpp>
+
+#include "recording/room_image.hpp"
+
+namespace tactus {
+
+// What the coordinator asks of the keeper of room images.
+struct ImageTask {
+  enum class Kind : std::uint8_t {
+    read_save,
+    read_sleeping,
+    remove_sleeping,     // its match has been played to its end
+    set_sleeping_aside,  // its match was cut short, so it becomes a save that is named by the match's id
+  };
+
+  Kind kind = Kind::read_save;
+  std::string name;
+  std::uint64_t serial = 0;  // comes back with what was read
+  std::string match_id;      // for the last two: an image of any other match is left alone. Empty for any
+};
+
+// What the keeper answers.
+struct ImageNews {
+  enum class Kind : std::uint8_t { save_stored, save_read, sleeping_read };
+
+  Kind kind = Kind::save_stored;
+  std::uint64_t serial = 0;
+  BackendReply reply;
+  std::shared_ptr<const RoomImage> image;  // if one was read
+};
+
+}  // namespace tactus
