@@ -10,11 +10,15 @@ tactus_library(server
     lockstep/desync_repair.cpp lockstep/lockstep_replication.cpp
     outbox/hook_runner.cpp outbox/job.cpp outbox/match_tracker.cpp
     placement/room_placement.cpp placement/room_registry.cpp
-    platform/cgroup.cpp platform/files.cpp platform/thread.cpp platform/thread_probe.cpp platform/udp_socket.cpp
+    platform/cgroup.cpp platform/crash_note.cpp
+    platform/files.cpp platform/thread.cpp platform/thread_probe.cpp platform/udp_socket.cpp
     recording/recorder.cpp recording/recording_writer.cpp
+    recovery/stored_checkpoint.cpp
+    results/checkpoint_store.cpp
     results/courier.cpp results/data_folder.cpp results/database.cpp results/letter.cpp results/letter_queue.cpp
     results/post_office.cpp
-    room/backend_line.cpp room/room.cpp room/room_jobs.cpp room/room_saver.cpp room/roster.cpp room/spectator_list.cpp
+    room/backend_line.cpp room/checkpointer.cpp room/room.cpp room/room_images.cpp
+    room/room_jobs.cpp room/room_saver.cpp room/roster.cpp room/spectator_list.cpp
     runtime/handshake_thread.cpp runtime/monitor.cpp runtime/server.cpp runtime/server_parts.cpp
     runtime/server_run.cpp runtime/server_threads.cpp runtime/shard_queues.cpp runtime/slow_work.cpp
     runtime/tick_thread.cpp
@@ -22,7 +26,8 @@ tactus_library(server
     session/client_connection.cpp session/closing_sessions.cpp session/input_queue.cpp session/path_validator.cpp
     session/seat.cpp session/time_reporter.cpp session/visit_log.cpp
     settings/settings.cpp
-    shard/dispatcher.cpp shard/order_desk.cpp shard/room_costs.cpp shard/shard.cpp shard/shard_rooms.cpp
+    shard/dispatcher.cpp shard/order_desk.cpp shard/room_costs.cpp shard/room_loader.cpp
+    shard/shard.cpp shard/shard_rooms.cpp
     snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/lingering_entities.cpp
     snapshot/snapshot_encoder.cpp snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
     status/history.cpp status/incident_log.cpp status/status_json.cpp

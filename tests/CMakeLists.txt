@@ -19,6 +19,9 @@ foreach(name IN ITEMS flood frame lockstep network smoothness)
   target_link_libraries(${name}_bench PRIVATE drills tactus_everything fmt::fmt Threads::Threads)
 endforeach()
 
+add_library(stalling_disk MODULE bench/stalling_disk.cpp)
+tactus_configure(stalling_disk)
+
 # A program of GoogleTest cases, whose name is also their label.
 function(tactus_tests name)
   add_executable(${name}_tests ${ARGN})
@@ -53,6 +56,7 @@ tactus_tests(server
   server/lockstep/large_state_test.cpp server/lockstep/lockstep_test.cpp
   server/placement/room_placement_test.cpp
   server/platform/cgroup_test.cpp
+  server/recovery/checkpoint_store_test.cpp server/recovery/recovery_test.cpp
   server/results/letter_queue_test.cpp
   server/room/job_test.cpp server/room/match_test.cpp server/room/pause_test.cpp
   server/saves/image_keeper_test.cpp server/saves/lasting_room_test.cpp server/saves/save_test.cpp
@@ -117,6 +121,11 @@ else()
   add_test(NAME simulator COMMAND simulator 1 500)
 endif()
 
+# A game that can be told to crash its process, for the tests of recovery.
+add_executable(fragile e2e/fragile.cpp)
+tactus_configure(fragile)
+target_link_libraries(fragile PRIVATE tactus::cli)
+
 add_subdirectory(release)
 add_subdirectory(physics)
 add_subdirectory(bench/baselines)
@@ -130,7 +139,7 @@ target_link_libraries(portability_replay PRIVATE tactus_everything)
 add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_check_layout
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
-foreach(name IN ITEMS agones backend clients lockstep operation options results saves serve)
+foreach(name IN ITEMS agones backend clients lockstep operation options recovery results saves serve)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e.${name} PROPERTIES LABELS real ENVIRONMENT TACTUS_BINARY=$<TARGET_FILE:tactus>)

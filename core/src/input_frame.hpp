@@ -39,6 +39,7 @@ struct InputFrame {
   std::vector<JobResult> job_results;
   std::vector<BackendMessage> backend_messages;
   std::optional<std::int64_t> ticks_left;  // after this step, if the room is to close
+  bool recovered = false;
 
   // Whether it has something that even a paused game must be told.
   [[nodiscard]] bool has_news() const noexcept {
@@ -61,6 +62,7 @@ struct InputFrame {
     job_results.clear();
     backend_messages.clear();
     ticks_left.reset();
+    recovered = false;
   }
 };
 

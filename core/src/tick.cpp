@@ -44,6 +44,7 @@ std::int64_t Tick::ticks() const noexcept { return frame_->ticks; }
 double Tick::seconds() const noexcept {
   return static_cast<double>(frame_->ticks) / context_->rate.hertz() * context_->tempo.factor();
 }
+bool Tick::recovered() const noexcept { return frame_->recovered; }
 bool Tick::paused() const noexcept { return context_->tempo.paused; }
 double Tick::speed() const noexcept { return context_->tempo.speed; }
 std::int64_t Tick::backlog() const noexcept { return frame_->backlog; }

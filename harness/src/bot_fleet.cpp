@@ -166,6 +166,7 @@ FleetReport BotFleet::report() const {
       ++report.failures[{gave_up ? (joined ? Reason::timed_out : Reason::unreachable) : reason, text}];
     }
     report.resumes += stats.resumes;
+    report.recoveries += stats.recoveries;
     report.desyncs += stats.desyncs;
     report.repairs += stats.repairs;
     report.mispredictions += stats.mispredictions;

@@ -59,6 +59,7 @@ struct FleetReport {
   double mean_loss_down = 0;
   double congested_share = 0;
   std::uint64_t resumes = 0;
+  std::uint64_t recoveries = 0;
   std::uint64_t desyncs = 0;
   std::uint64_t repairs = 0;
   double mean_rollback_depth_seconds = 0;

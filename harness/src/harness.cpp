@@ -5,7 +5,6 @@
 #include "bot.hpp"
 #include "display_clock.hpp"
 #include "link_model.hpp"
-#include "memory_shelf.hpp"
 #include "one_way_link.hpp"
 #include "seeded_entropy.hpp"
 #include "session/client_internals.hpp"
@@ -28,7 +27,7 @@ struct World {
   void start_server() {
     server = std::make_unique<SimulatedServer>(
         games.front(), options, [this] { return moment(); }, seeds,
-        [this](const Datagram& datagram) { to_client(datagram); }, shelf);
+        [this](const Datagram& datagram) { to_client(datagram); }, disk);
   }
 
   [[nodiscard]] Moment moment() const noexcept {
@@ -56,7 +55,7 @@ struct World {
   Duration wall_offset = 1'000'000'000s - start.time_since_epoch();
   std::vector<GameType> games;
   std::vector<SimulatedPlayer*> owners;  // by address; null where nobody listens
-  MemoryShelf shelf;
+  SimulatedDisk disk;
   std::unique_ptr<SimulatedServer> server;
 };
 
@@ -247,6 +246,14 @@ void Harness::stall_server(Duration span) noexcept { state_->world.server->stall
 void Harness::drain_server(Duration limit) { state_->world.server->drain(now() + limit); }
 void Harness::stop_server() { state_->world.server->stop(now()); }
 void Harness::restart_server() { state_->world.start_server(); }
+
+void Harness::crash_server(std::string_view room) {
+  for (auto& [match_id, stored] : state_->world.disk.checkpoints) {
+    if (stored.room == room) ++stored.crashes;
+  }
+  restart_server();
+}
+
 void Harness::shift_wall_clock(Duration shift) noexcept { state_->world.wall_offset += shift; }
 
 void Harness::inject(std::string_view datagram) {
@@ -278,10 +285,12 @@ std::future<BackendReply> Harness::ask(BackendRequest request) {
   });
 }
 
-std::map<std::string, std::string>& Harness::saves() noexcept { return state_->world.shelf.files(ImageKind::save); }
+std::map<std::string, std::string>& Harness::saves() noexcept {
+  return state_->world.disk.shelf.files(ImageKind::save);
+}
 
 std::map<std::string, std::string>& Harness::sleeping_rooms() noexcept {
-  return state_->world.shelf.files(ImageKind::sleeping);
+  return state_->world.disk.shelf.files(ImageKind::sleeping);
 }
 
 Game* Harness::find_game(std::string_view room) const noexcept { return state_->world.server->find_game(room); }

@@ -42,21 +42,30 @@ class SimulatedServer::TimedGame final : public Game {
 };
 
 SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock,
-                                 Random& seeds, Wire wire, ImageShelf& shelf)
+                                 Random& seeds, Wire wire, SimulatedDisk& disk)
     : clock_{std::move(clock)},
       wire_{std::move(wire)},
+      disk_{&disk},
       random_{seeds.next()},
       wake_jitter_{options.wake_jitter},
       job_time_{options.job_time},
       stalled_until_{now().time},
       settings_{make_settings(std::move(game), options)},
-      image_keeper_{settings_, shelf, log_,
+      image_keeper_{settings_, disk.shelf, log_,
                     [this](ImageNews news) { coordinator_.follow(std::move(news), now().time); }},
       coordinator_{settings_, keys_, lanes_, seeded_entropy(seeds.next()), coordinator_links()} {
   while (threads_.size() < settings_.threads)
     threads_.emplace_back(settings_, threads_.size(), work_, wire_, now().time, seeded_entropy(seeds.next()));
   if (!settings_.options.record.empty()) recording_writer_.emplace(settings_, log_);
-  for (auto& room : shelf.list(ImageKind::sleeping)) coordinator_.add_sleeping_room(std::move(room));
+  if (settings_.recovers() && !disk.ticket_secret) disk.ticket_secret = draw<Key>(seeded_entropy(seeds.next()));
+}
+
+// At its first wake, so that a stall before that is time without a server.
+void SimulatedServer::start() {
+  Inheritance left{.sleeping_rooms = disk_->shelf.list(ImageKind::sleeping), .ticket_secret = disk_->ticket_secret};
+  for (const auto& [match_id, stored] : disk_->checkpoints)
+    left.running_rooms.push_back(plan_recovery(settings_, stored, now().unix_seconds()));
+  coordinator_.inherit(std::move(left), now().time);
 }
 
 Coordinator::Links SimulatedServer::coordinator_links() {
@@ -77,7 +86,21 @@ Coordinator::Links SimulatedServer::coordinator_links() {
 
 MatchTracker::Listeners SimulatedServer::match_listeners() {
   const auto announce = [this](const auto& news) { HookRunner{settings_, log_}.announce(news, now().time); };
-  return {.posted = announce, .finished = announce};
+  const auto logged = [this](const CheckpointWrite& write) {
+    auto& stored =
+        disk_->checkpoints.try_emplace(write.match_id, StoredCheckpoint{write.match_id, write.room}).first->second;
+    if (write.replaces) stored.file.clear();
+    stored.file.insert(stored.file.end(), write.bytes.begin(), write.bytes.end());
+    stored.logged_at = now().unix_seconds();
+    write.source->durable_tick = write.tick;
+  };
+  const auto slept = [this](const std::string& match_id, std::int64_t /*tick*/) { disk_->checkpoints.erase(match_id); };
+  const auto closed = [this](const ClosedRoom& room, MatchEnd end) {
+    const auto stored = disk_->checkpoints.extract(room.match_id);
+    if (end.keeps_checkpoint)
+      disk_->shelf.write(ImageKind::save, StoredCheckpoint::save_name(room.match_id), stored.mapped().file);
+  };
+  return {.logged = logged, .posted = announce, .slept = slept, .closed = closed, .finished = announce};
 }
 
 Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& options) {
@@ -107,7 +130,7 @@ TimePoint SimulatedServer::wake_time() const noexcept {
   for (const auto& departure : early_departures_) {
     if (departure) earliest = std::min(earliest, departure->moving->hosted_since);
   }
-  if (!requests_.empty() || !image_tasks_.empty()) earliest = now().time;
+  if (!has_started_ || !requests_.empty() || !image_tasks_.empty()) earliest = now().time;
   if (!jobs_.empty()) earliest = std::min(earliest, jobs_.begin()->first);
   for (const auto& thread : threads_) earliest = std::min(earliest, thread.wake_time());
   return std::max(earliest, stalled_until_);
@@ -115,6 +138,7 @@ TimePoint SimulatedServer::wake_time() const noexcept {
 
 void SimulatedServer::wake() {
   const auto [now, wall_time] = clock_();
+  if (!std::exchange(has_started_, true)) start();
   run_jobs(now);
   run_image_tasks(now);
   for (auto& request : std::exchange(requests_, {})) coordinator_.submit(std::move(request), now);

@@ -10,6 +10,7 @@
 #include "outbox/match_tracker.hpp"
 #include "recording/recording_writer.hpp"
 #include "saves/image_keeper.hpp"
+#include "simulated_disk.hpp"
 #include "simulated_thread.hpp"
 
 namespace tactus {
@@ -19,7 +20,7 @@ namespace tactus {
 class SimulatedServer final : public ServerReadings {
  public:
   SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock, Random& seeds, Wire wire,
-                  ImageShelf& shelf);
+                  SimulatedDisk& disk);
 
   SimulatedServer(const SimulatedServer&) = delete;
   SimulatedServer& operator=(const SimulatedServer&) = delete;
@@ -58,6 +59,7 @@ class SimulatedServer final : public ServerReadings {
   [[nodiscard]] MatchTracker::Listeners match_listeners();
   [[nodiscard]] std::vector<ThreadStatus> read_threads() const;
   void run_jobs(TimePoint until);
+  void start();
   void run_image_tasks(TimePoint now);
   void follow_events(std::size_t thread, TimePoint now);
   void take_turn(std::size_t thread, TimePoint now);
@@ -65,6 +67,8 @@ class SimulatedServer final : public ServerReadings {
 
   std::function<Moment()> clock_;
   Wire wire_;
+  SimulatedDisk* disk_;
+  bool has_started_ = false;
   Random random_;
   Duration wake_jitter_;
   Duration job_time_;

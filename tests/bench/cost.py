@@ -19,8 +19,8 @@ ANY_LOAD = ("--max-load", "1")
 SMALL_BUFFER = ("--receive-buffer-bytes", "212992")
 
 
-def serve(*options):
-    return Server("--threads", "1", *options, program=("taskset", "-c", str(SERVER_CPU), BINARY))
+def serve(*options, **environment):
+    return Server("--threads", "1", *options, program=("taskset", "-c", str(SERVER_CPU), BINARY), **environment)
 
 
 def play(server, count, *options):

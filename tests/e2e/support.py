@@ -73,8 +73,8 @@ class Process:
 class Server(Process):
     """Checks in every scrape that the ledger balances and that no counter fell."""
 
-    def __init__(self, *arguments, **environment):
-        super().__init__("serve", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", *arguments, **environment)
+    def __init__(self, *arguments, listen="127.0.0.1:0", **environment):
+        super().__init__("serve", "--listen", listen, "--admin", "127.0.0.1:0", *arguments, **environment)
         self.last = None
         self.lines = []
         self.reader = threading.Thread(target=self.lines.extend, args=[self.process.stderr], daemon=True)

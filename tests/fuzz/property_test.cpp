@@ -88,10 +88,11 @@ TEST(RoundTrip, InputFrames) {
       const DrawnTicks drawn{300, below<std::uint16_t>(3)};
       if (drawn.apart > 0) sent.drawn = {{player, drawn}};
       if (below<int>(2) == 0) sent.backend_messages = {{"id", text}};
+      sent.recovered = below<int>(2) == 0;
       BitReader stream{encoder.encode(sent)};
       if (!decoder.decode(take_frame(stream), read) || read.tick != sent.tick || read.backlog != sent.backlog ||
           read.inputs.at(0).axes != sent.inputs[0].axes || read.inputs[0].held != input.held ||
-          read.commands.at(0).player != player || read.commands[0].data != text ||
+          read.commands.at(0).player != player || read.commands[0].data != text || read.recovered != sent.recovered ||
           !std::ranges::equal(read.backend_messages, sent.backend_messages, {}, &BackendMessage::data,
                               &BackendMessage::data) ||
           (read.drawn.empty() ? drawn.apart > 0 : read.drawn[0].ticks != drawn)) {

@@ -1,6 +1,8 @@
 // Saved states, recordings and room images. Their refusals are exceptions, and only the documented kind may come.
 #include <tactus/harness.hpp>
 
+#include "platform/crash_note.hpp"
+#include "recording/checkpoint.hpp"
 #include "recording/desync_file.hpp"
 #include "recording/replayer.hpp"
 #include "recording/room_image.hpp"
@@ -127,9 +129,23 @@ std::vector<Buffer> desync_file_seeds() {
   return seeds;
 }
 
+void catch_up_with(Bytes file) try {
+  const auto checkpoint = decode_checkpoint(file);
+  const auto& type = pick_game(games(), checkpoint.image.setup, room_image_format);
+  Simulation simulation{type, setup_for_image(checkpoint.image, type), checkpoint.image.setup.features, 0};
+  const auto limit = [steps = 0](std::int64_t /*tick*/) mutable {
+    if (++steps > max_steps) throw std::runtime_error{"enough"};
+  };
+  if (!catch_up(simulation, checkpoint, limit)) run_last_frames(simulation, checkpoint, limit);
+} catch (const std::runtime_error&) {
+  return;
+}
+
 // Whatever decodes is written the same again, and is given to a server.
 void run_room_image(Bytes input) {
   for (const auto& file : {Buffer{input.begin(), input.end()}, sealed(Tape{input}, room_image_format)}) {
+    static_cast<void>(CrashNote::decode(file));
+    catch_up_with(file);
     RoomImage image;
     try {
       image = decode_room_image(file);
@@ -156,11 +172,16 @@ std::vector<Buffer> room_image_seeds() {
     const auto& match = sample(game);
     RoomImage image{.setup = match.seating, .seats = {{0, "ada"}}, .messages = {{}}, .state = match.steps.back().state};
     image.setup.tick = std::ssize(match.steps);
-    const auto file = encode(image);
+    auto file = encode(image);
+    RoomImage after{.setup = image.setup};
+    ++after.setup.tick;
+    append_stretch(file, image.setup.tick, match.steps.front().frame, after);
     const auto blocks = read_blocks(file, room_image_format).blocks;
     const auto buffer_of = [](Bytes bytes) { return Buffer{bytes.begin(), bytes.end()}; };
     seeds.insert(seeds.end(), {file, tape_of(BlockType::setup, 0, buffer_of(blocks[0].payload), BlockType::room_record,
-                                             0, buffer_of(blocks[1].payload), BlockType::state, 0, image.state)});
+                                             0, buffer_of(blocks[1].payload), BlockType::state, 0, image.state,
+                                             BlockType::logged_frames, image.setup.tick, match.steps.front().frame,
+                                             BlockType::room_record, after.setup.tick, buffer_of(blocks[4].payload))});
   }
   return seeds;
 }

@@ -26,9 +26,10 @@ int main(int argc, char** argv) {
   }
   fmt::print(
       "{} of {} seeds passed: {} faults, {} visitors of whom {} stayed and recovered, {} resumes, "
-      "{} returns from away, {} takeovers, {} rollbacks, {} moves, {} loaded rooms, {} ended on several threads\n",
+      "{} returns from away, {} takeovers, {} rollbacks, {} moves, {} loaded rooms, {} recoveries, {} ended on several "
+      "threads\n",
       *count - failures, *count, coverage.faults, coverage.visitors, coverage.recovered, coverage.resumes,
       coverage.absences, coverage.takeovers, coverage.rollbacks, coverage.moves, coverage.loaded_rooms,
-      coverage.spread_out);
+      coverage.recoveries, coverage.spread_out);
   return failures == 0 ? 0 : 1;
 }

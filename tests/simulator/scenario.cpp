@@ -46,6 +46,7 @@ class Scenario {
       cause_trouble();
       act_as_backend();
       if (random_.chance(0.1)) play_from_a_save();
+      if (options_.server.recover && random_.chance(0.15)) crash(draw_span(0, 2));
     }
     recover();
   }
@@ -117,7 +118,10 @@ class Scenario {
     server.seat_grace = grace;
     server.max_datagram_bytes = pick({900U, 1200U});
     server.empty_rooms = pick({EmptyRooms::close, EmptyRooms::run, EmptyRooms::sleep, EmptyRooms::sleep});
-    server.on_room_closed = [](const ClosedRoom& room) {
+    server.recover = random_.chance(0.5);
+    server.checkpoint_interval = pick({1s, 5s});
+    server.on_room_closed = [this](const ClosedRoom& room) {
+      require(ended_matches_.insert(room.match_id).second, "a match ends once");
       require(room.error.empty(), "no room crashes: " + room.error);
     };
     return options;
@@ -267,8 +271,26 @@ class Scenario {
     if (!guest.identity.room.empty()) take_over(guest);
   }
 
+  // Whoever plays must outlast it. One who was about to be told of their end finds only that their seat has gone.
+  void crash(Duration down) {
+    for (auto& guest : guests_) {
+      note_outage(guest, down + 1s);
+      if (!guest.excuses.empty()) excuse_a_drop(guest);
+      if (guest.partition) guest.partition->first_step.reset();
+      guest.may_have_gone_silent = true;
+    }
+    tap_.note_restart();
+    harness_.restart_server();
+    harness_.stall_server(down);
+    stalled_until_ = harness_.now() + down;
+  }
+
   void restart() {
-    for (auto& guest : guests_) excuse_a_drop(guest);
+    for (auto& guest : guests_) {
+      excuse_a_drop(guest);
+      guest.may_have_gone_silent = true;
+      if (guest.partition) guest.partition->first_step.reset();
+    }
     tap_.note_restart();
     harness_.restart_server();
   }
@@ -329,7 +351,8 @@ class Scenario {
         require(room.tick >= ticks_at_sleep_[room.name], "a room wakes where it fell asleep");
         const auto& ledger = room.ledger;
         const auto ticks_before = room.tick - options_.first_tick - ledger.run;
-        const bool may_have_loaded = room.name.starts_with("copy") || harness_.sleeping_rooms().contains(room.name);
+        const bool may_have_loaded =
+            options_.server.recover || room.name.starts_with("copy") || harness_.sleeping_rooms().contains(room.name);
         if (ticks_before > 0 && loaded_rooms_.insert(room.name).second) ++coverage_->loaded_rooms;
         require(ledger.due == ledger.run + ledger.lost + ledger.paused + ledger.pending && ledger.pending >= 0 &&
                     (ticks_before == 0 || may_have_loaded),
@@ -412,6 +435,7 @@ class Scenario {
       ++coverage_->recovered;
     }
     coverage_->rollbacks += client.stats().mispredictions;
+    coverage_->recoveries += client.stats().recoveries;
     coverage_->resumes += client.stats().resumes;
     return true;
   }
@@ -429,6 +453,7 @@ class Scenario {
   Random random_;
   Coverage* coverage_;
   World world_;
+  std::set<std::string> ended_matches_;
   Tap tap_;
   HarnessOptions options_;
   std::deque<Guest> guests_;

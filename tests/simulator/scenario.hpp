@@ -14,6 +14,7 @@ struct Coverage {
   std::uint64_t takeovers = 0;
   std::uint64_t rollbacks = 0;
   std::uint64_t loaded_rooms = 0;  // from a save, or woken
+  std::uint64_t recoveries = 0;    // of clients, after a crash
   std::uint64_t moves = 0;
   std::uint64_t spread_out = 0;  // scenarios that ended with rooms on several threads
 };

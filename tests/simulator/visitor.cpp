@@ -8,10 +8,20 @@ namespace tactus::simulator {
 Visitor::Visitor(Harness& harness, const World& world, VisitorId id, PlayerOptions options, std::uint64_t seed)
     : world_{&world}, id_{id}, random_{seed} {
   options.on_frame = [this](Client& own, const Frame& frame, TimePoint) {
+    if (const auto count = own.stats().recoveries; std::exchange(recoveries_, count) != count) forget_what_was_shown();
     if (own.match() != nullptr) watch(frame, own.match()->player);
     if (own.state() == ClientState::playing || own.state() == ClientState::reconnecting) act();
   };
   player_ = &harness.join(std::move(options));
+}
+
+// A crash undoes the last steps, whose events then come again. Those of the steps before it may not have come at all.
+void Visitor::forget_what_was_shown() {
+  require(unsettled_events_.empty(), "a crash leaves no event in doubt");
+  render_tick_ = 0;
+  confirmed_events_.clear();
+  count_.reset();
+  awaits_first_echo_ = true;
 }
 
 void Visitor::watch(const Frame& frame, PlayerId self) {
@@ -45,6 +55,7 @@ void Visitor::watch_events(const Frame& frame) {
       const auto count = std::stoll(std::string{event.data.substr(1)});
       require(count == std::exchange(count_, count).value_or(count - 1) + 1, "events for all come once and in order");
     } else {
+      if (std::exchange(awaits_first_echo_, false)) echoes_ = std::stoll(std::string{event.data.substr(1)});
       require(event.data == numbered_command(id_, echoes_++), "events for one come once, whole and in order");
     }
   }
@@ -69,10 +80,12 @@ void Visitor::check_recovery(const Witness& game) const {
   require(static_cast<double>(game.tick()) - render_tick_ < world_->hertz, "every client catches up");
   const auto self = client().match()->player;
   if (self != spectators) {
-    require(echoes_ == commands_ && std::cmp_equal(client().stats().commands_confirmed, commands_),
-            "every command counts");
+    require(
+        (echoes_ == commands_ || awaits_first_echo_) && std::cmp_equal(client().stats().commands_confirmed, commands_),
+        "every command counts");
     const auto* seat = game.seat_of(id_);
-    require(seat != nullptr && seat->presses == presses_, "every press counts once");
+    require(seat != nullptr && seat->commands == commands_, "the game has had every command");
+    require(recoveries_ > 0 ? seat->presses <= presses_ : seat->presses == presses_, "every press counts once");
     require(seat->presence == Witness::Presence::present && !shown_as_away_, "a player who plays again is back");
   }
 

@@ -28,6 +28,7 @@ class Visitor {
 
  private:
   void watch(const Frame& frame, PlayerId self);
+  void forget_what_was_shown();
   void watch_events(const Frame& frame);
   void act();
 
@@ -41,6 +42,8 @@ class Visitor {
   std::int64_t presses_ = 0;
   std::int64_t commands_ = 0;
   std::int64_t echoes_ = 0;
+  bool awaits_first_echo_ = false;  // since a recovery
+  std::uint64_t recoveries_ = 0;
   std::optional<std::int64_t> count_;
   std::set<std::string> unsettled_events_;
   std::set<std::string> confirmed_events_;

@@ -293,6 +293,33 @@ tests:
               summary: a cannot write or load a save or a sleeping room
               runbook_url: docs/runbook.md#failing-saves
 
+  - name: rooms not recovered
+    interval: 15s
+    input_series:
+      - {series: 'tactus_room_recoveries_total{job="tactus", instance="a", outcome="set_aside"}', values: 1+0x80}
+      - {series: 'process_start_time_seconds{job="tactus", instance="a"}', values: 0+0x80}
+    alert_rule_test:
+      - alertname: TactusRoomsNotRecovered
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: ticket}
+            exp_annotations:
+              summary: a has set rooms aside after a crash
+              runbook_url: docs/runbook.md#rooms-not-recovered
+
+  - name: late checkpoints
+    interval: 15s
+    input_series:
+      - {series: 'tactus_checkpoint_lag_seconds{job="tactus", instance="a"}', values: 0+15x80}
+    alert_rule_test:
+      - alertname: TactusCheckpointsLate
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: ticket}
+            exp_annotations:
+              summary: The disk of a is behind with its checkpoints
+              runbook_url: docs/runbook.md#late-checkpoints
+
   - name: stalled recordings
     interval: 15s
     input_series:

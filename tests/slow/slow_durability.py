@@ -1,5 +1,6 @@
 """Results through drains and kills, and rooms beside a slow one, at full size."""
 import collections
+import http.client
 import json
 import pathlib
 import random
@@ -10,7 +11,7 @@ import time
 import unittest
 
 from stand_in_backend import KEY, Api, Inbox
-from support import Bots, Server, eventually
+from support import BUILD, Bots, Server, eventually
 
 
 class Durability(unittest.TestCase):
@@ -65,6 +66,50 @@ class Durability(unittest.TestCase):
         print(f"{len(stored)} stored, {len(backend.bodies)} attempts, {len(backend.taken)} taken")
         self.assertGreater(len(stored), 200)
         self.assertEqual(max(bodies.values()), 1)
+
+    def test_matches_hear_each_message_once_and_end_once_through_100_kills(self):
+        dice = random.Random(2)
+        folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "key").write_text(KEY)
+        results, posts = self.enterContext(Inbox()), self.enterContext(Inbox())
+        options = ["--key-file", folder / "key", "--backend", "127.0.0.1:0", "--max-load", "1", "--recover",
+                   "--checkpoint-seconds", "1", "--data-dir", folder / "data", "--result-url", results.url,
+                   "--post-url", posts.url]
+        ids = [str(number) for number in range(5)]
+        progress = [0] * 4  # of each lane of matches, in messages that were answered
+
+        def play(api, lane, until):
+            try:
+                while progress[lane] < until:
+                    match, message = divmod(progress[lane], len(ids))
+                    room = f"{lane}-{match}"
+                    has_ended = api("open-room", room=room, wait_seconds=3600)[1]["status"] == "already_ended"
+                    data = "end" if ids[message] == ids[-1] else ""
+                    if has_ended or api("send-message", room=room, id=ids[message], data=data)[0] == 200:
+                        progress[lane] += 1
+            except (OSError, ValueError, http.client.HTTPException):
+                pass  # the server has been killed
+
+        for _ in range(100):
+            with Server(*options, program=[BUILD / "tests/fragile"]) as server:
+                lanes = [threading.Thread(target=play, args=[Api(server), lane, 10**6]) for lane in range(4)]
+                for lane in lanes:
+                    lane.start()
+                time.sleep(dice.uniform(0, 0.8))
+            for lane in lanes:
+                lane.join()
+
+        with Server(*options, program=[BUILD / "tests/fragile"]) as server:
+            for lane in range(4):
+                play(Api(server), lane, (progress[lane] // len(ids) + 1) * len(ids))
+            matches = sum(progress) // len(ids)
+            eventually(lambda: len(set(results.rooms())) == matches)
+            self.assertEqual(server.stop(), 0)
+        heard = collections.Counter((post["room"], post["data"]) for post in map(json.loads, set(posts.bodies)))
+        print(f"{matches} matches, {len(set(results.bodies))} results, {heard.total()} posts")
+        self.assertEqual(len(set(results.bodies)), matches)
+        self.assertEqual({result["result"] for result in results.taken}, {"0 1 2 3 4 "})
+        self.assertEqual((len(heard), max(heard.values())), (matches * len(ids), 1))
 
     def test_the_neighbours_of_a_room_that_sleeps_are_moved_away(self):
         server = self.enterContext(Server("--threads", "2", "--room-size", "2", "--set", "sleep_ms=100",

@@ -64,6 +64,21 @@ class Farm : public Game {
   }
 };
 
+// It asks to be told of recoveries.
+class WatchfulFarm : public Farm {
+ public:
+  static std::vector<GameFeature> features() {
+    return {GameFeature::backend_messages, GameFeature::pause, GameFeature::recovery_notice};
+  }
+
+  using Farm::Farm;
+
+  void step(Tick& tick) override {
+    if (tick.recovered()) log.emplace_back("recovered");
+    Farm::step(tick);
+  }
+};
+
 // Its next version, with more state, other options, another schema and fewer features.
 class LargerFarm final : public Farm {
  public:

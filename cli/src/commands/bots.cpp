@@ -62,6 +62,7 @@ void print_json(const FleetReport& report) {
                                 {"resimulated_steps", report.resimulated_steps},
                                 {"prediction_errors", report.prediction_errors},
                                 {"resumes", report.resumes},
+                                {"recoveries", report.recoveries},
                                 {"server_lost_seconds", report.server_lost_seconds},
                                 {"failures", failures}};
   if (const auto& drill = report.drill) {
@@ -183,6 +184,7 @@ void print_summary(const FleetReport& report) {
              100 * report.mean_loss_up, 100 * report.mean_loss_down, 100 * report.congested_share);
   fmt::print("server lost  {:.3f} s\n", report.server_lost_seconds);
   if (report.resumes > 0) fmt::print("resumes      {}\n", report.resumes);
+  if (report.recoveries > 0) fmt::print("recoveries   {}\n", report.recoveries);
   if (report.desyncs > 0) fmt::print("desyncs      {}, of which {} repaired\n", report.desyncs, report.repairs);
   if (report.mean_rollback_depth_seconds > 0) {
     fmt::print("rollback     {:.1f} ms deep; {} mispredictions, {} steps run again\n",

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
+#include "recording/checkpoint.hpp"
 #include "recording/replayer.hpp"
 #include "util/json.hpp"
 
@@ -82,8 +83,32 @@ void print_verdict(const Verdict& verdict) {
   fmt::print("final hash {:016x}\n", verdict.final_hash);
 }
 
+// It says how far it has come before the last frames, which may well end the process.
+int replay_checkpoint(const ReplayFlags& flags, const std::vector<GameType>& games) {
+  if (flags.json) throw std::invalid_argument{"--json is for recordings, and not for room images"};
+  const auto checkpoint = decode_checkpoint(read_whole_file(flags.path));
+  const auto& setup = checkpoint.image.setup;
+  const auto& game = pick_game(games, setup, room_image_format);
+  Simulation simulation{game, setup_for_image(checkpoint.image, game), setup.features, 0};
+  const auto ignore = [](std::int64_t /*tick*/) {};
+  if (const auto tick = catch_up(simulation, checkpoint, ignore))
+    throw std::runtime_error{fmt::format("by tick {} the game has another state than the room had", *tick)};
+  fmt::print("{} {}, room {}: an image of tick {}, and {} ticks after it verified\n", setup.game, setup.game_version,
+             quote(setup.room), setup.tick, simulation.tick() - setup.tick);
+  if (!checkpoint.last_frames) return exit_done;
+
+  fmt::print("running the last steps before its crash\n");
+  static_cast<void>(std::fflush(stdout));
+  run_last_frames(simulation, checkpoint, ignore);
+  Scene scene{setup.schema};
+  simulation.publish(scene);
+  fmt::print("the crash did not happen again, by tick {}\n", simulation.tick());
+  return exit_done;
+}
+
 int replay(const ReplayFlags& flags, const std::vector<GameType>& games) {
   if (flags.path.empty()) throw std::invalid_argument{"replay needs a FILE"};
+  if (flags.path.ends_with(".room")) return replay_checkpoint(flags, games);
   Verdict verdict;
   judge_recording(flags, games, verdict);
   (flags.json ? print_verdict_as_json : print_verdict)(verdict);
@@ -99,7 +124,8 @@ Subcommand replay_command(const std::vector<GameType>& games) {
   return {"replay",
           "Run a recording again and verify each checksum",
           "",
-          {{"file", "FILE", "", "The recording", take_text(flags->path), Option::Arity::positional},
+          {{"file", "FILE", "", "The recording, or the .room file of a room that was set aside", take_text(flags->path),
+            Option::Arity::positional},
            flag("json", "Print the result as one JSON object", flags->json),
            flag("require-complete", "Fail if the recording stops short of its room's end", flags->require_complete)},
           [flags, &games] { return replay(*flags, games); }};

@@ -121,6 +121,9 @@ std::vector<Option> ServerFlags::backend_options() {
        take_text(server_.data_dir)},
       {"empty-rooms", "WHAT", "close", "What a named room does while it is empty: close, run or sleep",
        take(server_.empty_rooms, "close, run or sleep", parse_empty_rooms)},
+      flag("recover", "Log the rooms to that folder, and reopen them after a crash", server_.recover),
+      {"checkpoint-seconds", "SECONDS", default_text(server_.checkpoint_interval),
+       "How often it writes a room's whole state", take_seconds(server_.checkpoint_interval, 1, 60)},
       {"backend", "HOST:PORT", "", "The port for the backend API, HTTP", take_address(server_.backend)},
       {"backend-key-file", "FILE", "", "Secrets that its requests are signed with, if not those of --key-file",
        [this](const std::string& path) { take_key_file(server_.backend_keys)(backend_key_file_ = path); }},
@@ -138,6 +141,7 @@ std::unique_ptr<Server> ServerFlags::make_server() const {
     throw std::invalid_argument{"--backend needs --key-file or --backend-key-file"};
   if (server_.empty_rooms == EmptyRooms::sleep && server_.data_dir.empty())
     throw std::invalid_argument{"--empty-rooms sleep needs --data-dir"};
+  if (server_.recover && server_.data_dir.empty()) throw std::invalid_argument{"--recover needs --data-dir"};
   if (server_.backend.empty() && !server_.backend_keys.empty())
     throw std::invalid_argument{"--backend-key-file needs --backend"};
   if (!server_.post_url.empty() && server_.post_url == server_.result_url)

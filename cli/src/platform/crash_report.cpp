@@ -7,6 +7,8 @@
 #include <chrono>
 #include <csignal>
 
+#include <tactus/server.hpp>
+
 #include "platform/process.hpp"
 #include "util/running_room.hpp"
 
@@ -55,6 +57,7 @@ void add_escaped(Line& line, std::string_view text) {
 
 void on_fatal_signal(int number, siginfo_t* cause, void* /*context*/) {
   const auto& fatal = *std::ranges::find(fatal_signals, number, &FatalSignal::number);
+  note_crash();
   Line line;
   const auto add = [&](std::string_view in_json, std::string_view in_text) {
     line.append(writes_json ? in_json : in_text);

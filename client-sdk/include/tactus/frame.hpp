@@ -34,7 +34,7 @@ class Frame {
   [[nodiscard]] std::span<const Event> confirmed_events() const noexcept { return confirmed_events_; }
   [[nodiscard]] std::span<const Event> cancelled_events() const noexcept { return cancelled_events_; }
 
-  // The game time that is shown. It never goes back.
+  // The game time that is shown. It goes back only when the server recovers from a crash, which ClientStats counts.
   [[nodiscard]] double render_tick() const noexcept { return render_tick_; }
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_tick_; }
   // The newest that the server has vouched for. Only with rollback is it less than the newest.

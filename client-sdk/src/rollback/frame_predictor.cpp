@@ -88,7 +88,7 @@ bool FramePredictor::was_predicted(const InputFrame& sealed, const OwnPart& own)
   };
   const auto is_own = [this](const Command& command) { return command.player == player_; };
   return sealed.backlog == 0 && sealed.joins.empty() && sealed.leaves.empty() && sealed.away.empty() &&
-         sealed.back.empty() && sealed.job_results.empty() && sealed.backend_messages.empty() &&
+         sealed.back.empty() && sealed.job_results.empty() && sealed.backend_messages.empty() && !sealed.recovered &&
          sealed.ticks_left == predicted_others_.ticks_left_at(sealed.tick) &&
          std::ranges::equal(sealed.inputs, predicted_others_.inputs, is_as_predicted) &&
          sealed.commands.size() == own.commands && std::ranges::all_of(sealed.commands, is_own);

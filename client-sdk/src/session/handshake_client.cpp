@@ -16,19 +16,6 @@ constexpr Duration hint_patience = 400ms;
 // A hello that was damaged on its way gets a hint too.
 constexpr int hints_to_believe = 3;
 
-JoinRequest request_of(const ClientOptions& options) {
-  if (options.game.size() > max_name_bytes || options.game_version.size() > max_name_bytes) {
-    throw std::invalid_argument{"the game's name and version hold at most 64 bytes each"};
-  }
-  JoinRequest request{.game = options.game, .game_version = options.game_version, .features = supported_features()};
-  for (const auto& game : options.games) {
-    if (game.saves) request.simulates.push_back(game_fingerprint(game));
-  }
-  if (request.simulates.size() > max_simulated_games)
-    throw std::invalid_argument{"a client can simulate at most eight games"};
-  return request;
-}
-
 SplitToken token_of(const ClientOptions& options) {
   // An open server ignores the expiry.
   const auto token =
@@ -43,14 +30,28 @@ SplitToken token_of(const ClientOptions& options) {
 
 }  // namespace
 
+JoinRequest join_request_for(const ClientOptions& options) {
+  if (options.game.size() > max_name_bytes || options.game_version.size() > max_name_bytes) {
+    throw std::invalid_argument{"the game's name and version hold at most 64 bytes each"};
+  }
+  JoinRequest request{.game = options.game, .game_version = options.game_version, .features = supported_features()};
+  for (const auto& game : options.games) {
+    if (game.saves) request.simulates.push_back(game_fingerprint(game));
+  }
+  if (request.simulates.size() > max_simulated_games)
+    throw std::invalid_argument{"a client can simulate at most eight games"};
+  return request;
+}
+
 HandshakeClient::HandshakeClient(const ClientOptions& options, const Entropy& entropy)
-    : HandshakeClient{token_of(options), request_of(options), entropy, join_hello_interval} {}
+    : HandshakeClient{token_of(options), join_request_for(options), entropy, join_hello_interval} {}
 
 HandshakeClient::HandshakeClient(const SplitToken& token, const JoinRequest& request, const Entropy& entropy,
                                  Duration hello_interval)
     : noise_{make_prologue(token.unsigned_token), token.signature},
       hello_{.unsigned_token = token.unsigned_token, .noise = noise_.write_first(draw<Key>(entropy), encode(request))},
       offered_{request.features},
+      epoch_{request.epoch},
       hello_interval_{hello_interval} {}
 
 bool HandshakeClient::receive(Bytes datagram, TimePoint arrival) {
@@ -84,8 +85,10 @@ bool HandshakeClient::read_welcome(const Welcome& welcome) {
   } else if (reply->refusal) {
     outcome_ = Ending{reply->refusal->reason, reply->refusal->text};
   } else {
-    outcome_ =
-        SessionSetup{reply->session, noise_.split(), reply->first_sequence, reply->max_datagram_bytes, reply->features};
+    const bool follows_recovery = epoch_ != no_epoch && reply->epoch != epoch_;
+    outcome_ = SessionSetup{reply->session,  noise_.split(),  reply->first_sequence, reply->max_datagram_bytes,
+                            reply->features, follows_recovery};
+    epoch_ = reply->epoch;
     resume_ticket_ = reply->resume;
   }
   return true;

@@ -12,6 +12,9 @@
 
 namespace tactus {
 
+// Throws std::invalid_argument for names that are too long, or too many games.
+[[nodiscard]] JoinRequest join_request_for(const ClientOptions& options);
+
 // The client's side of the handshake. Owns no clock or socket.
 class HandshakeClient {
  public:
@@ -29,6 +32,7 @@ class HandshakeClient {
   [[nodiscard]] const std::optional<Outcome>& outcome() const noexcept { return outcome_; }
   // With the outcome, if the server gave one.
   [[nodiscard]] const std::optional<SplitToken>& resume_ticket() const noexcept { return resume_ticket_; }
+  [[nodiscard]] Epoch epoch() const noexcept { return epoch_; }
 
  private:
   bool read_welcome(const Welcome& welcome);
@@ -36,6 +40,7 @@ class HandshakeClient {
   Noise noise_;
   Hello hello_;
   Features offered_;
+  Epoch epoch_;  // the request's, and then the reply's
   Duration hello_interval_;
   TimePoint next_send_ = TimePoint::min();
   // Anybody on the path can forge a hint, so it stands only if no welcome follows.

@@ -4,7 +4,7 @@
 #include "session/client_backend.hpp"
 #include "session/client_internals.hpp"
 #include "session/resumer.hpp"
-#include "session/session.hpp"
+#include "session/session_succession.hpp"
 #include "text.hpp"
 
 namespace tactus {
@@ -17,6 +17,8 @@ constexpr int max_datagrams_per_poll = 4096;
 constexpr Duration max_counted_gap = 1s;
 // As long as a server holds the input of a client that has gone silent.
 constexpr Duration max_held_input = 250ms;
+// A server that is silent for this much longer than it leaves between its packets may have crashed.
+constexpr Duration silence_before_probe = 500ms;
 
 const ClientOptions& checked(const ClientOptions& options) {
   for (const auto& [name, span] : {std::pair{"max_extrapolation", options.max_extrapolation},
@@ -71,15 +73,13 @@ class NetworkClient final : public ClientBackend {
   }
 
   [[nodiscard]] SendResult send_command(std::string_view data) override {
-    return session_->send_command(data, transport_->now(), controls_);
+    return sessions_->send_command(data, transport_->now(), controls_);
   }
 
   const Frame& frame(const Pace& pace) override {
     const auto now = exchange();
-    const auto* frame = session_ ? session_->frame(now, pace, controls_, closed()) : nullptr;
-    if (frame == nullptr) return empty_view_.latest_frame();
-    controls_.picture = {frame->render_tick(), session_->source()->scenes_around(frame->render_tick())};
-    return *frame;
+    const auto* frame = sessions_ ? sessions_->frame(now, pace, controls_, closed()) : nullptr;
+    return frame != nullptr ? *frame : empty_view_.latest_frame();
   }
 
   void poll() override { exchange(); }
@@ -91,24 +91,25 @@ class NetworkClient final : public ClientBackend {
     return reconnecting_ ? ClientState::reconnecting : ClientState::playing;
   }
 
-  [[nodiscard]] const Match* match() const noexcept override { return session_ ? session_->match() : nullptr; }
+  [[nodiscard]] const Match* match() const noexcept override { return sessions_ ? sessions_->match() : nullptr; }
   [[nodiscard]] const Ending& ending() const noexcept override { return ending_; }
   [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept override {
-    return session_ ? session_->closing_time() : std::nullopt;
+    return sessions_ ? sessions_->live().closing_time() : std::nullopt;
   }
 
   [[nodiscard]] ClientStats stats() const noexcept override {
     auto stats = stats_;
-    if (session_) session_->fill(stats);
+    if (sessions_) sessions_->fill(stats);
     return stats;
   }
 
   [[nodiscard]] double join_progress() const noexcept override {
     if (playing_) return 1;
-    return session_ && session_->source() != nullptr ? std::min(session_->source()->join_progress(), 0.99) : 0;
+    const auto* source = sessions_ ? sessions_->shown().source() : nullptr;
+    return source != nullptr ? std::min(source->join_progress(), 0.99) : 0;
   }
 
-  [[nodiscard]] SceneSource* source() noexcept override { return session_ ? session_->source() : nullptr; }
+  [[nodiscard]] SceneSource* source() noexcept override { return sessions_ ? sessions_->shown().source() : nullptr; }
 
  private:
   [[nodiscard]] bool closed() const noexcept { return ending_.reason != Reason::none; }
@@ -118,9 +119,9 @@ class NetworkClient final : public ClientBackend {
     const auto now = listen();
     const auto elapsed = std::min(now - std::exchange(last_call_, now), max_counted_gap);
     controls_.abandoned = false;
-    if (session_ && !closed()) session_->simulate(elapsed);
-    playing_ = session_ && session_->playing();
-    reconnecting_ = resumer_.has_value();
+    if (sessions_ && !closed()) sessions_->simulate(elapsed, now, controls_);
+    reconnecting_ = is_resuming() || (sessions_ && sessions_->is_changing_over());
+    playing_ = sessions_ && (sessions_->shown().playing() || (playing_ && reconnecting_));
     if (const auto end = verdict()) close(*end);
     speak(now);
     return now;
@@ -132,22 +133,40 @@ class NetworkClient final : public ClientBackend {
     const auto now = transport_->now();
     const auto gap = std::min(now - std::exchange(last_listened_, now), max_counted_gap);
     waited_ = heard ? Duration{} : waited_ + gap;
-    const auto& ticket = handshake_.resume_ticket();
-    if (waited_ > options_.timeout && !resumer_ && ticket && session_ && session_->match() != nullptr)
-      resumer_.emplace(*ticket, session_->resume_sequence(), *transport_);
+    if (sessions_ && sessions_->match() != nullptr && handshake_.resume_ticket()) react_to_silence();
     return now;
   }
+
+  void react_to_silence() {
+    const bool may_recover = epoch_ != no_epoch && options_.reconnect_time > Duration{};
+    if (waited_ > options_.timeout) {
+      if (!is_resuming()) begin_resumer(/*is_probe=*/false);
+    } else if (may_recover && !resumer_ &&
+               waited_ > silence_before_probe + sessions_->seating()->send_rate.span_of(1)) {
+      begin_resumer(/*is_probe=*/true);
+    }
+  }
+
+  void begin_resumer(bool is_probe) {
+    auto request = epoch_ != no_epoch ? join_request_for(options_) : JoinRequest{};
+    request.resume_sequence = std::max(sessions_->live().resume_sequence(), resumer_ ? resumer_->next_sequence() : 0);
+    request.epoch = epoch_;
+    request.is_probe = is_probe;
+    resumer_.emplace(*handshake_.resume_ticket(), std::move(request), *transport_);
+  }
+
+  [[nodiscard]] bool is_resuming() const noexcept { return resumer_ && !resumer_->is_probe(); }
 
   void speak(TimePoint now) {
     if (closed() || verdict()) return;
     if (const auto hello = resumer_ ? resumer_->update(now) : handshake_.update(now)) send_(*hello);
-    if (!session_) return;
-    if (has_connection()) return session_->update(now, controls_, send_);
-    session_->note_press(now, controls_);
+    if (!sessions_) return;
+    if (has_connection()) return sessions_->live().update(now, controls_, send_);
+    sessions_->live().note_press(now, controls_);
   }
 
   [[nodiscard]] bool has_connection() const noexcept {
-    return resumer_ ? resumer_->connection() != nullptr : session_.has_value();
+    return is_resuming() ? resumer_->connection() != nullptr : sessions_.has_value();
   }
 
   // Whether anything authentic came.
@@ -157,42 +176,49 @@ class NetworkClient final : public ClientBackend {
       const auto datagram = transport_->receive();
       if (!datagram) break;
       stats_.bytes_received += datagram->bytes.size();
-      const bool is_packet = has_connection();
+      const bool may_be_welcome = resumer_ && resumer_->connection() == nullptr;
+      const bool is_packet = has_connection() && !(may_be_welcome && session_of(datagram->bytes) == handshake_session);
       const bool used = is_packet ? take_packet(*datagram) : take_handshake(*datagram);
       if (!used) ++stats_.datagrams_dropped;
       // A cookie is good only from the address that it was given to.
-      if (used && !is_packet) transport_->keep_address(datagram->address);
-      heard = heard || (used && (is_packet || (session_ && !resumer_)));
+      if (used && (!is_packet || may_be_welcome)) transport_->keep_address(datagram->address);
+      heard = heard || (used && (is_packet || (sessions_ && !resumer_)));
     }
     return heard;
   }
 
   bool take_packet(const Transport::Received& datagram) {
-    if (!session_ || !session_->receive(datagram.bytes, datagram.arrival)) return false;
-    if (resumer_ && !session_->ending()) ++stats_.resumes;
+    if (!sessions_ || !sessions_->live().receive(datagram.bytes, datagram.arrival)) return false;
+    if (is_resuming() && epoch_ == live_epoch_ && !sessions_->live().ending()) ++stats_.resumes;
+    epoch_ = live_epoch_;
     resumer_.reset();
     return true;
   }
 
   bool take_handshake(const Transport::Received& datagram) {
-    if (resumer_ && session_) {
+    if (resumer_ && sessions_) {
       const bool used = resumer_->receive(datagram.bytes, datagram.arrival);
-      if (const auto* setup = resumer_->connection()) session_->renew(*setup);
+      const auto* setup = resumer_->connection();
+      if (setup == nullptr) return used;
+      live_epoch_ = resumer_->epoch();
+      setup->follows_recovery ? sessions_->succeed(*setup, controls_) : sessions_->live().renew(*setup);
       return used;
     }
     const bool used = handshake_.receive(datagram.bytes, datagram.arrival);
-    if (const auto& outcome = handshake_.outcome()) {
-      if (const auto* setup = std::get_if<SessionSetup>(&*outcome))
-        session_.emplace(*setup, options_, [this](std::uint64_t steps) { return transport_->work_time(steps); });
+    const auto& outcome = handshake_.outcome();
+    if (const auto* setup = outcome ? std::get_if<SessionSetup>(&*outcome) : nullptr) {
+      epoch_ = live_epoch_ = handshake_.epoch();
+      const auto work_time = [this](std::uint64_t steps) { return transport_->work_time(steps); };
+      sessions_.emplace(*setup, options_, work_time, /*may_recover=*/epoch_ != no_epoch);
     }
     return used;
   }
 
   // Why the client is to close, if it is.
   [[nodiscard]] std::optional<Ending> verdict() const {
-    if (session_ && session_->ending()) return session_->ending();
-    if (resumer_ && resumer_->is_disowned()) return Ending{Reason::timed_out, "the server no longer knows the session"};
-    if (session_) {
+    if (sessions_ && sessions_->live().ending()) return sessions_->live().ending();
+    if (auto refusal = resumer_ ? resumer_->ending() : std::nullopt) return refusal;
+    if (sessions_) {
       const auto patience = resumer_ ? options_.reconnect_time : Duration{};
       return waited_ - options_.timeout > patience ? std::optional{Ending{Reason::timed_out}} : std::nullopt;
     }
@@ -204,7 +230,7 @@ class NetworkClient final : public ClientBackend {
   void close(const Ending& why) {
     if (closed()) return;
     ending_ = why;
-    if (session_) session_->send_leave(transport_->now(), send_);
+    if (sessions_) sessions_->live().send_leave(transport_->now(), send_);
   }
 
   ClientOptions options_;
@@ -214,7 +240,10 @@ class NetworkClient final : public ClientBackend {
     transport_->send(datagram);
   };
   HandshakeClient handshake_;
-  std::optional<Session> session_;
+  std::optional<SessionSuccession> sessions_;
+  // The second is the live session's. It becomes the first, which resumes name, once that session has been heard.
+  Epoch epoch_ = no_epoch;
+  Epoch live_epoch_ = no_epoch;
   std::optional<Resumer> resumer_;
   Controls controls_;
   ClientStats stats_;

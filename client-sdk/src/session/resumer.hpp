@@ -7,13 +7,14 @@ namespace tactus {
 
 // Gets a session a new connection: one handshake after another, each longer and quieter than the last, until its owner
 // hears from the server or gives up. Each tries all of the server's addresses, as the client may now be on
-// another network.
+// another network. A probe does the same beside a connection that may still be alive, and is answered only by a server
+// that has restarted.
 class Resumer {
  public:
-  // No packet of the session, either way, has a number near or above `first_sequence`. The transport must outlive it.
-  Resumer(SplitToken ticket, PacketNumber first_sequence, Transport& transport)
+  // No packet of the session, either way, has a number near or above the request's. The transport must outlive it.
+  Resumer(SplitToken ticket, JoinRequest request, Transport& transport)
       : ticket_{std::move(ticket)},
-        first_sequence_{first_sequence},
+        request_{std::move(request)},
         transport_{&transport},
         entropy_{transport.entropy()} {}
 
@@ -24,8 +25,13 @@ class Resumer {
 
   // Of the present attempt; null until it is welcomed.
   [[nodiscard]] const SessionSetup* connection() const noexcept { return outcome<SessionSetup>(); }
-  // The server is not the one that issued the ticket.
-  [[nodiscard]] bool is_disowned() const noexcept { return hinted_attempts_ >= attempts_to_believe; }
+  // Of that connection.
+  [[nodiscard]] Epoch epoch() const noexcept { return attempt_ ? attempt_->epoch() : request_.epoch; }
+  // Why it is no use to go on, if it is not.
+  [[nodiscard]] std::optional<Ending> ending() const;
+  [[nodiscard]] bool is_probe() const noexcept { return request_.is_probe; }
+  // Above the numbers of all its attempts.
+  [[nodiscard]] PacketNumber next_sequence() const noexcept { return request_.resume_sequence; }
 
  private:
   // Hints may be forged, and giving up here costs a seat.
@@ -38,7 +44,7 @@ class Resumer {
   }
 
   SplitToken ticket_;
-  PacketNumber first_sequence_;
+  JoinRequest request_;
   Transport* transport_;
   Entropy entropy_;
   std::optional<HandshakeClient> attempt_;

@@ -42,8 +42,8 @@ Session::Session(const SessionSetup& setup, const ClientOptions& options, WorkCl
       clock_{std::move(clock)},
       features_{setup.features},
       connection_{setup},
-      outgoing_{setup.first_sequence},
-      incoming_{setup.first_sequence} {}
+      outgoing_{setup.first_offset()},
+      incoming_{setup.first_offset()} {}
 
 template <class Work>
 void Session::guard(Work work) {

@@ -45,6 +45,8 @@ class Session {
     return connection_.highest_number() + resume_sequence_gap;
   }
   void renew(const SessionSetup& setup);
+  // For a session that another has replaced, or that cannot take the place of the last.
+  void end(Ending why) { ending_ = ending_.value_or(std::move(why)); }
 
   [[nodiscard]] SendResult send_command(std::string_view data, TimePoint now, const Controls& controls);
   // Null before the seating.
@@ -54,6 +56,8 @@ class Session {
     return seated_ && seated_->view.has_begun() && source()->has_whole_scene();
   }
   [[nodiscard]] const Match* match() const noexcept { return seated_ ? &seated_->match : nullptr; }
+  [[nodiscard]] const Seating* seating() const noexcept { return seated_ ? &seated_->seating : nullptr; }
+  [[nodiscard]] std::uint64_t confirmed_commands() const noexcept { return commands_.confirmed(); }
   // Set once the server has ended the session, or has made it impossible to go on.
   [[nodiscard]] const std::optional<Ending>& ending() const noexcept { return ending_; }
   [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept { return closing_time_; }

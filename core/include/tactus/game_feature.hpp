@@ -15,6 +15,8 @@ enum class GameFeature : std::uint8_t {
   speed,
   // The backend may send the room messages, which `Tick::backend_messages` lists.
   backend_messages,
+  // `Tick::recovered` tells the game that its room has been recovered from a crash.
+  recovery_notice,
 };
 
 }  // namespace tactus

@@ -78,6 +78,10 @@ class Tick {
   // and can still end the match.
   [[nodiscard]] std::optional<double> closing_in() const noexcept;
 
+  // True in the first step after the server has recovered the room from a crash, which may have undone the steps just
+  // before. Always false unless the game has declared GameFeature::recovery_notice.
+  [[nodiscard]] bool recovered() const noexcept;
+
   // As the steps before this one left them.
   [[nodiscard]] bool paused() const noexcept;
   [[nodiscard]] double speed() const noexcept;

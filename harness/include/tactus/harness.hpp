@@ -113,7 +113,10 @@ class Harness : public BackendCalls {
   // Closes every room, as Server::stop does. Run on for the players to be told.
   void stop_server();
   // The server is killed, and a new one takes its place with the same options, saves and sleeping rooms.
+  // With `recover`, that one reopens the rooms. Call `stall_server` next for a restart that takes a while.
   void restart_server();
+  // The same, as if that room's game had crashed the process.
+  void crash_server(std::string_view room);
   void shift_wall_clock(Duration shift) noexcept;
   // Delivers a datagram to the server, from an address that no player has.
   void inject(std::string_view datagram);
@@ -129,7 +132,7 @@ class Harness : public BackendCalls {
   [[nodiscard]] std::string admin_page(std::string target) const;
 
   // What a server would keep as files, by name. A test may copy, damage or add to them, as with the saves of an
-  // earlier version of its game. A server lists the sleeping rooms as it starts, so restart it after adding one.
+  // earlier version of its game. A server lists the sleeping rooms when it first runs, so add any before that.
   [[nodiscard]] std::map<std::string, std::string>& saves() noexcept;
   [[nodiscard]] std::map<std::string, std::string>& sleeping_rooms() noexcept;
 

@@ -19,6 +19,7 @@ enum class Feature : std::uint8_t {
   first_scene = 6,
   drawn_ticks = 7,
   backend_messages = 8,
+  recovery_notice = 9,
 };
 
 // A set of them. It keeps bits that this release does not know.

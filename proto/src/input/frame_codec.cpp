@@ -53,7 +53,8 @@ std::size_t read_below(BitReader& in, unsigned order, std::uint64_t bound) noexc
 
 // What few frames have goes last, where it costs the others nothing.
 bool has_tail(const InputFrame& frame) noexcept {
-  return frame.ticks_left || !frame.job_results.empty() || !frame.drawn.empty() || !frame.backend_messages.empty();
+  return frame.ticks_left || !frame.job_results.empty() || !frame.drawn.empty() || !frame.backend_messages.empty() ||
+         frame.recovered;
 }
 
 // On a byte boundary, so that a reader can use it in place.
@@ -76,18 +77,21 @@ void write_tail(BitWriter& out, const InputFrame& frame) {
     out.flag(result.failed);
     write_text(out, result.data);
   });
-  if (frame.drawn.empty() && frame.backend_messages.empty()) return;
+  if (frame.drawn.empty() && frame.backend_messages.empty() && !frame.recovered) return;
   static_cast<void>(out.finish());
   write_list(out, frame.drawn, [&](const DrawnByPlayer& drawn) {
     out.golomb(drawn.player, player_order);
     write_drawn_ticks(out, drawn.ticks);
   });
-  if (frame.backend_messages.empty()) return;
+  if (frame.backend_messages.empty() && !frame.recovered) return;
   static_cast<void>(out.finish());
   write_list(out, frame.backend_messages, [&](const BackendMessage& message) {
     write_text(out, message.id);
     write_text(out, message.data);
   });
+  if (!frame.recovered) return;
+  static_cast<void>(out.finish());
+  out.flag(true);
 }
 
 void read_tail(BitReader& in, InputFrame& frame, std::size_t room_size) {
@@ -106,6 +110,9 @@ void read_tail(BitReader& in, InputFrame& frame, std::size_t room_size) {
   read_list(in, max_backend_messages_per_step, [&] {
     frame.backend_messages.push_back({read_text(in, max_name_bytes), read_text(in, max_message_bytes)});
   });
+  in.align();
+  if (in.bytes_left() == 0) return;
+  frame.recovered = in.flag();
   in.align();
 }
 

@@ -18,6 +18,8 @@ Buffer encode(const JoinRequest& request) {
   for (const auto game : request.simulates) out.add_simulates(game);
   out.set_resume_sequence(static_cast<std::uint64_t>(request.resume_sequence));
   out.set_features(request.features.bits);
+  out.set_epoch(request.epoch);
+  out.set_probe(request.is_probe);
   return serialise(out);
 }
 
@@ -28,7 +30,9 @@ std::optional<JoinRequest> decode_join_request(Bytes bytes) {
                      in.game_version(),
                      {in.simulates().begin(), in.simulates().end()},
                      static_cast<std::int64_t>(in.resume_sequence()),
-                     {in.features()}};
+                     {in.features()},
+                     in.epoch(),
+                     in.probe()};
 }
 
 Buffer encode(const JoinReply& reply) {
@@ -40,6 +44,7 @@ Buffer encode(const JoinReply& reply) {
     out.set_first_sequence(static_cast<std::uint64_t>(reply.first_sequence));
     out.set_max_datagram_bytes(static_cast<std::uint32_t>(reply.max_datagram_bytes));
     out.set_features(reply.features.bits);
+    out.set_epoch(reply.epoch);
   }
   if (reply.resume) {
     out.set_resume_ticket(reply.resume->unsigned_token);
@@ -58,6 +63,7 @@ std::optional<JoinReply> decode_join_reply(Bytes bytes) {
   }
   JoinReply reply{in.session(), static_cast<std::int64_t>(in.first_sequence()), in.max_datagram_bytes()};
   reply.features = {in.features()};
+  reply.epoch = in.epoch();
   if (in.resume_ticket().empty()) return reply;
   if (in.resume_ticket().size() > max_name_bytes || in.resume_secret().size() != sizeof(Key)) return std::nullopt;
   std::ranges::copy(as_bytes(in.resume_secret()),

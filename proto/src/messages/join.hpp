@@ -14,6 +14,10 @@
 
 namespace tactus {
 
+// Names one run of a server that recovers its rooms. It is random.
+using Epoch = std::uint64_t;
+inline constexpr Epoch no_epoch = 0;
+
 // The payloads of the two Noise messages.
 
 struct JoinRequest {
@@ -22,6 +26,8 @@ struct JoinRequest {
   std::vector<std::uint64_t> simulates;
   std::int64_t resume_sequence = 0;
   Features features;
+  Epoch epoch = no_epoch;  // of the session to resume
+  bool is_probe = false;   // so only a server of another epoch answers
 };
 
 // A resumed connection numbers its packets from this far past the last one's, so that nothing which remembers a packet
@@ -39,6 +45,7 @@ struct JoinReply {
   std::optional<Goodbye> refusal;
   std::optional<SplitToken> resume;
   Features features;
+  Epoch epoch = no_epoch;
 };
 
 [[nodiscard]] Buffer encode(const JoinRequest& request);

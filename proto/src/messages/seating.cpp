@@ -122,6 +122,11 @@ bool is_game_of(const GameType& game, const Seating& seating) noexcept {
   return game.name == seating.game && game.version == seating.game_version && game.schema == seating.schema;
 }
 
+bool is_same_seat(const Seating& first, const Seating& later) noexcept {
+  return first.player == later.player && first.game_version == later.game_version && first.schema == later.schema &&
+         mode_of(first) == mode_of(later);
+}
+
 const GameType* find_simulator(const std::vector<GameType>& games, const Seating& seating) noexcept {
   const auto found =
       std::ranges::find_if(games, [&](const GameType& game) { return game.saves && is_game_of(game, seating); });
@@ -150,12 +155,13 @@ Buffer encode(const Seating& seating) {
   if (seating.origin) to_wire(*seating.origin, *out.mutable_origin());
   out.set_features(seating.features.bits);
   out.set_mode(to_wire(seating.recorded_mode));
+  out.set_commands_had(static_cast<std::uint64_t>(seating.commands_had));
   return serialise(out);
 }
 
 std::optional<Seating> decode_seating(Bytes bytes) {
   wire::Seating in;
-  if (!parse(in, bytes) || in.tick() >= max_start) return std::nullopt;
+  if (!parse(in, bytes) || in.tick() >= max_start || in.commands_had() >= max_start) return std::nullopt;
   const auto tick_rate = from_wire(in.tick_rate());
   const auto send_rate = from_wire(in.send_rate());
   auto schema = from_wire(in.schema());
@@ -172,7 +178,8 @@ std::optional<Seating> decode_seating(Bytes bytes) {
                  in.game_version(),
                  in.has_origin() ? std::optional{from_wire(in.origin())} : std::nullopt,
                  {in.features()},
-                 in.has_origin() ? from_wire(in.mode()) : std::nullopt};
+                 in.has_origin() ? from_wire(in.mode()) : std::nullopt,
+                 static_cast<std::int64_t>(in.commands_had())};
 }
 
 }  // namespace tactus

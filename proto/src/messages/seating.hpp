@@ -33,9 +33,12 @@ struct Seating {
   std::optional<Origin> origin;
   Features features;
   std::optional<Mode> recorded_mode;
+  std::int64_t commands_had = 0;  // of a player who is back after a recovery
 };
 
 [[nodiscard]] bool is_game_of(const GameType& game, const Seating& seating) noexcept;
+// Whether a client that was given the first can carry on with the second, without its game noticing.
+[[nodiscard]] bool is_same_seat(const Seating& first, const Seating& later) noexcept;
 // The game that can simulate this match, or null.
 [[nodiscard]] const GameType* find_simulator(const std::vector<GameType>& games, const Seating& seating) noexcept;
 // The seating must have an origin. Throws std::invalid_argument if the game does not take its options.

@@ -23,7 +23,16 @@ inline constexpr FileFormat recording_format{"TACTUSRC", 3, "recording"};
 inline constexpr FileFormat desync_format{"TACTUSDS", 1, "desync file"};
 inline constexpr FileFormat room_image_format{"TACTUSIM", 1, "room image"};
 
-enum class BlockType : std::uint8_t { setup = 1, frames, state, end, fatal_frame, client_state, room_record };
+enum class BlockType : std::uint8_t {
+  setup = 1,
+  frames,
+  state,
+  end,
+  fatal_frame,
+  client_state,
+  room_record,
+  logged_frames
+};
 
 struct Block {
   BlockType type = BlockType::setup;

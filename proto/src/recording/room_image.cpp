@@ -1,7 +1,9 @@
 #include "recording/room_image.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "crypto/primitives.hpp"
 #include "messages/protobuf.hpp"
 #include "recording/replayer.hpp"
 #include "sim/state_compression.hpp"
@@ -14,18 +16,43 @@ constexpr std::size_t mark_bytes = 2 * sizeof(MessageMark::Hash);
 // Those that run, and those of the last step that were one too many.
 constexpr std::size_t max_jobs_in_image = 2 * max_jobs;
 
-wire::RoomRecord record_of(const RoomImage& image) {
+void write_seat(const RoomImage::Seat& seat, std::size_t axis_count, wire::RoomRecord::Seat& out) {
+  out.set_player(seat.player);
+  out.set_name(seat.name);
+  out.set_away(seat.away);
+  out.set_leaving(static_cast<std::uint32_t>(seat.leaving));
+  out.set_ticket(seat.ticket);
+  out.set_commands(static_cast<std::uint64_t>(seat.commands));
+  for (const auto axis : std::span{seat.axes}.first(axis_count)) out.add_axes(axis);
+}
+
+std::optional<RoomImage::Seat> read_seat(const wire::RoomRecord::Seat& in) {
+  if (in.player() >= max_room_size || in.name().size() > max_name_bytes || in.leaving() > UINT16_MAX ||
+      in.commands() >= max_start || std::cmp_greater(in.axes_size(), max_axes) ||
+      !std::all_of(in.axes().begin(), in.axes().end(), [](double axis) { return std::isfinite(axis); }))
+    return std::nullopt;
+  RoomImage::Seat seat{static_cast<PlayerId>(in.player()), in.name(),   in.away(),
+                       static_cast<Reason>(in.leaving()),  in.ticket(), static_cast<std::int64_t>(in.commands())};
+  std::copy(in.axes().begin(), in.axes().end(), seat.axes.begin());
+  return seat;
+}
+
+}  // namespace
+
+// No name holds a zero byte.
+MessageMark::Hash MessageMark::hash_of(std::string_view first, std::string_view second) noexcept {
+  Hash hash{};
+  std::copy_n(sha256({as_bytes(first), as_bytes({"\0", 1}), as_bytes(second)}).begin(), hash.size(), hash.begin());
+  return hash;
+}
+
+void append_room_record(Buffer& file, const RoomImage& image) {
   wire::RoomRecord out;
   out.set_match_id(image.match_id);
   out.set_paused(image.tempo.paused);
   out.set_speed(image.tempo.speed);
-  for (const auto& seat : image.seats) {
-    auto& entry = *out.add_seats();
-    entry.set_player(seat.player);
-    entry.set_name(seat.name);
-    entry.set_away(seat.away);
-    entry.set_leaving(static_cast<std::uint32_t>(seat.leaving));
-  }
+  for (const auto& seat : image.seats) write_seat(seat, image.setup.schema.axes.size(), *out.add_seats());
+  for (const auto& spectator : image.spectators) write_seat(spectator, 0, *out.add_spectators());
   for (const auto& job : image.jobs) {
     auto& entry = *out.add_jobs();
     entry.set_id(job.id);
@@ -34,10 +61,12 @@ wire::RoomRecord record_of(const RoomImage& image) {
   for (const auto& mark : image.messages) out.mutable_messages()->append(as_text(mark.id)).append(as_text(mark.data));
   out.set_posts_made(static_cast<std::uint64_t>(image.posts_made));
   out.set_private_result(image.private_result);
-  return out;
+  out.set_automatic(image.is_automatic);
+  out.set_digest(image.digest);
+  append_block(file, BlockType::room_record, image.setup.tick, serialise(out));
 }
 
-void read_record(const Block& block, RoomImage& image) {
+void read_room_record(const Block& block, RoomImage& image) {
   const auto expect = [&](bool holds, const char* fault) {
     if (!holds) throw room_image_format.error(block.offset, fault);
   };
@@ -50,14 +79,19 @@ void read_record(const Block& block, RoomImage& image) {
   image.tempo = {in.paused(), in.speed()};
   image.posts_made = static_cast<std::int64_t>(in.posts_made());
   image.private_result = in.private_result();
+  image.is_automatic = in.automatic();
+  image.digest = in.digest();
 
-  for (const auto& seat : in.seats()) {
-    const bool is_in_order = image.seats.empty() || image.seats.back().player < seat.player();
-    expect(is_in_order && seat.player() < image.setup.origin->room_size && seat.name().size() <= max_name_bytes &&
-               seat.leaving() <= UINT16_MAX,
-           "a seat is malformed");
-    image.seats.push_back(
-        {static_cast<PlayerId>(seat.player()), seat.name(), seat.away(), static_cast<Reason>(seat.leaving())});
+  for (const auto& entry : in.seats()) {
+    const auto seat = read_seat(entry);
+    const bool is_in_order = image.seats.empty() || image.seats.back().player < entry.player();
+    expect(seat && is_in_order && seat->player < image.setup.origin->room_size, "a seat is malformed");
+    image.seats.push_back(*seat);
+  }
+  for (const auto& entry : in.spectators()) {
+    const auto spectator = read_seat(entry);
+    expect(spectator && image.spectators.size() < max_room_size, "a spectator is malformed");
+    image.spectators.push_back(*spectator);
   }
   for (const auto& job : in.jobs()) {
     expect(image.jobs.size() < max_jobs_in_image && job.request().size() <= max_message_bytes, "a job is too large");
@@ -74,13 +108,11 @@ void read_record(const Block& block, RoomImage& image) {
   }
 }
 
-}  // namespace
-
 Buffer encode(const RoomImage& image) {
   Buffer file;
   append_file_header(file, room_image_format);
   append_block(file, BlockType::setup, image.setup.tick, encode(image.setup));
-  append_block(file, BlockType::room_record, image.setup.tick, serialise(record_of(image)));
+  append_room_record(file, image);
   append_block(file, BlockType::state, image.setup.tick, compress_state(image.state));
   return file;
 }
@@ -97,7 +129,7 @@ RoomImage decode_room_image(Bytes file) {
   };
   const auto& state = block_of(BlockType::state);
   RoomImage image{read_setup(list, format)};
-  read_record(block_of(BlockType::room_record), image);
+  read_room_record(block_of(BlockType::room_record), image);
   image.state = decompress_state(state.payload);
   return image;
 }

@@ -5,6 +5,7 @@
 #include <tactus/limits.hpp>
 
 #include "messages/seating.hpp"
+#include "recording/recording_format.hpp"
 #include "sim/simulation.hpp"
 
 namespace tactus {
@@ -18,6 +19,7 @@ inline constexpr std::size_t max_room_image_bytes = max_state_bytes + (std::size
 struct MessageMark {
   using Hash = std::array<std::uint8_t, 16>;
 
+  [[nodiscard]] static Hash hash_of(std::string_view first, std::string_view second = {}) noexcept;
   bool operator==(const MessageMark&) const = default;
 
   Hash id{};
@@ -35,6 +37,9 @@ struct RoomImage {
     std::string name;
     bool away = false;
     Reason leaving = Reason::none;  // for a leave that the game has yet to be told
+    std::uint64_t ticket = 0;
+    std::int64_t commands = 0;            // that the game has had from that ticket's client
+    std::array<double, max_axes> axes{};  // of their latest input
   };
 
   // One whose result the game has yet to get.
@@ -53,6 +58,9 @@ struct RoomImage {
   std::vector<MessageMark> messages;  // oldest first
   std::int64_t posts_made = 0;
   std::string private_result;
+  std::vector<Seat> spectators;  // only their names and tickets
+  bool is_automatic = false;
+  std::uint64_t digest = 0;  // of the state, where that is left out
   Buffer state;
 };
 
@@ -60,6 +68,9 @@ struct RoomImage {
 [[nodiscard]] Buffer encode(const RoomImage& image);
 // Throws std::runtime_error for a file that is of another kind or a later release, damaged, cut short or too large.
 [[nodiscard]] RoomImage decode_room_image(Bytes file);
+// The same for all but its setup and its state, as one block of such a file. The second needs the setup.
+void append_room_record(Buffer& file, const RoomImage& image);
+void read_room_record(const Block& block, RoomImage& image);
 
 // What to make this version of the image's game from. An option that it no longer has is left out, and one that is new
 // has its value in `for_new_options`, or its default. Throws std::runtime_error for another game, or a value that it

@@ -11,11 +11,16 @@ namespace tactus {
 
 // What both ends hold after a handshake.
 struct SessionSetup {
+  // Of both reliable streams. After a recovery, each attempt to connect has other packet numbers, but not other
+  // offsets.
+  [[nodiscard]] std::int64_t first_offset() const noexcept { return follows_recovery ? 0 : first_sequence; }
+
   SessionId id = 0;
   SessionKeys keys;
   PacketNumber first_sequence = 0;
   std::size_t max_datagram_bytes = largest_datagram_bytes;
-  Features features;  // that both ends have; a resume keeps those of its join
+  Features features;              // that both ends have; a resume keeps those of its join
+  bool follows_recovery = false;  // it takes up a seat from before a crash, and all else begins anew
 };
 
 // An authenticated packet, read up to the end of its acknowledgements.

@@ -17,6 +17,10 @@ struct StopResult {
   std::optional<std::string> stuck;
 };
 
+// For a program's own handler of a fatal signal, and safe there. If this thread was running a room's game on a server
+// that recovers, it notes that in the data folder, so that a room which keeps crashing is set aside.
+void note_crash() noexcept;
+
 // Runs a game's rooms on threads of its own. It installs no signal handler. Every method is safe from any thread.
 class Server : public BackendCalls {
  public:

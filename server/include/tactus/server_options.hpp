@@ -135,6 +135,11 @@ struct ServerOptions {
   bool one_seat_per_player = false;
   // Sleeping needs a `data_dir`, and a game with `save` and `load`. Automatic rooms always close.
   EmptyRooms empty_rooms = EmptyRooms::close;
+  // Logs every room to the `data_dir`, and reopens those that are there at the start. It needs a game with `save` and
+  // `load`; with any other, the server warns and runs without.
+  bool recover = false;
+  // How often it writes a room's whole state, from 1 s to a minute. A game that is not deterministic loses up to this.
+  Duration checkpoint_interval = std::chrono::seconds{5};
 };
 
 }  // namespace tactus

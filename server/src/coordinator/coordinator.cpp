@@ -41,10 +41,11 @@ void Coordinator::follow(std::size_t thread, PlacementEvent event, TimePoint now
     case captured: return requests_.on_captured(event.serial);
     case departed: return mover_.on_departed(event.room, std::move(event.moving));
     case seated: return seats_.on_seated(event.ticket);
-    case fell_asleep: return add_sleeping_room(std::move(event.name));
+    case fell_asleep: return placement_.sleeping_rooms().add(std::move(event.name));
     case outlived: return waker_.on_ended(event.name, std::move(event.reply.match_id), event.reason);
     case woke:
-      if (const auto image = waker_.on_woke(event.room, event.reply)) requests_.recall_messages(event.room, *image);
+      if (const auto image = waker_.on_woke(event.room, event.tick, event.reply))
+        requests_.recall_messages(event.room, *image);
       return;
     default: return follow_placement(thread, std::move(event), now);
   }
@@ -89,10 +90,15 @@ bool Coordinator::begin_move(RoomId room, std::size_t thread) {
   return true;
 }
 
-// A server that was killed may have stored a match's result, and not yet removed its image.
-void Coordinator::retire(const std::string& room) {
-  placement_.registry().retire(room);
-  waker_.on_ended(room, {}, Reason::none);
+void Coordinator::inherit(Inheritance left, TimePoint now) {
+  if (left.ticket_secret) handshakes_.set_ticket_secret(*left.ticket_secret);
+  for (auto& room : left.sleeping_rooms) placement_.sleeping_rooms().add(std::move(room));
+  for (const auto& room : left.retired_names) {
+    placement_.registry().retire(room);
+    // A server that was killed may have stored a match's result, and not yet removed its sleeping image.
+    waker_.on_ended(room, {}, Reason::none);
+  }
+  for (auto& room : left.running_rooms) waker_.recover(std::move(room), now);
 }
 
 void Coordinator::drain() noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "coordinator/inheritance.hpp"
 #include "coordinator/request_router.hpp"
 #include "coordinator/room_balancer.hpp"
 #include "coordinator/room_waker.hpp"
@@ -37,9 +38,8 @@ class Coordinator {
 
   // From now on no room opens or moves.
   void drain() noexcept;
-  // What earlier servers have left in the data folder, in this order.
-  void add_sleeping_room(std::string room) { placement_.sleeping_rooms().add(std::move(room)); }
-  void retire(const std::string& room);
+  // Before anything else.
+  void inherit(Inheritance left, TimePoint now);
 
   [[nodiscard]] const SocketCounters& counters() const noexcept { return handshakes_.counters(); }
 

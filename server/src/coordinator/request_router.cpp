@@ -64,16 +64,10 @@ std::optional<BackendReply> RequestRouter::route(Pending& pending, TimePoint now
   return request.kind == RequestKind::send_message ? route_message(pending, entry->room) : send(pending, entry->room);
 }
 
-// No name holds a zero byte.
-RequestRouter::Digest RequestRouter::digest_of(std::string_view first, std::string_view second) noexcept {
-  Digest digest{};
-  std::copy_n(sha256({as_bytes(first), as_bytes({"\0", 1}), as_bytes(second)}).begin(), digest.size(), digest.begin());
-  return digest;
-}
-
 BackendReply RequestRouter::reply_for_no_room(const BackendRequest& request, TimePoint now) {
-  const auto* data = last_messages_.find(digest_of(request.room, as_text(digest_of(request.name))), now);
-  if (request.kind == RequestKind::send_message && data != nullptr && *data == digest_of(request.data))
+  const auto* data =
+      last_messages_.find(MessageMark::hash_of(request.room, as_text(MessageMark::hash_of(request.name))), now);
+  if (request.kind == RequestKind::send_message && data != nullptr && *data == MessageMark::hash_of(request.data))
     return {BackendStatus::already_done};
   if (placement_->sleeping_rooms().contains(request.room))
     return {BackendStatus::no_such_room, "the room " + quote(request.room) + " is asleep: open it first"};
@@ -105,8 +99,8 @@ std::optional<BackendReply> RequestRouter::route_open(Pending& pending, TimePoin
 }
 
 std::optional<BackendReply> RequestRouter::route_message(Pending& pending, const RoomAssignment& room) {
-  const auto id = digest_of(pending.request.name);
-  const auto data = digest_of(pending.request.data);
+  const auto id = MessageMark::hash_of(pending.request.name);
+  const auto data = MessageMark::hash_of(pending.request.data);
   auto& state = rooms_[room.id];
 
   if (const auto seen = state.messages.find(id); seen != state.messages.end()) {
@@ -186,7 +180,7 @@ void RequestRouter::on_closed(RoomId room, Reason reason, TimePoint now) {
   for (std::size_t index = 0; index < order.size(); ++index) {
     const auto& [data, serial] = closed.mapped().messages.at(order[index]);
     if (!pending_.contains(serial))
-      last_messages_.put(digest_of(closed.mapped().name, as_text(order[index])), data, now);
+      last_messages_.put(MessageMark::hash_of(closed.mapped().name, as_text(order[index])), data, now);
   }
   for (const auto serial : closed.mapped().pending) {
     auto pending = take_pending(serial, /*has_opened=*/false);

@@ -67,8 +67,6 @@ class RequestRouter {
     Ring<Digest> message_order;
   };
 
-  [[nodiscard]] static Digest digest_of(std::string_view first, std::string_view second = {}) noexcept;
-
   // Each gives the reply if there is one already, and otherwise takes over the pending request.
   [[nodiscard]] std::optional<BackendReply> route(Pending& pending, TimePoint now);
   [[nodiscard]] std::optional<BackendReply> read_save(Pending& pending);

@@ -7,7 +7,8 @@
 
 namespace tactus {
 
-// Keeps the list of sleeping rooms, and gets each its image once placement has planned it for somebody. Owns no clock.
+// Keeps the list of sleeping rooms, and gets each its image once placement has planned it for somebody. It also sends
+// the rooms of a server that crashed to their threads. Owns no clock.
 class RoomWaker {
  public:
   struct Links {
@@ -19,11 +20,12 @@ class RoomWaker {
   RoomWaker(RoomPlacement& placement, RoomMover& mover, Links links)
       : placement_{&placement}, mover_{&mover}, links_{std::move(links)} {}
 
+  void recover(Recovery recovery, TimePoint now);
   // After anything that may have placed somebody.
   void wake_planned_rooms();
   void on_read(ImageNews news);
   // Returns the image if the room has woken from it.
-  [[nodiscard]] std::shared_ptr<const RoomImage> on_woke(RoomId room, const BackendReply& reply);
+  [[nodiscard]] std::shared_ptr<const RoomImage> on_woke(RoomId room, std::int64_t tick, const BackendReply& reply);
   void on_closed(RoomId room, Reason reason, TimePoint now);
   // For a room whose match has ended since it woke. The id is empty if it is not known.
   void on_ended(const std::string& name, std::string match_id, Reason reason);
@@ -33,6 +35,7 @@ class RoomWaker {
     RoomAssignment room;
     std::shared_ptr<const RoomImage> image;
     BackendReply failure;
+    bool recovers = false;
   };
 
   RoomPlacement* placement_;

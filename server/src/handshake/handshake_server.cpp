@@ -26,7 +26,8 @@ HandshakeServer::HandshakeServer(const Settings& settings, const KeyRing& keys, 
       cookie_secret_{draw<Key>(entropy_)},
       ticket_secret_{draw<Key>(entropy_)},
       cookie_epoch_ms_{draw<std::uint32_t>(entropy_)},
-      session_serial_{draw<std::uint16_t>(entropy_)} {}
+      session_serial_{draw<std::uint16_t>(entropy_)},
+      epoch_{settings.recovers() ? draw<Epoch>(entropy_) | 1U : no_epoch} {}
 
 Buffer HandshakeServer::receive(const Datagram& datagram, WallTime wall_time) {
   counters_.in.count(datagram.bytes.size());
@@ -50,7 +51,7 @@ Buffer HandshakeServer::answer(const Datagram& datagram, WallTime wall_time) {
   const auto id = sha256({hello->noise.ephemeral, hello->noise.sealed, as_bytes(hello->unsigned_token)});
   if (const auto* known = replies_.find(id, datagram.arrival)) return *known;
   auto reply = shake_hands(*hello, datagram, wall_time);
-  replies_.put(id, reply, datagram.arrival);
+  if (!std::exchange(answers_later_, false)) replies_.put(id, reply, datagram.arrival);
   return reply;
 }
 
@@ -96,18 +97,32 @@ Buffer HandshakeServer::welcome(const Noise& noise, const Hello& hello, Bytes re
 Buffer HandshakeServer::welcome_back(const Noise& noise, Ticket ticket, Bytes request, const Datagram& datagram) {
   const auto wanted = decode_join_request(request);
   if (!wanted) return refuse(noise, {Reason::wrong_protocol}, datagram.route);
-  return admit(noise, {.first_sequence = wanted->resume_sequence}, placement_->lane_for(ticket, datagram.arrival),
-               {.route = datagram.route, .ticket = ticket});
+  JoinReply reply{.first_sequence = wanted->resume_sequence};
+  Admission admission{.route = datagram.route, .ticket = ticket};
+  const auto lane = placement_->registry().lane_of(ticket, datagram.arrival);
+  if (wanted->epoch != no_epoch && wanted->epoch != epoch_) {
+    answers_later_ = !lane && placement_->is_recovering();
+    if (answers_later_) return {};
+    if (const auto refusal = check_request(*settings_, *wanted)) return refuse(noise, *refusal, datagram.route);
+    reply.features = wanted->features.shared_with(supported_features());
+    admission.session.follows_recovery = true;
+  } else if (wanted->is_probe) {
+    return {};
+  }
+  // If nothing is known of the ticket, any thread can say so.
+  return admit(noise, reply, lane.value_or(1), admission);
 }
 
 Buffer HandshakeServer::admit(const Noise& noise, JoinReply reply, Lane lane, Admission admission) {
   reply.session = session_id(lane, session_serial_++);
   reply.max_datagram_bytes = settings_->options.max_datagram_bytes;
+  reply.epoch = epoch_;
   auto accepted = noise;
   auto message = accepted.write_second(draw<Key>(entropy_), encode(reply));
   if (message) {
-    admission.session = {reply.session, accepted.split(), reply.first_sequence, reply.max_datagram_bytes,
-                         reply.features};
+    admission.session = {reply.session,        accepted.split(),
+                         reply.first_sequence, reply.max_datagram_bytes,
+                         reply.features,       admission.session.follows_recovery};
     if (links_.hand_over(placement_->thread_of(reply.session), Admission{admission}))
       return encode_handshake(Welcome{std::move(*message)});
   }

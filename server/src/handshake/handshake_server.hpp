@@ -32,6 +32,8 @@ class HandshakeServer {
   void follow(PlacementEvent event, TimePoint now);
 
   [[nodiscard]] const SocketCounters& counters() const noexcept { return counters_; }
+  // Before the first hello: the secret of earlier servers, so that their tickets are still good.
+  void set_ticket_secret(const Key& secret) noexcept { ticket_secret_ = secret; }
 
  private:
   [[nodiscard]] Buffer answer(const Datagram& datagram, WallTime wall_time);
@@ -62,6 +64,8 @@ class HandshakeServer {
   std::uint32_t cookie_epoch_ms_;
   // Counted, so that no two handshakes that are under way have one id.
   std::uint16_t session_serial_;
+  Epoch epoch_;
+  bool answers_later_ = false;  // the latest hello, whose lack of a reply must not be remembered
   TimePoint next_expiry_warning_ = TimePoint::min();
   // By a hash of all of the hello but its cookie. A hello that is sent again gets the same Noise bytes back.
   RecentTable<Key, Buffer> replies_{max_half_open, handshake_lifetime};

@@ -7,6 +7,12 @@
 
 namespace tactus {
 
+// What is to be stored with a match's result.
+struct MatchEnd {
+  bool retires_name = false;
+  bool keeps_checkpoint = false;  // as a save
+};
+
 // Follows each match from its opening to its hook. A match waits for its own recording and jobs, and for nothing of
 // another's. Owns no clock, and never blocks.
 class MatchTracker {
@@ -14,11 +20,14 @@ class MatchTracker {
   // How long a result waits for its recording.
   static constexpr Duration recording_patience = std::chrono::seconds{2};
 
-  // For each match, they are called in this order. For one that falls asleep, only the first is.
+  // For each match, they are called in this order. For one that falls asleep, only the first three are.
   struct Listeners {
+    std::function<void(CheckpointWrite)> logged;
+    // On a server that recovers, a post waits until the step that made it has been logged.
     std::function<void(MatchPost)> posted;
-    // Its name is to be retired with its result if the flag is set.
-    std::function<void(const ClosedRoom&, bool)> closed = [](const ClosedRoom&, bool) {};
+    // Its sleeping image, of that tick, is on the disk.
+    std::function<void(const std::string&, std::int64_t)> slept = [](const std::string&, std::int64_t) {};
+    std::function<void(const ClosedRoom&, MatchEnd)> closed = [](const ClosedRoom&, MatchEnd) {};
     // It now names its recording, or will do without.
     std::function<void(const ClosedRoom&)> settled = [](const ClosedRoom&) {};
     // Its jobs have ended too.
@@ -28,7 +37,7 @@ class MatchTracker {
   // The pool must outlive it.
   MatchTracker(JobPool& jobs, Listeners listeners) : jobs_{&jobs}, listeners_{std::move(listeners)} {}
 
-  void add(std::shared_ptr<TrackedMatch> match) { open_.push_back(std::move(match)); }
+  void add(std::shared_ptr<TrackedMatch> match) { open_.push_back({std::move(match)}); }
   void follow(TimePoint now);
   // Closes the matches that no tick thread is left to close, each as the function says. One that has slept is left to
   // wake from that image again.
@@ -43,20 +52,28 @@ class MatchTracker {
   [[nodiscard]] std::uint64_t late_recordings() const noexcept { return late_recordings_; }
 
  private:
+  struct Open {
+    std::shared_ptr<TrackedMatch> match;
+    std::int64_t logged_tick = -1;
+    std::optional<PostQueue::Post> next_post;  // of a later one
+  };
+
   struct Closed {
     RoomReport report;
     TimePoint recording_due;
     bool is_settled = false;
   };
 
-  void pass_on_posts(TrackedMatch& match) const;
+  void take_piece(Open& open) const;
+  void pass_on_posts(Open& open, bool has_closed) const;
+  void follow_sleep(RoomReport& report) const;
   void close(const TrackedMatch& match, RoomReport report, TimePoint now);
   void finish(Closed& room) const;
   void settle(Closed& room, TimePoint now);
 
   JobPool* jobs_;
   Listeners listeners_;
-  std::vector<std::shared_ptr<TrackedMatch>> open_;
+  std::vector<Open> open_;
   std::vector<Closed> closed_;
   std::uint64_t late_recordings_ = 0;
 };

@@ -17,6 +17,7 @@ struct RoomCapture {
   RoomImage image;
   std::vector<Save> saves;
   bool falls_asleep = false;
+  bool is_asleep_on_disk = false;  // once it has been written
   std::atomic<bool> is_being_written = false;
 };
 

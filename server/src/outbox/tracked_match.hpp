@@ -5,7 +5,9 @@
 
 #include <tactus/server_options.hpp>
 
+#include "outbox/checkpoint_piece.hpp"
 #include "outbox/job.hpp"
+#include "outbox/room_capture.hpp"
 #include "recording/recording.hpp"
 #include "util/spsc_queue.hpp"
 
@@ -32,6 +34,8 @@ struct RoomReport {
   std::vector<std::shared_ptr<Job>> jobs;         // whose results it has not had
   std::vector<std::shared_ptr<Job>> unsubmitted;  // those of them for which the pool had no place
   bool is_asleep = false;                         // so its match has not ended, and nobody is told
+  std::shared_ptr<const RoomCapture> sleeping_image;
+  bool was_not_recovered = false;  // so its checkpoint is to be kept as a save
 };
 
 // A room as the slower threads know it, from before its game is made. So it has a result even if its thread gets stuck.
@@ -57,9 +61,10 @@ struct TrackedMatch {
 
   std::string id;
   std::string room;
-  bool holds_name = false;           // against later joins, once it has ended
-  bool has_slept = false;            // so the data folder has an image of it
-  std::unique_ptr<PostQueue> posts;  // null if nobody takes them
+  bool holds_name = false;                      // against later joins, once it has ended
+  bool has_slept = false;                       // so the data folder has an image of it
+  std::unique_ptr<PostQueue> posts;             // null if nobody takes them
+  std::shared_ptr<CheckpointPiece> checkpoint;  // null unless the server recovers
 
   RoomReport report;  // the room's until it has closed
   std::atomic<bool> has_closed = false;

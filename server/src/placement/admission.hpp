@@ -33,7 +33,7 @@ struct RoomAssignment {
   std::string name;
   Lane lane = 0;
   bool automatic = false;  // it is for players who name no room
-  bool wakes = false;      // it opens from its sleeping image, which its players wait for
+  bool wakes = false;      // it opens from its sleeping image or its checkpoint, which its players wait for
 };
 
 // That, or why there is none.

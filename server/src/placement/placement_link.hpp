@@ -21,7 +21,7 @@ struct PlacementEvent {
     answered,     // the order with the serial was carried out, or not
     departed,     // the room has left its thread
     captured,     // the save with the serial no longer needs its room
-    woke,         // the room has, or the reply says why not
+    woke,         // or was recovered, at the tick. The reply says why not, or why without its frames
     fell_asleep,  // the room of the name is about to close, and its image is on its way to the disk
     outlived,     // the room of the name had woken, and its match is about to end for the reason
   };
@@ -35,6 +35,7 @@ struct PlacementEvent {
   BackendReply reply;
   std::shared_ptr<HostedRoom> moving;
   std::string name;
+  std::int64_t tick = 0;
 };
 
 // All that a tick thread is given comes in one order.

@@ -3,11 +3,22 @@
 #include <memory>
 
 #include "placement/admission.hpp"
-#include "recording/room_image.hpp"
+#include "recording/checkpoint.hpp"
 
 namespace tactus {
 
 struct HostedRoom;
+
+// A room that the server before this one left running.
+struct Recovery {
+  std::string match_id;
+  std::string room;
+  std::optional<Checkpoint> checkpoint;  // none if it is to be set aside
+  std::string why_not;
+  std::string private_result;  // for its result, then
+  Duration gap{};              // since it was last logged
+  bool has_slept = false;
+};
 
 // What a tick thread is told to do with one room.
 struct RoomOrder {
@@ -19,7 +30,8 @@ struct RoomOrder {
     close,    // showing the players `data`
     save,     // under `name`. It is answered once it is stored
 
-    wake,          // from the `image`, which is null if it could not be read
+    wake,  // from the `image`, which is null if it could not be read
+    recover,
     replace_seat,  // the ticket's player has been seated in another room
 
     // A move: the first and the last are for the thread that the room leaves.
@@ -37,6 +49,7 @@ struct RoomOrder {
   Ticket ticket = 0;
   std::shared_ptr<HostedRoom> moving;
   std::shared_ptr<const RoomImage> image;
+  std::shared_ptr<const Recovery> recovery;
   MessageMark mark;  // of a message
 };
 

@@ -47,6 +47,15 @@ Destination RoomPlacement::place_room(const std::string& name, TimePoint now) {
   return destination;
 }
 
+RoomAssignment RoomPlacement::place_recovered(const std::string& name, bool automatic, TimePoint now) {
+  const auto thread = best_thread();
+  threads_[thread].new_rooms.push_back(now);
+  auto room = registry_.plan({.name = name, .lane = emptiest_lane(thread), .automatic = automatic, .wakes = true});
+  registry_.hold(room.id);
+  ++recovering_;
+  return room;
+}
+
 void RoomPlacement::forget_old_rooms(TimePoint now) {
   registry_.expire(now);
   for (auto& [state, new_rooms] : threads_) {
@@ -134,7 +143,8 @@ Destination RoomPlacement::plan_room(const Request& request, std::optional<std::
   if (registry_.rooms_on(thread).open >= settings_->max_rooms_of(thread)) return Goodbye{Reason::server_full};
   threads_[thread].new_rooms.push_back(request.now);
   const auto& name = request.claims.room;
-  auto room = registry_.plan(name, emptiest_lane(thread), sleeping_.contains(name));
+  auto room = registry_.plan(
+      {.name = name, .lane = emptiest_lane(thread), .automatic = name.empty(), .wakes = sleeping_.contains(name)});
   if (room.wakes) registry_.hold(to_wake_.emplace_back(room).id);
   return room;
 }

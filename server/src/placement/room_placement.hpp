@@ -40,8 +40,12 @@ class RoomPlacement {
   [[nodiscard]] Destination place_room(const std::string& name, TimePoint now);
   // For an admission that never reached its thread.
   void cancel(Ticket ticket) { registry_.cancel(ticket); }
-  // The lane for a resume. If nothing is known of the ticket, any thread can say so.
-  [[nodiscard]] Lane lane_for(Ticket ticket, TimePoint now) { return registry_.lane_of(ticket, now).value_or(1); }
+  // For a room of the server before, whatever the load. The registry must be told to `release` it, and then this to
+  // `end_recovery`.
+  [[nodiscard]] RoomAssignment place_recovered(const std::string& name, bool automatic, TimePoint now);
+  void end_recovery() noexcept { --recovering_; }
+  // Whether there are rooms whose seats are not known yet.
+  [[nodiscard]] bool is_recovering() const noexcept { return recovering_ > 0; }
 
   [[nodiscard]] std::size_t thread_of(SessionId session) const noexcept { return lanes_->thread_of_session(session); }
 
@@ -88,6 +92,7 @@ class RoomPlacement {
   SleepingRooms sleeping_;
   std::vector<RoomAssignment> to_wake_;
   std::vector<ThreadLoad> threads_;
+  std::size_t recovering_ = 0;
   bool draining_ = false;
 };
 

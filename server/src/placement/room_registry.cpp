@@ -23,8 +23,8 @@ RoomRegistry::RoomRegistry(const Settings& settings, LaneTable& lanes)
       retired_names_{max_retired_names * settings.threads},
       ended_seats_{max_ended_seats * settings.threads, ended_seat_lifetime} {}
 
-RoomAssignment RoomRegistry::plan(const std::string& name, Lane lane, bool wakes) {
-  RoomAssignment room{++last_room_, name, lane, name.empty(), wakes};
+RoomAssignment RoomRegistry::plan(RoomAssignment room) {
+  room.id = ++last_room_;
   while (room.automatic && (room.name.empty() || by_name_.contains(room.name))) {
     room.name = "auto-" + std::to_string(++last_automatic_number_);
   }

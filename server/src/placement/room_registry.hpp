@@ -45,8 +45,8 @@ class RoomRegistry {
   // Both must outlive it.
   RoomRegistry(const Settings& settings, LaneTable& lanes);
 
-  // A new room, which must be booked at once. Without a name, it is an automatic one.
-  [[nodiscard]] RoomAssignment plan(const std::string& name, Lane lane, bool wakes);
+  // Gives a new room its id, and a name if it has none. It must be booked at once.
+  [[nodiscard]] RoomAssignment plan(RoomAssignment room);
   void book(Ticket ticket, const Claims& claims, RoomId room, TimePoint now);
   void cancel(Ticket ticket);
   // For an admission that was placed anew, and so has an id from before.

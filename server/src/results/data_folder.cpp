@@ -30,6 +30,16 @@ constexpr std::array schema{
     "PRAGMA user_version = 1",
 };
 
+// A checkpoint's file is its pieces, in order of row.
+constexpr std::array checkpoint_schema{
+    "CREATE TABLE IF NOT EXISTS checkpoints (match_id TEXT PRIMARY KEY, room TEXT NOT NULL, tick INTEGER NOT NULL,"
+    " logged_ms INTEGER NOT NULL, crashes INTEGER NOT NULL DEFAULT 0)",
+    "CREATE TABLE IF NOT EXISTS checkpoint_pieces (row INTEGER PRIMARY KEY, match_id TEXT NOT NULL, bytes BLOB NOT "
+    "NULL)",
+    "CREATE INDEX IF NOT EXISTS checkpoint_pieces_by_match ON checkpoint_pieces (match_id)",
+    "CREATE TABLE IF NOT EXISTS ticket_secret (secret BLOB NOT NULL)",
+};
+
 // SQLite checks the structure of its pages, but not what they hold.
 std::string digest_of(const std::string& body) { return to_base64(sha256({as_bytes(body)})); }
 
@@ -75,10 +85,14 @@ void DataFolder::open() {
     }
     if (database.number("SELECT count(*) FROM sqlite_schema WHERE name IN ('outbox', 'retired_names', 'server')") != 3)
       throw DatabaseError{DatabaseError::Kind::damaged, "a table is missing"};
+    for (const char* statement : checkpoint_schema) database.run(statement);
     follows_crash_ = database.number("SELECT running FROM server") != 0;
     database.run("UPDATE server SET running = 1");
   });
   database_ = std::move(database);
+  using std::filesystem::perms;
+  for (const char* suffix : {"", "-wal"})
+    std::filesystem::permissions((folder_ / store_name) += suffix, perms::owner_read | perms::owner_write, error);
   static_cast<void>(create_file(folder_ / marker_name));
 }
 

@@ -10,8 +10,8 @@
 
 namespace tactus {
 
-// A server's `data_dir`: the letters that are yet to be delivered, and the names of ended matches. It blocks on the
-// disk. docs/backend.md describes the format.
+// A server's `data_dir`: the letters that are yet to be delivered, the names of ended matches, and the tables of
+// a CheckpointStore. It blocks on the disk. docs/backend.md describes the format.
 class DataFolder {
  public:
   struct Stored {
@@ -41,6 +41,7 @@ class DataFolder {
   // Oldest first.
   [[nodiscard]] std::vector<std::string> retired_names();
   void note_orderly_stop();
+  [[nodiscard]] Database& database() noexcept { return *database_; }
 
   [[nodiscard]] std::uint64_t errors() const noexcept { return errors_; }
   [[nodiscard]] bool follows_crash() const noexcept { return follows_crash_; }

@@ -6,9 +6,11 @@ namespace tactus {
 
 std::int64_t Database::Row::number(int column) const noexcept { return sqlite3_column_int64(statement_, column); }
 
-std::string Database::Row::text(int column) const {
-  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
-  return {bytes, bytes + sqlite3_column_bytes(statement_, column)};
+std::string Database::Row::text(int column) const { return std::string{as_text(bytes(column))}; }
+
+Bytes Database::Row::bytes(int column) const noexcept {
+  const auto* first = static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_, column));
+  return {first, first + sqlite3_column_bytes(statement_, column)};
 }
 
 // An absolute path is never taken for a URI.
@@ -24,9 +26,13 @@ void Database::run(const char* sql, std::initializer_list<Value> values, const s
   check(sqlite3_prepare_v2(connection_.get(), sql, -1, &prepared, nullptr));
   const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement{prepared, sqlite3_finalize};
   for (int place = 1; const auto& value : values) {
-    const auto* text = std::get_if<std::string_view>(&value);
-    check(text != nullptr ? sqlite3_bind_text64(prepared, place, text->data(), text->size(), nullptr, SQLITE_UTF8)
-                          : sqlite3_bind_int64(prepared, place, std::get<std::int64_t>(value)));
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
+      check(sqlite3_bind_text64(prepared, place, text->data(), text->size(), nullptr, SQLITE_UTF8));
+    } else if (const auto* bytes = std::get_if<Bytes>(&value)) {
+      check(sqlite3_bind_blob64(prepared, place, bytes->data(), bytes->size(), nullptr));
+    } else {
+      check(sqlite3_bind_int64(prepared, place, std::get<std::int64_t>(value)));
+    }
     ++place;
   }
   int code = sqlite3_step(prepared);

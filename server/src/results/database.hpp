@@ -8,6 +8,8 @@
 #include <string>
 #include <variant>
 
+#include "util/bytes.hpp"
+
 struct sqlite3;
 struct sqlite3_stmt;
 
@@ -24,13 +26,15 @@ struct DatabaseError : std::runtime_error {
 // An SQLite file. Every method throws DatabaseError.
 class Database {
  public:
-  using Value = std::variant<std::int64_t, std::string_view>;
+  using Value = std::variant<std::int64_t, std::string_view, Bytes>;
 
   class Row {
    public:
     explicit Row(sqlite3_stmt* statement) noexcept : statement_{statement} {}
     [[nodiscard]] std::int64_t number(int column) const noexcept;
     [[nodiscard]] std::string text(int column) const;
+    // They last as long as the row.
+    [[nodiscard]] Bytes bytes(int column) const noexcept;
 
    private:
     sqlite3_stmt* statement_;

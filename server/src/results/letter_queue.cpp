@@ -81,6 +81,7 @@ std::vector<const Letter*> LetterQueue::take_due(Moment now) {
 }
 
 void LetterQueue::synchronise(Moment now) {
+  has_changes_ |= rider_.has_changes();
   if (now.time >= next_write_) {
     if (has_changes_ && !write_changes(now)) next_write_ = now.time + pause_after_failed_write;
     if (has_unread_ && now.time >= next_turn_) leave_to_folder(max_in_memory / 2, /*failed=*/true);
@@ -101,10 +102,12 @@ bool LetterQueue::write_changes(Moment now) {
       if (entry.row == 0) inserted.emplace_back(&entry, folder_->insert(entry.letter, entry.made));
       if (entry.stage == Stage::fixing) folder_->replace_body(id, entry.fixed_body);
     }
+    rider_.write(now);
     stored = folder_->count(kind_);
   };
   if (!folder_->transact(write, now)) return false;
 
+  rider_.on_written();
   for (auto& [id, entry] : entries_) {
     if (entry.stage == Stage::fixing) entry.letter.body = std::move(entry.fixed_body);
   }
@@ -213,6 +216,7 @@ void LetterQueue::hurry() noexcept {
 }
 
 void LetterQueue::close(Moment now) {
+  has_changes_ |= rider_.has_changes();
   if (folder_ != nullptr && has_changes_) static_cast<void>(write_changes(now));
   for (auto place = entries_.begin(); place != entries_.end();)
     place = place->second.row == 0 ? give_up(place, "the server stopped") : entries_.erase(place);

@@ -32,6 +32,14 @@ class LetterQueue {
   // In the same transaction as what was added before it.
   void retire(std::string name);
 
+  // Other changes that are to share this queue's transactions.
+  struct Rider {
+    std::function<bool()> has_changes = [] { return false; };
+    std::function<void(Moment)> write = [](Moment) {};
+    std::function<void()> on_written = [] {};
+  };
+  void carry(Rider rider) { rider_ = std::move(rider); }
+
   // Brings the folder up to date, and gives the letters to send now. Each needs an answer, and lasts until that.
   [[nodiscard]] std::vector<const Letter*> take_due(Moment now);
   void answer(const std::string& id, const Answer& answer, Moment now);
@@ -72,6 +80,7 @@ class LetterQueue {
   PostKind kind_;
   DataFolder* folder_;
   RateLimitedLog* log_;
+  Rider rider_;
   Entries entries_;
   std::size_t in_flight_ = 0;
   std::string fault_;  // of the latest attempt, so that each is logged once

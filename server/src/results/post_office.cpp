@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "saves/image_folder.hpp"
+
 namespace tactus {
 namespace {
 
@@ -19,6 +21,12 @@ PostOffice::PostOffice(const Settings& settings, const KeyRing& keys, RateLimite
   if (folder_ && folder_->follows_crash())
     log.write_always({LogLevel::warning, "the last server on this data folder did not stop in order"});
   for (const auto kind : post_kinds) queues_.emplace_back(kind, folder_.get(), log, !url_for(kind).empty());
+  if (folder_) {
+    checkpoints_ = std::make_unique<CheckpointStore>(*folder_);
+    queue_for(PostKind::post).carry(checkpoints_->writes());
+    queue_for(PostKind::result).carry(checkpoints_->removals());
+  }
+  if (folder_ && !settings.recovers()) set_checkpoints_aside(Moment::now());
   publish_status();
 }
 
@@ -54,10 +62,29 @@ void PostOffice::run() {
 
 void PostOffice::carry_out(Task task, Moment now) {
   auto& queue = queue_for(task.letter.kind);
-  if (task.retires_name) queue.retire(task.letter.room);
-  if (url_for(task.letter.kind).empty()) return;
+  if (task.end.retires_name) queue.retire(task.letter.room);
+  if (task.end.keeps_checkpoint) keep_checkpoint(task.letter.id, task.letter.room, now);
+  if (checkpoints_ && (task.kind == Task::Kind::store_result || task.kind == Task::Kind::remove_checkpoint))
+    checkpoints_->remove(task.letter.id, task.last_tick);
+  if (url_for(task.letter.kind).empty() || task.kind == Task::Kind::remove_checkpoint) return;
   if (task.kind == Task::Kind::send_result) return queue.fix(std::move(task.letter));
   queue.add(std::move(task.letter), now, /*is_draft=*/task.kind == Task::Kind::store_result);
+}
+
+// Their rooms go on without them here, so a later server must not go back to them.
+void PostOffice::set_checkpoints_aside(Moment now) {
+  for (const auto& stored : checkpoints_->read_all(std::nullopt, now)) {
+    keep_checkpoint(stored.match_id, stored.room, now);
+    checkpoints_->remove(stored.match_id);
+  }
+}
+
+void PostOffice::keep_checkpoint(const std::string& match_id, const std::string& room, Moment now) try {
+  const auto save = StoredCheckpoint::save_name(match_id);
+  ImageFolder{options_->data_dir}.write(ImageKind::save, save, checkpoints_->read_file(match_id, now));
+  log_->write({LogLevel::warning, "checkpoint set aside", {{"room", room}, {"save", save}}}, now.time);
+} catch (const std::runtime_error& error) {
+  log_->write({LogLevel::error, "checkpoint lost", {{"room", room}, {"error", error.what()}}}, now.time);
 }
 
 bool PostOffice::exchange_with_backend() {
@@ -91,12 +118,16 @@ void PostOffice::post(const MatchPost& post) {
   if (!options_->post_url.empty()) hand_in({Task::Kind::post, letter_of(post, options_->audience)});
 }
 
-void PostOffice::store_result(const ClosedRoom& room, bool retires_name) {
-  hand_in({Task::Kind::store_result, letter_of(room, options_->audience), retires_name});
+void PostOffice::store_result(const ClosedRoom& room, MatchEnd end) {
+  hand_in({Task::Kind::store_result, letter_of(room, options_->audience), end});
 }
 
 void PostOffice::send_result(const ClosedRoom& room) {
   hand_in({Task::Kind::send_result, letter_of(room, options_->audience)});
+}
+
+void PostOffice::remove_checkpoint(const std::string& match_id, std::int64_t tick) {
+  if (checkpoints_) hand_in({.kind = Task::Kind::remove_checkpoint, .letter = {.id = match_id}, .last_tick = tick});
 }
 
 // A result that was taken in always has a place for its second task.
@@ -107,7 +138,7 @@ void PostOffice::hand_in(Task task) {
   double none = 0;
   untaken_since_.compare_exchange_strong(none, Moment::now().unix_seconds());
   if (tasks_.push(task, most)) return courier_.wake();
-  if (task.kind == Task::Kind::send_result) return;
+  if (!task.brings_letter()) return;
   ++turned_away_[static_cast<std::size_t>(task.letter.kind)];
   log_->write_always(undelivered_entry(task.letter, "the outbox has fallen too far behind"));
 }
@@ -119,13 +150,13 @@ void PostOffice::close() {
 
 void PostOffice::abandon() {
   for (const auto& task : tasks_.take_all()) {
-    if (task.kind != Task::Kind::send_result)
-      log_->write_always(undelivered_entry(task.letter, "the data folder hangs"));
+    if (task.brings_letter()) log_->write_always(undelivered_entry(task.letter, "the data folder hangs"));
   }
 }
 
 OutboxStatus PostOffice::status() const {
   auto status = status_.read();
+  if (checkpoints_) status.checkpoint_lag = checkpoints_->lag(Clock::now());
   // While the disk hangs, the thread takes nothing and publishes nothing.
   auto& oldest = status.kinds.front().oldest_made;
   if (const double since = untaken_since_; since > 0) oldest = std::min(oldest.value_or(since), since);

@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "outbox/match_tracker.hpp"
+#include "results/checkpoint_store.hpp"
 #include "results/courier.hpp"
 #include "settings/key_ring.hpp"
 #include "settings/settings.hpp"
@@ -26,6 +28,8 @@ class PostOffice {
 
   // Before `run`.
   [[nodiscard]] std::vector<std::string> retired_names();
+  // Null without a data folder.
+  [[nodiscard]] CheckpointStore* checkpoints() const noexcept { return checkpoints_.get(); }
   // The thread's whole life.
   void run();
   // After that: lets another server use the folder.
@@ -35,8 +39,10 @@ class PostOffice {
 
   void post(const MatchPost& post);
   // A result is stored at once, and sent after the second call.
-  void store_result(const ClosedRoom& room, bool retires_name);
+  void store_result(const ClosedRoom& room, MatchEnd end);
   void send_result(const ClosedRoom& room);
+  // For a room whose sleeping image of that tick is on the disk.
+  void remove_checkpoint(const std::string& match_id, std::int64_t tick);
   void close();
 
   // For a thread that has not ended by the deadline: logs what it has not yet taken.
@@ -46,15 +52,20 @@ class PostOffice {
 
  private:
   struct Task {
-    enum class Kind : std::uint8_t { post, store_result, send_result };
+    enum class Kind : std::uint8_t { post, store_result, send_result, remove_checkpoint };
+
+    [[nodiscard]] bool brings_letter() const noexcept { return kind == Kind::post || kind == Kind::store_result; }
 
     Kind kind = Kind::post;
     Letter letter;
-    bool retires_name = false;
+    MatchEnd end;
+    std::int64_t last_tick = INT64_MAX;  // of the checkpoint to remove
   };
 
   void hand_in(Task task);
   void carry_out(Task task, Moment now);
+  void set_checkpoints_aside(Moment now);
+  void keep_checkpoint(const std::string& match_id, const std::string& room, Moment now);
   // Returns whether anything was delivered.
   bool exchange_with_backend();
   void publish_status();
@@ -65,6 +76,7 @@ class PostOffice {
   const KeyRing* keys_;
   RateLimitedLog* log_;
   std::unique_ptr<DataFolder> folder_;  // null if there is none
+  std::unique_ptr<CheckpointStore> checkpoints_;
   std::vector<LetterQueue> queues_;
   Courier courier_;
   Mailbox<Task> tasks_;

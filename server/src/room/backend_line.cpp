@@ -9,29 +9,35 @@ void BackendLine::give_messages(InputFrame& frame) const {
 
 void BackendLine::after_step(const InputFrame& frame, const StepOutput& output, ShardContext& context) {
   for (auto count = frame.backend_messages.size(); count > 0; --count) {
-    context.placement.tell({.kind = PlacementEvent::Kind::answered, .serial = messages_.front().serial});
+    unanswered_.push_back({frame.tick, messages_.front().serial});
     if (marks_.size() == max_remembered_messages) marks_.pop_front();
     if (context.settings.game.saves) marks_.push_back(messages_.front().mark);
     messages_.pop_front();
     ++given_;
   }
+  if (!unanswered_.empty() && !match_->checkpoint) answer_through(frame.tick, context);
   if (output.private_result) match_->set_private_result(output.view(*output.private_result));
   for (const auto& text : output.posts) {
     if (!post(output.view(text), frame.tick)) ++context.counters.dropped_posts;
   }
 }
 
-void BackendLine::write_to(RoomImage& image) const {
+void BackendLine::answer_through(std::int64_t tick, ShardContext& context) {
+  for (; !unanswered_.empty() && unanswered_.front().tick <= tick; unanswered_.pop_front())
+    context.placement.tell({.kind = PlacementEvent::Kind::answered, .serial = unanswered_.front().serial});
+}
+
+void BackendLine::write_to(RoomImage& image, bool with_messages) const {
   image.match_id = match_->id;
   image.posts_made = posts_made_;
   image.private_result = match_->report.closed.private_result;
-  image.messages.resize(marks_.size());
-  for (std::size_t index = 0; index < marks_.size(); ++index) image.messages[index] = marks_[index];
+  image.messages.resize(with_messages ? marks_.size() : 0);
+  for (std::size_t index = 0; index < image.messages.size(); ++index) image.messages[index] = marks_[index];
 }
 
-void BackendLine::restore(const RoomImage& image) {
+void BackendLine::restore(const RoomImage& image, bool is_same_match) {
   for (const auto& mark : image.messages) marks_.push_back(mark);
-  if (!match_->has_slept) return;
+  if (!is_same_match) return;
   posts_made_ = image.posts_made;
   match_->set_private_result(image.private_result);
 }

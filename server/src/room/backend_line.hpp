@@ -20,12 +20,20 @@ class BackendLine {
   [[nodiscard]] std::size_t waiting_messages() const noexcept { return messages_.size(); }
   // Before a step. The messages borrow from here until `after_step`.
   void give_messages(InputFrame& frame) const;
-  // Answers those messages, and passes on what the step had for the backend.
+  // Answers those messages, unless they must be logged first, and passes on what the step had for the backend.
   void after_step(const InputFrame& frame, const StepOutput& output, ShardContext& context);
 
-  void write_to(RoomImage& image) const;
-  // A save begins a new match, so only one that wakes goes on with its posts and its private result.
-  void restore(const RoomImage& image);
+  // Answers those that the data folder now holds, with all the steps up to the tick.
+  void answer_through(std::int64_t tick, ShardContext& context);
+
+  void write_to(RoomImage& image, bool with_messages) const;
+  // A save begins a new match, so it does not go on with its posts and its private result.
+  void restore(const RoomImage& image, bool is_same_match);
+  // For one that was answered, and whose step a recovery has undone.
+  void add_again(const Checkpoint::Message& message) {
+    messages_.push_back(
+        {0, message.id, message.data, {MessageMark::hash_of(message.id), MessageMark::hash_of(message.data)}});
+  }
 
  private:
   struct WaitingMessage {
@@ -35,10 +43,16 @@ class BackendLine {
     MessageMark mark;
   };
 
+  struct Unanswered {
+    std::int64_t tick = 0;
+    std::uint64_t serial = 0;
+  };
+
   [[nodiscard]] bool post(std::string_view data, std::int64_t tick);
 
   TrackedMatch* match_;
   Ring<WaitingMessage> messages_{1};
+  Ring<Unanswered> unanswered_{1};
   std::int64_t posts_made_ = 0;
   std::size_t given_ = 0;
   Ring<MessageMark> marks_{1};  // of the latest that the game has had

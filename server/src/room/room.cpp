@@ -22,7 +22,7 @@ Seating describe_match(const Settings& settings, const RoomSetup& setup, std::in
 }  // namespace
 
 Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
-           Beginning beginning, TimePoint origin)
+           RoomBeginning beginning, TimePoint origin)
     : context_{&context},
       simulation_{std::move(beginning.simulation)},
       loop_{origin, setup.rate, context.settings.options.max_catch_up, context.settings.options.merge_catch_up},
@@ -32,18 +32,16 @@ Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<Trac
       spectators_{context.settings, closing},
       jobs_{context},
       frame_{.tick = seating_.tick},
+      is_automatic_{beginning.is_automatic},
       match_{std::move(match)} {
   frame_.commands.reserve(usual_messages_per_player * setup.room_size);
   if (context.settings.room_features.has(Feature::drawn_ticks)) frame_.drawn.reserve(setup.room_size);
-  if (const auto* image = beginning.image) {
-    const auto wait = std::max(beginning.seat_wait, context.settings.options.seat_grace);
-    roster_.restore(*image, first_tick_ + setup.rate.slots_in(wait));
-    jobs_.restore(*image);
-    backend_.restore(*image);
-  }
+  if (beginning.image != nullptr) restore(beginning);
   if (!context.settings.game.saves) return;
   const auto description = describe_match(context.settings, setup, first_tick_);
   saver_ = std::make_unique<RoomSaver>(description);
+  if (match_->checkpoint)
+    checkpointer_ = std::make_unique<Checkpointer>(context.settings, *match_->checkpoint, description);
   if (context.settings.options.record.empty()) return;
   recorder_ = std::make_unique<Recorder>(context.settings, description, std::move(beginning.first_state));
   context.outbox.record(recorder_->recording());
@@ -51,6 +49,7 @@ Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<Trac
 
 void Room::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   seat->enter(name(), frame_.tick, *replication_);
+  if (checkpointer_) checkpointer_->hurry();
   if (claims.spectator) return spectators_.admit(std::move(seat), claims.subject);
   roster_.admit(std::move(seat), claims);
 }
@@ -79,17 +78,13 @@ void Room::enter_shard(ShardContext& context, ClosingSessions& closing, Profiler
 bool Room::kick(std::string_view name, const std::string& text) {
   const Goodbye goodbye{Reason::kicked, text};
   const bool was_playing = roster_.dismiss_if([&](std::string_view its, const Seat*) { return its == name; }, goodbye);
+  spectators_.stop_awaiting(roster_.lapsed_tickets(), name);
   return spectators_.dismiss(name, goodbye) || was_playing;
 }
 
 void Room::replace_seat(Ticket ticket) {
   roster_.dismiss_if([&](std::string_view, const Seat* seat) { return seat != nullptr && seat->ticket() == ticket; },
                      {Reason::replaced});
-}
-
-void Room::add_save(const RoomOrder& order) {
-  saver_->add_for_backend(order, backend_.given_messages() + backend_.waiting_messages());
-  has_waiting_saves_ = true;
 }
 
 void Room::list_players(std::vector<PlayerStatus>& list, TimePoint now) {
@@ -130,6 +125,7 @@ void Room::rest() {
   spectators_.deliver({}, seating_);
   replication_->rest();
   if (has_waiting_saves_) capture(RoomSaver::Occasion::between_steps);
+  if (checkpointer_) serve_checkpoint();
   each_seat([](Seat& seat) { seat.after_publish(); });
 }
 
@@ -137,6 +133,9 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   frame_.advance(ticks, backlog);
   roster_.gather_news(frame_, frame_.tick + rested_slots_, {is_paused(), backlogged_});
   spectators_.follow_connections(frame_);
+  if (frame_.tick + rested_slots_ >= awaits_until_) spectators_.stop_awaiting(roster_.lapsed_tickets());
+  if (!roster_.lapsed_tickets().empty()) report_lapsed_tickets();
+  frame_.recovered = std::exchange(owes_recovery_notice_, false);
   jobs_.collect(frame_);
   if (!backlogged_ || closing_text_) backend_.give_messages(frame_);
   if (closing_text_ && frame_.backend_messages.size() == backend_.waiting_messages()) {
@@ -146,10 +145,16 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   }
 }
 
+void Room::report_lapsed_tickets() {
+  for (const auto ticket : std::exchange(roster_.lapsed_tickets(), {}))
+    context_->placement.tell({.kind = PlacementEvent::Kind::left, .ticket = ticket, .reason = Reason::timed_out});
+}
+
 void Room::step(const Claim& claim) {
   if (!is_paused()) gather_news(claim.slots, claim.backlog);
   roster_.gather_inputs(frame_, {is_paused(), backlogged_});
   if (recorder_) recorder_->begin_step(frame_);
+  if (checkpointer_) checkpointer_->add(frame_);
   simulation_.step(frame_);
   jobs_.start(simulation_.output());
   for (std::size_t index = 0; index < context_->settings.game.metrics.size(); ++index) {
@@ -172,33 +177,7 @@ void Room::publish(TimePoint now) {
   replication_->publish(simulation_, sending_is_due());
   each_seat([](Seat& seat) { seat.after_publish(); });
   if (has_waiting_saves_ || !simulation_.output().saves.empty()) serve_saves();
-}
-
-void Room::serve_saves() {
-  const auto& output = simulation_.output();
-  for (const auto name : output.saves) {
-    if (!saver_->add_for_game(output.view(name))) ++context_->counters.dropped_saves;
-  }
-  capture(RoomSaver::Occasion::between_steps);
-}
-
-void Room::capture(RoomSaver::Occasion occasion) {
-  if (auto* image = saver_->begin(occasion, backend_.given_messages())) {
-    simulation_.save(image->state);
-    image->setup.tick = simulation_.tick();
-    image->tempo = simulation_.tempo();
-    roster_.write_to(*image);
-    jobs_.write_to(*image);
-    backend_.write_to(*image);
-    saver_->hand_over(*context_);
-  }
-  has_waiting_saves_ = saver_->has_waiting();
-}
-
-void Room::save_at_close(bool falls_asleep) {
-  using enum RoomSaver::Occasion;
-  if (falls_asleep || has_waiting_saves_) capture(falls_asleep ? falling_asleep : closing);
-  match_->report.is_asleep = falls_asleep;
+  if (checkpointer_) serve_checkpoint();
 }
 
 bool Room::is_deserted() const noexcept {
@@ -252,6 +231,9 @@ void Room::close(const Goodbye& goodbye, std::string error, const Ledger& ledger
   const auto final_state = has_final_state ? std::optional{broadcast_} : std::nullopt;
   roster_.dismiss_all(goodbye, final_state);
   spectators_.dismiss_all(goodbye, final_state);
+  spectators_.stop_awaiting(roster_.lapsed_tickets());
+  report_lapsed_tickets();
+  backend_.answer_through(frame_.tick, *context_);
 
   auto& report = match_->report;
   if (recorder_) {

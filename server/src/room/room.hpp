@@ -7,6 +7,8 @@
 #include "recording/recorder.hpp"
 #include "replication/replication.hpp"
 #include "room/backend_line.hpp"
+#include "room/checkpointer.hpp"
+#include "room/room_beginning.hpp"
 #include "room/room_jobs.hpp"
 #include "room/room_saver.hpp"
 #include "room/roster.hpp"
@@ -18,17 +20,8 @@ namespace tactus {
 // apart so that the caller can time them. Those that run the game let its exceptions through.
 class Room {
  public:
-  // A game that was just made, and perhaps loaded.
-  struct Beginning {
-    Simulation simulation;
-    // These are set if it was.
-    const RoomImage* image = nullptr;
-    Duration seat_wait{};               // for the image's players
-    std::optional<Buffer> first_state;  // for a recording
-  };
-
   Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
-       Beginning beginning, TimePoint origin);
+       RoomBeginning beginning, TimePoint origin);
 
   // Between two ticks. After the first, it can only be given the second, or destroyed.
   void leave_shard();
@@ -36,6 +29,8 @@ class Room {
 
   // Refuses a player or a spectator for whom there is no space.
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
+  // Who that ticket's client was before a crash, if the room still awaits them.
+  [[nodiscard]] std::optional<Claims> awaited(Ticket ticket) const;
 
   // These are for between two ticks too.
 
@@ -89,10 +84,16 @@ class Room {
   [[nodiscard]] bool is_deserted() const noexcept;
   [[nodiscard]] bool sending_is_due() const noexcept;
   void gather_news(std::int64_t ticks, std::int64_t backlog);
-  void serve_saves();
-  void capture(RoomSaver::Occasion occasion);
+  void report_lapsed_tickets();
   template <class Visit>
   void each_seat(Visit visit);
+
+  // These, and the public calls about saves, are in room_images.cpp.
+  void restore(const RoomBeginning& beginning);
+  void write_image(RoomImage& image, bool is_whole);
+  void serve_saves();
+  void capture(RoomSaver::Occasion occasion);
+  void serve_checkpoint();
 
   ShardContext* context_;
   Simulation simulation_;
@@ -111,10 +112,14 @@ class Room {
   bool resting_ = false;  // in the latest slot
   bool has_waiting_saves_ = false;
   bool runs_while_empty_ = false;
+  bool is_automatic_;
+  bool owes_recovery_notice_ = false;
+  std::int64_t awaits_until_ = INT64_MAX;  // a slot
   std::int64_t first_tick_ = frame_.tick;
   std::int64_t rested_slots_ = 0;
-  std::unique_ptr<RoomSaver> saver_;    // null if the game cannot be saved
-  std::unique_ptr<Recorder> recorder_;  // null if there is none
+  std::unique_ptr<RoomSaver> saver_;            // null if the game cannot be saved
+  std::unique_ptr<Checkpointer> checkpointer_;  // null unless the server recovers
+  std::unique_ptr<Recorder> recorder_;          // null if there is none
   std::shared_ptr<TrackedMatch> match_;
   BackendLine backend_{*match_};
   TimePoint stays_open_until_ = TimePoint::min();

@@ -23,6 +23,7 @@ class RoomSaver {
 
   // The image to fill in, with all but the tick of its setup; or null if none is wanted now.
   [[nodiscard]] RoomImage* begin(Occasion occasion, std::size_t given_messages);
+  [[nodiscard]] const std::shared_ptr<RoomCapture>& latest() const noexcept { return capture_; }
   // Once it is filled in.
   void hand_over(ShardContext& context);
 

@@ -7,9 +7,22 @@ namespace tactus {
 // On an open server a name proves nothing, so it takes no seat from a client.
 std::optional<std::size_t> Roster::find(std::string_view subject) const noexcept {
   const auto found = std::ranges::find_if(members_, [&](const auto& member) {
-    return member && (settings_->is_open() ? member->awaited : member->has_place()) && member->name == subject;
+    return member && (settings_->is_open() ? member->awaited != nullptr : member->has_place()) &&
+           member->name == subject;
   });
   return found == members_.end() ? std::nullopt : std::optional{static_cast<std::size_t>(found - members_.begin())};
+}
+
+std::optional<std::size_t> Roster::find_awaited(Ticket ticket) const noexcept {
+  for (std::size_t index = 0; index < members_.size() && ticket != 0; ++index) {
+    if (members_[index] && members_[index]->awaited && members_[index]->awaited->ticket == ticket) return index;
+  }
+  return std::nullopt;
+}
+
+const std::string* Roster::awaited_name(Ticket ticket) const noexcept {
+  const auto player = find_awaited(ticket);
+  return player ? &members_[*player]->name : nullptr;
 }
 
 Roster::Member* Roster::staying(PlayerId player) noexcept {
@@ -17,9 +30,11 @@ Roster::Member* Roster::staying(PlayerId player) noexcept {
 }
 
 void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
-  if (const auto player = find(claims.subject)) {
+  const auto returning = find_awaited(seat->ticket());
+  if (const auto player = returning ? returning : find(claims.subject)) {
     auto& member = *members_[*player];
-    member.awaited = false;
+    stop_awaiting(member, seat->ticket());
+    if (!returning) member.commands_before = 0;
     if (auto older = std::exchange(member.seat, std::move(seat))) closing_->add(std::move(older), {Reason::replaced});
     return;
   }
@@ -31,7 +46,7 @@ void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
 }
 
 // It keeps the memory of the image's names.
-void Roster::write_to(RoomImage& image) const {
+void Roster::write_to(RoomImage& image, const InputFrame& frame) const {
   std::size_t count = 0;
   for (std::size_t index = 0; index < members_.size(); ++index) {
     const auto& member = members_[index];
@@ -42,20 +57,28 @@ void Roster::write_to(RoomImage& image) const {
     seat.name = member->name;
     seat.away = member->told == Told::away;
     seat.leaving = member->leaving;
+    seat.ticket = member->seat ? member->seat->ticket() : member->awaited ? member->awaited->ticket : 0;
+    seat.commands = member->commands_before + (member->seat ? member->seat->commands_given() : 0);
+    const auto input = std::ranges::lower_bound(frame.inputs, seat.player, {}, &PlayerInput::player);
+    seat.axes = input != frame.inputs.end() ? input->axes : decltype(seat.axes){};
   }
   image.seats.resize(count);
 }
 
-void Roster::restore(const RoomImage& image, std::int64_t last_slot) {
-  for (const auto& [player, name, away, leaving] : image.seats) {
-    members_.resize(player + std::size_t{1});
-    members_.back() = Member{.name = name,
-                             .leaving = leaving,
-                             .told = away ? Told::away : Told::present,
-                             .awaited = leaving == Reason::none};
+void Roster::restore(const RoomImage& image, Patience slots, bool keeps_tickets) {
+  const auto& format = settings_->input_format;
+  for (const auto& seat : image.seats) {
+    members_.resize(seat.player + std::size_t{1});
+    auto& member = members_.back().emplace(Member{.name = seat.name,
+                                                  .leaving = seat.leaving,
+                                                  .told = seat.away ? Told::away : Told::present,
+                                                  .commands_before = seat.commands});
+    if (seat.leaving != Reason::none) continue;
+    const auto axes = format.axis_values(format.released(format.quantise({seat.axes}, {})));
+    member.awaited = std::make_unique<Awaited>(Awaited{keeps_tickets ? seat.ticket : 0, axes});
   }
   taken_ = image.seats.size();
-  awaited_until_ = last_slot;
+  patience_ = slots;
 }
 
 void Roster::gather_news(InputFrame& frame, std::int64_t slot, StepTerms terms) {
@@ -80,8 +103,7 @@ void Roster::gather_inputs(InputFrame& frame, StepTerms terms) {
     if (const auto& seat = members_[index]->seat) {
       seat->take_input(player, frame, terms);
     } else {
-      const auto& format = settings_->input_format;
-      frame.inputs.push_back({.player = player, .axes = format.axis_values(format.quantise({}, {}))});
+      frame.inputs.push_back({.player = player, .axes = members_[index]->awaited->axes});
     }
   }
 }
@@ -117,16 +139,19 @@ void Roster::follow_connection(Member& member, PlayerId player, InputFrame& fram
 }
 
 void Roster::await(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot) {
-  if (std::exchange(member.told, Told::away) == Told::present) {
+  if (slot >= patience_.leave_at) return remove(member, {Reason::timed_out});
+  if (slot >= patience_.away_at && std::exchange(member.told, Told::away) == Told::present)
     frame.away.push_back(player);
-  } else if (slot >= awaited_until_) {
-    remove(member, {Reason::timed_out});
-  }
+}
+
+void Roster::stop_awaiting(Member& member, Ticket used) {
+  const auto awaited = std::move(member.awaited);
+  if (awaited && awaited->ticket != 0 && awaited->ticket != used) lapsed_tickets_.push_back(awaited->ticket);
 }
 
 void Roster::remove(Member& member, const Goodbye& goodbye) {
   member.leaving = goodbye.reason;
-  member.awaited = false;
+  stop_awaiting(member);
   if (member.seat) closing_->add(std::move(member.seat), goodbye);
 }
 
@@ -137,7 +162,7 @@ void Roster::deliver(const StepOutput& output, const Seating& seating) {
     auto* member = staying(player);
     if (member == nullptr || member->awaited || member->seat->seated()) continue;
     if (std::ranges::any_of(output.kicks, [&](const auto& kick) { return kick.player == player; })) continue;
-    member->seat->send_seating(seating, player);
+    member->seat->send_seating(seating, player, member->commands_before);
   }
 
   for (const auto& event : output.events) {
@@ -159,6 +184,7 @@ void Roster::deliver(const StepOutput& output, const Seating& seating) {
 
 void Roster::dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state) {
   for (auto& member : members_) {
+    if (member) stop_awaiting(*member);
     if (member && member->seat) closing_->add(std::move(member->seat), goodbye, final_state);
   }
   members_.clear();

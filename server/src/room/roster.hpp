@@ -22,9 +22,20 @@ class Roster {
   // Refuses the player unless one of the two above holds.
   void admit(std::unique_ptr<Seat> seat, const Claims& claims);
 
-  void write_to(RoomImage& image) const;
-  // Before the first step. The image's players are away, until they join by name or that slot comes.
-  void restore(const RoomImage& image, std::int64_t last_slot);
+  // The frame is that of the latest step.
+  void write_to(RoomImage& image, const InputFrame& frame) const;
+
+  // When the game is told that the players who have not come back are away, and when that they have left.
+  struct Patience {
+    std::int64_t away_at = 0;
+    std::int64_t leave_at = 0;
+  };
+  // Before the first step. The image's players are awaited: by name, and with `keeps_tickets` by ticket too.
+  void restore(const RoomImage& image, Patience slots, bool keeps_tickets);
+  // Null unless that ticket is awaited.
+  [[nodiscard]] const std::string* awaited_name(Ticket ticket) const noexcept;
+  // Those that are no longer awaited, and were not used. The caller clears the list.
+  [[nodiscard]] std::vector<Ticket>& lapsed_tickets() noexcept { return lapsed_tickets_; }
 
   void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
   void prefetch() const noexcept { prefetch_all(std::span{members_}); }
@@ -64,6 +75,12 @@ class Roster {
  private:
   enum class Told : std::uint8_t { nothing, present, away };
 
+  // A player who was in the image that the room opened from, and has not come since.
+  struct Awaited {
+    Ticket ticket = 0;  // or none
+    std::array<double, max_axes> axes{};
+  };
+
   struct Member {
     [[nodiscard]] bool has_place() const noexcept { return seat || awaited; }
 
@@ -72,15 +89,18 @@ class Roster {
     std::unique_ptr<Seat> seat;     // null while they are awaited, and once they are on their way out
     Reason leaving = Reason::none;  // why, then
     Told told = Told::nothing;
-    bool awaited = false;  // they were in the image that the room opened from, and have not come since
+    std::unique_ptr<Awaited> awaited;
+    std::int64_t commands_before = 0;  // that their client sent before a recovery
     std::int64_t joined_at = 0;
     std::int64_t away_since = 0;  // a slot
   };
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view subject) const noexcept;
+  [[nodiscard]] std::optional<std::size_t> find_awaited(Ticket ticket) const noexcept;
   [[nodiscard]] Member* staying(PlayerId player) noexcept;
   void follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, StepTerms terms);
   void await(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot);
+  void stop_awaiting(Member& member, Ticket used = 0);
   void remove(Member& member, const Goodbye& goodbye);
 
   const Settings* settings_;
@@ -88,7 +108,8 @@ class Roster {
   std::vector<std::optional<Member>> members_;  // by player id
   std::size_t size_;
   std::size_t taken_ = 0;
-  std::int64_t awaited_until_ = 0;  // a slot
+  Patience patience_;
+  std::vector<Ticket> lapsed_tickets_;
 };
 
 }  // namespace tactus

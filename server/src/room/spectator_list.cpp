@@ -5,10 +5,34 @@
 namespace tactus {
 
 void SpectatorList::admit(std::unique_ptr<Seat> seat, std::string_view name) {
+  std::erase_if(awaited_, [&](const auto& awaited) { return awaited.ticket == seat->ticket(); });
   const auto known = settings_->is_open() ? spectators_.end() : std::ranges::find(spectators_, name, &Spectator::name);
   if (known != spectators_.end()) return closing_->add(std::exchange(known->seat, std::move(seat)), {Reason::replaced});
   if (!has_space()) return closing_->add(std::move(seat), {Reason::room_full, "it takes no more spectators"});
   spectators_.push_back({std::string{name}, std::move(seat)});
+}
+
+void SpectatorList::write_to(RoomImage& image) const {
+  image.spectators.resize(std::min(spectators_.size() + awaited_.size(), max_room_size));
+  for (std::size_t index = 0; auto& written : image.spectators) {
+    const bool is_here = index < spectators_.size();
+    written.name = is_here ? spectators_[index].name : awaited_[index - spectators_.size()].name;
+    written.ticket = is_here ? spectators_[index].seat->ticket() : awaited_[index - spectators_.size()].ticket;
+    ++index;
+  }
+}
+
+const std::string* SpectatorList::awaited_name(Ticket ticket) const noexcept {
+  const auto found = std::ranges::find(awaited_, ticket, &RoomImage::Seat::ticket);
+  return found != awaited_.end() ? &found->name : nullptr;
+}
+
+void SpectatorList::stop_awaiting(std::vector<Ticket>& lapsed, std::optional<std::string_view> name) {
+  std::erase_if(awaited_, [&](const auto& awaited) {
+    if (name && awaited.name != *name) return false;
+    lapsed.push_back(awaited.ticket);
+    return true;
+  });
 }
 
 void SpectatorList::follow_connections(InputFrame& frame) {

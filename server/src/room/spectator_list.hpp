@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "recording/room_image.hpp"
 #include "session/closing_sessions.hpp"
 #include "step_output.hpp"
 
@@ -17,6 +18,14 @@ class SpectatorList {
   [[nodiscard]] bool has_space() const noexcept { return size() < settings_->options.max_spectators; }
   // Refuses the spectator if there is no space. A token's second use replaces its first.
   void admit(std::unique_ptr<Seat> seat, std::string_view name);
+
+  void write_to(RoomImage& image) const;
+  // For a room that was recovered. They are awaited by their tickets, which the caller must end with `stop_awaiting`.
+  void restore(const RoomImage& image) { awaited_ = image.spectators; }
+  // Null unless that ticket is awaited.
+  [[nodiscard]] const std::string* awaited_name(Ticket ticket) const noexcept;
+  // Adds their tickets to the list: those of this name, or all.
+  void stop_awaiting(std::vector<Ticket>& lapsed, std::optional<std::string_view> name = std::nullopt);
 
   void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
 
@@ -44,6 +53,7 @@ class SpectatorList {
   const Settings* settings_;
   ClosingSessions* closing_;
   std::vector<Spectator> spectators_;
+  std::vector<RoomImage::Seat> awaited_;
 };
 
 }  // namespace tactus

@@ -53,10 +53,9 @@ bool answer_handshakes(Coordinator& coordinator, UdpSocket& socket) {
 
 }  // namespace
 
-void run_handshakes(ServerRun& run, const KeptNames& kept) {
+void run_handshakes(ServerRun& run, Inheritance inheritance) {
   Coordinator coordinator{*run.settings, *run.keys, run.lanes, system_entropy(), links_to(run)};
-  for (const auto& name : kept.sleeping) coordinator.add_sleeping_room(name);
-  for (const auto& name : kept.retired) coordinator.retire(name);
+  coordinator.inherit(std::move(inheritance), Clock::now());
 
   // The requests are taken first, so that whatever a caller has seen of a room is known when theirs is routed.
   const auto follow_threads_and_backend = [&] {

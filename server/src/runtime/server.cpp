@@ -68,6 +68,8 @@ Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<S
   }
   if (settings.options.empty_rooms == EmptyRooms::sleep && settings.options.data_dir.empty())
     throw std::invalid_argument{"sleeping rooms need a data_dir"};
+  if (settings.options.recover && settings.options.data_dir.empty())
+    throw std::invalid_argument{"recover needs a data_dir"};
   state_->keys = std::make_shared<KeyRing>(settings.options.keys);
   const auto& own_keys = settings.options.backend_keys;
   state_->backend_keys = own_keys.empty() ? state_->keys : std::make_shared<KeyRing>(own_keys);
@@ -85,6 +87,8 @@ void Server::start() {
 
   const auto parts = std::make_shared<ServerParts>(state.settings, state.keys, state.backend_keys);
   warn_of_comments(state.keys->get(), parts->run);
+  if (state.settings->options.recover && !state.settings->recovers())
+    parts->run.write_log({LogLevel::warning, "no room will be recovered, as the game does not have save and load"});
   // Before the threads, whose hooks may ask the server something at once.
   auto previous = state.latest->exchange(parts);
   try {

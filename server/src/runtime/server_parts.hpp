@@ -20,7 +20,7 @@ struct ServerParts {
   ServerRun run;
   std::string address = run.handshake_socket().address();
   SlowWork slow_work{run};
-  KeptNames kept_names = slow_work.read_kept_names();
+  Inheritance inheritance = slow_work.read_inheritance();
   BackendApi backend_api;
   Monitor monitor{run, slow_work, backend_api};
   std::optional<HttpListener> admin;

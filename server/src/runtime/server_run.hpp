@@ -15,12 +15,6 @@
 
 namespace tactus {
 
-// The rooms that earlier servers have left in the data folder.
-struct KeptNames {
-  std::vector<std::string> retired;
-  std::vector<std::string> sleeping;
-};
-
 // What all the threads of one run of a server share, from its start to its stop.
 struct ServerRun {
   // Opens the game port. Throws std::runtime_error.

@@ -30,6 +30,7 @@ template <class Work>
 std::function<void()> ServerThreads::owning(Work work) const {
   return [parts = parts_, work] {
     own_thread_run = &parts->run;
+    parts->slow_work.watch_for_crash();
     work(*parts);
     own_thread_run = nullptr;
   };
@@ -85,7 +86,7 @@ void ServerThreads::start() {
   }
   // Last, so that a start which fails has let nobody in.
   add("tactus-gate", "the handshake thread has not ended", [](ServerParts& parts) {
-    run_handshakes(parts.run, std::exchange(parts.kept_names, {}));
+    run_handshakes(parts.run, std::exchange(parts.inheritance, {}));
     parts.close_ports();
   });
 }

@@ -72,6 +72,7 @@ class ShardQueues final : public PlacementLink, public Outbox, public Telemetry 
 
   void entering(std::string_view room, std::int64_t tick, TimePoint now) override {
     running_room = {FixedName{room}, tick};
+    running_frames = {};
     activity_.publish({now, running_room.name});
   }
   void note(const VisitNote& note) override { notes_.push(note); }

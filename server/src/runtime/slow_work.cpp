@@ -2,6 +2,7 @@
 
 #include "outbox/hook_runner.hpp"
 #include "placement/room_registry.hpp"
+#include "recording/replayer.hpp"
 #include "saves/image_keeper.hpp"
 
 namespace tactus {
@@ -21,11 +22,21 @@ SlowWork::SlowWork(ServerRun& run)
         std::make_unique<PostOffice>(*run.settings, *run.keys, run.log, max_retired_names * run.settings->threads);
 }
 
-KeptNames SlowWork::read_kept_names() {
-  KeptNames kept;
-  if (post_office_) kept.retired = post_office_->retired_names();
-  if (run_->settings->game.saves) kept.sleeping = images_.list(ImageKind::sleeping);
-  return kept;
+Inheritance SlowWork::read_inheritance() {
+  const auto& settings = *run_->settings;
+  Inheritance left;
+  if (post_office_) left.retired_names = post_office_->retired_names();
+  if (settings.game.saves) left.sleeping_rooms = images_.list(ImageKind::sleeping);
+  if (!settings.recovers()) return left;
+
+  const auto now = Moment::now();
+  const auto note = std::filesystem::path{settings.options.data_dir} / "crash-note";
+  const auto crash = std::filesystem::exists(note) ? CrashNote::decode(read_whole_file(note)) : std::nullopt;
+  for (const auto& stored : post_office_->checkpoints()->read_all(crash, now))
+    left.running_rooms.push_back(plan_recovery(settings, stored, now.unix_seconds()));
+  left.ticket_secret = post_office_->checkpoints()->ticket_secret(now);
+  crash_note_.emplace(note);
+  return left;
 }
 
 void SlowWork::write_log() {
@@ -53,9 +64,13 @@ MatchTracker::Listeners SlowWork::match_listeners() {
     static_cast<void>(announcements_.push(announcement, SIZE_MAX));
   };
   if (!post_office_) return listeners;
-  listeners.closed = [this](const ClosedRoom& room, bool retires_name) {
-    post_office_->store_result(room, retires_name);
+  listeners.logged = [this](CheckpointWrite write) {
+    post_office_->checkpoints()->add(std::move(write), Clock::now());
   };
+  listeners.slept = [this](const std::string& match_id, std::int64_t tick) {
+    post_office_->remove_checkpoint(match_id, tick);
+  };
+  listeners.closed = [this](const ClosedRoom& room, MatchEnd end) { post_office_->store_result(room, end); };
   listeners.settled = [this](const ClosedRoom& room) { post_office_->send_result(room); };
   return listeners;
 }

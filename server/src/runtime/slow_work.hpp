@@ -3,6 +3,7 @@
 #include <atomic>
 #include <optional>
 
+#include "coordinator/inheritance.hpp"
 #include "outbox/match_tracker.hpp"
 #include "recording/recording_writer.hpp"
 #include "results/post_office.hpp"
@@ -19,7 +20,11 @@ class SlowWork {
   explicit SlowWork(ServerRun& run);
 
   // Before the threads begin.
-  [[nodiscard]] KeptNames read_kept_names();
+  [[nodiscard]] Inheritance read_inheritance();
+  // On each of them.
+  void watch_for_crash() const noexcept {
+    if (crash_note_) crash_note_->use_on_this_thread();
+  }
 
   void write_log();
   void write_recordings();
@@ -50,6 +55,7 @@ class SlowWork {
   std::atomic<TimePoint> writing_since_ = TimePoint::max();
   std::unique_ptr<PostOffice> post_office_;
   ImageFolder images_;
+  std::optional<CrashNoteFile> crash_note_;
   TripleBuffer<ImageStatus> image_status_;
   std::atomic<int> data_folder_users_;  // the post office holds its lock, for the keeper too
   Mailbox<Announcement> announcements_;

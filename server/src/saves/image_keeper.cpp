@@ -9,12 +9,23 @@ constexpr Duration image_retry_interval = std::chrono::seconds{2};
 
 }  // namespace
 
+void check_fit(const RoomImage& image, const Settings& settings) {
+  const auto rate = setup_for_image(image, settings.game).rate;
+  if (rate != settings.options.tick_rate) {
+    throw std::runtime_error{"it ran at " + number_text(rate.hertz()) + " ticks a second, and this server runs at " +
+                             number_text(settings.options.tick_rate.hertz())};
+  }
+  if (!image.jobs.empty() && !settings.game.work)
+    throw std::runtime_error{"it waits for jobs, and the game no longer has `work`"};
+}
+
 void ImageKeeper::store(RoomCapture& capture, TimePoint now) {
   const auto& image = capture.image;
   auto file = encode(image);
   for (const auto& save : capture.saves) store_save(image, save, file, now);
   if (capture.falls_asleep) {
     store_sleeping(image.setup.room, std::move(file), now);
+    capture.is_asleep_on_disk = !unwritten_.contains(image.setup.room);
     ++status_.sleeps;
     log_->write({.message = "room fell asleep",
                  .fields = {{"room", image.setup.room}, {"tick", static_cast<double>(image.setup.tick)}}},
@@ -96,7 +107,7 @@ ImageNews ImageKeeper::read(ImageKind kind, const ImageTask& task, TimePoint now
       return news;
     }
     auto image = decode_room_image(*file);
-    check_fit(image);
+    check_fit(image, *settings_);
     // Two rooms would otherwise share one match.
     if (kind == ImageKind::sleeping && (image.setup.room != task.name || image.match_id.empty()))
       throw std::runtime_error{"it is not this room's own image, so it can only be opened as a save"};
@@ -111,17 +122,6 @@ ImageNews ImageKeeper::read(ImageKind kind, const ImageTask& task, TimePoint now
     news.reply = {BackendStatus::unusable_save, "cannot load " + quote(task.name) + ": " + error.what()};
   }
   return news;
-}
-
-// All that can be known without running the game.
-void ImageKeeper::check_fit(const RoomImage& image) const {
-  const auto rate = setup_for_image(image, settings_->game).rate;
-  if (rate != settings_->options.tick_rate) {
-    throw std::runtime_error{"it ran at " + number_text(rate.hertz()) + " ticks a second, and this server runs at " +
-                             number_text(settings_->options.tick_rate.hertz())};
-  }
-  if (!image.jobs.empty() && !settings_->game.work)
-    throw std::runtime_error{"it waits for jobs, and the game no longer has `work`"};
 }
 
 void ImageKeeper::end_sleep(const ImageTask& task, TimePoint now) try {

@@ -11,6 +11,9 @@
 
 namespace tactus {
 
+// Throws std::runtime_error if this server cannot run the room, as far as can be known without running the game.
+void check_fit(const RoomImage& image, const Settings& settings);
+
 // Writes and reads the images of saved and of sleeping rooms. It blocks on its shelf, and owns no clock.
 class ImageKeeper {
  public:
@@ -37,7 +40,6 @@ class ImageKeeper {
   void store_sleeping(const std::string& room, Buffer file, TimePoint now);
   [[nodiscard]] std::optional<Buffer> read_file(ImageKind kind, const std::string& name);
   [[nodiscard]] ImageNews read(ImageKind kind, const ImageTask& task, TimePoint now);
-  void check_fit(const RoomImage& image) const;
   void end_sleep(const ImageTask& task, TimePoint now);
 
   const Settings* settings_;

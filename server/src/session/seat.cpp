@@ -20,8 +20,8 @@ Seat::Seat(ShardContext& context, const Admission& admission)
     : context_{&context},
       connection_{context, admission, *this},
       inputs_{context.settings.input_format, context.settings.options.tick_rate},
-      outgoing_{admission.session.first_sequence},
-      incoming_{admission.session.first_sequence},
+      outgoing_{admission.session.first_offset()},
+      incoming_{admission.session.first_offset()},
       visit_{std::make_unique<VisitLog>(context, connection_, *admission.claims)},
       ticket_{admission.ticket},
       features_{admission.session.features} {}
@@ -169,7 +169,8 @@ void Seat::after_step() {
   if (outgoing_.backlog_bytes() > backlog && backlog > max_backlog_bytes) fail(Reason::too_slow);
 }
 
-void Seat::send_seating(Seating seating, PlayerId player) {
+void Seat::send_seating(Seating seating, PlayerId player, std::int64_t commands_had) {
+  seating.commands_had = commands_had;
   seating.player = player;
   outgoing_.push(MessageType::seating, {encode(seating)});
   seated_ = true;

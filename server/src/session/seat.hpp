@@ -21,7 +21,7 @@ struct StepTerms {
 // connection, and after it has left the room it lasts until its goodbye has been delivered.
 class Seat {
  public:
-  // The admission must be for a join.
+  // The admission must have its claims.
   Seat(ShardContext& context, const Admission& admission);
   Seat(const Seat&) = delete;
   Seat& operator=(const Seat&) = delete;
@@ -52,7 +52,7 @@ class Seat {
   void read_messages(PlayerId player, InputFrame& frame, StepTerms terms);
   void take_input(PlayerId player, InputFrame& frame, StepTerms terms);
   void after_step();
-  void send_seating(Seating seating, PlayerId player);
+  void send_seating(Seating seating, PlayerId player, std::int64_t commands_had = 0);
   void send_event(std::int64_t tick, std::string_view data);
   void after_publish();
   void send(const Broadcast& broadcast, TimePoint now);
@@ -79,6 +79,7 @@ class Seat {
   [[nodiscard]] bool is_backlogged() const noexcept;
   [[nodiscard]] bool is_congested() const noexcept { return congested_; }
   [[nodiscard]] Ticket ticket() const noexcept { return ticket_; }
+  [[nodiscard]] std::int64_t commands_given() const noexcept { return commands_.given(); }
   [[nodiscard]] bool seated() const noexcept { return seated_; }
   [[nodiscard]] bool connected() const noexcept { return !held_; }
   // Whether the client is still owed a message that it may yet acknowledge.

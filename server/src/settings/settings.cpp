@@ -60,6 +60,7 @@ ServerOptions checked(ServerOptions options) {
   require(within(options.client_timeout, 2s, 1h), "client_timeout must be from 2 s to an hour");
   require(within(options.seat_grace, 0s, 1h), "seat_grace must be from 0 to an hour");
   require(within(options.token_leeway, 0s, 1h), "token_leeway must be from 0 to an hour");
+  require(within(options.checkpoint_interval, 1s, 1min), "checkpoint_interval must be from 1 s to a minute");
   require(within(options.stuck_after, 200ms, 1h), "stuck_after must be from 0.2 s to an hour");
   require(within(options.max_datagram_bytes, smallest_datagram_limit_bytes, largest_datagram_bytes),
           "max_datagram_bytes must be from 900 to 1200");

@@ -20,6 +20,7 @@ struct Settings {
   [[nodiscard]] bool is_open() const noexcept { return options.keys.empty(); }
   [[nodiscard]] bool is_lockstep() const noexcept { return options.mode == Mode::lockstep; }
   [[nodiscard]] bool takes_posts() const noexcept { return !options.post_url.empty() || options.on_post; }
+  [[nodiscard]] bool recovers() const noexcept { return options.recover && game.saves; }
   // One tick thread's share.
   [[nodiscard]] std::size_t max_rooms_of(std::size_t thread) const noexcept {
     return (options.max_rooms + threads - 1 - thread) / threads;

@@ -118,6 +118,18 @@ std::variant<HostedRoom*, Reason> Dispatcher::enter(const RoomAssignment& assign
   return rooms_->open(assigned, claims.match);
 }
 
+// Gives a client its seat from before a crash, if a room awaits it.
+bool Dispatcher::take_back(Admission admission, const Datagram& datagram) {
+  for (const auto& hosted : rooms_->all()) {
+    if (hosted->closed || !(admission.claims = hosted->room.awaited(admission.ticket))) continue;
+    auto seat = std::make_unique<Seat>(*context_, admission);
+    static_cast<void>(seat->receive(datagram));
+    hosted->room.admit(std::move(seat), *admission.claims);
+    return true;
+  }
+  return false;
+}
+
 std::optional<Drop> Dispatcher::resume(const Admission& admission, const Datagram& datagram, TimePoint now) {
   Connection connection{admission.session};
   DatagramBuffer buffer;
@@ -128,6 +140,7 @@ std::optional<Drop> Dispatcher::resume(const Admission& admission, const Datagra
   const auto used = admission;
   admissions_.erase(used.session.id);
   if (auto* seat = context_->tickets.seat_of(used.ticket)) return seat->resume(used, datagram);
+  if (used.session.follows_recovery && take_back(used, datagram)) return std::nullopt;
 
   auto out = connection.begin(buffer, now);
   write_server_packet(out, {.refusal = context_->tickets.why_void(used.ticket, now)});

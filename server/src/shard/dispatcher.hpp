@@ -23,6 +23,7 @@ class Dispatcher {
   void prefer_empty_seat(RoomAssignment& assigned, const Claims& claims) const;
   [[nodiscard]] bool is_misplaced(const RoomAssignment& assigned, const Claims& claims) const noexcept;
   [[nodiscard]] std::variant<HostedRoom*, Reason> enter(const RoomAssignment& assigned, const Claims& claims);
+  [[nodiscard]] bool take_back(Admission admission, const Datagram& datagram);
   [[nodiscard]] std::optional<Drop> resume(const Admission& admission, const Datagram& datagram, TimePoint now);
 
   ShardContext* context_;

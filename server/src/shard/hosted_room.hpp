@@ -8,7 +8,7 @@ namespace tactus {
 
 // A room, with what its shard keeps about it.
 struct HostedRoom {
-  [[nodiscard]] double age_in_seconds(TimePoint now) const noexcept { return to_seconds(now - room.loop().origin()); }
+  [[nodiscard]] double age_in_seconds(TimePoint now) const noexcept { return to_seconds(now - opened_at); }
   // Its mean share of the thread, once it is old enough to have one.
   [[nodiscard]] std::optional<double> load(TimePoint now) const noexcept {
     constexpr double seconds_for_a_mean = 0.1;
@@ -20,6 +20,7 @@ struct HostedRoom {
   OverrunAttribution attribution;
   RoomAssignment assignment;
   std::size_t group = 0;                        // of the phase schedule
+  TimePoint opened_at;                          // its time may have begun before, under a server that crashed
   Duration short_tick = std::chrono::hours{1};  // the least of its recent ticks' lengths
   bool has_ticked = false;
   bool idle_owed = false;

@@ -15,12 +15,13 @@ bool is_for(const Admission& admission, const RoomAssignment& room) noexcept {
 void OrderDesk::take(RoomOrder order, TimePoint now) {
   using enum RoomOrder::Kind;
   auto* hosted = rooms_->find(order.room.id);
-  const bool needs_room =
-      order.kind != open && order.kind != wake && order.kind != arrive && order.kind != steered_away;
+  const bool needs_room = order.kind != open && order.kind != wake && order.kind != recover && order.kind != arrive &&
+                          order.kind != steered_away;
   if (needs_room && hosted == nullptr) return;
   switch (order.kind) {
     case open:
     case wake: waiting_opens_.push_back(std::move(order)); return open_waiting_rooms(now);
+    case recover: return rooms_->recover(order.room, *order.recovery);
     case message: return hosted->room.add_message(std::move(order));
     case kick:
       return answer(order,
@@ -90,7 +91,11 @@ bool OrderDesk::is_for_departed_room(const Admission& admission) const noexcept 
 
 void OrderDesk::answer(const RoomOrder& order, BackendReply reply) const {
   const auto kind = order.kind == RoomOrder::Kind::wake ? PlacementEvent::Kind::woke : PlacementEvent::Kind::answered;
-  context_->placement.tell({.kind = kind, .room = order.room.id, .serial = order.serial, .reply = std::move(reply)});
+  context_->placement.tell({.kind = kind,
+                            .room = order.room.id,
+                            .serial = order.serial,
+                            .reply = std::move(reply),
+                            .tick = order.image ? order.image->setup.tick : 0});
 }
 
 }  // namespace tactus

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shard/room_loader.hpp"
 #include "util/current_error.hpp"
 
 namespace tactus {
@@ -66,7 +67,7 @@ std::variant<HostedRoom*, Reason> ShardRooms::open(const RoomAssignment& assigne
                         .room_size = options.room_size,
                         .options = settings.game_options,
                         .match = match};
-  auto tracked = begin_match(assigned, make_match_id(setup.seed, assigned.name));
+  auto tracked = begin_match(assigned, make_match_id(setup.seed, assigned.name), /*has_slept=*/false);
   auto simulation = create_game(setup, *tracked);
   if (!simulation) return refuse(Reason::room_crashed);
   return host(assigned, std::move(tracked), setup, {std::move(*simulation)});
@@ -77,24 +78,73 @@ std::variant<HostedRoom*, Reason> ShardRooms::open_image(const RoomOrder& order)
     note_closed(order.room.id, reason);
     return reason;
   }
-  const auto& settings = context_->settings;
-  const auto& image = *order.image;
-  auto setup = setup_for_image(image, settings.game, settings.game_options.values());
-  setup.room = order.room.name;
-
+  using enum RoomBeginning::Kind;
+  const auto& [id, name, lane, automatic, wakes] = order.room;
   timer_->lap(Phase::receive);
-  context_->telemetry.entering(setup.room, image.setup.tick, timer_->now());
-  Room::Beginning beginning{{settings.game, setup, settings.room_features, 0, spans_}, &image, order.wait};
-  load_image(beginning.simulation, image);
-  if (!settings.options.record.empty()) beginning.first_state = beginning.simulation.save();
+  const RoomLoader loader{*context_, *spans_, *order.image, name};
+  auto beginning = loader.load(wakes ? waking : from_save);
+  beginning.seat_wait = order.wait;
   timer_->lap(Phase::step);
 
-  auto id = order.room.wakes ? image.match_id : make_match_id(draw<std::uint64_t>(context_->entropy), setup.room);
-  return host(order.room, begin_match(order.room, std::move(id)), setup, std::move(beginning));
+  auto match_id = wakes ? order.image->match_id : make_match_id(draw<std::uint64_t>(context_->entropy), name);
+  return host(order.room, begin_match(order.room, std::move(match_id), wakes), loader.setup(), std::move(beginning));
+}
+
+void ShardRooms::recover(const RoomAssignment& assigned, const Recovery& recovery) {
+  // Its checkpoint stays for the next server.
+  if (shut_ || context_->outbox.room_capacity() == 0) return note_closed(assigned.id, Reason::draining);
+  auto match =
+      begin_match({.name = recovery.room, .automatic = assigned.automatic}, recovery.match_id, recovery.has_slept);
+  try {
+    if (!recovery.checkpoint) throw std::runtime_error{recovery.why_not};
+    if (rooms_.size() >= context_->max_rooms) throw std::runtime_error{std::string{describe(Reason::server_full)}};
+    timer_->lap(Phase::receive);
+    RoomLoader loader{*context_, *spans_, recovery.checkpoint->image, assigned.name};
+    auto beginning = loader.recover(*recovery.checkpoint);
+    beginning.gap = recovery.gap;
+    timer_->lap(Phase::step);
+
+    const auto& image = *beginning.image;
+    auto& room = host(assigned, match, loader.setup(), std::move(beginning))->room;
+    // The backend may have opened it ahead of its players.
+    if (image.seats.empty()) room.stay_open_until(timer_->now() + BackendCalls::usual_wait);
+    book_awaited(assigned, room, image);
+    ++(loader.why_not_caught_up().empty() ? context_->counters.rooms_caught_up : context_->counters.rooms_from_image);
+    context_->placement.tell({.kind = PlacementEvent::Kind::woke,
+                              .room = assigned.id,
+                              .reply = {.error = loader.why_not_caught_up()},
+                              .tick = room.tick()});
+  } catch (...) {
+    ++context_->counters.rooms_set_aside;
+    ++context_->counters.rooms_closed[index_of(Reason::room_crashed)];
+    match->report.was_not_recovered = true;
+    match->set_private_result(recovery.private_result);
+    match->close(Reason::room_crashed, "it could not be recovered: " + current_error());
+    if (recovery.has_slept) note_outlived(recovery.room, recovery.match_id, Reason::room_crashed);
+    note_closed(assigned.id, Reason::room_crashed);
+  }
+}
+
+// Placement then leads their tickets and their names here, and gives their seats to nobody else.
+void ShardRooms::book_awaited(const RoomAssignment& assigned, const Room& room, const RoomImage& image) {
+  for (const auto* seats : {&image.seats, &image.spectators}) {
+    for (const auto& seat : *seats) {
+      const auto claims = room.awaited(seat.ticket);
+      if (!claims) continue;
+      const Admission admission{
+          .session = {session_id(assigned.lane, 0)}, .ticket = seat.ticket, .claims = claims, .destination = assigned};
+      context_->placement.tell({PlacementEvent::Kind::arrived, std::make_unique<Admission>(admission)});
+    }
+  }
+}
+
+void ShardRooms::note_outlived(const std::string& room, const std::string& match_id, Reason reason) {
+  context_->placement.tell(
+      {.kind = PlacementEvent::Kind::outlived, .reason = reason, .reply = {.match_id = match_id}, .name = room});
 }
 
 HostedRoom* ShardRooms::host(const RoomAssignment& assigned, std::shared_ptr<TrackedMatch> match,
-                             const RoomSetup& setup, Room::Beginning beginning) {
+                             const RoomSetup& setup, RoomBeginning beginning) {
   const auto& settings = context_->settings;
   const auto& options = settings.options;
   // The room's time begins at the latest boundary of its group.
@@ -102,14 +152,19 @@ HostedRoom* ShardRooms::host(const RoomAssignment& assigned, std::shared_ptr<Tra
   const auto schedule = phase_schedule(rooms_, settings, timer_->now());
   const auto group = schedule.group_with_time();
   const auto grid = epoch_ - (slot - schedule.start_of(group)) % slot;
-  const auto origin = grid + options.tick_rate.span_of(options.tick_rate.slots_in(timer_->now() - grid));
+  const auto start = grid + options.tick_rate.span_of(options.tick_rate.slots_in(timer_->now() - grid));
+  beginning.gap = options.tick_rate.span_of(options.tick_rate.slots_in(beginning.gap));
+  beginning.is_automatic = assigned.automatic;
+  const auto origin = start - beginning.gap;
 
   // NOLINTNEXTLINE(modernize-make-shared): it cannot initialise an aggregate whose member does not move
   auto* hosted = add(std::shared_ptr<HostedRoom>{
       new HostedRoom{.room = {*context_, *closing_, std::move(match), setup, std::move(beginning), origin},
                      .attribution = {timer_->total(), slot, timer_->inquiry()},
                      .assignment = assigned,
-                     .group = group}});
+                     .group = group,
+                     .opened_at = start}});
+  context_->counters.paused += hosted->room.loop().settled_until() - origin;
   if (options.empty_rooms == EmptyRooms::run && !assigned.automatic) hosted->room.run_while_empty();
   return hosted;
 }
@@ -119,10 +174,11 @@ HostedRoom* ShardRooms::add(std::shared_ptr<HostedRoom> hosted) {
   return *tick_order_.insert(place, rooms_.emplace_back(std::move(hosted)).get());
 }
 
-std::shared_ptr<TrackedMatch> ShardRooms::begin_match(const RoomAssignment& assigned, std::string id) {
+std::shared_ptr<TrackedMatch> ShardRooms::begin_match(const RoomAssignment& assigned, std::string id, bool has_slept) {
   auto match = std::make_shared<TrackedMatch>();
   match->id = std::move(id);
-  match->has_slept = assigned.wakes;
+  match->has_slept = has_slept;
+  if (context_->settings.recovers()) match->checkpoint = std::make_shared<CheckpointPiece>();
   match->room = assigned.name;
   match->holds_name = !assigned.automatic && !context_->settings.is_open();
   if (context_->settings.takes_posts()) match->posts = std::make_unique<PostQueue>();
@@ -153,7 +209,6 @@ bool ShardRooms::falls_asleep(const HostedRoom& hosted, Reason reason) const noe
 }
 
 void ShardRooms::close(HostedRoom& hosted, Goodbye goodbye, std::string error) {
-  using enum PlacementEvent::Kind;
   auto& room = hosted.room;
   hosted.closed = true;
   try {
@@ -163,10 +218,9 @@ void ShardRooms::close(HostedRoom& hosted, Goodbye goodbye, std::string error) {
     error = current_error();
   }
   if (falls_asleep(hosted, goodbye.reason)) {
-    context_->placement.tell({.kind = fell_asleep, .name = room.name()});
+    context_->placement.tell({.kind = PlacementEvent::Kind::fell_asleep, .name = room.name()});
   } else if (hosted.assignment.wakes) {
-    context_->placement.tell(
-        {.kind = outlived, .reason = goodbye.reason, .reply = {.match_id = room.match_id()}, .name = room.name()});
+    note_outlived(room.name(), room.match_id(), goodbye.reason);
   }
 
   const auto now = timer_->now();

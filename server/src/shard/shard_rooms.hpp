@@ -25,6 +25,8 @@ class ShardRooms {
   // The same from the order's image, for a save or a room that wakes. Throws whatever keeps the game from loading it,
   // and has then changed nothing.
   [[nodiscard]] std::variant<HostedRoom*, Reason> open_image(const RoomOrder& order);
+  // Opens the room, or else ends its match, and tells placement which.
+  void recover(const RoomAssignment& assigned, const Recovery& recovery);
   // Tells the players and the hook, and settles the room's ledger. If the room is one to fall asleep, it does that
   // instead of ending its match. It stays in the list until `sweep`.
   void close(HostedRoom& hosted, Goodbye goodbye, std::string error = {});
@@ -50,9 +52,12 @@ class ShardRooms {
 
   [[nodiscard]] Reason why_not_open() const;
   [[nodiscard]] std::optional<Simulation> create_game(const RoomSetup& setup, TrackedMatch& match);
-  [[nodiscard]] std::shared_ptr<TrackedMatch> begin_match(const RoomAssignment& assigned, std::string id);
+  [[nodiscard]] std::shared_ptr<TrackedMatch> begin_match(const RoomAssignment& assigned, std::string id,
+                                                          bool has_slept);
   HostedRoom* host(const RoomAssignment& assigned, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
-                   Room::Beginning beginning);
+                   RoomBeginning beginning);
+  void book_awaited(const RoomAssignment& assigned, const Room& room, const RoomImage& image);
+  void note_outlived(const std::string& room, const std::string& match_id, Reason reason);
   [[nodiscard]] bool falls_asleep(const HostedRoom& hosted, Reason reason) const noexcept;
   HostedRoom* add(std::shared_ptr<HostedRoom> hosted);
 

@@ -26,12 +26,28 @@ Counters& Counters::operator+=(const Counters& other) noexcept {
   add(socket.drops.values, other.socket.drops.values);
   add(socket.refusals, other.socket.refusals);
 
-  for (const auto count :
-       {&Counters::ticks, &Counters::catch_up_ticks, &Counters::desyncs, &Counters::state_captures, &Counters::resumes,
-        &Counters::clamped_values, &Counters::deferred_snapshots, &Counters::congested_snapshots,
-        &Counters::congested_clients, &Counters::stale_presses, &Counters::dropped_posts, &Counters::dropped_saves,
-        &Counters::failed_loads, &Counters::room_moves, &Counters::client_frames, &Counters::client_starved_frames,
-        &Counters::client_dropped_frames, &Counters::client_mispredictions, &Counters::client_resimulated_steps}) {
+  for (const auto count : {&Counters::ticks,
+                           &Counters::catch_up_ticks,
+                           &Counters::desyncs,
+                           &Counters::state_captures,
+                           &Counters::resumes,
+                           &Counters::clamped_values,
+                           &Counters::deferred_snapshots,
+                           &Counters::congested_snapshots,
+                           &Counters::congested_clients,
+                           &Counters::stale_presses,
+                           &Counters::dropped_posts,
+                           &Counters::dropped_saves,
+                           &Counters::failed_loads,
+                           &Counters::rooms_caught_up,
+                           &Counters::rooms_from_image,
+                           &Counters::rooms_set_aside,
+                           &Counters::room_moves,
+                           &Counters::client_frames,
+                           &Counters::client_starved_frames,
+                           &Counters::client_dropped_frames,
+                           &Counters::client_mispredictions,
+                           &Counters::client_resimulated_steps}) {
     this->*count += other.*count;
   }
   for (const auto time : {&Counters::elapsed, &Counters::simulated, &Counters::paused, &Counters::pending}) {

@@ -134,6 +134,9 @@ struct Counters {
   std::uint64_t dropped_posts = 0;
   std::uint64_t dropped_saves = 0;
   std::uint64_t failed_loads = 0;  // of room images, by the game
+  std::uint64_t rooms_caught_up = 0;
+  std::uint64_t rooms_from_image = 0;  // recovered, but without their frames
+  std::uint64_t rooms_set_aside = 0;
   std::uint64_t room_moves = 0;
   std::uint64_t client_frames = 0;
   std::uint64_t client_starved_frames = 0;

@@ -228,6 +228,15 @@ void add_images(Exposition& out, const ImageStatus& images, const Counters& coun
             number(images.unwritten));
 }
 
+void add_recovery(Exposition& out, const ServerStatus& status) {
+  const auto& counters = status.counters;
+  out.counters("tactus_room_recoveries_total", "Rooms that the server before this one left running.", "outcome",
+               std::array{"caught_up", "from_image", "set_aside"},
+               std::array{counters.rooms_caught_up, counters.rooms_from_image, counters.rooms_set_aside});
+  out.gauge("tactus_checkpoint_lag_seconds", "How long the rooms' checkpoints have been waiting on the disk.",
+            to_seconds(status.outbox.checkpoint_lag));
+}
+
 void add_process(Exposition& out) {
   out.gauge("process_start_time_seconds", "When the process began, in seconds since 1970.",
             to_seconds(process_start_time.time_since_epoch()));
@@ -264,6 +273,7 @@ Metrics make_metrics(const Settings& settings, const ServerStatus& status) {
   add_backend(out, status);
   add_recordings(out, status.recordings);
   add_images(out, status.images, status.counters);
+  add_recovery(out, status);
   add_game(out, settings.game.metrics, status.counters);
   add_process(out);
   return out.finish();

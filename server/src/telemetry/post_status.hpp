@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include <tactus/time.hpp>
+
 namespace tactus {
 
 // What a server posts to its backend: how a room ended, or what a game had to say before that.
@@ -26,6 +28,7 @@ struct OutboxStatus {
   std::array<PostStatus, post_kinds.size()> kinds;
   std::uint64_t store_errors = 0;
   bool follows_crash = false;  // the data folder's last server did not stop in order
+  Duration checkpoint_lag{};
 };
 
 }  // namespace tactus

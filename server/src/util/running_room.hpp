@@ -1,5 +1,6 @@
 #pragma once
 
+#include "util/bytes.hpp"
 #include "util/fixed_name.hpp"
 
 namespace tactus {
@@ -10,6 +11,16 @@ struct RunningRoom {
   std::int64_t tick = 0;
 };
 
-inline thread_local RunningRoom running_room;  // NOLINT(*-avoid-non-const-global-variables)
+// The frames of that room that may not be on the disk yet, up to the one that it is running. Empty outside a step, and
+// on a server that does not recover.
+struct RunningFrames {
+  std::int64_t follow = 0;  // the tick before the first
+  Bytes bytes;
+};
+
+// NOLINTBEGIN(*-avoid-non-const-global-variables)
+inline thread_local RunningRoom running_room;
+inline thread_local RunningFrames running_frames;
+// NOLINTEND(*-avoid-non-const-global-variables)
 
 }  // namespace tactus

@@ -152,9 +152,9 @@ TEST_F(Placement, GivesAPlayerWhoCameTooLateAnotherRoomOnTheirThread) {
 TEST_F(Placement, SendsAResumeToItsSeatsLaneEvenAfterTheSeatHasEnded) {
   join("first");
   const auto player = join("second");
-  EXPECT_EQ(placement.lane_for(player.ticket, now), room_of(player).lane);
+  EXPECT_EQ(placement.registry().lane_of(player.ticket, now), room_of(player).lane);
   close(player, Reason::match_over);
-  EXPECT_EQ(placement.lane_for(player.ticket, now + 9min), room_of(player).lane);
+  EXPECT_EQ(placement.registry().lane_of(player.ticket, now + 9min), room_of(player).lane);
 }
 
 TEST(SeveralThreads, SeatABurstOnBadLinksInFullRoomsThatTickApart) {

@@ -89,6 +89,10 @@ TEST(AWarmTick, AllocatesNothingInLockstepWhileRecording) {
                                  {.mode = Mode::lockstep, .game_options = {{"units", "60"}}, .record = folder.path()});
 }
 
+TEST(AWarmTick, AllocatesNothingToLogItsRoom) {
+  expect_no_allocation_once_warm(GameType::of<swarm::Swarm>(), {.recover = true});
+}
+
 TEST(AWarmTick, AllocatesNothingToSaveItsRoom) {
   struct Autosaving final : Farm {
     using Farm::Farm;

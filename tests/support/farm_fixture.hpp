@@ -49,7 +49,7 @@ class FarmFixture : public ::testing::TestWithParam<Mode> {
     EXPECT_EQ(harness->metrics().value("tactus_desyncs_total"), 0);
     harness->stop_server();
     for (const auto& file : std::filesystem::directory_iterator{recordings.path()}) {
-      Replayer replayer{read_whole_file(file), {GameType::of<Farm>(), GameType::of<LargerFarm>()}};
+      Replayer replayer{read_whole_file(file), {game, GameType::of<Farm>()}};
       replayer.verify();
       replayer.approach(0);
       EXPECT_EQ(replayer.simulation().tick(), replayer.setup().tick);

@@ -3,11 +3,12 @@
 #include <array>
 #include <map>
 
+#include "recovery/stored_checkpoint.hpp"
 #include "saves/image_shelf.hpp"
 
 namespace tactus {
 
-// Stands in for the data folder's room images, and outlasts the simulated servers.
+// Stands in for the data folder's room images.
 class MemoryShelf final : public ImageShelf {
  public:
   using Files = std::map<std::string, std::string>;
@@ -32,6 +33,13 @@ class MemoryShelf final : public ImageShelf {
 
  private:
   std::array<Files, 2> files_;
+};
+
+// What one simulated server leaves for the next.
+struct SimulatedDisk {
+  MemoryShelf shelf;
+  std::map<std::string, StoredCheckpoint> checkpoints;  // by match id
+  std::optional<Key> ticket_secret;
 };
 
 }  // namespace tactus

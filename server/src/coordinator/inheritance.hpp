@@ -1,0 +1,15 @@
+#pragma once
+
+#include "placement/room_order.hpp"
+
+namespace tactus {
+
+// What earlier servers have left in the data folder.
+struct Inheritance {
+  std::vector<std::string> retired_names;
+  std::vector<std::string> sleeping_rooms;
+  std::vector<Recovery> running_rooms;  // the most recent first
+  std::optional<Key> ticket_secret;     // with which their clients can resume
+};
+
+}  // namespace tactus
