@@ -39,8 +39,8 @@ OrFault<Claims> claims_of(Json& payload) {
   if (audiences.is_string()) audiences = Json::array({audiences});
 
   if (!holds_name(subject)) return "the player's name (sub) must be text of 1 to 64 bytes";
-  if (!room.is_null() && room != "" && !holds_name(room))
-    return "the room's name (room) must be text of at most 64 bytes";
+  const bool names_no_room = room.is_null() || (room.is_string() && room.get_ref<const std::string&>().empty());
+  if (!names_no_room && !holds_name(room)) return "the room's name (room) must be text of at most 64 bytes";
   if (!expires.is_number()) return "the expiry (exp) must be given, in seconds since 1970";
   if (!not_before.is_null() && !not_before.is_number()) return "the start (nbf) must be in seconds since 1970";
   if (!spectator.is_null() && !spectator.is_boolean()) return "the claim spectator must be true or false";
