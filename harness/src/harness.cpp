@@ -248,9 +248,7 @@ void Harness::stop_server() { state_->world.server->stop(now()); }
 void Harness::restart_server() { state_->world.start_server(); }
 
 void Harness::crash_server(std::string_view room) {
-  for (auto& [match_id, stored] : state_->world.disk.checkpoints) {
-    if (stored.room == room) ++stored.crashes;
-  }
+  state_->world.disk.crashes.emplace(room, now());
   restart_server();
 }
 

@@ -39,6 +39,7 @@ class MemoryShelf final : public ImageShelf {
 struct SimulatedDisk {
   MemoryShelf shelf;
   std::map<std::string, StoredCheckpoint> checkpoints;  // by match id
+  std::multimap<std::string, TimePoint> crashes;        // by room
   std::optional<Key> ticket_secret;
 };
 

@@ -63,8 +63,17 @@ SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, s
 // At its first wake, so that a stall before that is time without a server.
 void SimulatedServer::start() {
   Inheritance left{.sleeping_rooms = disk_->shelf.list(ImageKind::sleeping), .ticket_secret = disk_->ticket_secret};
-  for (const auto& [match_id, stored] : disk_->checkpoints)
+  auto& crashes = disk_->crashes;
+  std::erase_if(crashes,
+                [this](const auto& crash) { return now().time - crash.second > StoredCheckpoint::crash_memory; });
+  for (auto next = crashes.begin(); next != crashes.end(); next = crashes.upper_bound(next->first)) {
+    if (std::cmp_greater_equal(crashes.count(next->first), StoredCheckpoint::crashes_to_set_aside))
+      left.crashing_rooms.push_back(next->first);
+  }
+  for (auto& [match_id, stored] : disk_->checkpoints) {
+    stored.crashes = static_cast<std::int64_t>(crashes.count(stored.room));
     left.running_rooms.push_back(plan_recovery(settings_, stored, now().unix_seconds()));
+  }
   coordinator_.inherit(std::move(left), now().time);
 }
 
@@ -94,13 +103,14 @@ MatchTracker::Listeners SimulatedServer::match_listeners() {
     stored.logged_at = now().unix_seconds();
     write.source->durable_tick = write.tick;
   };
-  const auto slept = [this](const std::string& match_id, std::int64_t /*tick*/) { disk_->checkpoints.erase(match_id); };
-  const auto closed = [this](const ClosedRoom& room, MatchEnd end) {
-    const auto stored = disk_->checkpoints.extract(room.match_id);
-    if (end.keeps_checkpoint)
-      disk_->shelf.write(ImageKind::save, StoredCheckpoint::save_name(room.match_id), stored.mapped().file);
+  const auto store_end = [this](const MatchEnd& end) {
+    const auto stored = disk_->checkpoints.extract(end.match_id);
+    if (stored && end.keeps_checkpoint)
+      disk_->shelf.write(ImageKind::save, StoredCheckpoint::save_name(end.match_id), stored.mapped().file);
+    for (const auto serial : end.unanswered) coordinator_.follow(ImageNews{.serial = serial}, now().time);
   };
-  return {.logged = logged, .posted = announce, .slept = slept, .closed = closed, .finished = announce};
+  const auto closed = [store_end](const ClosedRoom& /*room*/, const MatchEnd& end) { store_end(end); };
+  return {.logged = logged, .posted = announce, .slept = store_end, .closed = closed, .finished = announce};
 }
 
 Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& options) {

@@ -82,6 +82,18 @@ class Recovery(unittest.TestCase):
         server = self.serve("--recover", program=[FRAGILE])
         self.assertEqual(Api(server)("open-room", room="a")[1]["status"], "done")
 
+    def test_a_start_with_a_wrong_flag_leaves_the_rooms_for_the_right_one(self):
+        server = self.serve("--recover", program=[FRAGILE])
+        match_id = Api(server)("open-room", room="a")[1]["match_id"]
+        self.assertEqual(Api(server)("send-message", room="a", id="1", data="")[0], 200)
+        kill(server)
+        server = self.serve("--recover", "--tick-rate", "30", program=[FRAGILE])
+        eventually(lambda: "room left for another server" in server.log())
+        self.assertRegex(Api(server)("open-room", room="a")[1]["error"], "its own game and tick rate")
+        self.assertEqual(server.stop(), 0)
+        server = self.serve("--recover", program=[FRAGILE])
+        self.assertEqual(Api(server)("open-room", room="a")[1]["match_id"], match_id)
+
     def test_it_needs_a_data_folder(self):
         result = tactus("serve", "--recover")
         self.assertEqual((result.returncode, "--recover needs --data-dir" in result.stderr), (2, True))

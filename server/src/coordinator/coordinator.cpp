@@ -23,7 +23,7 @@ void Coordinator::submit(BackendRequest request, TimePoint now) {
 
 void Coordinator::follow(ImageNews news, TimePoint now) {
   switch (news.kind) {
-    case ImageNews::Kind::save_stored: return requests_.on_answer(news.serial, std::move(news.reply));
+    case ImageNews::Kind::stored: return requests_.on_answer(news.serial, std::move(news.reply));
     case ImageNews::Kind::save_read: return requests_.on_save_read(std::move(news), now);
     case ImageNews::Kind::sleeping_read: return waker_.on_read(std::move(news));
   }
@@ -93,10 +93,10 @@ bool Coordinator::begin_move(RoomId room, std::size_t thread) {
 void Coordinator::inherit(Inheritance left, TimePoint now) {
   if (left.ticket_secret) handshakes_.set_ticket_secret(*left.ticket_secret);
   for (auto& room : left.sleeping_rooms) placement_.sleeping_rooms().add(std::move(room));
-  for (const auto& room : left.retired_names) {
-    placement_.registry().retire(room);
-    // A server that was killed may have stored a match's result, and not yet removed its sleeping image.
-    waker_.on_ended(room, {}, Reason::none);
+  for (const auto& room : left.retired_names) placement_.registry().retire(room);
+  for (const auto& room : left.crashing_rooms) {
+    links_.log({LogLevel::error, "room barred, as it keeps crashing the server", {{"room", room}}});
+    placement_.sleeping_rooms().bar(room, "the room keeps crashing the server");
   }
   for (auto& room : left.running_rooms) waker_.recover(std::move(room), now);
 }

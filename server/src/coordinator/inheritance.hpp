@@ -8,8 +8,9 @@ namespace tactus {
 struct Inheritance {
   std::vector<std::string> retired_names;
   std::vector<std::string> sleeping_rooms;
-  std::vector<Recovery> running_rooms;  // the most recent first
-  std::optional<Key> ticket_secret;     // with which their clients can resume
+  std::vector<Recovery> running_rooms;      // the most recent first
+  std::vector<std::string> crashing_rooms;  // that have lately crashed the process, too often to be tried again
+  std::optional<Key> ticket_secret;         // with which their clients can resume
 };
 
 }  // namespace tactus

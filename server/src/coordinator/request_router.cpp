@@ -179,7 +179,7 @@ void RequestRouter::on_closed(RoomId room, Reason reason, TimePoint now) {
   const auto& order = closed.mapped().message_order;
   for (std::size_t index = 0; index < order.size(); ++index) {
     const auto& [data, serial] = closed.mapped().messages.at(order[index]);
-    if (!pending_.contains(serial))
+    if (!closed.mapped().pending.contains(serial))
       last_messages_.put(MessageMark::hash_of(closed.mapped().name, as_text(order[index])), data, now);
   }
   for (const auto serial : closed.mapped().pending) {

@@ -27,7 +27,7 @@ class RequestRouter {
   void submit(BackendRequest request, TimePoint now);
   void on_answer(std::uint64_t serial, BackendReply reply);
   void on_closed(RoomId room, Reason reason, TimePoint now);
-  // A save is then answered by the keeper, whatever becomes of its room.
+  // The order is then answered by whoever stores its outcome, whatever becomes of its room.
   void on_captured(std::uint64_t serial);
   void on_save_read(ImageNews news, TimePoint now);
   // For a room that has opened from the image.

@@ -3,7 +3,13 @@
 namespace tactus {
 
 void RoomWaker::recover(Recovery recovery, TimePoint now) {
-  const bool is_taken = placement_->registry().named(recovery.room) != nullptr;
+  const auto& registry = placement_->registry();
+  const bool is_taken = registry.named(recovery.room) != nullptr || registry.is_retired(recovery.room);
+  if (recovery.waits_for_its_game) {
+    links_.log(
+        {LogLevel::error, "room left for another server", {{"room", recovery.room}, {"error", recovery.why_not}}});
+    placement_->sleeping_rooms().bar(recovery.room, "the room waits for a server with its own game and tick rate");
+  }
   if (is_taken) {
     recovery.checkpoint.reset();
     recovery.why_not = "a later match has its name";

@@ -27,7 +27,7 @@ class RoomWaker {
   // Returns the image if the room has woken from it.
   [[nodiscard]] std::shared_ptr<const RoomImage> on_woke(RoomId room, std::int64_t tick, const BackendReply& reply);
   void on_closed(RoomId room, Reason reason, TimePoint now);
-  // For a room whose match has ended since it woke. The id is empty if it is not known.
+  // For a room whose match has ended since it woke.
   void on_ended(const std::string& name, std::string match_id, Reason reason);
 
  private:

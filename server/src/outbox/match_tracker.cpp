@@ -3,11 +3,20 @@
 #include "reason_table.hpp"
 
 namespace tactus {
+namespace {
+
+// Of a match that has closed. Its checkpoint stands until the image that is to replace it has been written.
+bool is_falling_asleep(const TrackedMatch& match) noexcept {
+  const auto& image = match.report.sleeping_image;
+  return match.checkpoint && image && image->is_being_written.load(std::memory_order_acquire);
+}
+
+}  // namespace
 
 void MatchTracker::follow(TimePoint now) {
   for (auto& open : open_) {
     auto& match = open.match;
-    const bool has_closed = match->has_closed.load(std::memory_order_acquire);
+    const bool has_closed = match->has_closed.load(std::memory_order_acquire) && !is_falling_asleep(*match);
     take_piece(open);
     pass_on_posts(open, has_closed);
     if (!has_closed) continue;
@@ -18,12 +27,9 @@ void MatchTracker::follow(TimePoint now) {
 
   for (auto& room : closed_) {
     settle(room, now);
-    follow_sleep(room.report);
     std::erase_if(room.report.jobs, [](const auto& job) { return job->done.load(); });
   }
-  const auto is_finished = [](const Closed& room) {
-    return room.is_settled && room.report.jobs.empty() && !room.report.sleeping_image;
-  };
+  const auto is_finished = [](const Closed& room) { return room.is_settled && room.report.jobs.empty(); };
   for (auto& room : closed_) {
     if (is_finished(room)) finish(room);
   }
@@ -40,12 +46,6 @@ void MatchTracker::take_piece(Open& open) const {
   piece->is_ready.store(false, std::memory_order_release);
 }
 
-void MatchTracker::follow_sleep(RoomReport& report) const {
-  if (!report.sleeping_image || report.sleeping_image->is_being_written.load(std::memory_order_acquire)) return;
-  const auto capture = std::move(report.sleeping_image);
-  if (capture->is_asleep_on_disk) listeners_.slept(report.closed.match_id, capture->image.setup.tick);
-}
-
 void MatchTracker::pass_on_posts(Open& open, bool has_closed) const {
   const auto& match = *open.match;
   for (std::size_t count = 0; match.posts && count <= PostQueue::capacity; ++count) {
@@ -60,8 +60,19 @@ void MatchTracker::pass_on_posts(Open& open, bool has_closed) const {
 void MatchTracker::close(const TrackedMatch& match, RoomReport report, TimePoint now) {
   for (auto& job : std::exchange(report.unsubmitted, {})) jobs_->submit_left_over(std::move(job));
   const bool is_asleep = report.is_asleep;
-  if (!is_asleep)
-    listeners_.closed(report.closed, {match.holds_name && is_final(report.closed.reason), report.was_not_recovered});
+  MatchEnd end{.match_id = match.id, .room = match.room, .unanswered = std::move(report.unanswered)};
+  if (is_asleep) {
+    const auto image = std::move(report.sleeping_image);
+    const bool is_on_disk =
+        image && !image->is_being_written.load(std::memory_order_acquire) && image->is_asleep_on_disk;
+    end.last_tick = is_on_disk ? image->image.setup.tick : -1;
+    listeners_.slept(std::move(end));
+  } else {
+    end.retires_name = match.holds_name && is_final(report.closed.reason);
+    end.has_slept = match.has_slept;
+    end.keeps_checkpoint = report.keeps_checkpoint;
+    listeners_.closed(report.closed, std::move(end));
+  }
   closed_.push_back({std::move(report), now + recording_patience, /*is_settled=*/is_asleep});
 }
 
@@ -84,10 +95,12 @@ void MatchTracker::settle(Closed& room, TimePoint now) {
 
 void MatchTracker::close_abandoned(const std::function<ClosedRoom(TrackedMatch&)>& describe, TimePoint now) {
   follow(now);
-  for (auto& open : std::exchange(open_, {})) {
-    pass_on_posts(open, /*has_closed=*/true);
+  std::erase_if(open_, [&](Open& open) {
+    if (open.match->has_closed.load(std::memory_order_acquire)) return false;
+    if (!open.match->has_slept) pass_on_posts(open, /*has_closed=*/true);
     close(*open.match, {.closed = describe(*open.match), .is_asleep = open.match->has_slept}, now);
-  }
+    return true;
+  });
   follow(now);
 }
 

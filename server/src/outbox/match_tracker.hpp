@@ -7,10 +7,16 @@
 
 namespace tactus {
 
-// What is to be stored with a match's result.
+// What is to be stored as a room closes, with its result or instead of one.
 struct MatchEnd {
+  std::string match_id;
+  std::string room;
   bool retires_name = false;
-  bool keeps_checkpoint = false;  // as a save
+  bool has_slept = false;  // so there is an image from which it must never wake again
+  // The checkpoint is removed unless it has gone past this tick, as that of a room that has woken again may have.
+  std::int64_t last_tick = INT64_MAX;
+  bool keeps_checkpoint = false;          // as a save
+  std::vector<std::uint64_t> unanswered;  // messages, to be answered then
 };
 
 // Follows each match from its opening to its hook. A match waits for its own recording and jobs, and for nothing of
@@ -25,9 +31,8 @@ class MatchTracker {
     std::function<void(CheckpointWrite)> logged;
     // On a server that recovers, a post waits until the step that made it has been logged.
     std::function<void(MatchPost)> posted;
-    // Its sleeping image, of that tick, is on the disk.
-    std::function<void(const std::string&, std::int64_t)> slept = [](const std::string&, std::int64_t) {};
-    std::function<void(const ClosedRoom&, MatchEnd)> closed = [](const ClosedRoom&, MatchEnd) {};
+    std::function<void(MatchEnd)> slept = [](const MatchEnd&) {};
+    std::function<void(const ClosedRoom&, MatchEnd)> closed = [](const ClosedRoom&, const MatchEnd&) {};
     // It now names its recording, or will do without.
     std::function<void(const ClosedRoom&)> settled = [](const ClosedRoom&) {};
     // Its jobs have ended too.
@@ -66,7 +71,6 @@ class MatchTracker {
 
   void take_piece(Open& open) const;
   void pass_on_posts(Open& open, bool has_closed) const;
-  void follow_sleep(RoomReport& report) const;
   void close(const TrackedMatch& match, RoomReport report, TimePoint now);
   void finish(Closed& room) const;
   void settle(Closed& room, TimePoint now);

@@ -35,7 +35,8 @@ struct RoomReport {
   std::vector<std::shared_ptr<Job>> unsubmitted;  // those of them for which the pool had no place
   bool is_asleep = false;                         // so its match has not ended, and nobody is told
   std::shared_ptr<const RoomCapture> sleeping_image;
-  bool was_not_recovered = false;  // so its checkpoint is to be kept as a save
+  bool keeps_checkpoint = false;          // as a save
+  std::vector<std::uint64_t> unanswered;  // the serials of messages that its checkpoint may not hold
 };
 
 // A room as the slower threads know it, from before its game is made. So it has a result even if its thread gets stuck.

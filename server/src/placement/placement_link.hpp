@@ -20,7 +20,7 @@ struct PlacementEvent {
     seated,       // the game accepted the ticket's player; told only with one_seat_per_player
     answered,     // the order with the serial was carried out, or not
     departed,     // the room has left its thread
-    captured,     // the save with the serial no longer needs its room
+    captured,     // the order with the serial no longer needs its room, and is answered once that is on the disk
     woke,         // or was recovered, at the tick. The reply says why not, or why without its frames
     fell_asleep,  // the room of the name is about to close, and its image is on its way to the disk
     outlived,     // the room of the name had woken, and its match is about to end for the reason

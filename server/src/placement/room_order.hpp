@@ -15,8 +15,9 @@ struct Recovery {
   std::string room;
   std::optional<Checkpoint> checkpoint;  // none if it is to be set aside
   std::string why_not;
-  std::string private_result;  // for its result, then
-  Duration gap{};              // since it was last logged
+  bool waits_for_its_game = false;  // instead: it is whole, and another server could recover it
+  std::string private_result;       // for its result, then
+  Duration gap{};                   // since it was last logged
   bool has_slept = false;
 };
 

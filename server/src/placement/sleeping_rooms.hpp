@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -24,8 +25,13 @@ class SleepingRooms {
     failures_.put(name, std::move(refusal), now);
   }
 
+  // For as long as this server runs. Only its start adds any.
+  void bar(const std::string& name, std::string why) { barred_[name] = std::move(why); }
+
   // Why a room of this name cannot open now, if it cannot.
   [[nodiscard]] std::optional<Goodbye> refusal(const std::string& name, TimePoint now) {
+    if (const auto found = barred_.find(name); found != barred_.end())
+      return Goodbye{Reason::room_crashed, found->second};
     if (const auto* failure = failures_.find(name, now)) return *failure;
     if (names_.size() < capacity || contains(name)) return std::nullopt;
     return Goodbye{Reason::server_full, "too many rooms are asleep"};
@@ -33,6 +39,7 @@ class SleepingRooms {
 
  private:
   std::set<std::string> names_;
+  std::map<std::string, std::string> barred_;
   RecentTable<std::string, Goodbye> failures_{max_half_open, std::chrono::seconds{5}};
 };
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 
 namespace tactus {
 namespace {
@@ -49,8 +50,8 @@ std::error_code append_to_file(const std::filesystem::path& path, Bytes bytes) n
 }
 
 std::error_code replace_private_file(const std::filesystem::path& path, Bytes bytes) {
-  const auto draft = path.string() + ".part";
-  const int file = open(draft.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_TRUNC | O_NOFOLLOW, 0600);
+  auto draft = path.string() + ".part-XXXXXX";
+  const int file = mkostemp(draft.data(), O_CLOEXEC);
   if (file < 0) return last_error();
   auto error = write_all(file, bytes);
   error = close_after(error ? error : flush_to_disk(file), file);

@@ -16,8 +16,10 @@ Recovery plan_recovery(const Settings& settings, const StoredCheckpoint& stored,
     recovery.private_result = checkpoint.latest.private_result;
     if (stored.crashes >= StoredCheckpoint::crashes_to_set_aside)
       throw std::runtime_error{"it has crashed the server twice"};
+    recovery.waits_for_its_game = true;
     check_fit(checkpoint.image, settings);
     check_fit(checkpoint.latest, settings);
+    recovery.waits_for_its_game = false;
     // Posts that were made after it may have been delivered.
     checkpoint.image.posts_made = checkpoint.latest.posts_made += ImageKeeper::post_number_gap;
     recovery.checkpoint = std::move(checkpoint);

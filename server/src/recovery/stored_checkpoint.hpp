@@ -7,8 +7,9 @@ namespace tactus {
 
 // A room's checkpoint, as a server finds it when it starts.
 struct StoredCheckpoint {
-  // A room that has crashed its process this often is not tried again.
+  // A room that has crashed its process this often is not tried again. A crash is forgotten after that time.
   static constexpr std::int64_t crashes_to_set_aside = 2;
+  static constexpr std::chrono::minutes crash_memory{10};
 
   // What is kept of a room that is set aside.
   [[nodiscard]] static std::string save_name(const std::string& match_id) { return match_id + "-crashed"; }

@@ -33,7 +33,9 @@ constexpr std::array schema{
 // A checkpoint's file is its pieces, in order of row.
 constexpr std::array checkpoint_schema{
     "CREATE TABLE IF NOT EXISTS checkpoints (match_id TEXT PRIMARY KEY, room TEXT NOT NULL, tick INTEGER NOT NULL,"
-    " logged_ms INTEGER NOT NULL, crashes INTEGER NOT NULL DEFAULT 0)",
+    " logged_ms INTEGER NOT NULL, has_ended INTEGER NOT NULL DEFAULT 0)",
+    "CREATE TABLE IF NOT EXISTS crashes (room TEXT PRIMARY KEY, count INTEGER NOT NULL, latest_ms INTEGER NOT NULL)",
+    "CREATE TABLE IF NOT EXISTS ended_sleepers (row INTEGER PRIMARY KEY, room TEXT NOT NULL, match_id TEXT NOT NULL)",
     "CREATE TABLE IF NOT EXISTS checkpoint_pieces (row INTEGER PRIMARY KEY, match_id TEXT NOT NULL, bytes BLOB NOT "
     "NULL)",
     "CREATE INDEX IF NOT EXISTS checkpoint_pieces_by_match ON checkpoint_pieces (match_id)",

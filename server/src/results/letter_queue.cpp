@@ -63,7 +63,8 @@ std::vector<const Letter*> LetterQueue::take_due(Moment now) {
   shed_excess();
   std::vector<Entry*> due;
   for (auto& [id, entry] : entries_) {
-    if (entry.stage == Stage::waiting && entry.due <= now.time) due.push_back(&entry);
+    if (entry.stage == Stage::waiting && entry.due <= now.time && (entry.row != 0 || !waits_for_folder_))
+      due.push_back(&entry);
   }
   // First attempts go first, so that letters which the backend always fails on keep no other waiting.
   std::ranges::sort(due, {}, [](const Entry* entry) {
@@ -81,9 +82,8 @@ std::vector<const Letter*> LetterQueue::take_due(Moment now) {
 }
 
 void LetterQueue::synchronise(Moment now) {
-  has_changes_ |= rider_.has_changes();
   if (now.time >= next_write_) {
-    if (has_changes_ && !write_changes(now)) next_write_ = now.time + pause_after_failed_write;
+    if (has_any_changes() && !write_changes(now)) next_write_ = now.time + pause_after_failed_write;
     if (has_unread_ && now.time >= next_turn_) leave_to_folder(max_in_memory / 2, /*failed=*/true);
     if (has_unread_ && entries_.size() <= max_in_memory / 2) read_more(now);
   }
@@ -92,37 +92,54 @@ void LetterQueue::synchronise(Moment now) {
   }
 }
 
+LetterQueue::Rider LetterQueue::as_rider() {
+  is_carried_ = true;
+  return {[this] { return has_changes_; }, [this](Moment /*now*/) { write_own(); },
+          [this](Moment now) { on_written(now); }};
+}
+
+bool LetterQueue::has_any_changes() const {
+  return !is_carried_ &&
+         (has_changes_ || std::ranges::any_of(riders_, [](const Rider& rider) { return rider.has_changes(); }));
+}
+
 bool LetterQueue::write_changes(Moment now) {
-  std::vector<std::pair<Entry*, std::int64_t>> inserted;
-  PostStatus stored;
   const auto write = [&] {
-    for (const auto& id : to_erase_) folder_->erase(id);
-    for (const auto& name : to_retire_) folder_->retire(name);
-    for (auto& [id, entry] : entries_) {
-      if (entry.row == 0) inserted.emplace_back(&entry, folder_->insert(entry.letter, entry.made));
-      if (entry.stage == Stage::fixing) folder_->replace_body(id, entry.fixed_body);
-    }
-    rider_.write(now);
-    stored = folder_->count(kind_);
+    write_own();
+    for (const auto& rider : riders_) rider.write(now);
   };
   if (!folder_->transact(write, now)) return false;
+  on_written(now);
+  for (const auto& rider : riders_) rider.on_written(now);
+  return true;
+}
 
-  rider_.on_written();
+void LetterQueue::write_own() {
+  inserted_.clear();
+  for (const auto& id : to_erase_) folder_->erase(id);
+  for (const auto& name : to_retire_) folder_->retire(name);
+  for (auto& [id, entry] : entries_) {
+    if (entry.row == 0) inserted_.emplace_back(&entry, folder_->insert(entry.letter, entry.made));
+    if (entry.stage == Stage::fixing) folder_->replace_body(id, entry.fixed_body);
+  }
+  stored_ = folder_->count(kind_);
+}
+
+void LetterQueue::on_written(Moment now) {
   for (auto& [id, entry] : entries_) {
     if (entry.stage == Stage::fixing) entry.letter.body = std::move(entry.fixed_body);
   }
-  for (const auto& [entry, row] : inserted) {
+  for (const auto& [entry, row] : inserted_) {
     entry->row = row;
     if (kind_ == PostKind::result)
       log_->write({.message = "result stored", .fields = {{"room", entry->letter.room}, {"id", entry->letter.id}}},
                   now.time);
   }
-  status_.waiting = stored.waiting;
-  status_.oldest_made = stored.oldest_made;
+  status_.waiting = stored_.waiting;
+  status_.oldest_made = stored_.oldest_made;
   to_erase_.clear();
   to_retire_.clear();
   has_changes_ = false;
-  return true;
 }
 
 void LetterQueue::read_more(Moment now) {
@@ -209,6 +226,7 @@ LetterQueue::Entries::iterator LetterQueue::give_up(Entries::iterator place, con
 }
 
 void LetterQueue::hurry() noexcept {
+  waits_for_folder_ = false;
   for (auto& [id, entry] : entries_) {
     entry.due = entry.taken_at;
     entry.back_off = std::min(entry.back_off, first_back_off);
@@ -216,8 +234,7 @@ void LetterQueue::hurry() noexcept {
 }
 
 void LetterQueue::close(Moment now) {
-  has_changes_ |= rider_.has_changes();
-  if (folder_ != nullptr && has_changes_) static_cast<void>(write_changes(now));
+  if (folder_ != nullptr && has_any_changes()) static_cast<void>(write_changes(now));
   for (auto place = entries_.begin(); place != entries_.end();)
     place = place->second.row == 0 ? give_up(place, "the server stopped") : entries_.erase(place);
   if (status_.waiting == 0) return;

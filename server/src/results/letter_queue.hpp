@@ -32,13 +32,17 @@ class LetterQueue {
   // In the same transaction as what was added before it.
   void retire(std::string name);
 
-  // Other changes that are to share this queue's transactions.
+  // Other changes that are to share a queue's transactions.
   struct Rider {
-    std::function<bool()> has_changes = [] { return false; };
-    std::function<void(Moment)> write = [](Moment) {};
-    std::function<void()> on_written = [] {};
+    std::function<bool()> has_changes;
+    std::function<void(Moment)> write;
+    std::function<void(Moment)> on_written;
   };
-  void carry(Rider rider) { rider_ = std::move(rider); }
+  void carry(Rider rider) { riders_.push_back(std::move(rider)); }
+  // From now on it is written only with the queue that carries it, whose `take_due` must come first.
+  [[nodiscard]] Rider as_rider();
+  // From now on a letter is not sent before it has been stored, until the server stops.
+  void wait_for_folder() noexcept { waits_for_folder_ = true; }
 
   // Brings the folder up to date, and gives the letters to send now. Each needs an answer, and lasts until that.
   [[nodiscard]] std::vector<const Letter*> take_due(Moment now);
@@ -68,7 +72,10 @@ class LetterQueue {
   using Entries = std::map<std::string, Entry>;
 
   void synchronise(Moment now);
+  [[nodiscard]] bool has_any_changes() const;
   [[nodiscard]] bool write_changes(Moment now);
+  void write_own();
+  void on_written(Moment now);
   void read_more(Moment now);
   void shed_excess();
   // Leaves those that are stored and have failed, or else the untried, to the folder until no more than `most` are
@@ -80,13 +87,18 @@ class LetterQueue {
   PostKind kind_;
   DataFolder* folder_;
   RateLimitedLog* log_;
-  Rider rider_;
+  std::vector<Rider> riders_;
+  bool is_carried_ = false;
+  bool waits_for_folder_ = false;
   Entries entries_;
   std::size_t in_flight_ = 0;
   std::string fault_;  // of the latest attempt, so that each is logged once
   PostStatus status_;  // where `waiting` and `oldest_made` are the folder's
 
   bool has_changes_ = true;
+  // Of the transaction that is under way.
+  std::vector<std::pair<Entry*, std::int64_t>> inserted_;
+  PostStatus stored_;
   bool has_failed_ = false;  // in the latest read
   TimePoint next_write_ = TimePoint::min();
   std::vector<std::string> to_erase_;

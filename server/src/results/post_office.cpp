@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "saves/image_folder.hpp"
-
 namespace tactus {
 namespace {
 
@@ -14,7 +12,8 @@ constexpr std::size_t max_waiting_tasks = 32'768;
 
 }  // namespace
 
-PostOffice::PostOffice(const Settings& settings, const KeyRing& keys, RateLimitedLog& log, std::size_t max_names)
+PostOffice::PostOffice(const Settings& settings, const KeyRing& keys, RateLimitedLog& log, std::size_t max_names,
+                       std::function<void(std::uint64_t)> answer)
     : options_{&settings.options}, keys_{&keys}, log_{&log} {
   if (!options_->data_dir.empty())
     folder_ = std::make_unique<DataFolder>(options_->data_dir, max_names, log, Moment::now());
@@ -22,11 +21,14 @@ PostOffice::PostOffice(const Settings& settings, const KeyRing& keys, RateLimite
     log.write_always({LogLevel::warning, "the last server on this data folder did not stop in order"});
   for (const auto kind : post_kinds) queues_.emplace_back(kind, folder_.get(), log, !url_for(kind).empty());
   if (folder_) {
-    checkpoints_ = std::make_unique<CheckpointStore>(*folder_);
-    queue_for(PostKind::post).carry(checkpoints_->writes());
-    queue_for(PostKind::result).carry(checkpoints_->removals());
+    checkpoints_ = std::make_unique<CheckpointStore>(*folder_, saves_, log, std::move(answer));
+    queue_for(PostKind::result).carry(queue_for(PostKind::post).as_rider());
+    queue_for(PostKind::result).carry(checkpoints_->as_rider());
+    // Without recovery, their rooms go on without them, so a later server must not go back to them.
+    checkpoints_->set_aside(/*all=*/!settings.recovers(), Moment::now());
   }
-  if (folder_ && !settings.recovers()) set_checkpoints_aside(Moment::now());
+  // A crash would otherwise undo the step of a post that has been delivered.
+  if (settings.recovers()) queue_for(PostKind::post).wait_for_folder();
   publish_status();
 }
 
@@ -37,10 +39,6 @@ std::vector<std::string> PostOffice::retired_names() {
 }
 
 void PostOffice::run() {
-  const auto take_tasks = [this] {
-    untaken_since_ = 0;
-    for (auto& task : tasks_.take_all()) carry_out(std::move(task), Moment::now());
-  };
   while (!tasks_.is_closed()) {
     take_tasks();
     exchange_with_backend();
@@ -60,31 +58,22 @@ void PostOffice::run() {
   publish_status();
 }
 
+void PostOffice::take_tasks() {
+  auto batch = begin_batch();
+  untaken_since_ = 0;
+  auto tasks = tasks_.take_all();
+  if (checkpoints_) checkpoints_->take_added();
+  batch.unlock();
+  for (auto& task : tasks) carry_out(std::move(task), Moment::now());
+}
+
 void PostOffice::carry_out(Task task, Moment now) {
   auto& queue = queue_for(task.letter.kind);
-  if (task.end.retires_name) queue.retire(task.letter.room);
-  if (task.end.keeps_checkpoint) keep_checkpoint(task.letter.id, task.letter.room, now);
-  if (checkpoints_ && (task.kind == Task::Kind::store_result || task.kind == Task::Kind::remove_checkpoint))
-    checkpoints_->remove(task.letter.id, task.last_tick);
-  if (url_for(task.letter.kind).empty() || task.kind == Task::Kind::remove_checkpoint) return;
+  if (task.end && task.end->retires_name) queue.retire(task.end->room);
+  if (task.end && checkpoints_) checkpoints_->end(std::move(*task.end), now);
+  if (url_for(task.letter.kind).empty() || task.kind == Task::Kind::note_sleep) return;
   if (task.kind == Task::Kind::send_result) return queue.fix(std::move(task.letter));
   queue.add(std::move(task.letter), now, /*is_draft=*/task.kind == Task::Kind::store_result);
-}
-
-// Their rooms go on without them here, so a later server must not go back to them.
-void PostOffice::set_checkpoints_aside(Moment now) {
-  for (const auto& stored : checkpoints_->read_all(std::nullopt, now)) {
-    keep_checkpoint(stored.match_id, stored.room, now);
-    checkpoints_->remove(stored.match_id);
-  }
-}
-
-void PostOffice::keep_checkpoint(const std::string& match_id, const std::string& room, Moment now) try {
-  const auto save = StoredCheckpoint::save_name(match_id);
-  ImageFolder{options_->data_dir}.write(ImageKind::save, save, checkpoints_->read_file(match_id, now));
-  log_->write({LogLevel::warning, "checkpoint set aside", {{"room", room}, {"save", save}}}, now.time);
-} catch (const std::runtime_error& error) {
-  log_->write({LogLevel::error, "checkpoint lost", {{"room", room}, {"error", error.what()}}}, now.time);
 }
 
 bool PostOffice::exchange_with_backend() {
@@ -119,16 +108,14 @@ void PostOffice::post(const MatchPost& post) {
 }
 
 void PostOffice::store_result(const ClosedRoom& room, MatchEnd end) {
-  hand_in({Task::Kind::store_result, letter_of(room, options_->audience), end});
+  hand_in({Task::Kind::store_result, letter_of(room, options_->audience), std::move(end)});
 }
 
 void PostOffice::send_result(const ClosedRoom& room) {
   hand_in({Task::Kind::send_result, letter_of(room, options_->audience)});
 }
 
-void PostOffice::remove_checkpoint(const std::string& match_id, std::int64_t tick) {
-  if (checkpoints_) hand_in({.kind = Task::Kind::remove_checkpoint, .letter = {.id = match_id}, .last_tick = tick});
-}
+void PostOffice::note_sleep(MatchEnd end) { hand_in({.kind = Task::Kind::note_sleep, .end = std::move(end)}); }
 
 // A result that was taken in always has a place for its second task.
 void PostOffice::hand_in(Task task) {

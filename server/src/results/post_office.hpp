@@ -5,6 +5,7 @@
 #include "outbox/match_tracker.hpp"
 #include "results/checkpoint_store.hpp"
 #include "results/courier.hpp"
+#include "saves/image_folder.hpp"
 #include "settings/key_ring.hpp"
 #include "settings/settings.hpp"
 #include "util/mailbox.hpp"
@@ -23,8 +24,10 @@ class PostOffice {
     return !options.data_dir.empty() || !options.result_url.empty() || !options.post_url.empty();
   }
 
-  // Opens the data folder. Throws std::runtime_error. All that it is given must outlive it.
-  PostOffice(const Settings& settings, const KeyRing& keys, RateLimitedLog& log, std::size_t max_names);
+  // Opens the data folder. Throws std::runtime_error. All that it is given must outlive it. `answer` is as a
+  // CheckpointStore's.
+  PostOffice(const Settings& settings, const KeyRing& keys, RateLimitedLog& log, std::size_t max_names,
+             std::function<void(std::uint64_t)> answer);
 
   // Before `run`.
   [[nodiscard]] std::vector<std::string> retired_names();
@@ -37,12 +40,13 @@ class PostOffice {
 
   // The rest is for other threads, and waits for neither the disk nor the backend.
 
+  // All that is handed in while this is held, checkpoints too, is stored in one transaction.
+  [[nodiscard]] std::unique_lock<std::mutex> begin_batch() { return std::unique_lock{batch_mutex_}; }
   void post(const MatchPost& post);
   // A result is stored at once, and sent after the second call.
   void store_result(const ClosedRoom& room, MatchEnd end);
   void send_result(const ClosedRoom& room);
-  // For a room whose sleeping image of that tick is on the disk.
-  void remove_checkpoint(const std::string& match_id, std::int64_t tick);
+  void note_sleep(MatchEnd end);
   void close();
 
   // For a thread that has not ended by the deadline: logs what it has not yet taken.
@@ -52,20 +56,18 @@ class PostOffice {
 
  private:
   struct Task {
-    enum class Kind : std::uint8_t { post, store_result, send_result, remove_checkpoint };
+    enum class Kind : std::uint8_t { post, store_result, send_result, note_sleep };
 
     [[nodiscard]] bool brings_letter() const noexcept { return kind == Kind::post || kind == Kind::store_result; }
 
     Kind kind = Kind::post;
     Letter letter;
-    MatchEnd end;
-    std::int64_t last_tick = INT64_MAX;  // of the checkpoint to remove
+    std::optional<MatchEnd> end;
   };
 
   void hand_in(Task task);
+  void take_tasks();
   void carry_out(Task task, Moment now);
-  void set_checkpoints_aside(Moment now);
-  void keep_checkpoint(const std::string& match_id, const std::string& room, Moment now);
   // Returns whether anything was delivered.
   bool exchange_with_backend();
   void publish_status();
@@ -76,9 +78,11 @@ class PostOffice {
   const KeyRing* keys_;
   RateLimitedLog* log_;
   std::unique_ptr<DataFolder> folder_;  // null if there is none
+  ImageFolder saves_{options_->data_dir};
   std::unique_ptr<CheckpointStore> checkpoints_;
   std::vector<LetterQueue> queues_;
   Courier courier_;
+  std::mutex batch_mutex_;  // never held while the disk is used
   Mailbox<Task> tasks_;
   TripleBuffer<OutboxStatus> status_;
   std::array<std::atomic<std::uint64_t>, post_kinds.size()> turned_away_{};

@@ -27,6 +27,13 @@ void BackendLine::answer_through(std::int64_t tick, ShardContext& context) {
     context.placement.tell({.kind = PlacementEvent::Kind::answered, .serial = unanswered_.front().serial});
 }
 
+void BackendLine::leave_to(RoomReport& report, ShardContext& context) {
+  for (; !unanswered_.empty(); unanswered_.pop_front()) {
+    report.unanswered.push_back(unanswered_.front().serial);
+    context.placement.tell({.kind = PlacementEvent::Kind::captured, .serial = report.unanswered.back()});
+  }
+}
+
 void BackendLine::write_to(RoomImage& image, bool with_messages) const {
   image.match_id = match_->id;
   image.posts_made = posts_made_;

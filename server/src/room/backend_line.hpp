@@ -25,10 +25,15 @@ class BackendLine {
 
   // Answers those that the data folder now holds, with all the steps up to the tick.
   void answer_through(std::int64_t tick, ShardContext& context);
+  // As the room closes. The rest are answered once its end has been stored.
+  void leave_to(RoomReport& report, ShardContext& context);
 
   void write_to(RoomImage& image, bool with_messages) const;
   // A save begins a new match, so it does not go on with its posts and its private result.
   void restore(const RoomImage& image, bool is_same_match);
+  [[nodiscard]] bool has_undone_messages() const noexcept {
+    return !messages_.empty() && messages_.front().serial == 0;
+  }
   // For one that was answered, and whose step a recovery has undone.
   void add_again(const Checkpoint::Message& message) {
     messages_.push_back(

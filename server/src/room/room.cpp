@@ -121,7 +121,8 @@ bool Room::wakes(TimePoint now) {
 }
 
 void Room::rest() {
-  jobs_.start({});  // those that found no place in the pool
+  jobs_.start({});                // those that found no place in the pool
+  roster_.deliver({}, seating_);  // for a client that has taken a seat without the game being told
   spectators_.deliver({}, seating_);
   replication_->rest();
   if (has_waiting_saves_) capture(RoomSaver::Occasion::between_steps);
@@ -233,7 +234,6 @@ void Room::close(const Goodbye& goodbye, std::string error, const Ledger& ledger
   spectators_.dismiss_all(goodbye, final_state);
   spectators_.stop_awaiting(roster_.lapsed_tickets());
   report_lapsed_tickets();
-  backend_.answer_through(frame_.tick, *context_);
 
   auto& report = match_->report;
   if (recorder_) {
@@ -241,6 +241,7 @@ void Room::close(const Goodbye& goodbye, std::string error, const Ledger& ledger
     report.recording = recorder_->recording();
   }
   jobs_.leave_to(report);
+  backend_.leave_to(report, *context_);
   report.closed.ledger = ledger;
   if (goodbye.reason == Reason::match_over) report.closed.result = goodbye.text;
   match_->close(goodbye.reason, std::move(error));

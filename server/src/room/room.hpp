@@ -67,6 +67,8 @@ class Room {
   [[nodiscard]] std::optional<Goodbye> ending() const;
   // Before `close`, unless the game has thrown: captures the saves that are still waiting.
   void save_at_close(bool falls_asleep);
+  // Also before it: has the checkpoint, if there is one, kept as a save.
+  void keep_checkpoint() noexcept { match_->report.keeps_checkpoint = checkpointer_ != nullptr; }
   // Dismisses the players, ends the recording, and closes the match.
   void close(const Goodbye& goodbye, std::string error, const Ledger& ledger);
 

@@ -69,9 +69,10 @@ void Room::save_at_close(bool falls_asleep) {
 }
 
 // A last step is left out: the result takes the checkpoint's place, and until then a recovery goes on from before it.
+// And the old checkpoint stays for as long as it is the only copy of a message.
 void Room::serve_checkpoint() {
   backend_.answer_through(checkpointer_->durable_tick(), *context_);
-  if (is_last_step()) return;
+  if (is_last_step() || backend_.has_undone_messages()) return;
   if (!resting_ && (!frame_.backend_messages.empty() || !simulation_.output().posts.empty())) checkpointer_->hurry();
   auto* piece = checkpointer_->begin(claimed_at_);
   if (piece == nullptr) return;

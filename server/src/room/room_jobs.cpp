@@ -36,12 +36,20 @@ void RoomJobs::start(const StepOutput& output) {
 }
 
 // Those that were refused come last, when every slot is taken, so they are refused again.
-void RoomJobs::write_to(RoomImage& image) const {
+void RoomJobs::write_to(RoomImage& image) {
+  std::ranges::move(image.jobs, std::back_inserter(spare_entries_));
   image.jobs.clear();
+  const auto add_entry = [&](std::uint32_t id, std::string_view request) {
+    if (spare_entries_.empty()) spare_entries_.emplace_back();
+    auto& entry = image.jobs.emplace_back(std::move(spare_entries_.back()));
+    spare_entries_.pop_back();
+    entry.id = id;
+    entry.request = request;
+  };
   for (const auto& [job, stage] : slots_) {
-    if (stage != Stage::free) image.jobs.push_back({job->id, job->request});
+    if (stage != Stage::free) add_entry(job->id, job->request);
   }
-  for (const auto id : refused_) image.jobs.push_back({id});
+  for (const auto id : refused_) add_entry(id, {});
 }
 
 void RoomJobs::restore(const RoomImage& image) {

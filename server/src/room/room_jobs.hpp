@@ -26,7 +26,7 @@ class RoomJobs {
   // As the room closes. They run to their end all the same.
   void leave_to(RoomReport& report);
 
-  void write_to(RoomImage& image) const;
+  void write_to(RoomImage& image);
   // Starts the image's jobs again.
   void restore(const RoomImage& image);
 
@@ -43,6 +43,7 @@ class RoomJobs {
   ShardContext* context_;
   std::vector<Slot> slots_;
   std::vector<std::uint32_t> refused_;
+  std::vector<RoomImage::Job> spare_entries_;  // of images, for their memory
 };
 
 }  // namespace tactus

@@ -32,6 +32,10 @@ void ServerRun::ask_keeper(ImageTask task) {
   if (image_tasks.push(task, SIZE_MAX)) work.image_work.post();
 }
 
+void ServerRun::tell_coordinator(ImageNews news) {
+  if (image_news.push(news, SIZE_MAX)) handshake_socket().wake();
+}
+
 void ServerRun::dismiss_keeper() {
   image_tasks.close();
   work.image_work.post();

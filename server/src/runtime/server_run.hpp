@@ -29,6 +29,7 @@ struct ServerRun {
   void submit(BackendRequest request);
 
   void ask_keeper(ImageTask task);
+  void tell_coordinator(ImageNews news);
   // The keeper ends once it has done what is left.
   void dismiss_keeper();
 

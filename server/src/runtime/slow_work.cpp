@@ -3,7 +3,6 @@
 #include "outbox/hook_runner.hpp"
 #include "placement/room_registry.hpp"
 #include "recording/replayer.hpp"
-#include "saves/image_keeper.hpp"
 
 namespace tactus {
 namespace {
@@ -19,22 +18,28 @@ SlowWork::SlowWork(ServerRun& run)
   if (!run.settings->options.record.empty()) writer_.emplace(*run.settings, run.log);
   if (PostOffice::is_needed(run.settings->options))
     post_office_ =
-        std::make_unique<PostOffice>(*run.settings, *run.keys, run.log, max_retired_names * run.settings->threads);
+        std::make_unique<PostOffice>(*run.settings, *run.keys, run.log, max_retired_names * run.settings->threads,
+                                     [this](std::uint64_t serial) { run_->tell_coordinator({.serial = serial}); });
 }
 
 Inheritance SlowWork::read_inheritance() {
   const auto& settings = *run_->settings;
   Inheritance left;
   if (post_office_) left.retired_names = post_office_->retired_names();
-  if (settings.game.saves) left.sleeping_rooms = images_.list(ImageKind::sleeping);
-  if (!settings.recovers()) return left;
+  if (!settings.game.saves || settings.options.data_dir.empty()) return left;
 
   const auto now = Moment::now();
+  auto& checkpoints = *post_office_->checkpoints();
+  keeper_.set_aside_ended(checkpoints.read_ended_sleepers(now), now.time);
+  left.sleeping_rooms = images_.list(ImageKind::sleeping);
+  if (!settings.recovers()) return left;
+
   const auto note = std::filesystem::path{settings.options.data_dir} / "crash-note";
   const auto crash = std::filesystem::exists(note) ? CrashNote::decode(read_whole_file(note)) : std::nullopt;
-  for (const auto& stored : post_office_->checkpoints()->read_all(crash, now))
+  left.crashing_rooms = checkpoints.count_crash(crash, now);
+  for (const auto& stored : checkpoints.read_running(now))
     left.running_rooms.push_back(plan_recovery(settings, stored, now.unix_seconds()));
-  left.ticket_secret = post_office_->checkpoints()->ticket_secret(now);
+  left.ticket_secret = checkpoints.ticket_secret(now);
   crash_note_.emplace(note);
   return left;
 }
@@ -67,20 +72,22 @@ MatchTracker::Listeners SlowWork::match_listeners() {
   listeners.logged = [this](CheckpointWrite write) {
     post_office_->checkpoints()->add(std::move(write), Clock::now());
   };
-  listeners.slept = [this](const std::string& match_id, std::int64_t tick) {
-    post_office_->remove_checkpoint(match_id, tick);
-  };
-  listeners.closed = [this](const ClosedRoom& room, MatchEnd end) { post_office_->store_result(room, end); };
+  listeners.slept = [this](MatchEnd end) { post_office_->note_sleep(std::move(end)); };
+  listeners.closed = [this](const ClosedRoom& room, MatchEnd end) { post_office_->store_result(room, std::move(end)); };
   listeners.settled = [this](const ClosedRoom& room) { post_office_->send_result(room); };
   return listeners;
 }
 
 void SlowWork::track_matches() {
   MatchTracker tracker{run_->work.jobs, match_listeners()};
+  const auto begin_batch = [this] {
+    return post_office_ ? post_office_->begin_batch() : std::unique_lock<std::mutex>{};
+  };
   const auto follow = [&] {
     for (auto& ticks : run_->ticks) {
       while (auto match = ticks.queues().next_match()) tracker.add(std::move(*match));
     }
+    const auto batch = begin_batch();
     tracker.follow(Clock::now());
     has_matches_ = !tracker.empty();
     late_recordings_ = tracker.late_recordings();
@@ -91,7 +98,9 @@ void SlowWork::track_matches() {
     last_look = run_->ticks_ended();
   }
 
+  auto last_batch = begin_batch();
   tracker.close_abandoned([this](TrackedMatch& match) { return describe_abandoned(match); }, Clock::now());
+  last_batch = {};
   for (; !tracker.empty() && Clock::now() < run_->orders.wind_down_deadline.load(); follow())
     std::this_thread::sleep_for(poll_interval / 10);
   const auto unfinished_jobs = tracker.finish_all();
@@ -145,9 +154,6 @@ void SlowWork::deliver_post() {
 }
 
 void SlowWork::keep_images() {
-  ImageKeeper keeper{*run_->settings, images_, run_->log, [this](ImageNews news) {
-                       if (run_->image_news.push(news, SIZE_MAX)) run_->work.wake_coordinator();
-                     }};
   for (bool last_look = false; !last_look;) {
     run_->work.image_work.wait_for(std::chrono::seconds{1});
     last_look = run_->image_tasks.is_closed();
@@ -159,13 +165,13 @@ void SlowWork::keep_images() {
     // A room that has moved may have one in each of two queues.
     std::ranges::stable_sort(captures, {}, [](const auto& capture) { return capture->image.setup.tick; });
 
-    for (const auto& capture : captures) keeper.store(*capture, Clock::now());
-    for (const auto& task : tasks) keeper.carry_out(task, Clock::now());
-    keeper.retry(Clock::now());
-    image_status_.publish(keeper.status());
-    run_->work.unwritten_images = keeper.status().unwritten;
+    for (const auto& capture : captures) keeper_.store(*capture, Clock::now());
+    for (const auto& task : tasks) keeper_.carry_out(task, Clock::now());
+    keeper_.retry(Clock::now());
+    image_status_.publish(keeper_.status());
+    run_->work.unwritten_images = keeper_.status().unwritten;
   }
-  keeper.close(Clock::now());
+  keeper_.close(Clock::now());
   leave_data_folder();
 }
 

@@ -9,6 +9,7 @@
 #include "results/post_office.hpp"
 #include "runtime/server_run.hpp"
 #include "saves/image_folder.hpp"
+#include "saves/image_keeper.hpp"
 
 namespace tactus {
 
@@ -55,6 +56,8 @@ class SlowWork {
   std::atomic<TimePoint> writing_since_ = TimePoint::max();
   std::unique_ptr<PostOffice> post_office_;
   ImageFolder images_;
+  ImageKeeper keeper_{*run_->settings, images_, run_->log,
+                      [this](ImageNews news) { run_->tell_coordinator(std::move(news)); }};
   std::optional<CrashNoteFile> crash_note_;
   TripleBuffer<ImageStatus> image_status_;
   std::atomic<int> data_folder_users_;  // the post office holds its lock, for the keeper too

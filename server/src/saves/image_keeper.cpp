@@ -19,6 +19,11 @@ void check_fit(const RoomImage& image, const Settings& settings) {
     throw std::runtime_error{"it waits for jobs, and the game no longer has `work`"};
 }
 
+void ImageKeeper::set_aside_ended(const std::vector<EndedSleeper>& ended, TimePoint now) {
+  for (const auto& [room, match_id] : ended)
+    end_sleep({.kind = ImageTask::Kind::set_sleeping_aside, .name = room, .match_id = match_id}, now);
+}
+
 void ImageKeeper::store(RoomCapture& capture, TimePoint now) {
   const auto& image = capture.image;
   auto file = encode(image);
@@ -50,7 +55,7 @@ void ImageKeeper::store_save(const RoomImage& image, const RoomCapture::Save& sa
     entry = {LogLevel::error, "room not saved", entry.fields};
   }
   log_->write(entry, now);
-  if (save.serial != 0) tell_({ImageNews::Kind::save_stored, save.serial, std::move(reply)});
+  if (save.serial != 0) tell_({ImageNews::Kind::stored, save.serial, std::move(reply)});
 }
 
 void ImageKeeper::store_sleeping(const std::string& room, Buffer file, TimePoint now) {
@@ -108,6 +113,8 @@ ImageNews ImageKeeper::read(ImageKind kind, const ImageTask& task, TimePoint now
     }
     auto image = decode_room_image(*file);
     check_fit(image, *settings_);
+    if (kind == ImageKind::sleeping && ended_matches_.contains(image.match_id))
+      throw std::runtime_error{"its match has ended"};
     // Two rooms would otherwise share one match.
     if (kind == ImageKind::sleeping && (image.setup.room != task.name || image.match_id.empty()))
       throw std::runtime_error{"it is not this room's own image, so it can only be opened as a save"};
@@ -128,7 +135,7 @@ void ImageKeeper::end_sleep(const ImageTask& task, TimePoint now) try {
   const auto file = read_file(ImageKind::sleeping, task.name);
   if (!file) return;
   const auto match_id = decode_room_image(*file).match_id;
-  if (!task.match_id.empty() && match_id != task.match_id) return;
+  if (match_id != task.match_id) return;
   if (task.kind == ImageTask::Kind::set_sleeping_aside) {
     shelf_->write(ImageKind::save, match_id, *file);
     log_->write({LogLevel::warning, "sleeping room set aside", {{"room", task.name}, {"save", match_id}}}, now);
@@ -138,6 +145,7 @@ void ImageKeeper::end_sleep(const ImageTask& task, TimePoint now) try {
   shelf_->remove(ImageKind::sleeping, task.name);
 } catch (const std::runtime_error& error) {
   ++status_.failed_writes;
+  ended_matches_.insert(task.match_id);
   log_->write({LogLevel::error, "an ended room keeps its image", {{"room", task.name}, {"error", error.what()}}}, now);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "outbox/room_capture.hpp"
 #include "saves/image_shelf.hpp"
@@ -14,6 +15,11 @@ namespace tactus {
 // Throws std::runtime_error if this server cannot run the room, as far as can be known without running the game.
 void check_fit(const RoomImage& image, const Settings& settings);
 
+struct EndedSleeper {
+  std::string room;
+  std::string match_id;
+};
+
 // Writes and reads the images of saved and of sleeping rooms. It blocks on its shelf, and owns no clock.
 class ImageKeeper {
  public:
@@ -25,6 +31,9 @@ class ImageKeeper {
   ImageKeeper(const Settings& settings, ImageShelf& shelf, RateLimitedLog& log, std::function<void(ImageNews)> tell)
       : settings_{&settings}, shelf_{&shelf}, log_{&log}, tell_{std::move(tell)} {}
 
+  // First, for matches that had slept before earlier servers stored their results. A server that was killed just then,
+  // or whose disk failed, has left such a match's image behind.
+  void set_aside_ended(const std::vector<EndedSleeper>& ended, TimePoint now);
   // A capture must be stored before the tasks that were made after it are carried out.
   void store(RoomCapture& capture, TimePoint now);
   void carry_out(const ImageTask& task, TimePoint now);
@@ -47,6 +56,7 @@ class ImageKeeper {
   RateLimitedLog* log_;
   std::function<void(ImageNews)> tell_;
   std::map<std::string, Buffer> unwritten_;  // no room opens while there are many
+  std::set<std::string> ended_matches_;      // whose images could not be removed
   TimePoint next_retry_ = TimePoint::min();
   ImageStatus status_;
 };

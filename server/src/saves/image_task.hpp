@@ -20,14 +20,14 @@ struct ImageTask {
   Kind kind = Kind::read_save;
   std::string name;
   std::uint64_t serial = 0;  // comes back with what was read
-  std::string match_id;      // for the last two: an image of any other match is left alone. Empty for any
+  std::string match_id;      // for the last two: an image of any other match is left alone.
 };
 
-// What the keeper answers.
+// What the keeper answers. The post office also says `stored`, of a message that a room had in its last steps.
 struct ImageNews {
-  enum class Kind : std::uint8_t { save_stored, save_read, sleeping_read };
+  enum class Kind : std::uint8_t { stored, save_read, sleeping_read };
 
-  Kind kind = Kind::save_stored;
+  Kind kind = Kind::stored;
   std::uint64_t serial = 0;
   BackendReply reply;
   std::shared_ptr<const RoomImage> image;  // if one was read

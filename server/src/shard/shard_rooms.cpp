@@ -91,7 +91,11 @@ std::variant<HostedRoom*, Reason> ShardRooms::open_image(const RoomOrder& order)
 }
 
 void ShardRooms::recover(const RoomAssignment& assigned, const Recovery& recovery) {
-  // Its checkpoint stays for the next server.
+  // In these cases, its checkpoint stays for the next server.
+  if (recovery.waits_for_its_game) {
+    ++context_->counters.rooms_set_aside;
+    return note_closed(assigned.id, Reason::none);
+  }
   if (shut_ || context_->outbox.room_capacity() == 0) return note_closed(assigned.id, Reason::draining);
   auto match =
       begin_match({.name = recovery.room, .automatic = assigned.automatic}, recovery.match_id, recovery.has_slept);
@@ -117,7 +121,7 @@ void ShardRooms::recover(const RoomAssignment& assigned, const Recovery& recover
   } catch (...) {
     ++context_->counters.rooms_set_aside;
     ++context_->counters.rooms_closed[index_of(Reason::room_crashed)];
-    match->report.was_not_recovered = true;
+    match->report.keeps_checkpoint = true;
     match->set_private_result(recovery.private_result);
     match->close(Reason::room_crashed, "it could not be recovered: " + current_error());
     if (recovery.has_slept) note_outlived(recovery.room, recovery.match_id, Reason::room_crashed);
@@ -226,6 +230,8 @@ void ShardRooms::close(HostedRoom& hosted, Goodbye goodbye, std::string error) {
   const auto now = timer_->now();
   auto ledger = room.loop().ledger(now);
   ledger.paused += std::exchange(ledger.pending, 0);
+  const bool lasts = context_->settings.options.empty_rooms != EmptyRooms::close && !hosted.assignment.automatic;
+  if (lasts && goodbye.reason == Reason::room_crashed) room.keep_checkpoint();
   room.close(goodbye, std::move(error), ledger);
   note_closed(hosted.assignment.id, goodbye.reason);
 

@@ -285,12 +285,12 @@ TEST_F(Recordings, WithAFeatureOfALaterReleaseAreRefusedByItsNumber) {
                       .game = "tally",
                       .game_version = "1",
                       .origin = Origin{.room_size = 1},
-                      .features = {1U << 9U}};
+                      .features = {1U << 30U}};
   Buffer file;
   append_file_header(file);
   append_block(file, BlockType::setup, 0, encode(setup));
   EXPECT_THAT([&] { Replayer(file, games); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("a later release of Tactus, for feature 9")));
+              ThrowsMessage<std::runtime_error>(HasSubstr("a later release of Tactus, for feature 30")));
 }
 
 }  // namespace

@@ -60,6 +60,13 @@ TEST_P(BackendCall, ClosesARoomThatNobodyCameToEvenInAPause) {
   EXPECT_NE(harness.open_room("final").get().match_id, first.match_id);
 }
 
+TEST_P(BackendCall, ThatPausesTheRoomLeavesAPlayerFreeToTakeOverTheirSeat) {
+  enter("ada");
+  ASSERT_EQ(send("1", "pause"), BackendStatus::done);
+  harness.run_for(1s);
+  EXPECT_EQ(enter("ada").client().state(), ClientState::playing);
+}
+
 TEST_P(BackendCall, SaysWhyARoomDidNotOpen) {
   EXPECT_EQ(harness.open_room("broken").get().status, BackendStatus::room_crashed);
   EXPECT_EQ(harness.open_room("broken").get().status, BackendStatus::already_ended);

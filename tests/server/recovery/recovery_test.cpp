@@ -101,6 +101,37 @@ TEST_P(CrashRecovery, KeepsAnsweredMessagesAndUnfinishedJobsAndRepeatsNoPost) {
   EXPECT_EQ(closed.size(), 1U);
 }
 
+TEST_P(CrashRecovery, SeatsThePlayersOfAPausedRoomSoThatTheyCanGoOn) {
+  auto& ada = enter("ada");
+  ASSERT_EQ(order("pause"), BackendStatus::done);
+  crash();
+  expect_back(ada);
+  ASSERT_EQ(ada.client().send_command("end"), SendResult::queued);
+  EXPECT_EQ(run_until_closed(*harness, ada).reason, Reason::match_over);
+}
+
+TEST_P(CrashRecovery, KeepsTheCheckpointOfALastingRoomWhoseGameThrows) {
+  options.server.empty_rooms = EmptyRooms::sleep;
+  start(game);
+  enter("ada");
+  order("throw");
+  harness->run_for(1s);
+  EXPECT_THAT(load<Farm>(harness->saves().at(closed.at(0).match_id + "-crashed")).game->log, ElementsAre("+ada"));
+}
+
+TEST_P(CrashRecovery, BarsASleepingRoomThatCrashesTheServerAsItWakesAndKeepsItsImage) {
+  options.server.empty_rooms = EmptyRooms::sleep;
+  start(game);
+  enter("ada").client().leave();
+  harness->run_for(1s);
+  for (int count = 0; count < 2; ++count) harness->crash_server("home");
+  EXPECT_THAT(run_until_closed(*harness, knock("ada", "home")).text, HasSubstr("keeps crashing"));
+  harness->run_for(11min);
+  harness->restart_server();
+  enter("ada");
+  EXPECT_EQ(farm().log.size(), 3U);
+}
+
 TEST_P(CrashRecovery, FindsAServerThatWasDownForLongerThanTheClientsTimeout) {
   auto& ada = enter("ada");
   crash(25s);
@@ -194,18 +225,20 @@ TEST_P(CrashRecovery, LeavesARoomThatFellAsleepAsleepAndTakesOneThatWokeFromItsC
   EXPECT_TRUE(harness->sleeping_rooms().empty());
 }
 
+// Its steps depend on something that is no part of its state.
+struct Fickle final : Farm {
+  using Farm::Farm;
+  void step(Tick& tick) override {
+    static std::int64_t calls = 0;
+    steps = ++calls;
+    Farm::step(tick);
+  }
+};
+
 struct SnapshotRecovery : CrashRecovery {};
 INSTANTIATE_TEST_SUITE_P(Of, SnapshotRecovery, ::testing::Values(Mode::snapshot), name_of_mode);
 
 TEST_P(SnapshotRecovery, AGameThatIsNotDeterministicGoesBackToItsImageAndIsToldAllAgain) {
-  struct Fickle final : Farm {
-    using Farm::Farm;
-    void step(Tick& tick) override {
-      static std::int64_t calls = 0;
-      steps = ++calls;
-      Farm::step(tick);
-    }
-  };
   start(GameType::of<Fickle>());
   auto& ada = enter("ada");
   harness->run_for(6s);
@@ -223,6 +256,19 @@ TEST_P(SnapshotRecovery, AGameThatIsNotDeterministicGoesBackToItsImageAndIsToldA
   EXPECT_EQ(late.client().ending().reason, Reason::timed_out);
   EXPECT_EQ(recoveries("from_image"), 1);
   EXPECT_THAT(logged, ::testing::Contains("room recovered without its frames"));
+}
+
+TEST_P(SnapshotRecovery, LosesNoAnsweredMessageToASecondCrashWhileItGivesThemAgain) {
+  start(GameType::of<Fickle>());
+  ASSERT_TRUE(harness->open_room("home").get().ok());
+  harness->run_for(100ms);
+  for (int count = 0; count < 100; ++count) ASSERT_EQ(order(std::to_string(count)), BackendStatus::done);
+  for (int crashes = 0; crashes < 3; ++crashes) {
+    harness->restart_server();
+    harness->run_for(50ms);
+  }
+  harness->run_for(1s);
+  EXPECT_EQ(farm().log.size(), 100U);
 }
 
 TEST(CrashRecoveryOfSamples, HasEveryBotPlayingAgainWithinTwoSecondsOnWifi) {

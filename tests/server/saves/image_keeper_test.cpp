@@ -83,6 +83,15 @@ TEST_F(ImagesOnDisk, ThatAreNeverWrittenAreLoggedAsLost) {
   EXPECT_THAT(logged.back(), HasSubstr("sleeping room lost"));
 }
 
+TEST_F(ImagesOnDisk, OfAMatchThatHasEndedNeverWakeEvenIfTheyCannotBeSetAside) {
+  fall_asleep("home", "first");
+  std::filesystem::remove_all(scratch.path() / "saves");
+  std::ofstream{scratch.path() / "saves"} << "in the way";
+  keeper.set_aside_ended({{"home", "first"}}, now);
+  keeper.carry_out({ImageTask::Kind::read_sleeping, "home"}, now);
+  EXPECT_THAT(news.back().reply.error, HasSubstr("its match has ended"));
+}
+
 TEST_F(ImagesOnDisk, AreRemovedOnlyForTheirOwnMatch) {
   fall_asleep("home", "second");
   keeper.carry_out({.kind = ImageTask::Kind::remove_sleeping, .name = "home", .match_id = "first"}, now);
