@@ -242,7 +242,7 @@ class Scenario {
     const auto id = std::to_string(1'000'000 + ++messages_sent_);
     const auto* room = pick({"red", "blue", "auto-1"});
     for (int count = 0; count < 2; ++count) harness_.send_message(room, id, id);
-    if (options_.tick_threads == 1 || !random_.chance(0.2)) return;
+    if (options_.tick_threads == 1 || !random_.chance(0.2) || is_down()) return;
     if (random_.chance(0.8)) room = pick({drill_rooms[0], drill_rooms[0], drill_rooms[1]});
     was_slow_ = true;
     harness_.set_room_step_cost(*slow_rooms_.insert(room).first, from_seconds(1.5 / world_.hertz));
@@ -285,6 +285,9 @@ class Scenario {
     stalled_until_ = harness_.now() + down;
   }
 
+  // Slow steps would then make its rooms take longer to catch up than any patience.
+  [[nodiscard]] bool is_down() const noexcept { return options_.server.recover && harness_.now() <= stalled_until_; }
+
   void restart() {
     for (auto& guest : guests_) {
       excuse_a_drop(guest);
@@ -293,6 +296,7 @@ class Scenario {
     }
     tap_.note_restart();
     harness_.restart_server();
+    stalled_until_ = std::max(stalled_until_, harness_.now());
   }
 
   void partition(Guest& guest, Duration span) {
@@ -319,6 +323,7 @@ class Scenario {
       stalled_until_ = std::max(stalled_until_, harness_.now() + span);
       harness_.stall_server(span);
     } else if (dice < 14) {
+      if (is_down()) return;
       was_slow_ = true;
       harness_.set_step_cost(from_seconds(pick({0.0, 0.5, 1.5}) / world_.hertz));
     } else if (dice < 20) {

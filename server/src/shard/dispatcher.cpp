@@ -123,6 +123,7 @@ bool Dispatcher::take_back(Admission admission, const Datagram& datagram) {
   for (const auto& hosted : rooms_->all()) {
     if (hosted->closed || !(admission.claims = hosted->room.awaited(admission.ticket))) continue;
     auto seat = std::make_unique<Seat>(*context_, admission);
+    context_->tickets.hold(admission.ticket, *seat);  // for a later attempt that comes before its seating
     static_cast<void>(seat->receive(datagram));
     hosted->room.admit(std::move(seat), *admission.claims);
     return true;

@@ -132,6 +132,19 @@ TEST_P(CrashRecovery, BarsASleepingRoomThatCrashesTheServerAsItWakesAndKeepsItsI
   EXPECT_EQ(farm().log.size(), 3U);
 }
 
+TEST_P(CrashRecovery, KeepsAClientThatTriedTwiceWhileAnotherRoomWasCatchingUp) {
+  options.tick_threads = 1;
+  start(game);
+  for (const char* room : {"a", "b", "c"}) ASSERT_TRUE(harness->open_room(room).get().ok());
+  auto& ada = enter("ada");
+  harness->run_for(3s);
+  harness->restart_server();
+  harness->set_step_cost(8ms);
+  harness->run_for(1s);
+  harness->set_step_cost(0ms);
+  expect_back(ada, 1, 10s);
+}
+
 TEST_P(CrashRecovery, FindsAServerThatWasDownForLongerThanTheClientsTimeout) {
   auto& ada = enter("ada");
   crash(25s);
