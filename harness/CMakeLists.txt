@@ -1,5 +1,7 @@
 tactus_library(harness
   USES core proto server client
   SOURCES
-    bot.cpp bot_fleet.cpp determinism.cpp display_clock.cpp harness.cpp link.cpp link_trace.cpp
-    simulated_server.cpp simulated_thread.cpp)
+    bots/bot.cpp bots/bot_fleet.cpp bots/display_clock.cpp
+    check/determinism.cpp
+    links/link.cpp links/link_trace.cpp
+    simulation/harness.cpp simulation/simulated_server.cpp simulation/simulated_thread.cpp simulation/world.cpp)

@@ -5,10 +5,12 @@ tactus_library(server
     backend/backend_api.cpp backend/backend_request.cpp backend/request_verifier.cpp
     coordinator/coordinator.cpp coordinator/request_router.cpp coordinator/room_balancer.cpp coordinator/room_mover.cpp
     coordinator/room_waker.cpp
+    handover/giver.cpp handover/heir.cpp handover/incoming_room.cpp handover/outgoing_room.cpp handover/peer_dialer.cpp
     handshake/handshake_server.cpp handshake/join_checks.cpp
     http/http_listener.cpp http/http_message.cpp
     lockstep/desync_repair.cpp lockstep/lockstep_replication.cpp
     outbox/hook_runner.cpp outbox/job.cpp outbox/match_tracker.cpp
+    peer/live_room.cpp peer/peer_link.cpp peer/peer_messages.cpp
     placement/room_placement.cpp placement/room_registry.cpp
     platform/cgroup.cpp platform/crash_note.cpp
     platform/files.cpp platform/thread.cpp platform/thread_probe.cpp platform/udp_socket.cpp
@@ -17,17 +19,17 @@ tactus_library(server
     results/checkpoint_store.cpp
     results/courier.cpp results/data_folder.cpp results/database.cpp results/letter.cpp results/letter_queue.cpp
     results/post_office.cpp
-    room/backend_line.cpp room/checkpointer.cpp room/room.cpp room/room_images.cpp
+    room/backend_line.cpp room/checkpointer.cpp room/room.cpp room/room_hand_over.cpp room/room_images.cpp
     room/room_jobs.cpp room/room_saver.cpp room/roster.cpp room/spectator_list.cpp
     runtime/handshake_thread.cpp runtime/monitor.cpp runtime/server.cpp runtime/server_parts.cpp
     runtime/server_run.cpp runtime/server_threads.cpp runtime/shard_queues.cpp runtime/slow_work.cpp
     runtime/tick_thread.cpp
     saves/image_folder.cpp saves/image_keeper.cpp
     session/client_connection.cpp session/closing_sessions.cpp session/input_queue.cpp session/path_validator.cpp
-    session/seat.cpp session/time_reporter.cpp session/visit_log.cpp
+    session/seat.cpp session/seat_hand_over.cpp session/signposts.cpp session/time_reporter.cpp session/visit_log.cpp
     settings/settings.cpp
-    shard/dispatcher.cpp shard/order_desk.cpp shard/room_costs.cpp shard/room_loader.cpp
-    shard/shard.cpp shard/shard_rooms.cpp
+    shard/arriving_rooms.cpp shard/departing_rooms.cpp shard/dispatcher.cpp shard/order_desk.cpp shard/room_costs.cpp
+    shard/room_loader.cpp shard/shard.cpp shard/shard_rooms.cpp
     snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/lingering_entities.cpp
     snapshot/snapshot_encoder.cpp snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
     status/history.cpp status/incident_log.cpp status/status_json.cpp

@@ -52,6 +52,7 @@ tactus_tests(shared
 tactus_tests(server
   server/backend/backend_api_test.cpp server/backend/backend_calls_test.cpp
   server/coordinator/room_move_test.cpp
+  server/handover/failed_hand_over_test.cpp server/handover/hand_over_test.cpp
   server/handshake/admission_test.cpp server/handshake/handshake_server_test.cpp server/handshake/join_checks_test.cpp
   server/lockstep/large_state_test.cpp server/lockstep/lockstep_test.cpp
   server/placement/room_placement_test.cpp
@@ -112,7 +113,9 @@ tactus_configure(fuzzer)
 target_link_libraries(fuzzer PRIVATE fuzz_targets)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
-add_executable(simulator simulator/main.cpp simulator/scenario.cpp simulator/visitor.cpp simulator/witness.cpp)
+add_executable(simulator simulator/hand_overs.cpp simulator/main.cpp simulator/one_server.cpp simulator/tap.cpp
+  simulator/visitor.cpp simulator/witness.cpp)
+target_link_options(simulator PRIVATE LINKER:--wrap=crypto_aead_chacha20poly1305_ietf_encrypt)
 tactus_configure(simulator)
 target_link_libraries(simulator PRIVATE tactus_core_internal tactus_proto_internal tactus_harness_internal fmt::fmt)
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)

@@ -22,6 +22,15 @@ class FixedStep {
   FixedStep(TimePoint origin, Rate rate, std::int64_t max_catch_up, bool merge = false)
       : origin_{origin}, rate_{rate}, max_catch_up_{max_catch_up}, merge_{merge} {}
 
+  // Before the first claim: goes on from another loop's ledger, whose last settled slot ended at that time.
+  void continue_from(const Ledger& ledger, TimePoint settled_until) noexcept {
+    run_ = ledger.run;
+    lost_ = ledger.lost;
+    paused_ = ledger.paused;
+    origin_ = settled_until - rate_.span_of(settled());
+    next_deadline_ = end_of(settled() + 1);
+  }
+
   // Claims the oldest pending slot, or all of them when merging; nothing when none is due.
   [[nodiscard]] std::optional<Claim> claim(TimePoint now) noexcept {
     const auto pending = ledger(now).pending;

@@ -42,6 +42,7 @@ inline constexpr auto reason_table = std::to_array<ReasonEntry>({
     {Reason::room_empty, "room_empty", "every player left"},
     {Reason::desynced, "desynced", "the client's simulation keeps differing from the server's"},
     {Reason::closed_by_backend, "closed_by_backend", "the game's backend closed the room"},
+    {Reason::moved, "moved", "the match has moved to another server"},
 });
 
 // The reason's place in the table, or the table's size for an unknown code.

@@ -7,7 +7,7 @@
 #include <tactus/harness.hpp>
 #include <tactus/server.hpp>
 
-#include "quantiles.hpp"
+#include "bots/quantiles.hpp"
 #include "swarm.hpp"
 
 namespace tactus::testing {

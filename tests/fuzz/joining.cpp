@@ -4,8 +4,8 @@
 #include "handshake/handshake_server.hpp"
 #include "net/address.hpp"
 #include "sample.hpp"
-#include "seeded_entropy.hpp"
 #include "session/handshake_client.hpp"
+#include "simulation/seeded_entropy.hpp"
 #include "tape.hpp"
 #include "target.hpp"
 #include "text.hpp"
@@ -39,7 +39,7 @@ struct KeyedServer {
       keys,
       placement,
       seeded_entropy(1),
-      {.hand_over = [this](std::size_t, Admission&&) { return admitted = true; }, .note = [](const VisitNote&) {}}};
+      {.admit = [this](std::size_t, Admission&&) { return admitted = true; }, .note = [](const VisitNote&) {}}};
 };
 
 HandshakeClient make_client_end() { return {good_token(), {}, seeded_entropy(2), {}}; }

@@ -3,8 +3,8 @@
 #include "impostor.hpp"
 #include "packets/client_packet.hpp"
 #include "play.hpp"
-#include "seeded_entropy.hpp"
 #include "session/handshake_client.hpp"
+#include "simulation/seeded_entropy.hpp"
 #include "swarm.hpp"
 
 namespace tactus::testing {

@@ -1,4 +1,4 @@
-#include "link_model.hpp"
+#include "links/link_model.hpp"
 #include "tape.hpp"
 #include "target.hpp"
 

@@ -5,8 +5,8 @@
 #include "input/input_codec.hpp"
 #include "packets/checksum.hpp"
 #include "sample.hpp"
-#include "seeded_entropy.hpp"
 #include "session/handshake_client.hpp"
+#include "simulation/seeded_entropy.hpp"
 #include "tape.hpp"
 #include "target.hpp"
 

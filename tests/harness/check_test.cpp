@@ -5,7 +5,7 @@
 #include <ctime>
 #include <set>
 
-#include "determinism.hpp"
+#include "check/determinism.hpp"
 #include "script.hpp"
 
 namespace tactus::testing {

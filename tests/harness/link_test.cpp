@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "link_model.hpp"
-#include "quantiles.hpp"
+#include "bots/quantiles.hpp"
+#include "links/link_model.hpp"
 
 namespace tactus {
 namespace {

@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
   std::uint64_t failures = 0;
   for (auto seed = *first; seed - *first < *count; ++seed) {
     try {
-      tactus::simulator::run_scenario(seed, coverage);
+      (seed % 3 == 0 ? tactus::simulator::run_hand_overs : tactus::simulator::run_one_server)(seed, coverage);
     } catch (const std::exception& error) {
       ++failures;
       fmt::print(stderr, "seed {0} failed: {1}. Repeat it with `simulator {0} 1`.\n", seed, error.what());
@@ -27,9 +27,10 @@ int main(int argc, char** argv) {
   fmt::print(
       "{} of {} seeds passed: {} faults, {} visitors of whom {} stayed and recovered, {} resumes, "
       "{} returns from away, {} takeovers, {} rollbacks, {} moves, {} loaded rooms, {} recoveries, {} ended on several "
-      "threads\n",
+      "threads, {} hand-overs, {} that failed, {} faults while a room was stopped for one\n",
       *count - failures, *count, coverage.faults, coverage.visitors, coverage.recovered, coverage.resumes,
       coverage.absences, coverage.takeovers, coverage.rollbacks, coverage.moves, coverage.loaded_rooms,
-      coverage.recoveries, coverage.spread_out);
+      coverage.recoveries, coverage.spread_out, coverage.hand_overs, coverage.failed_hand_overs,
+      coverage.interrupted_hand_overs);
   return failures == 0 ? 0 : 1;
 }

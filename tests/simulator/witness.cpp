@@ -86,7 +86,8 @@ std::vector<GameOption> Witness::options() {
 
 Witness::Witness(const RoomSetup& setup)
     : world_{setup.rate.hertz(), static_cast<std::uint32_t>(setup.options.integer("things")),
-             setup.options.integer("views") == 1} {}
+             setup.options.integer("views") == 1},
+      seed_{setup.seed} {}
 
 void Witness::step(Tick& tick) {
   tick_ = tick.number();

@@ -86,6 +86,9 @@ class Witness final : public Game {
   void save(Writer& out) const override;
   void load(Reader& in) override;
 
+  // It tells this match from every other.
+  [[nodiscard]] std::uint64_t seed() const noexcept { return seed_; }
+  [[nodiscard]] const std::string& last_message() const noexcept { return last_message_; }
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
   [[nodiscard]] std::int64_t steps() const noexcept { return steps_; }
   // Null if the visitor holds none.
@@ -95,6 +98,7 @@ class Witness final : public Game {
   void change(PlayerId player, Presence from, Presence to);
 
   World world_;
+  std::uint64_t seed_;
   std::int64_t tick_ = 0;
   std::int64_t steps_ = 0;
   std::string last_message_;

@@ -6,7 +6,7 @@
 
 #include <tactus/harness.hpp>
 
-#include "smoothness.hpp"
+#include "bots/smoothness.hpp"
 
 // Runs in virtual time that measure what players see. The benchmark prints them at full length, and tests run them
 // short.

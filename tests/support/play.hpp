@@ -6,8 +6,8 @@
 #include <tactus/harness.hpp>
 #include <tactus/token.hpp>
 
+#include "bots/smoothness.hpp"
 #include "script.hpp"
-#include "smoothness.hpp"
 
 namespace tactus {
 

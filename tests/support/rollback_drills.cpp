@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "smoothness.hpp"
+#include "bots/smoothness.hpp"
 
 namespace tactus::testing {
 namespace {

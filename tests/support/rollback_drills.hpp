@@ -2,7 +2,7 @@
 
 #include <tactus/harness.hpp>
 
-#include "quantiles.hpp"
+#include "bots/quantiles.hpp"
 
 // Runs in virtual time that measure lockstep. The benchmark prints them at full length, and tests run them short.
 namespace tactus::testing {

@@ -45,6 +45,7 @@ void print_json(const FleetReport& report) {
                                 {"uneven_frames", seen.uneven_frames},
                                 {"dropped_frames", seen.dropped_frames},
                                 {"backward_frames", seen.backward_frames},
+                                {"longest_hold_ms", 1000 * to_seconds(seen.longest_hold)},
                                 {"judder_p99", seen.judder.at(0.99)},
                                 {"delay_ms_mean", 1000 * seen.mean_delay_seconds()},
                                 {"rtt_ms_p50", 1000 * report.median_round_trip_seconds},
@@ -63,6 +64,7 @@ void print_json(const FleetReport& report) {
                                 {"prediction_errors", report.prediction_errors},
                                 {"resumes", report.resumes},
                                 {"recoveries", report.recoveries},
+                                {"hand_overs", report.hand_overs},
                                 {"server_lost_seconds", report.server_lost_seconds},
                                 {"failures", failures}};
   if (const auto& drill = report.drill) {
@@ -185,6 +187,10 @@ void print_summary(const FleetReport& report) {
   fmt::print("server lost  {:.3f} s\n", report.server_lost_seconds);
   if (report.resumes > 0) fmt::print("resumes      {}\n", report.resumes);
   if (report.recoveries > 0) fmt::print("recoveries   {}\n", report.recoveries);
+  if (report.hand_overs > 0) {
+    fmt::print("hand-overs   {}; the picture held for {:.0f} ms at most\n", report.hand_overs,
+               1000 * to_seconds(seen.longest_hold));
+  }
   if (report.desyncs > 0) fmt::print("desyncs      {}, of which {} repaired\n", report.desyncs, report.repairs);
   if (report.mean_rollback_depth_seconds > 0) {
     fmt::print("rollback     {:.1f} ms deep; {} mispredictions, {} steps run again\n",

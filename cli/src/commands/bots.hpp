@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "bot_fleet.hpp"
+#include "bots/bot_fleet.hpp"
 #include "commands/commands.hpp"
 #include "platform/signals.hpp"
 

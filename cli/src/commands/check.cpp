@@ -2,9 +2,9 @@
 
 #include <tactus/server_options.hpp>
 
+#include "check/determinism.hpp"
 #include "commands/commands.hpp"
 #include "commands/game_flags.hpp"
-#include "determinism.hpp"
 #include "schema_rules.hpp"
 
 namespace tactus {

@@ -16,6 +16,7 @@ namespace tactus {
 [[nodiscard]] Subcommand check_command(const std::vector<GameType>& games);
 [[nodiscard]] Subcommand diff_command(const std::vector<GameType>& games);
 [[nodiscard]] Subcommand token_command();
+[[nodiscard]] Subcommand splice_command();
 [[nodiscard]] Subcommand keygen_command();
 [[nodiscard]] Subcommand health_command();
 

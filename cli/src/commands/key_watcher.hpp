@@ -19,6 +19,7 @@ class KeyWatcher {
       : path_{std::move(path)}, keys_{std::move(keys)}, set_{set}, log_{log} {}
 
   void check(Server& server);
+  [[nodiscard]] const std::vector<std::string>& keys() const noexcept { return keys_; }
 
  private:
   std::string path_;

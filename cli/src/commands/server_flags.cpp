@@ -124,6 +124,9 @@ std::vector<Option> ServerFlags::backend_options() {
       flag("recover", "Log the rooms to that folder, and reopen them after a crash", server_.recover),
       {"checkpoint-seconds", "SECONDS", default_text(server_.checkpoint_interval),
        "How often it writes a room's whole state", take_seconds(server_.checkpoint_interval, 1, 60)},
+      flag("accept-rooms", "Take the rooms that servers with the same key hand over", server_.accept_rooms),
+      {"public-address", "HOST:PORT", "", "Where those rooms' players reach this server, if not where that server does",
+       take_address(server_.public_address)},
       {"backend", "HOST:PORT", "", "The port for the backend API, HTTP", take_address(server_.backend)},
       {"backend-key-file", "FILE", "", "Secrets that its requests are signed with, if not those of --key-file",
        [this](const std::string& path) { take_key_file(server_.backend_keys)(backend_key_file_ = path); }},
@@ -141,6 +144,7 @@ std::unique_ptr<Server> ServerFlags::make_server() const {
     throw std::invalid_argument{"--backend needs --key-file or --backend-key-file"};
   if (server_.empty_rooms == EmptyRooms::sleep && server_.data_dir.empty())
     throw std::invalid_argument{"--empty-rooms sleep needs --data-dir"};
+  if (!has_keys && server_.accept_rooms) throw std::invalid_argument{"--accept-rooms needs --key-file"};
   if (server_.recover && server_.data_dir.empty()) throw std::invalid_argument{"--recover needs --data-dir"};
   if (server_.backend.empty() && !server_.backend_keys.empty())
     throw std::invalid_argument{"--backend-key-file needs --backend"};

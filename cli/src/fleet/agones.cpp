@@ -121,7 +121,7 @@ void Agones::report(const std::stop_token& stop) {
     const auto whole = [&](const char* name) { return static_cast<std::int64_t>(metrics.value(name)); };
     const FleetMember::Rooms rooms{whole("tactus_rooms"), whole("tactus_rooms") + whole("tactus_rooms_closed_total")};
 
-    const bool draining = whole("tactus_draining") > 0;
+    const bool draining = retired_ || whole("tactus_draining") > 0;
     if (draining) member.retire(Clock::now());
 
     if (const auto counter = sidecar.counter("rooms")) {

@@ -22,6 +22,8 @@ class Agones {
   Agones(AgonesOptions options, const Server& server, Duration stuck_after, const Log& log);
 
   [[nodiscard]] bool wants_exit() const noexcept { return wants_exit_; }
+  // Ahead of the drain: it shows no room free, so that it is not allocated as its own heir.
+  void retire() noexcept { retired_ = true; }
   // Once the server has stopped. It gives up after a few seconds.
   void shut_down();
 
@@ -34,6 +36,7 @@ class Agones {
   Duration stuck_after_;
   Log log_;
   std::atomic<bool> wants_exit_ = false;
+  std::atomic<bool> retired_ = false;
   // Two, so that no slow report costs a ping.
   std::jthread pinger_;
   std::jthread reporter_;

@@ -12,9 +12,7 @@
 namespace tactus {
 namespace {
 
-std::string spelling_of(const Option& option) {
-  return (option.arity == Option::Arity::positional ? "" : "--") + option.name;
-}
+std::string spelling_of(const Option& option) { return (option.is_positional() ? "" : "--") + option.name; }
 
 void declare(CLI::App& app, const Subcommand& command) {
   auto& parser = *app.add_subcommand(command.name, command.summary)->footer(command.footer)->allow_extras();
@@ -23,6 +21,7 @@ void declare(CLI::App& app, const Subcommand& command) {
                          ? parser.add_flag(spelling_of(option))
                          : parser.add_option(spelling_of(option))->type_name(option.placeholder);
     declared->description(option.help + (option.fallback.empty() ? "" : " (" + option.fallback + ")"));
+    if (option.arity == Option::Arity::positionals) declared->expected(0, -1)->allow_extra_args();
     if (option.arity != Option::Arity::positional) declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
   if (!command.options.empty()) {
@@ -66,7 +65,7 @@ void resolve(const Option& option, const CLI::App& parser, const std::vector<Con
     std::string source;
     std::string text;
   };
-  const bool many = option.arity == Option::Arity::many;
+  const bool many = option.takes_many();
   std::vector<Value> values;
   if (!option.fallback.empty()) values.push_back({spelling_of(option), option.fallback});
 

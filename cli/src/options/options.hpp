@@ -17,7 +17,10 @@ namespace tactus {
 // One option of a subcommand, wherever its value comes from: a flag, the environment or the config file.
 struct Option {
   // A list is one value with commas, which a config file may also give as an array.
-  enum class Arity : std::uint8_t { flag, one, list, many, positional };
+  enum class Arity : std::uint8_t { flag, one, list, many, positional, positionals };
+
+  [[nodiscard]] bool is_positional() const noexcept { return arity >= Arity::positional; }
+  [[nodiscard]] bool takes_many() const noexcept { return arity == Arity::many || arity == Arity::positionals; }
 
   std::string name;  // without dashes
   std::string placeholder;

@@ -114,6 +114,7 @@ struct ClientStats {
   bool congested = false;           // either end is sending less than it would like, for the link's sake
   std::uint64_t stale_presses = 0;  // dropped under the schema's max_press_age
   std::uint64_t recoveries = 0;     // times that the match has gone on after a crash of its server
+  std::uint64_t hand_overs = 0;     // times that it has moved to another server
 };
 
 enum class SendResult : std::uint8_t {

@@ -78,8 +78,9 @@ bool LockstepSimulation::read_message(const Message& message, ReliableSender& re
   }
 }
 
+// An heir begins a download anew.
 bool LockstepSimulation::read_offer(Bytes body) {
-  auto offer = expects_state_ && !download_ ? decode_state_offer(body) : std::nullopt;
+  auto offer = expects_state_ ? decode_state_offer(body) : std::nullopt;
   if (!offer) return false;
   if (current_) divergence_ = Divergence{offer->bad_tick, offer->bad_part};
   if (current_ && desync_recorder_) desync_recorder_->note_first_bad_tick(offer->bad_tick);

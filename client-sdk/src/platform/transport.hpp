@@ -19,6 +19,9 @@ class Transport {
     std::size_t address = 0;  // which of the server's it came from
   };
 
+  // As a Received's address.
+  static constexpr std::size_t from_heir = UINT32_MAX;
+
   Transport() = default;
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
@@ -34,6 +37,13 @@ class Transport {
   // A server's name may have several addresses. Datagrams go to all of them until one is kept.
   virtual void try_all_addresses() {}
   virtual void keep_address(std::size_t /*address*/) {}
+
+  // A second server, which the room may move to. It replaces the last such. False unless its address is as a
+  // Redirect's.
+  [[nodiscard]] virtual bool open_heir(const std::string& address) = 0;
+  virtual void send_to_heir(Bytes datagram) = 0;
+  // It becomes the only server.
+  virtual void change_to_heir() = 0;
 
   // Why nothing can be sent at all, or empty.
   [[nodiscard]] virtual std::string fault() const { return {}; }

@@ -129,7 +129,7 @@ class UdpTransport final : public Transport {
     } catch (const std::system_error& thrown) {
       error = thrown.code();  // Asio found no descriptors for itself
     }
-    if (!error) error = open_lines();
+    if (!error) error = open_lines(addresses_);
     if (std::ranges::none_of(addresses_, [](const Address& address) { return address.line.has_value(); })) {
       fault_ = "cannot reach " + quote(server.host) + ": " + error.message();
     }
@@ -151,17 +151,40 @@ class UdpTransport final : public Transport {
       if (const auto received = line ? line->receive(buffer_) : std::nullopt)
         return Received{received->bytes, received->arrival, index};
     }
-    return std::nullopt;
+    const auto received = heir_ && heir_->line ? heir_->line->receive(buffer_) : std::nullopt;
+    return received ? std::optional{Received{received->bytes, received->arrival, from_heir}} : std::nullopt;
   }
 
   // One that cannot be opened now is one more that does not answer.
-  void try_all_addresses() override { static_cast<void>(open_lines()); }
+  void try_all_addresses() override { static_cast<void>(open_lines(addresses_)); }
 
   void keep_address(std::size_t address) override {
-    if (!addresses_[address].line) return;
+    if (address >= addresses_.size() || !addresses_[address].line) return;
     for (std::size_t index = 0; index < addresses_.size(); ++index) {
       if (index != address) addresses_[index].line.reset();
     }
+  }
+
+  // A name would have to be resolved, which blocks.
+  bool open_heir(const std::string& address) override {
+    const bool is_on_this_host = address.starts_with(':');
+    const auto parsed = parse_address(is_on_this_host ? "0.0.0.0" + address : address);
+    const auto in_use = std::ranges::find_if(addresses_, [](const Address& one) { return one.line.has_value(); });
+    asio::error_code error;
+    const auto host = asio::ip::make_address(parsed ? parsed->host : "", error);
+    if (error || (is_on_this_host && in_use == addresses_.end())) return false;
+    heir_ = Address{{is_on_this_host ? in_use->server.address() : host, parsed->port}};
+    static_cast<void>(open_lines({&*heir_, 1}));
+    return true;
+  }
+
+  void send_to_heir(Bytes datagram) override {
+    if (heir_ && heir_->line) heir_->line->send(datagram);
+  }
+
+  void change_to_heir() override {
+    addresses_.clear();
+    addresses_.push_back(*std::exchange(heir_, std::nullopt));
   }
 
  private:
@@ -178,10 +201,10 @@ class UdpTransport final : public Transport {
   }
 
   // Returns the last error.
-  [[nodiscard]] asio::error_code open_lines() try {
+  [[nodiscard]] static asio::error_code open_lines(std::span<Address> addresses) try {
     const auto io = std::make_shared<asio::io_context>(1);
     asio::error_code error;
-    for (auto& [server, line] : addresses_) {
+    for (auto& [server, line] : addresses) {
       if (line) continue;
       udp::socket socket{*io};
       socket.open(server.protocol(), error);
@@ -196,6 +219,7 @@ class UdpTransport final : public Transport {
   }
 
   std::vector<Address> addresses_;
+  std::optional<Address> heir_;
   std::string fault_;
   // One byte over, so that a datagram that is too long stays too long.
   std::array<std::uint8_t, largest_datagram_bytes + 1> buffer_{};

@@ -12,6 +12,10 @@ namespace tactus {
 // gives each the commands that the game has not had.
 class CommandHistory {
  public:
+  // The session has had this many already, which cannot be given again.
+  explicit CommandHistory(std::uint64_t sent) noexcept
+      : had_{static_cast<std::int64_t>(sent)}, confirmed_in_session_{sent}, added_{sent}, most_confirmed_{sent} {}
+
   [[nodiscard]] SendResult add(std::string_view data);
   // Offers those that the session has not yet taken, in order, until it takes no more.
   void pass_on(const std::function<SendResult(std::string_view)>& send);
@@ -37,11 +41,11 @@ class CommandHistory {
 
   Commands confirmed_;  // the latest, as many as could be waiting
   Commands unconfirmed_;
-  std::int64_t had_ = 0;       // as the server counts, before the unconfirmed
+  std::int64_t had_;           // as the server counts, before the unconfirmed
   std::size_t passed_on_ = 0;  // of the unconfirmed
-  std::uint64_t confirmed_in_session_ = 0;
-  std::uint64_t added_ = 0;
-  std::uint64_t most_confirmed_ = 0;
+  std::uint64_t confirmed_in_session_;
+  std::uint64_t added_;
+  std::uint64_t most_confirmed_;
 };
 
 }  // namespace tactus

@@ -3,6 +3,7 @@
 
 #include "session/client_backend.hpp"
 #include "session/client_internals.hpp"
+#include "session/heir_greeting.hpp"
 #include "session/resumer.hpp"
 #include "session/session_succession.hpp"
 #include "text.hpp"
@@ -19,6 +20,9 @@ constexpr Duration max_counted_gap = 1s;
 constexpr Duration max_held_input = 250ms;
 // A server that is silent for this much longer than it leaves between its packets may have crashed.
 constexpr Duration silence_before_probe = 500ms;
+// A hand-over that takes longer shows as a reconnection. By then the heir may be waiting for a client's word.
+constexpr Duration usual_move_time = 500ms;
+constexpr int max_redirected_joins = 4;
 
 const ClientOptions& checked(const ClientOptions& options) {
   for (const auto& [name, span] : {std::pair{"max_extrapolation", options.max_extrapolation},
@@ -120,7 +124,8 @@ class NetworkClient final : public ClientBackend {
     const auto elapsed = std::min(now - std::exchange(last_call_, now), max_counted_gap);
     controls_.abandoned = false;
     if (sessions_ && !closed()) sessions_->simulate(elapsed, now, controls_);
-    reconnecting_ = is_resuming() || (sessions_ && sessions_->is_changing_over());
+    const bool is_moving_as_usual = commit_word_ && now < move_overdue_;
+    reconnecting_ = (is_resuming() && !is_moving_as_usual) || (sessions_ && sessions_->is_changing_over());
     playing_ = sessions_ && (sessions_->shown().playing() || (playing_ && reconnecting_));
     if (const auto end = verdict()) close(*end);
     speak(now);
@@ -133,7 +138,8 @@ class NetworkClient final : public ClientBackend {
     const auto now = transport_->now();
     const auto gap = std::min(now - std::exchange(last_listened_, now), max_counted_gap);
     waited_ = heard ? Duration{} : waited_ + gap;
-    if (sessions_ && sessions_->match() != nullptr && handshake_.resume_ticket()) react_to_silence();
+    if (sessions_ && sessions_->match() != nullptr && ticket_) react_to_silence();
+    if (match() == nullptr) follow_redirected_join();
     return now;
   }
 
@@ -147,12 +153,54 @@ class NetworkClient final : public ClientBackend {
     }
   }
 
-  void begin_resumer(bool is_probe) {
+  [[nodiscard]] JoinRequest resume_request() const {
     auto request = epoch_ != no_epoch ? join_request_for(options_) : JoinRequest{};
     request.resume_sequence = std::max(sessions_->live().resume_sequence(), resumer_ ? resumer_->next_sequence() : 0);
     request.epoch = epoch_;
+    request.commit_word = commit_word_;
+    return request;
+  }
+
+  void begin_resumer(bool is_probe) {
+    auto request = resume_request();
     request.is_probe = is_probe;
-    resumer_.emplace(*handshake_.resume_ticket(), std::move(request), *transport_);
+    resumer_.emplace(*ticket_, std::move(request), *transport_);
+  }
+
+  void greet_heir(const HeirNotice& notice) {
+    greeting_.reset();
+    if (transport_->open_heir(notice.address))
+      greeting_.emplace(notice, *ticket_, sessions_->live().resume_sequence(), *transport_);
+  }
+
+  // To the session, this is a resume.
+  void follow(const Redirect& redirect) {
+    auto& session = sessions_->live();
+    auto greeted = greeting_ ? greeting_->take_for(redirect, session.resume_sequence()) : std::nullopt;
+    greeting_.reset();
+    if (!greeted && !transport_->open_heir(redirect.address)) return session.end({Reason::moved, redirect.address});
+    transport_->change_to_heir();
+    epoch_ = live_epoch_ = no_epoch;
+    commit_word_ = redirect.word;
+    move_overdue_ = transport_->now() + usual_move_time + 3 * session.round_trip();
+
+    auto request = resume_request();
+    request.resume_sequence += resume_sequence_gap;  // above the greeting's
+    resumer_.emplace(*ticket_, std::move(request), *transport_);
+    if (greeted) resumer_->begin_with(std::move(*greeted), move_overdue_);
+    if (resumer_->connection() != nullptr) take_connection();
+  }
+
+  // For a player who comes just after their room has left.
+  void follow_redirected_join() {
+    const auto refusal = verdict();
+    if (!refusal || refusal->reason != Reason::moved || redirected_joins_++ >= max_redirected_joins) return;
+    if (!transport_->open_heir(refusal->text)) return;
+    transport_->change_to_heir();
+    resumer_.reset();
+    sessions_.reset();
+    handshake_ = {options_, transport_->entropy()};
+    waited_ = {};
   }
 
   [[nodiscard]] bool is_resuming() const noexcept { return resumer_ && !resumer_->is_probe(); }
@@ -160,6 +208,10 @@ class NetworkClient final : public ClientBackend {
   void speak(TimePoint now) {
     if (closed() || verdict()) return;
     if (const auto hello = resumer_ ? resumer_->update(now) : handshake_.update(now)) send_(*hello);
+    if (const auto hello = greeting_ ? greeting_->update(now) : std::nullopt) {
+      stats_.bytes_sent += hello->size();
+      transport_->send_to_heir(*hello);
+    }
     if (!sessions_) return;
     if (has_connection()) return sessions_->live().update(now, controls_, send_);
     sessions_->live().note_press(now, controls_);
@@ -176,6 +228,10 @@ class NetworkClient final : public ClientBackend {
       const auto datagram = transport_->receive();
       if (!datagram) break;
       stats_.bytes_received += datagram->bytes.size();
+      if (datagram->address == Transport::from_heir) {
+        take_greeting(*datagram);
+        continue;
+      }
       const bool may_be_welcome = resumer_ && resumer_->connection() == nullptr;
       const bool is_packet = has_connection() && !(may_be_welcome && session_of(datagram->bytes) == handshake_session);
       const bool used = is_packet ? take_packet(*datagram) : take_handshake(*datagram);
@@ -189,19 +245,43 @@ class NetworkClient final : public ClientBackend {
 
   bool take_packet(const Transport::Received& datagram) {
     if (!sessions_ || !sessions_->live().receive(datagram.bytes, datagram.arrival)) return false;
-    if (is_resuming() && epoch_ == live_epoch_ && !sessions_->live().ending()) ++stats_.resumes;
+    auto& session = sessions_->live();
+    const auto redirect = ticket_ ? session.take_redirect() : std::nullopt;
+    if (is_resuming() && epoch_ == live_epoch_ && !session.ending() && !redirect)
+      ++(commit_word_ ? stats_.hand_overs : stats_.resumes);
     epoch_ = live_epoch_;
+    commit_word_.reset();
     resumer_.reset();
+    if (const auto notice = session.take_heir_notice(); notice && ticket_) greet_heir(*notice);
+    if (redirect) follow(*redirect);
     return true;
+  }
+
+  void take_greeting(const Transport::Received& datagram) {
+    if (!greeting_ || !greeting_->receive(datagram.bytes, datagram.arrival)) {
+      ++stats_.datagrams_dropped;
+    } else if (greeting_->is_welcomed()) {
+      sessions_->live().report_heir_reached();
+    }
+  }
+
+  // The resumer's.
+  void take_connection() {
+    const auto& setup = *resumer_->connection();
+    live_epoch_ = resumer_->epoch();
+    if (setup.follows_recovery) return sessions_->succeed(setup, controls_);
+    sessions_->live().renew(setup);
+    if (!commit_word_) return;
+    epoch_ = live_epoch_;
+    ticket_ = resumer_->ticket();
+    resumer_->go_on_with(*ticket_, resume_request());
+    if (epoch_ != no_epoch) sessions_->expect_recoveries();
   }
 
   bool take_handshake(const Transport::Received& datagram) {
     if (resumer_ && sessions_) {
       const bool used = resumer_->receive(datagram.bytes, datagram.arrival);
-      const auto* setup = resumer_->connection();
-      if (setup == nullptr) return used;
-      live_epoch_ = resumer_->epoch();
-      setup->follows_recovery ? sessions_->succeed(*setup, controls_) : sessions_->live().renew(*setup);
+      if (resumer_->connection() != nullptr) take_connection();
       return used;
     }
     const bool used = handshake_.receive(datagram.bytes, datagram.arrival);
@@ -209,7 +289,9 @@ class NetworkClient final : public ClientBackend {
     if (const auto* setup = outcome ? std::get_if<SessionSetup>(&*outcome) : nullptr) {
       epoch_ = live_epoch_ = handshake_.epoch();
       const auto work_time = [this](std::uint64_t steps) { return transport_->work_time(steps); };
-      sessions_.emplace(*setup, options_, work_time, /*may_recover=*/epoch_ != no_epoch);
+      ticket_ = handshake_.resume_ticket();
+      sessions_.emplace(*setup, options_, work_time);
+      if (epoch_ != no_epoch) sessions_->expect_recoveries();
     }
     return used;
   }
@@ -244,7 +326,12 @@ class NetworkClient final : public ClientBackend {
   // The second is the live session's. It becomes the first, which resumes name, once that session has been heard.
   Epoch epoch_ = no_epoch;
   Epoch live_epoch_ = no_epoch;
+  std::optional<SplitToken> ticket_;
   std::optional<Resumer> resumer_;
+  std::optional<HeirGreeting> greeting_;
+  std::optional<CommitWord> commit_word_;  // from a redirect until the heir has been heard
+  TimePoint move_overdue_;
+  int redirected_joins_ = 0;
   Controls controls_;
   ClientStats stats_;
   bool playing_ = false;

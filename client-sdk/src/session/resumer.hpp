@@ -18,6 +18,18 @@ class Resumer {
         transport_{&transport},
         entropy_{transport.entropy()} {}
 
+  // Before anything else: a handshake that is under way or done counts as the first attempt, until that time.
+  void begin_with(HandshakeClient attempt, TimePoint until) {
+    attempt_ = std::move(attempt);
+    next_attempt_ = until;
+  }
+  // For later attempts, once an heir has given its own ticket and epoch. The request's sequence is not used.
+  void go_on_with(SplitToken ticket, JoinRequest request) {
+    request.resume_sequence = request_.resume_sequence;
+    ticket_ = std::move(ticket);
+    request_ = std::move(request);
+  }
+
   // Only while there is no `connection`. False if the datagram was of no use.
   bool receive(Bytes datagram, TimePoint arrival);
   // The hello, when it is time to send it.
@@ -27,6 +39,8 @@ class Resumer {
   [[nodiscard]] const SessionSetup* connection() const noexcept { return outcome<SessionSetup>(); }
   // Of that connection.
   [[nodiscard]] Epoch epoch() const noexcept { return attempt_ ? attempt_->epoch() : request_.epoch; }
+  // That its welcome gave, or else the one that it was made with.
+  [[nodiscard]] SplitToken ticket() const { return attempt_ ? attempt_->resume_ticket().value_or(ticket_) : ticket_; }
   // Why it is no use to go on, if it is not.
   [[nodiscard]] std::optional<Ending> ending() const;
   [[nodiscard]] bool is_probe() const noexcept { return request_.is_probe; }

@@ -95,6 +95,7 @@ bool Session::read(Incoming& packet, TimePoint arrival) {
   if (!in.ok() || (body.has_state && source() == nullptr)) return false;
 
   if (body.challenge) echo_ = body.challenge;
+  if (body.refusal == Reason::moved) return read_redirect(in);
   if (body.refusal != Reason::none) ending_ = Ending{body.refusal};
   if (body.time) read_header(*body.time, packet);
   if (body.has_piece) {
@@ -106,6 +107,15 @@ bool Session::read(Incoming& packet, TimePoint arrival) {
   const auto arrived = source()->read_state(in, {body.time->tick, skipped_.total(), body.time->late, arrival});
   if (arrived) seated_->view.note_arrival(*arrived);
   return in.ok();
+}
+
+// The heir knows nothing of this server's drain, and the time that the move takes says nothing of its speed.
+bool Session::read_redirect(BitReader& in) {
+  redirect_ = read_key_and_address<Redirect>(in);
+  closing_time_.reset();
+  is_congested_down_ = false;
+  if (seated_) seated_->view.note_pause();
+  return redirect_.has_value();
 }
 
 void Session::simulate(Duration elapsed) {
@@ -157,6 +167,11 @@ bool Session::read_message(const Message& message, TimePoint arrival) {
       const auto time_left = read_closing(message.body);
       if (time_left) closing_time_ = arrival + *time_left;
       return time_left.has_value();
+    }
+    case MessageType::heir: {
+      BitReader in{message.body};
+      heir_notice_ = read_key_and_address<HeirNotice>(in);
+      return heir_notice_.has_value();
     }
     case MessageType::event: {
       const auto event = read_event(message.body, tick_);

@@ -7,6 +7,7 @@
 
 #include "input/input_sender.hpp"
 #include "messages/join.hpp"
+#include "packets/redirect.hpp"
 #include "packets/tick_header.hpp"
 #include "render/view.hpp"
 #include "session/frame_reporter.hpp"
@@ -45,6 +46,10 @@ class Session {
     return connection_.highest_number() + resume_sequence_gap;
   }
   void renew(const SessionSetup& setup);
+  // For a hand-over: what the server has said since the last call, and the answer to the first.
+  [[nodiscard]] std::optional<HeirNotice> take_heir_notice() { return std::exchange(heir_notice_, std::nullopt); }
+  [[nodiscard]] std::optional<Redirect> take_redirect() { return std::exchange(redirect_, std::nullopt); }
+  void report_heir_reached() { outgoing_.push(MessageType::heir_reached, {}); }
   // For a session that another has replaced, or that cannot take the place of the last.
   void end(Ending why) { ending_ = ending_.value_or(std::move(why)); }
 
@@ -58,6 +63,8 @@ class Session {
   [[nodiscard]] const Match* match() const noexcept { return seated_ ? &seated_->match : nullptr; }
   [[nodiscard]] const Seating* seating() const noexcept { return seated_ ? &seated_->seating : nullptr; }
   [[nodiscard]] std::uint64_t confirmed_commands() const noexcept { return commands_.confirmed(); }
+  [[nodiscard]] std::uint64_t sent_commands() const noexcept { return commands_.sent(); }
+  [[nodiscard]] Duration round_trip() const noexcept;
   // Set once the server has ended the session, or has made it impossible to go on.
   [[nodiscard]] const std::optional<Ending>& ending() const noexcept { return ending_; }
   [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept { return closing_time_; }
@@ -81,6 +88,7 @@ class Session {
   template <class Work>
   void guard(Work work);
   [[nodiscard]] bool read(Incoming& packet, TimePoint arrival);
+  [[nodiscard]] bool read_redirect(BitReader& in);
 
   void read_header(const TickHeader& header, const Incoming& packet);
   [[nodiscard]] bool read_message(const Message& message, TimePoint arrival);
@@ -90,7 +98,6 @@ class Session {
   void transmit(TimePoint now, const Controls* controls, bool leaving, const Send& send);
   [[nodiscard]] bool is_time_to_send(TimePoint now) noexcept;
   [[nodiscard]] TimePoint overdue(TimePoint now) const noexcept;
-  [[nodiscard]] Duration round_trip() const noexcept;
   [[nodiscard]] bool is_spectator() const noexcept { return seated_ && seated_->match.player == spectators; }
 
   const ClientOptions* options_;
@@ -102,6 +109,8 @@ class Session {
   std::optional<Seated> seated_;
   std::optional<Ending> ending_;
   std::optional<TimePoint> closing_time_;
+  std::optional<HeirNotice> heir_notice_;
+  std::optional<Redirect> redirect_;
 
   std::int64_t tick_ = 0;  // the newest that the server has named
   SkippedTime skipped_;

@@ -14,10 +14,11 @@ void add_totals(ClientStats& stats, const ClientStats& earlier) noexcept {
 
 }  // namespace
 
-SessionSuccession::SessionSuccession(const SessionSetup& setup, const ClientOptions& options, WorkClock clock,
-                                     bool may_recover)
-    : options_{&options}, clock_{std::move(clock)}, live_{std::make_shared<Session>(setup, options, clock_)} {
-  if (may_recover) commands_.emplace();
+SessionSuccession::SessionSuccession(const SessionSetup& setup, const ClientOptions& options, WorkClock clock)
+    : options_{&options}, clock_{std::move(clock)}, live_{std::make_shared<Session>(setup, options, clock_)} {}
+
+void SessionSuccession::expect_recoveries() {
+  if (!commands_) commands_.emplace(live_->sent_commands());
 }
 
 void SessionSuccession::succeed(const SessionSetup& setup, Controls& controls) {

@@ -11,8 +11,10 @@ namespace tactus {
 // is shown the old one's last picture until the new one plays, and the new one gets the commands that the crash undid.
 class SessionSuccession {
  public:
-  // `may_recover` is whether the server has said that it would.
-  SessionSuccession(const SessionSetup& setup, const ClientOptions& options, WorkClock clock, bool may_recover);
+  SessionSuccession(const SessionSetup& setup, const ClientOptions& options, WorkClock clock);
+
+  // Once a server has said that it would recover, and before any `succeed`.
+  void expect_recoveries();
 
   // The one that speaks with the server.
   [[nodiscard]] Session& live() const noexcept { return *live_; }

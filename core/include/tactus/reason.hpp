@@ -41,6 +41,7 @@ enum class Reason : std::uint16_t {
   room_empty = 305,
   desynced = 306,
   closed_by_backend = 307,
+  moved = 308,
 };
 
 // The name as spelt above, which is also its metric label; "unknown" for any other code.

@@ -57,6 +57,7 @@ class Writer {
   }
 
  private:
+  friend class PlainValues;
   friend class Simulation;
 
   struct Entry {
@@ -173,6 +174,7 @@ class Reader {
   }
 
  private:
+  friend class PlainValues;
   friend class Simulation;
   Reader(std::span<const std::uint8_t> bytes, ValueObserver* observer) noexcept : bytes_{bytes}, observer_{observer} {}
   explicit Reader(PartSource& source) noexcept : source_{&source} {}

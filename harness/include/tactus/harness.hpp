@@ -117,6 +117,19 @@ class Harness : public BackendCalls {
   void restart_server();
   // The same, as if that room's game had crashed the process.
   void crash_server(std::string_view room);
+
+  // Starts another server, with a data folder of its own, and returns its address. It has the first one's game and
+  // options, unless others are given. Every server of a harness accepts rooms, and needs no key for that.
+  std::string add_server(std::optional<ServerOptions> options = {}, std::optional<GameType> game = {});
+  // From now on, that is the server that players join, and that all other calls are about. Throws
+  // std::invalid_argument for an address that is not the first server's or from `add_server`.
+  void use_server(std::string_view address);
+  [[nodiscard]] std::string server_address() const;
+  // As Server::hand_over does.
+  void hand_over_server(std::string heir, Duration limit = std::chrono::seconds{25});
+  // The network between the servers, which is a `lan` at first.
+  void set_server_link(const Link& link);
+
   void shift_wall_clock(Duration shift) noexcept;
   // Delivers a datagram to the server, from an address that no player has.
   void inject(std::string_view datagram);

@@ -25,6 +25,7 @@ constexpr auto feature_table = std::to_array<FeatureEntry>({
     {Feature::drawn_ticks, "drawn_ticks"},
     {Feature::backend_messages, "backend_messages", GameFeature::backend_messages},
     {Feature::recovery_notice, "recovery_notice", GameFeature::recovery_notice},
+    {Feature::hand_over, "hand_over"},
 });
 
 }  // namespace

@@ -20,6 +20,7 @@ enum class Feature : std::uint8_t {
   drawn_ticks = 7,
   backend_messages = 8,
   recovery_notice = 9,
+  hand_over = 10,
 };
 
 // A set of them. It keeps bits that this release does not know.

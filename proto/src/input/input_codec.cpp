@@ -142,4 +142,12 @@ void InputFormat::read(BitReader& in, std::int64_t near_tick, const PressCounter
   }
 }
 
+bool InputFormat::holds(const InputState& state) const noexcept {
+  for (std::size_t axis = 0; axis < max_axes; ++axis) {
+    if (state.axes[axis] >= (axis < axes_.size() ? axes_[axis].levels() : 1)) return false;
+  }
+  return (state.held >> button_count_).none() && state.view_lag < lag_levels_ &&
+         (state.drawn.apart == 0 || state.drawn.apart < state.drawn.age);
+}
+
 }  // namespace tactus

@@ -35,6 +35,10 @@ inline constexpr int any_number_of_presses = max_buttons * UINT8_MAX;
 
 // The controls, quantised. Counting presses, instead of sending each, is what lets them survive any loss.
 struct InputState {
+  static auto members(auto& self) {
+    return std::tie(self.axes, self.held, self.presses, self.view_lag, self.drawn.age, self.drawn.apart);
+  }
+
   std::array<Word, max_axes> axes{};
   std::bitset<max_buttons> held;
   PressCounters presses{};
@@ -45,6 +49,8 @@ struct InputState {
 };
 
 struct InputChange {
+  static auto members(auto& self) { return std::tie(self.tick, self.state); }
+
   std::int64_t tick = 0;
   InputState state;
 };
@@ -65,6 +71,8 @@ class InputFormat {
   explicit InputFormat(const Schema& schema);
 
   [[nodiscard]] InputState quantise(const Input& input, const PressCounters& presses) const noexcept;
+  // Whether a client could have sent it.
+  [[nodiscard]] bool holds(const InputState& state) const noexcept;
   // Without the counters of buttons that the schema lacks.
   [[nodiscard]] PressCounters declared(const PressCounters& presses) const noexcept;
   // Scalars at zero and no button down. Angles and integers are positions, not efforts, so they stay.

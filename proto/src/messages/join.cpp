@@ -20,19 +20,23 @@ Buffer encode(const JoinRequest& request) {
   out.set_features(request.features.bits);
   out.set_epoch(request.epoch);
   out.set_probe(request.is_probe);
+  if (request.commit_word) out.set_commit_word(std::string{as_text(*request.commit_word)});
   return serialise(out);
 }
 
 std::optional<JoinRequest> decode_join_request(Bytes bytes) {
   wire::JoinRequest in;
   if (!parse(in, bytes) || in.resume_sequence() >= max_start) return std::nullopt;
-  return JoinRequest{in.game(),
-                     in.game_version(),
-                     {in.simulates().begin(), in.simulates().end()},
-                     static_cast<std::int64_t>(in.resume_sequence()),
-                     {in.features()},
-                     in.epoch(),
-                     in.probe()};
+  JoinRequest request{in.game(),
+                      in.game_version(),
+                      {in.simulates().begin(), in.simulates().end()},
+                      static_cast<std::int64_t>(in.resume_sequence()),
+                      {in.features()},
+                      in.epoch(),
+                      in.probe()};
+  if (in.commit_word().size() == sizeof(Key))
+    std::ranges::copy(as_bytes(in.commit_word()), request.commit_word.emplace().begin());
+  return request;
 }
 
 Buffer encode(const JoinReply& reply) {

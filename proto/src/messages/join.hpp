@@ -28,6 +28,7 @@ struct JoinRequest {
   Features features;
   Epoch epoch = no_epoch;  // of the session to resume
   bool is_probe = false;   // so only a server of another epoch answers
+  std::optional<Key> commit_word;
 };
 
 // A resumed connection numbers its packets from this far past the last one's, so that nothing which remembers a packet

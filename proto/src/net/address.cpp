@@ -17,6 +17,12 @@ std::optional<HostAndPort> parse_address(std::string_view text) {
   return HostAndPort{std::string{host}, *port};
 }
 
+bool is_server_address(std::string_view text) {
+  constexpr std::size_t longest_name = 253;
+  const auto address = parse_address(text);
+  return address && address->port != 0 && address->host.size() <= longest_name;
+}
+
 std::string address_text(const HostAndPort& address) {
   const bool is_ipv6 = address.host.find(':') != std::string::npos;
   return (is_ipv6 ? '[' + address.host + ']' : address.host) + ':' + std::to_string(address.port);

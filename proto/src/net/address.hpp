@@ -14,6 +14,8 @@ struct HostAndPort {
 
 // Reads "name:7777", "127.0.0.1:7777" or "[::1]:7777".
 [[nodiscard]] std::optional<HostAndPort> parse_address(std::string_view text);
+// Whether it is such an address, with a port that can be sent to.
+[[nodiscard]] bool is_server_address(std::string_view text);
 [[nodiscard]] std::string address_text(const HostAndPort& address);
 
 }  // namespace tactus

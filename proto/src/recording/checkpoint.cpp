@@ -8,7 +8,7 @@ namespace tactus {
 namespace {
 
 // Returns the tick that the frames reach, or nothing if one is malformed.
-std::optional<std::int64_t> for_each_frame(const Seating& setup, const Checkpoint::Stretch& stretch,
+std::optional<std::int64_t> for_each_frame(const Seating& setup, const FrameStretch& stretch,
                                            const std::function<void(const InputFrame&)>& visit) {
   const InputFormat format{setup.schema};
   FrameDecoder decoder{format, setup.origin->room_size};
@@ -20,9 +20,7 @@ std::optional<std::int64_t> for_each_frame(const Seating& setup, const Checkpoin
   return frame.tick;
 }
 
-Checkpoint::Stretch stretch_in(const Block& block) {
-  return {block.tick, {block.payload.begin(), block.payload.end()}};
-}
+FrameStretch stretch_in(const Block& block) { return {block.tick, {block.payload.begin(), block.payload.end()}}; }
 
 void add_stretch(Checkpoint& checkpoint, const Block& frames, const Block* record) {
   auto stretch = stretch_in(frames);
@@ -77,19 +75,25 @@ bool can_catch_up(const Checkpoint& checkpoint, const GameType& game, Features f
   return is_game_of(game, checkpoint.image.setup) && features == checkpoint.image.setup.features;
 }
 
+bool run_stretch(Simulation& simulation, const Seating& setup, const FrameStretch& stretch,
+                 const BeforeStep& before_step) {
+  if (stretch.tick != simulation.tick()) return false;
+  bool has_ended = false;
+  for_each_frame(setup, stretch, [&](const InputFrame& frame) {
+    if (has_ended) return;
+    before_step(frame.tick);
+    simulation.step(frame);
+    has_ended = simulation.output().result.has_value();  // the step that ends a match is never logged
+  });
+  return !has_ended && simulation.digest().whole == stretch.digest;
+}
+
 std::optional<std::int64_t> catch_up(Simulation& simulation, const Checkpoint& checkpoint,
                                      const BeforeStep& before_step) {
   simulation.load(checkpoint.image.state);
   if (simulation.tick() != checkpoint.image.setup.tick) return simulation.tick();
   for (const auto& stretch : checkpoint.stretches) {
-    bool has_ended = false;
-    for_each_frame(checkpoint.image.setup, stretch, [&](const InputFrame& frame) {
-      if (has_ended) return;
-      before_step(frame.tick);
-      simulation.step(frame);
-      has_ended = simulation.output().result.has_value();  // the step that ends a match is never logged
-    });
-    if (has_ended || simulation.digest().whole != stretch.digest) return simulation.tick();
+    if (!run_stretch(simulation, checkpoint.image.setup, stretch, before_step)) return simulation.tick();
   }
   return std::nullopt;
 }

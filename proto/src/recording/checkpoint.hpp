@@ -6,26 +6,28 @@
 
 namespace tactus {
 
+// Frames that decode without those before them.
+struct FrameStretch {
+  static auto members(auto& self) { return std::tie(self.tick, self.frames, self.digest); }
+
+  std::int64_t tick = 0;  // that they follow
+  Buffer frames;
+  std::uint64_t digest = 0;  // of the state that they lead to
+};
+
 // A room's image, and the input frames that were logged after it. Its file is the image's, with more blocks.
 struct Checkpoint {
-  // Frames that decode without those before them.
-  struct Stretch {
-    std::int64_t tick = 0;  // that they follow
-    Buffer frames;
-    std::uint64_t digest = 0;  // of the state that they lead to
-  };
-
   struct Message {
     std::string id;
     std::string data;
   };
 
   RoomImage image;
-  std::vector<Stretch> stretches;
+  std::vector<FrameStretch> stretches;
   RoomImage latest;               // as it was after them, but without a state
   std::vector<Message> messages;  // that the backend sent in them
   // Of a room that crashed its process, up to the step that did. They may overlap the others, and have no digest.
-  std::optional<Stretch> last_frames;
+  std::optional<FrameStretch> last_frames;
 };
 
 // `after` is the room when the frames had run, with the digest of its state.
@@ -39,6 +41,9 @@ void append_last_frames(Buffer& file, std::int64_t tick, Bytes frames);
 
 // Each is called with the tick of a step that is about to run. Both let the game's exceptions through.
 using BeforeStep = std::function<void(std::int64_t)>;
+// Whether the frames follow from the simulation's tick, and lead to their digest.
+[[nodiscard]] bool run_stretch(Simulation& simulation, const Seating& setup, const FrameStretch& stretch,
+                               const BeforeStep& before_step);
 // Loads the image into a simulation that was just made, and runs the frames. Returns the tick at which its state was
 // found to differ from the room's, if it did.
 [[nodiscard]] std::optional<std::int64_t> catch_up(Simulation& simulation, const Checkpoint& checkpoint,

@@ -14,6 +14,7 @@ constexpr std::uintmax_t max_file_bytes = std::uintmax_t{4} << 30U;
 bool bears_out(const Goodbye& ending, const StepOutput& output, const InputFrame& frame) {
   if (ending.reason == Reason::match_over) return output.result && ending.text == output.view(*output.result);
   if (ending.reason == Reason::closed_by_backend) return !output.result && frame.ticks_left == 0;
+  if (ending.reason == Reason::moved) return !output.result;
   if (!ending.text.empty()) return false;
   switch (ending.reason) {
     case Reason::room_crashed: return true;

@@ -63,6 +63,7 @@ void append_room_record(Buffer& file, const RoomImage& image) {
   out.set_private_result(image.private_result);
   out.set_automatic(image.is_automatic);
   out.set_digest(image.digest);
+  if (image.first_audience) out.add_first_audience(*image.first_audience);
   append_block(file, BlockType::room_record, image.setup.tick, serialise(out));
 }
 
@@ -81,6 +82,7 @@ void read_room_record(const Block& block, RoomImage& image) {
   image.private_result = in.private_result();
   image.is_automatic = in.automatic();
   image.digest = in.digest();
+  if (in.first_audience_size() > 0) image.first_audience = in.first_audience(0);
 
   for (const auto& entry : in.seats()) {
     const auto seat = read_seat(entry);

@@ -60,7 +60,8 @@ struct RoomImage {
   std::string private_result;
   std::vector<Seat> spectators;  // only their names and tickets
   bool is_automatic = false;
-  std::uint64_t digest = 0;  // of the state, where that is left out
+  std::optional<std::string> first_audience;  // of a room that has been handed over
+  std::uint64_t digest = 0;                   // of the state, where that is left out
   Buffer state;
 };
 

@@ -33,4 +33,13 @@ bool Reassembly::store(std::int64_t offset, Bytes piece) {
   return true;
 }
 
+std::vector<StreamPiece> Reassembly::unread() const {
+  const auto copy = [this](Range range) {
+    return StreamPiece{range.begin, {stream_.begin() + (range.begin - base_), stream_.begin() + (range.end - base_)}};
+  };
+  std::vector pieces{copy({read_, whole_})};
+  std::ranges::transform(early_, std::back_inserter(pieces), copy);
+  return pieces;
+}
+
 }  // namespace tactus

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "util/bytes.hpp"
@@ -9,6 +10,13 @@ namespace tactus {
 // Drops the finished start of a stream once that is at least half of it, so moving the rest costs little a byte.
 // `base` is the offset of the stream's first byte.
 void compact_stream(Buffer& stream, std::int64_t& base, std::int64_t finished);
+
+struct StreamPiece {
+  static auto members(auto& self) { return std::tie(self.offset, self.bytes); }
+
+  std::int64_t offset = 0;
+  Buffer bytes;
+};
 
 // Puts a byte stream together from pieces that come in any order, and may overlap or repeat.
 class Reassembly {
@@ -35,6 +43,8 @@ class Reassembly {
   void consume_leaving(std::size_t bytes) noexcept { read_ = whole_ - static_cast<std::int64_t>(bytes); }
   // The first offset that has not arrived.
   [[nodiscard]] std::int64_t whole() const noexcept { return whole_; }
+  // What is readable, even if that is nothing, and then each piece beyond a gap.
+  [[nodiscard]] std::vector<StreamPiece> unread() const;
 
  private:
   static constexpr std::size_t usual_bytes = 256;

@@ -34,6 +34,8 @@ enum class MessageType : std::uint8_t {
   stale_presses,
   congestion,
   first_scene,
+  heir,
+  heir_reached,
 };
 
 struct Message {
@@ -47,6 +49,9 @@ inline constexpr std::size_t stream_window_bytes = std::size_t{128} << 10U;
 class ReliableSender {
  public:
   explicit ReliableSender(std::int64_t first_offset) : base_{first_offset}, acked_{first_offset}, cut_{first_offset} {}
+  // Goes on from what another had yet to deliver.
+  explicit ReliableSender(StreamPiece backlog) : ReliableSender{backlog.offset} { stream_ = std::move(backlog.bytes); }
+  [[nodiscard]] StreamPiece backlog() const { return {acked_, {stream_.begin() + (acked_ - base_), stream_.end()}}; }
 
   // Queues a message made of the parts. The owner bounds `backlog_bytes`.
   void push(MessageType type, std::initializer_list<Bytes> parts);
@@ -89,6 +94,11 @@ class ReliableReceiver {
  public:
   // It holds the window, and messages that have arrived and wait to be read.
   explicit ReliableReceiver(std::int64_t first_offset) : stream_{first_offset, 4 * stream_window_bytes} {}
+  // Goes on from what another had yet to read, which is at least one piece.
+  explicit ReliableReceiver(const std::vector<StreamPiece>& unread) : ReliableReceiver{unread.front().offset} {
+    for (const auto& [offset, bytes] : unread) static_cast<void>(stream_.store(offset, bytes));
+  }
+  [[nodiscard]] std::vector<StreamPiece> unread() const { return stream_.unread(); }
 
   // Takes in a packet's fragments, and says whether there were any. Fails the reader for one outside the window.
   bool read(BitReader& in);

@@ -28,6 +28,8 @@ enum class BackendStatus : std::uint8_t {
   unusable_save,  // it is damaged, or this game cannot load it
   name_in_use,    // by a room that did not open from this save
   store_failed,
+  moved,      // the room is now on the server at `address`, so ask there
+  not_moved,  // it could not be handed over, and plays on
 };
 
 struct BackendReply {
@@ -38,6 +40,7 @@ struct BackendReply {
   BackendStatus status = BackendStatus::done;
   std::string error;     // empty if it is ok
   std::string match_id;  // from `open_room` and `open_save`
+  std::string address;   // the game address of the server that the room has moved to
 };
 
 // What a game's backend can ask of the rooms, of a Server or of a Harness. Each call returns at once, and its reply may
@@ -63,6 +66,8 @@ class BackendCalls {
   std::future<BackendReply> save_room(std::string room, std::string save);
   // Opens a room from a save, as a new match. Its players' seats are held for `wait`, and taken by name.
   std::future<BackendReply> open_save(std::string room, std::string save, Duration wait = usual_wait);
+  // Moves a running room and its players to the server with that game address, and replies once it runs there.
+  std::future<BackendReply> hand_over_room(std::string room, std::string heir);
 
  protected:
   BackendCalls() = default;

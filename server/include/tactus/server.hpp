@@ -41,6 +41,10 @@ class Server : public BackendCalls {
   // hooks.
   void drain(Duration limit);
 
+  // The same, but it first moves every room that can move to the server with that game address, for up to the limit or
+  // 5 s. Throws std::invalid_argument if that is not HOST:PORT, or on an open server.
+  void hand_over(std::string heir, Duration limit);
+
   // Closes every room, tells its players, and returns once their jobs and hooks have run and the threads have ended.
   // With a `result_url` or a `post_url`, what is still to be posted gets up to 15 s beyond the timeout.
   // On one of the server's own threads, it only begins this and returns at once.

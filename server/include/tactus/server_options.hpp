@@ -24,13 +24,14 @@ struct ClosedRoom {
   std::string private_result;
 };
 
-// What a game gave to `post_to_backend`.
+// What a game gave to `post_to_backend`, or the news that its room has come to this server.
 struct MatchPost {
   std::string room;
   std::string match_id;
   std::int64_t number = 0;  // in its match, from 1
   std::int64_t tick = 0;
   std::string data;
+  std::string moved_to;  // for that news, which has no data: this server's game address
 };
 
 // Where a lockstep client's simulation left the server's.
@@ -107,8 +108,8 @@ struct ServerOptions {
   // A tick thread that has not come round for this long fails the health check.
   Duration stuck_after = std::chrono::seconds{3};
 
-  // Called once for every room, off the tick thread, when the room's jobs have ended; not when it falls asleep. While
-  // over 1,000 calls are waiting, no room opens.
+  // Called once for every room, off the tick thread, when the room's jobs have ended; not when it falls asleep or
+  // moves. While over 1,000 calls are waiting, no room opens.
   std::function<void(const ClosedRoom&)> on_room_closed;
   // Called on the same thread. A report is dropped if 256 are waiting.
   std::function<void(const Desync&)> on_desync;
@@ -140,6 +141,10 @@ struct ServerOptions {
   bool recover = false;
   // How often it writes a room's whole state, from 1 s to a minute. A game that is not deterministic loses up to this.
   Duration checkpoint_interval = std::chrono::seconds{5};
+  // Takes the rooms that servers with one of its `keys` hand over.
+  bool accept_rooms = false;
+  // Where their players reach this server, as HOST:PORT, if not at the address that the other server uses.
+  std::string public_address;
 };
 
 }  // namespace tactus

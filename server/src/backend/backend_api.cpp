@@ -20,7 +20,8 @@ constexpr auto room_routes = std::to_array<RoomRoute>({{"/v1/open-room", Request
                                                        {"/v1/kick", RequestKind::kick},
                                                        {"/v1/close-room", RequestKind::close_room},
                                                        {"/v1/save-room", RequestKind::save_room},
-                                                       {"/v1/open-save", RequestKind::open_save}});
+                                                       {"/v1/open-save", RequestKind::open_save},
+                                                       {"/v1/hand-over-room", RequestKind::hand_over_room}});
 
 struct StatusEntry {
   BackendStatus status;
@@ -46,6 +47,8 @@ constexpr auto status_table = std::to_array<StatusEntry>({
     {BackendStatus::unusable_save, "unusable_save", 422},
     {BackendStatus::name_in_use, "name_in_use", 409},
     {BackendStatus::store_failed, "store_failed", 500},
+    {BackendStatus::moved, "moved", 421},
+    {BackendStatus::not_moved, "not_moved", 409},
 });
 
 // A request's JSON, whose keys are taken one by one. A null is as if it were absent. Throws std::invalid_argument.
@@ -104,6 +107,8 @@ BackendRequest read_request(RequestKind kind, Body& body) {
     request.data = body.take("match").dump();
   } else if (request.names_a_save()) {
     request.name = body.take_text("save").value_or("");
+  } else if (request.hands_over()) {
+    request.name = body.take_text("heir").value_or("");
   } else if (kind == RequestKind::send_message) {
     request.name = body.take_text("id").value_or("");
     request.data = take_data(body);
@@ -140,8 +145,14 @@ void BackendApi::carry_out(const HttpRequest& request, const HttpListener::Respo
   Body body{request.body};
   if (route == room_routes.end()) {
     const auto limit = body.take_seconds("seconds", 86'400);
+    const auto heir = body.take_text("heir");
     body.expect_no_more();
     if (!limit) throw std::invalid_argument{"seconds must say how long running matches get"};
+    if (heir) {
+      auto asked = request_to_hand_over_all(*heir, *limit);
+      asked.reply = [this, respond](const BackendReply& reply) { respond(reply_with(reply)); };
+      return links_.submit(std::move(asked));
+    }
     links_.log({.message = "draining", .fields = {{"seconds", to_seconds(*limit)}, {"by", "backend"}}});
     respond(reply_with({}));
     return links_.drain(*limit);
@@ -153,18 +164,21 @@ void BackendApi::carry_out(const HttpRequest& request, const HttpListener::Respo
 
 HttpReply BackendApi::reply_with(const BackendReply& reply) {
   const auto& entry = *std::ranges::find(status_table, reply.status, &StatusEntry::status);
-  if (!reply.ok()) return refuse(entry.http_status, entry.name, reply.error);
+  if (!reply.ok()) return refuse(entry.http_status, entry.name, reply.error, reply.address);
   ++counts_[static_cast<std::size_t>(RequestOutcome::done)];
   nlohmann::ordered_json body{{"status", entry.name}};
   if (!reply.match_id.empty()) body["match_id"] = reply.match_id;
+  if (!reply.address.empty()) body["address"] = reply.address;
   return {entry.http_status, json_type, json_line(body) + '\n'};
 }
 
-HttpReply BackendApi::refuse(int status, std::string_view name, const std::string& why) {
+HttpReply BackendApi::refuse(int status, std::string_view name, const std::string& why, const std::string& address) {
   using enum RequestOutcome;
   ++counts_[static_cast<std::size_t>(status == 401 ? unauthorized : status >= 429 && status != 431 ? failed : refused)];
   links_.log({LogLevel::warning, "backend request refused", {{"status", std::string{name}}, {"error", why}}});
-  return {status, json_type, json_line(nlohmann::ordered_json{{"status", name}, {"error", why}}) + '\n'};
+  nlohmann::ordered_json body{{"status", name}, {"error", why}};
+  if (!address.empty()) body["address"] = address;
+  return {status, json_type, json_line(body) + '\n'};
 }
 
 decltype(ServerStatus::backend_requests) BackendApi::counts() const noexcept {

@@ -3,6 +3,7 @@
 #include <tactus/limits.hpp>
 
 #include "backend/shallow_json.hpp"
+#include "net/address.hpp"
 #include "text.hpp"
 
 namespace tactus {
@@ -24,6 +25,8 @@ std::optional<std::string> tidy_match(std::string& match) try {
 }  // namespace
 
 std::optional<std::string> tidy_or_find_fault(BackendRequest& request) {
+  if (request.hands_over() && !is_server_address(request.name)) return "the heir must be HOST:PORT";
+  if (request.kind == RequestKind::hand_over_all) return std::nullopt;
   if (!is_name(request.room)) return "the room's name must be text of 1 to 64 bytes";
   if (request.kind == RequestKind::send_message && !is_name(request.name))
     return "the id must be text of 1 to 64 bytes";
@@ -64,6 +67,19 @@ std::future<BackendReply> BackendCalls::save_room(std::string room, std::string 
 
 std::future<BackendReply> BackendCalls::open_save(std::string room, std::string save, Duration wait) {
   return ask({.kind = RequestKind::open_save, .room = std::move(room), .name = std::move(save), .wait = wait});
+}
+
+std::future<BackendReply> BackendCalls::hand_over_room(std::string room, std::string heir) {
+  return ask({RequestKind::hand_over_room, std::move(room), std::move(heir)});
+}
+
+BackendRequest request_to_hand_over_all(std::string heir, Duration limit) {
+  BackendRequest request{.kind = RequestKind::hand_over_all,
+                         .name = std::move(heir),
+                         .wait = std::clamp<Duration>(limit, {}, std::chrono::hours{24}),
+                         .reply = [](const BackendReply&) {}};
+  if (const auto fault = tidy_or_find_fault(request)) throw std::invalid_argument{*fault};
+  return request;
 }
 
 }  // namespace tactus

@@ -7,7 +7,16 @@
 
 namespace tactus {
 
-enum class RequestKind : std::uint8_t { open_room, send_message, kick, close_room, save_room, open_save };
+enum class RequestKind : std::uint8_t {
+  open_room,
+  send_message,
+  kick,
+  close_room,
+  save_room,
+  open_save,
+  hand_over_room,
+  hand_over_all,  // and then drain, until `wait` from now
+};
 
 // One of BackendCalls, from an embedder or from the backend API.
 struct BackendRequest {
@@ -17,10 +26,13 @@ struct BackendRequest {
   [[nodiscard]] bool names_a_save() const noexcept {
     return kind == RequestKind::save_room || kind == RequestKind::open_save;
   }
+  [[nodiscard]] bool hands_over() const noexcept {
+    return kind == RequestKind::hand_over_room || kind == RequestKind::hand_over_all;
+  }
 
   RequestKind kind = RequestKind::open_room;
   std::string room;
-  std::string name;  // of the player or the save, or the message's id
+  std::string name;  // of the player or the save, or the message's id, or the heir's address
   std::string data;  // the match, the message or the text
   Duration wait{};
   // Called once, on any thread but a tick thread.
@@ -32,5 +44,8 @@ struct BackendRequest {
 
 // Makes the request reply to the future.
 [[nodiscard]] std::future<BackendReply> promise_reply(BackendRequest& request);
+
+// Its reply says only that it has begun. Throws std::invalid_argument if the heir is no address.
+[[nodiscard]] BackendRequest request_to_hand_over_all(std::string heir, Duration limit);
 
 }  // namespace tactus

@@ -5,6 +5,7 @@
 #include "coordinator/room_balancer.hpp"
 #include "coordinator/room_waker.hpp"
 #include "coordinator/seat_keeper.hpp"
+#include "handover/heir.hpp"
 #include "handshake/handshake_server.hpp"
 
 namespace tactus {
@@ -21,6 +22,10 @@ class Coordinator {
     std::function<void(const LogEntry&)> log;
     // The answers come to `follow`. None is lost.
     std::function<void(ImageTask)> ask_keeper;
+    // These are for hand-overs. The last begins the drain that follows one of all the rooms.
+    SendDatagram send;
+    std::function<HeirLookup(const std::string&)> find_heir;
+    std::function<void(TimePoint)> drain;
   };
 
   // All that it is given must outlive it.
@@ -33,17 +38,29 @@ class Coordinator {
   // These two take what a tick thread says.
   void update(std::size_t thread, RoomPlacement::ThreadState state);
   void follow(std::size_t thread, PlacementEvent event, TimePoint now);
-  // At least every few tenths of a second while there are rooms.
+  // After all of those, and at least every few tenths of a second while there are rooms.
   void keep_house(TimePoint now);
+  // While this holds, that is due every few milliseconds.
+  [[nodiscard]] bool is_handing_over() const noexcept { return giver_.is_busy() || heir_.is_busy(); }
+  static constexpr Duration hand_over_interval = std::chrono::milliseconds{2};
 
-  // From now on no room opens or moves.
-  void drain() noexcept;
+  // From now on no room opens, or moves to another thread.
+  void drain(TimePoint now);
+  // While it hands all its rooms over, and the tick threads know of no drain.
+  [[nodiscard]] std::optional<TimePoint> coming_drain_deadline() const noexcept { return giver_.drain_deadline(); }
+  // Last of all.
+  void stop(TimePoint now) { giver_.abandon(now); }
   // Before anything else.
   void inherit(Inheritance left, TimePoint now);
 
   [[nodiscard]] const SocketCounters& counters() const noexcept { return handshakes_.counters(); }
+  [[nodiscard]] const HandOverCounts& hand_over_counts() const noexcept { return hand_overs_.counts; }
 
  private:
+  [[nodiscard]] HandshakeServer::Links handshake_links();
+  [[nodiscard]] HandOverContext::Links hand_over_links();
+  void submit_hand_over(BackendRequest request, TimePoint now);
+  void follow_hand_over(std::size_t thread, PlacementEvent event, TimePoint now);
   void follow_placement(std::size_t thread, PlacementEvent event, TimePoint now);
   [[nodiscard]] bool begin_move(RoomId room, std::size_t thread);
 
@@ -57,6 +74,9 @@ class Coordinator {
   RoomWaker waker_{placement_, mover_, {links_.ask_keeper, links_.log}};
   RoomBalancer balancer_{*settings_};
   SeatKeeper seats_{mover_};
+  HandOverContext hand_overs_;
+  Giver giver_{hand_overs_};
+  Heir heir_{hand_overs_, giver_};
   TimePoint next_housekeeping_ = TimePoint::min();
   bool draining_ = false;
 };

@@ -71,6 +71,12 @@ BackendReply RequestRouter::reply_for_no_room(const BackendRequest& request, Tim
     return {BackendStatus::already_done};
   if (placement_->sleeping_rooms().contains(request.room))
     return {BackendStatus::no_such_room, "the room " + quote(request.room) + " is asleep: open it first"};
+  const auto* entry = placement_->registry().named(request.room);
+  if (entry != nullptr && entry->room.inherited && entry->stage == RoomRegistry::Stage::planned)
+    return {BackendStatus::busy, "the room is on its way here from another server"};
+  if (const auto* heir = placement_->heir_of(request.room, now))
+    return {
+        .status = BackendStatus::moved, .error = "the room has moved to another server", .address = heir->for_backend};
   return {BackendStatus::no_such_room, "no room named " + quote(request.room) + " is open"};
 }
 
@@ -91,7 +97,8 @@ std::optional<BackendReply> RequestRouter::route_open(Pending& pending, TimePoin
   if (pending.image && placement_->sleeping_rooms().contains(pending.request.room))
     return BackendReply{BackendStatus::name_in_use, "a room of that name is asleep, or has woken"};
   const auto destination = placement_->place_room(pending.request.room, now);
-  if (const auto* refusal = std::get_if<Goodbye>(&destination)) return not_opened(*refusal);
+  if (const auto* refusal = std::get_if<Goodbye>(&destination))
+    return refusal->reason == Reason::moved ? reply_for_no_room(pending.request, now) : not_opened(*refusal);
   const auto& room = std::get<RoomAssignment>(destination);
   auto reply = send(pending, room);
   if (reply) placement_->registry().release(room.id, /*has_opened=*/false);
@@ -187,7 +194,9 @@ void RequestRouter::on_closed(RoomId room, Reason reason, TimePoint now) {
     const bool opens = pending.request.opens_a_room();
     // Another thread may be free, and a name can be used again once its room has emptied or failed to load.
     const bool may_pass = reason == Reason::overloaded || reason == Reason::room_empty || reason == Reason::none;
-    if (opens && may_pass && !std::exchange(pending.was_placed_again, true)) {
+    if (reason == Reason::moved) {
+      reply_to(pending, reply_for_no_room(pending.request, now));
+    } else if (opens && may_pass && !std::exchange(pending.was_placed_again, true)) {
       if (const auto reply = route_open(pending, now)) reply_to(pending, *reply);
     } else if (opens) {
       reply_to(pending, not_opened({reason}));

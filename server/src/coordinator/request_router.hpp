@@ -32,6 +32,9 @@ class RequestRouter {
   void on_save_read(ImageNews news, TimePoint now);
   // For a room that has opened from the image.
   void recall_messages(RoomId room, const RoomImage& image);
+  // For orders that others send, whose answers may come by the same way.
+  [[nodiscard]] std::uint64_t take_serial() noexcept { return ++last_serial_; }
+  [[nodiscard]] BackendReply reply_for_no_room(const BackendRequest& request, TimePoint now);
   // Replies to those who have waited for too long. Their orders stand.
   void expire(TimePoint now);
 
@@ -72,7 +75,6 @@ class RequestRouter {
   [[nodiscard]] std::optional<BackendReply> read_save(Pending& pending);
   [[nodiscard]] std::optional<BackendReply> route_open(Pending& pending, TimePoint now);
   [[nodiscard]] std::optional<BackendReply> route_message(Pending& pending, const RoomAssignment& room);
-  [[nodiscard]] BackendReply reply_for_no_room(const BackendRequest& request, TimePoint now);
   [[nodiscard]] std::optional<BackendReply> send(Pending& pending, const RoomAssignment& room,
                                                  const MessageMark& mark = {});
   [[nodiscard]] Pending take_pending(std::uint64_t serial, bool has_opened);

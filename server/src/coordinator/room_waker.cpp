@@ -17,7 +17,9 @@ void RoomWaker::recover(Recovery recovery, TimePoint now) {
   recovery.has_slept = !is_taken && placement_->sleeping_rooms().contains(recovery.room);
   const bool is_automatic =
       is_taken || (recovery.checkpoint ? recovery.checkpoint->image.is_automatic : recovery.room.starts_with("auto-"));
-  const auto room = placement_->place_recovered(is_taken ? "" : recovery.room, is_automatic, now);
+  const auto room =
+      placement_->place_recovered(is_taken ? "" : recovery.room, is_automatic,
+                                  recovery.checkpoint ? recovery.checkpoint->image.first_audience : std::nullopt, now);
 
   const auto shared = std::make_shared<const Recovery>(std::move(recovery));
   auto& waking = waking_[room.id] = {.room = room, .recovers = true};
@@ -83,7 +85,7 @@ void RoomWaker::on_closed(RoomId room, Reason reason, TimePoint now) {
 void RoomWaker::on_ended(const std::string& name, std::string match_id, Reason reason) {
   using enum ImageTask::Kind;
   if (!placement_->sleeping_rooms().remove(name)) return;
-  const bool was_meant = reason == Reason::match_over || reason == Reason::closed_by_backend;
+  const bool was_meant = reason == Reason::match_over || reason == Reason::closed_by_backend || reason == Reason::moved;
   links_.ask_keeper(
       {.kind = was_meant ? remove_sleeping : set_sleeping_aside, .name = name, .match_id = std::move(match_id)});
 }

@@ -1,18 +1,9 @@
 #include "handshake/handshake_server.hpp"
 
-#include "text.hpp"
-
 namespace tactus {
 namespace {
 
 constexpr unsigned cookie_time_bits = 48;
-
-// No JWT begins with it.
-constexpr char ticket_mark = '~';
-
-std::optional<Ticket> ticket_in(std::string_view unsigned_token) noexcept {
-  return unsigned_token.starts_with(ticket_mark) ? parse_number<Ticket>(unsigned_token.substr(1)) : std::nullopt;
-}
 
 }  // namespace
 
@@ -24,7 +15,7 @@ HandshakeServer::HandshakeServer(const Settings& settings, const KeyRing& keys, 
       entropy_{std::move(entropy)},
       links_{std::move(links)},
       cookie_secret_{draw<Key>(entropy_)},
-      ticket_secret_{draw<Key>(entropy_)},
+      tickets_{draw<Key>(entropy_)},
       cookie_epoch_ms_{draw<std::uint32_t>(entropy_)},
       session_serial_{draw<std::uint16_t>(entropy_)},
       epoch_{settings.recovers() ? draw<Epoch>(entropy_) | 1U : no_epoch} {}
@@ -57,15 +48,18 @@ Buffer HandshakeServer::answer(const Datagram& datagram, WallTime wall_time) {
 
 Buffer HandshakeServer::shake_hands(const Hello& hello, const Datagram& datagram, WallTime wall_time) {
   const auto prologue = make_prologue(hello.unsigned_token);
-  if (const auto ticket = ticket_in(hello.unsigned_token)) {
-    Noise noise{prologue, resume_token(*ticket).signature};
-    const auto request = noise.read_first(hello.noise);
-    return request ? welcome_back(noise, *ticket, *request, datagram) : hint(hello, Reason::wrong_key, datagram.route);
+  if (const auto ticket = TicketOffice::ticket_in(hello.unsigned_token)) {
+    for (const auto& secret : tickets_.secrets_of(*ticket, datagram.arrival).secrets) {
+      Noise noise{prologue, secret};
+      if (const auto request = noise.read_first(hello.noise)) return welcome_back(noise, *ticket, *request, datagram);
+    }
+    return hint(hello, Reason::wrong_key, datagram.route);
   }
-  const std::vector<std::string> open_keys{std::string{open_key}};
-  for (const auto& key : settings_->is_open() ? open_keys : keys_->get()) {
+  for (const auto& key : keys_->get_or_open()) {
     Noise noise{prologue, sign_token(key, hello.unsigned_token)};
-    if (const auto request = noise.read_first(hello.noise)) return welcome(noise, hello, *request, datagram, wall_time);
+    const auto request = noise.read_first(hello.noise);
+    if (request && hello.unsigned_token == peer::token) return welcome_giver(noise, datagram);
+    if (request) return welcome(noise, hello, *request, datagram, wall_time);
   }
   return hint(hello, Reason::wrong_key, datagram.route);
 }
@@ -76,7 +70,8 @@ Buffer HandshakeServer::welcome(const Noise& noise, const Hello& hello, Bytes re
   const auto read = read_claims(hello.unsigned_token);
   if (const auto* fault = std::get_if<std::string>(&read)) return refuse(noise, {Reason::bad_token, *fault}, route);
   const auto& claims = std::get<Claims>(read);
-  if (const auto refusal = check_claims(*settings_, claims, wall_time)) return refuse(noise, *refusal, route, claims);
+  if (const auto refusal = check_claims(*settings_, claims, wall_time, placement_->first_audience_for(claims)))
+    return refuse(noise, *refusal, route, claims);
   const auto wanted = decode_join_request(request);
   if (!wanted) return refuse(noise, {Reason::wrong_protocol}, route, claims);
   if (const auto refusal = check_request(*settings_, *wanted)) return refuse(noise, *refusal, route, claims);
@@ -87,7 +82,7 @@ Buffer HandshakeServer::welcome(const Noise& noise, const Hello& hello, Bytes re
   if (const auto* refusal = std::get_if<Goodbye>(&destination)) return refuse(noise, *refusal, route, claims);
   return admit(noise,
                {.first_sequence = settings_->first_sequence,
-                .resume = resume_token(ticket),
+                .resume = tickets_.token_for(ticket),
                 .features = wanted->features.shared_with(supported_features())},
                std::get<RoomAssignment>(destination).lane,
                {.route = route, .ticket = ticket, .claims = claims, .destination = destination});
@@ -97,7 +92,9 @@ Buffer HandshakeServer::welcome(const Noise& noise, const Hello& hello, Bytes re
 Buffer HandshakeServer::welcome_back(const Noise& noise, Ticket ticket, Bytes request, const Datagram& datagram) {
   const auto wanted = decode_join_request(request);
   if (!wanted) return refuse(noise, {Reason::wrong_protocol}, datagram.route);
+  if (wanted->commit_word) links_.take_word(*wanted->commit_word, datagram.arrival);
   JoinReply reply{.first_sequence = wanted->resume_sequence};
+  if (settings_->options.accept_rooms) reply.resume = tickets_.token_for(ticket);
   Admission admission{.route = datagram.route, .ticket = ticket};
   const auto lane = placement_->registry().lane_of(ticket, datagram.arrival);
   if (wanted->epoch != no_epoch && wanted->epoch != epoch_) {
@@ -113,6 +110,18 @@ Buffer HandshakeServer::welcome_back(const Noise& noise, Ticket ticket, Bytes re
   return admit(noise, reply, lane.value_or(1), admission);
 }
 
+// Its session is in lane 0, so its packets come to this thread too.
+Buffer HandshakeServer::welcome_giver(Noise noise, const Datagram& datagram) {
+  if (!settings_->options.accept_rooms)
+    return refuse(noise, {Reason::wrong_protocol, "it does not accept rooms"}, datagram.route);
+  const JoinReply reply{.session = session_id(0, session_serial_++ % UINT16_MAX + 1),
+                        .max_datagram_bytes = settings_->options.max_datagram_bytes};
+  auto message = noise.write_second(draw<Key>(entropy_), encode(reply));
+  if (!message) return drop(Drop::malformed);
+  links_.expect_giver({reply.session, noise.split(), 0, reply.max_datagram_bytes}, datagram);
+  return encode_handshake(Welcome{std::move(*message)});
+}
+
 Buffer HandshakeServer::admit(const Noise& noise, JoinReply reply, Lane lane, Admission admission) {
   reply.session = session_id(lane, session_serial_++);
   reply.max_datagram_bytes = settings_->options.max_datagram_bytes;
@@ -123,7 +132,7 @@ Buffer HandshakeServer::admit(const Noise& noise, JoinReply reply, Lane lane, Ad
     admission.session = {reply.session,        accepted.split(),
                          reply.first_sequence, reply.max_datagram_bytes,
                          reply.features,       admission.session.follows_recovery};
-    if (links_.hand_over(placement_->thread_of(reply.session), Admission{admission}))
+    if (links_.admit(placement_->thread_of(reply.session), Admission{admission}))
       return encode_handshake(Welcome{std::move(*message)});
   }
 
@@ -137,7 +146,7 @@ void HandshakeServer::follow(PlacementEvent event, TimePoint now) {
   if (!again) return;
   const auto ticket = again->ticket;
   const auto thread = placement_->thread_of(again->session.id);
-  if (!links_.hand_over(thread, std::move(*again))) placement_->cancel(ticket);
+  if (!links_.admit(thread, std::move(*again))) placement_->cancel(ticket);
 }
 
 // A backend that does this does it with every token.
@@ -149,11 +158,6 @@ void HandshakeServer::warn_of_odd_expiry(const Claims& claims, const Datagram& d
                .route = datagram.route,
                .room = FixedName{claims.room},
                .player = FixedName{claims.subject}});
-}
-
-SplitToken HandshakeServer::resume_token(Ticket ticket) const {
-  const auto text = ticket_mark + std::to_string(ticket);
-  return {text, hmac_sha256(ticket_secret_, {as_bytes(text)})};
 }
 
 Buffer HandshakeServer::refuse(Noise noise, const Goodbye& refusal, const Route& route, const Claims& claims) {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "handshake/join_checks.hpp"
+#include "handshake/ticket_office.hpp"
 #include "packets/handshake.hpp"
 #include "placement/room_placement.hpp"
 #include "settings/key_ring.hpp"
@@ -18,8 +19,12 @@ class HandshakeServer {
  public:
   struct Links {
     // False if that thread's queue is full.
-    std::function<bool(std::size_t, Admission&&)> hand_over;
+    std::function<bool(std::size_t, Admission&&)> admit;
     std::function<void(const VisitNote&)> note;
+    // For hand-overs: another server has shaken hands; a client has brought a commit word.
+    std::function<void(const SessionSetup&, const Datagram&)> expect_giver = [](const SessionSetup&, const Datagram&) {
+    };
+    std::function<void(const CommitWord&, TimePoint)> take_word = [](const CommitWord&, TimePoint) {};
   };
 
   // The settings, the keys and the placement must outlive it.
@@ -32,8 +37,7 @@ class HandshakeServer {
   void follow(PlacementEvent event, TimePoint now);
 
   [[nodiscard]] const SocketCounters& counters() const noexcept { return counters_; }
-  // Before the first hello: the secret of earlier servers, so that their tickets are still good.
-  void set_ticket_secret(const Key& secret) noexcept { ticket_secret_ = secret; }
+  [[nodiscard]] TicketOffice& tickets() noexcept { return tickets_; }
 
  private:
   [[nodiscard]] Buffer answer(const Datagram& datagram, WallTime wall_time);
@@ -41,9 +45,9 @@ class HandshakeServer {
   [[nodiscard]] Buffer welcome(const Noise& noise, const Hello& hello, Bytes request, const Datagram& datagram,
                                WallTime wall_time);
   [[nodiscard]] Buffer welcome_back(const Noise& noise, Ticket ticket, Bytes request, const Datagram& datagram);
+  [[nodiscard]] Buffer welcome_giver(Noise noise, const Datagram& datagram);
   [[nodiscard]] Buffer admit(const Noise& noise, JoinReply reply, Lane lane, Admission admission);
   void warn_of_odd_expiry(const Claims& claims, const Datagram& datagram);
-  [[nodiscard]] SplitToken resume_token(Ticket ticket) const;
   [[nodiscard]] Buffer refuse(Noise noise, const Goodbye& refusal, const Route& route, const Claims& claims = {});
   [[nodiscard]] Buffer hint(const Hello& hello, Reason reason, const Route& route);
   void count_refusal(const Goodbye& refusal, const Route& route, const Claims& claims);
@@ -58,8 +62,7 @@ class HandshakeServer {
   Entropy entropy_;
   Links links_;
   Key cookie_secret_;
-  // Resume secrets are derived from it, so no key is kept for a seat.
-  Key ticket_secret_;
+  TicketOffice tickets_;
   // Added to the time in cookies, which would otherwise tell anybody the host's uptime.
   std::uint32_t cookie_epoch_ms_;
   // Counted, so that no two handshakes that are under way have one id.

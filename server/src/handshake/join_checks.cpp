@@ -12,7 +12,8 @@ constexpr double not_before_leeway_seconds = 60;
 
 }  // namespace
 
-std::optional<Goodbye> check_claims(const Settings& settings, const Claims& claims, WallTime now) {
+std::optional<Goodbye> check_claims(const Settings& settings, const Claims& claims, WallTime now,
+                                    const std::optional<std::string>& first_audience) {
   // An open server's tokens are made by its clients, whose clocks and word mean nothing.
   if (settings.is_open()) return std::nullopt;
 
@@ -28,10 +29,12 @@ std::optional<Goodbye> check_claims(const Settings& settings, const Claims& clai
     return Goodbye{Reason::bad_token, "it is not valid yet (nbf): " + why};
   }
   // A token that names an audience is good for no other server (RFC 7519, section 4.1.3).
-  const auto& audience = settings.options.audience;
-  const bool named = std::ranges::find(claims.audiences, audience) != claims.audiences.end();
-  if (!named && !(audience.empty() && claims.audiences.empty())) return Goodbye{Reason::wrong_audience};
-  return std::nullopt;
+  const auto is_for = [&](const std::string& audience) {
+    return std::ranges::find(claims.audiences, audience) != claims.audiences.end() ||
+           (audience.empty() && claims.audiences.empty());
+  };
+  if (is_for(settings.options.audience) || (first_audience && is_for(*first_audience))) return std::nullopt;
+  return Goodbye{Reason::wrong_audience};
 }
 
 std::optional<Goodbye> check_request(const Settings& settings, const JoinRequest& request) {

@@ -21,6 +21,9 @@ class Authority {
     counters_ = &counters;
   }
 
+  // Before the first step.
+  void go_on_from(std::uint32_t chain) { hashes_ = {rate_, chain}; }
+
   // After every step. The simulation must last until the next.
   void follow(Simulation& simulation) {
     simulation_ = &simulation;

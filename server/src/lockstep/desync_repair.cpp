@@ -34,6 +34,26 @@ bool DesyncRepair::follow(ReliableSender& stream) {
   return true;
 }
 
+LiveFeed DesyncRepair::live() const noexcept {
+  using enum LiveFeed::Repair;
+  return {.repair = stage_ == Stage::checking ? checking
+                    : stage_ == Stage::asking ? asking
+                                              : needs_state,
+          .has_started = started_,
+          .epoch = offer_.epoch,
+          .good_tick = good_tick_,
+          .bad_tick = offer_.bad_tick};
+}
+
+void DesyncRepair::go_on_from(const LiveFeed& live) noexcept {
+  using enum LiveFeed::Repair;
+  stage_ = live.repair == checking ? Stage::checking : live.repair == asking ? Stage::asking : Stage::needs_state;
+  started_ = live.has_started;
+  offer_.epoch = live.epoch;
+  offer_.bad_tick = live.bad_tick;
+  good_tick_ = live.good_tick;
+}
+
 void DesyncRepair::offer_state(ReliableSender& stream) {
   ++offer_.epoch;
   offer_.tick = good_tick_ = capture_->tick;

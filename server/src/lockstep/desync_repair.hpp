@@ -7,6 +7,7 @@
 #include "messages/hashes.hpp"
 #include "messages/state_offer.hpp"
 #include "packets/checksum.hpp"
+#include "peer/live_room.hpp"
 #include "transfer/bulk_transfer.hpp"
 #include "transport/reliable_channel.hpp"
 
@@ -26,6 +27,10 @@ class DesyncRepair {
 
   // After every step. False if the client has desynced too often to keep.
   [[nodiscard]] bool follow(ReliableSender& stream);
+
+  // For a hand-over. A state that is on its way is given up, and the heir sends another.
+  [[nodiscard]] LiveFeed live() const noexcept;
+  void go_on_from(const LiveFeed& live) noexcept;
 
   // Null unless a state is on its way in pieces.
   [[nodiscard]] BulkTransfer* transfer() const noexcept { return transfer_.get(); }

@@ -22,6 +22,9 @@ class FrameSender {
   }
 
   void flush(ReliableSender& stream) { send_reliably(tail_.size(), stream); }
+  // Where the stream goes on after that. The second is for a sender that has had no frame.
+  [[nodiscard]] std::int64_t offset() const noexcept { return offset_; }
+  void go_on_from(std::int64_t offset) noexcept { offset_ = offset; }
 
   // Before each `write`, which then repeats no more than fits in this many bytes.
   void begin(std::int64_t budget_bytes, ReliableSender& stream) {

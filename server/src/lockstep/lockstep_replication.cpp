@@ -21,6 +21,17 @@ class LockstepFeed final : public ClientFeed {
   LockstepFeed(const Bytes& sealed_frame, Authority& authority, std::string_view name, std::size_t piece_bytes)
       : sealed_frame_{&sealed_frame}, repair_{authority, std::string{name}, piece_bytes} {}
 
+  [[nodiscard]] LiveFeed live(ReliableSender& stream) override {
+    frames_.flush(stream);
+    auto live = repair_.live();
+    live.frames_offset = frames_.offset();
+    return live;
+  }
+  void go_on_from(const LiveFeed& live, std::int64_t /*tick*/) override {
+    frames_.go_on_from(live.frames_offset);
+    repair_.go_on_from(live);
+  }
+
   void on_acknowledgements(const SendLog& sent) override {
     for (const auto packet : sent.just_acked()) {
       frames_.on_acked(packet);
@@ -73,6 +84,9 @@ class LockstepReplication final : public Replication {
   void move_to(Counters& counters, Outbox& outbox, Scene& /*scratch*/) noexcept override {
     authority_.move_to(outbox, counters);
   }
+
+  [[nodiscard]] std::uint32_t chain() const noexcept override { return authority_.hashes().chain(); }
+  void go_on_from(std::uint32_t chain) override { authority_.go_on_from(chain); }
 
   [[nodiscard]] Seating seating_from(Seating setup) const override { return setup; }
 

@@ -52,32 +52,38 @@ void MatchTracker::pass_on_posts(Open& open, bool has_closed) const {
     if (!open.next_post) open.next_post = match.posts->waiting.pop();
     if (!open.next_post || (match.checkpoint && !has_closed && open.next_post->tick > open.logged_tick)) break;
     auto post = std::exchange(open.next_post, std::nullopt);
-    listeners_.posted({match.room, match.id, post->number, post->tick, post->data});
+    MatchPost told{match.room, match.id, post->number, post->tick};
+    (post->is_move ? told.moved_to : told.data) = post->data;
+    listeners_.posted(std::move(told));
     static_cast<void>(match.posts->spare_buffers.push(std::move(post->data)));
   }
 }
 
 void MatchTracker::close(const TrackedMatch& match, RoomReport report, TimePoint now) {
   for (auto& job : std::exchange(report.unsubmitted, {})) jobs_->submit_left_over(std::move(job));
-  const bool is_asleep = report.is_asleep;
+  const bool goes_on = report.goes_on();
   MatchEnd end{.match_id = match.id, .room = match.room, .unanswered = std::move(report.unanswered)};
-  if (is_asleep) {
+  if (report.closed.reason == Reason::moved) {
+    end.has_slept = match.has_slept;
+    listeners_.left(std::move(end));
+  } else if (report.is_asleep) {
+    end.is_asleep = true;
     const auto image = std::move(report.sleeping_image);
     const bool is_on_disk =
         image && !image->is_being_written.load(std::memory_order_acquire) && image->is_asleep_on_disk;
     end.last_tick = is_on_disk ? image->image.setup.tick : -1;
-    listeners_.slept(std::move(end));
+    listeners_.left(std::move(end));
   } else {
     end.retires_name = match.holds_name && is_final(report.closed.reason);
     end.has_slept = match.has_slept;
     end.keeps_checkpoint = report.keeps_checkpoint;
     listeners_.closed(report.closed, std::move(end));
   }
-  closed_.push_back({std::move(report), now + recording_patience, /*is_settled=*/is_asleep});
+  closed_.push_back({std::move(report), now + recording_patience, /*is_settled=*/goes_on});
 }
 
 void MatchTracker::finish(Closed& room) const {
-  if (!room.report.is_asleep) listeners_.finished(std::move(room.report.closed));
+  if (!room.report.goes_on()) listeners_.finished(std::move(room.report.closed));
 }
 
 void MatchTracker::settle(Closed& room, TimePoint now) {

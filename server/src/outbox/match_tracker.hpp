@@ -16,7 +16,8 @@ struct MatchEnd {
   // The checkpoint is removed unless it has gone past this tick, as that of a room that has woken again may have.
   std::int64_t last_tick = INT64_MAX;
   bool keeps_checkpoint = false;          // as a save
-  std::vector<std::uint64_t> unanswered;  // messages, to be answered then
+  std::vector<std::uint64_t> unanswered;  // messages and a hand-over, to be answered then
+  bool is_asleep = false;
 };
 
 // Follows each match from its opening to its hook. A match waits for its own recording and jobs, and for nothing of
@@ -26,12 +27,12 @@ class MatchTracker {
   // How long a result waits for its recording.
   static constexpr Duration recording_patience = std::chrono::seconds{2};
 
-  // For each match, they are called in this order. For one that falls asleep, only the first three are.
+  // For each match, they are called in this order. For one that falls asleep or moves, only the first three are.
   struct Listeners {
     std::function<void(CheckpointWrite)> logged;
     // On a server that recovers, a post waits until the step that made it has been logged.
     std::function<void(MatchPost)> posted;
-    std::function<void(MatchEnd)> slept = [](const MatchEnd&) {};
+    std::function<void(MatchEnd)> left = [](const MatchEnd&) {};
     std::function<void(const ClosedRoom&, MatchEnd)> closed = [](const ClosedRoom&, const MatchEnd&) {};
     // It now names its recording, or will do without.
     std::function<void(const ClosedRoom&)> settled = [](const ClosedRoom&) {};

@@ -21,6 +21,7 @@ struct PostQueue {
     std::int64_t number = 0;
     std::int64_t tick = 0;
     std::string data;
+    bool is_move = false;  // so the data is this server's address
   };
 
   SpscQueue<Post> waiting{capacity};
@@ -29,14 +30,17 @@ struct PostQueue {
 
 // What a room leaves behind.
 struct RoomReport {
+  // Its match has not ended, so nobody is told.
+  [[nodiscard]] bool goes_on() const noexcept { return is_asleep || closed.reason == Reason::moved; }
+
   ClosedRoom closed;
   std::shared_ptr<Recording> recording;           // null if there is none
   std::vector<std::shared_ptr<Job>> jobs;         // whose results it has not had
   std::vector<std::shared_ptr<Job>> unsubmitted;  // those of them for which the pool had no place
-  bool is_asleep = false;                         // so its match has not ended, and nobody is told
+  bool is_asleep = false;
   std::shared_ptr<const RoomCapture> sleeping_image;
   bool keeps_checkpoint = false;          // as a save
-  std::vector<std::uint64_t> unanswered;  // the serials of messages that its checkpoint may not hold
+  std::vector<std::uint64_t> unanswered;  // the serials of orders that wait for its end to be stored
 };
 
 // A room as the slower threads know it, from before its game is made. So it has a result even if its thread gets stuck.

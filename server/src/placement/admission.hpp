@@ -33,7 +33,8 @@ struct RoomAssignment {
   std::string name;
   Lane lane = 0;
   bool automatic = false;  // it is for players who name no room
-  bool wakes = false;      // it opens from its sleeping image or its checkpoint, which its players wait for
+  bool wakes = false;      // it opens from an image, which its players wait for
+  bool inherited = false;  // that image is another server's, which may yet keep the room
 };
 
 // That, or why there is none.

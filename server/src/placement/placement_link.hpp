@@ -24,6 +24,7 @@ struct PlacementEvent {
     woke,         // or was recovered, at the tick. The reply says why not, or why without its frames
     fell_asleep,  // the room of the name is about to close, and its image is on its way to the disk
     outlived,     // the room of the name had woken, and its match is about to end for the reason
+    hand_over,    // `news` of the one with the serial
   };
 
   Kind kind = Kind::arrived;
@@ -36,6 +37,7 @@ struct PlacementEvent {
   std::shared_ptr<HostedRoom> moving;
   std::string name;
   std::int64_t tick = 0;
+  std::shared_ptr<HandOverNews> news;
 };
 
 // All that a tick thread is given comes in one order.
@@ -49,6 +51,11 @@ class PlacementLink {
   [[nodiscard]] virtual std::optional<Errand> next_errand() = 0;
   // Events arrive in order, and none is lost.
   virtual void tell(PlacementEvent event) = 0;
+  void tell_of_hand_over(std::uint64_t serial, HandOverNews news) {
+    tell({.kind = PlacementEvent::Kind::hand_over,
+          .serial = serial,
+          .news = std::make_shared<HandOverNews>(std::move(news))});
+  }
 };
 
 }  // namespace tactus

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "placement/admission.hpp"
+#include "placement/hand_over_steps.hpp"
 #include "recording/checkpoint.hpp"
 
 namespace tactus {
@@ -34,6 +35,7 @@ struct RoomOrder {
     wake,  // from the `image`, which is null if it could not be read
     recover,
     replace_seat,  // the ticket's player has been seated in another room
+    hand_over,     // a `step` of the one with the serial
 
     // A move: the first and the last are for the thread that the room leaves.
     depart,
@@ -52,6 +54,7 @@ struct RoomOrder {
   std::shared_ptr<const RoomImage> image;
   std::shared_ptr<const Recovery> recovery;
   MessageMark mark;  // of a message
+  std::shared_ptr<HandOverOrder> step;
 };
 
 }  // namespace tactus

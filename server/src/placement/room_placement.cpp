@@ -47,13 +47,45 @@ Destination RoomPlacement::place_room(const std::string& name, TimePoint now) {
   return destination;
 }
 
-RoomAssignment RoomPlacement::place_recovered(const std::string& name, bool automatic, TimePoint now) {
+RoomAssignment RoomPlacement::place_recovered(const std::string& name, bool automatic,
+                                              std::optional<std::string> first_audience, TimePoint now) {
   const auto thread = best_thread();
   threads_[thread].new_rooms.push_back(now);
-  auto room = registry_.plan({.name = name, .lane = emptiest_lane(thread), .automatic = automatic, .wakes = true});
+  auto room = registry_.plan({.name = name, .lane = emptiest_lane(thread), .automatic = automatic, .wakes = true},
+                             std::move(first_audience));
   registry_.hold(room.id);
   ++recovering_;
   return room;
+}
+
+Destination RoomPlacement::place_inherited(const std::string& name, const RoomImage& record, TimePoint now) {
+  forget_old_rooms(now);
+  const auto is_taken = [&](const std::string& wanted) {
+    const auto* known = registry_.named(wanted);
+    return (known != nullptr && known->stage != Stage::closed) || registry_.is_retired(wanted) ||
+           sleeping_.contains(wanted);
+  };
+  const auto own_name = record.is_automatic && is_taken(name) ? "auto-" + record.match_id : name;
+  const auto thread = best_thread();
+  if (draining_) return Goodbye{Reason::draining};
+  if (is_taken(own_name)) return Goodbye{Reason::already_ended, "it has another match of that name"};
+  if (auto refusal = sleeping_.refusal(own_name, now)) return std::move(*refusal);
+  if (threads_[thread].state.stuck || !has_space_beyond_planned(thread)) return Goodbye{Reason::server_full};
+
+  threads_[thread].new_rooms.push_back(now);
+  auto room =
+      registry_.plan({0, own_name, emptiest_lane(thread), record.is_automatic, /*wakes=*/true, /*inherited=*/true},
+                     record.first_audience);
+  registry_.hold(room.id);
+  return room;
+}
+
+std::optional<std::string> RoomPlacement::first_audience_for(const Claims& claims) const {
+  const auto* entry =
+      claims.room.empty() ? registry_.room_of(claims.subject, /*or_expected=*/true) : registry_.named(claims.room);
+  const bool leads_there =
+      entry != nullptr && entry->stage != Stage::closed && !(claims.room.empty() && claims.spectator);
+  return leads_there ? entry->first_audience : std::nullopt;
 }
 
 void RoomPlacement::forget_old_rooms(TimePoint now) {
@@ -82,6 +114,7 @@ Destination RoomPlacement::assign(const Request& request, Ticket ticket) {
 Destination RoomPlacement::place_by_name(const Request& request) {
   const auto* known = registry_.named(request.claims.room);
   if (known != nullptr && known->stage != Stage::closed) return known->room;
+  if (const auto* heir = heir_of(request.claims.room, request.now)) return Goodbye{Reason::moved, heir->for_clients};
   if (draining_) return Goodbye{Reason::draining};
   if (registry_.is_retired(request.claims.room)) return Goodbye{Reason::already_ended};
   if (request.claims.spectator) return Goodbye{Reason::no_such_room};
@@ -170,6 +203,7 @@ const RoomPlacement::Entry* RoomPlacement::find_automatic(const Request& request
   for (const auto id : registry_.automatic_rooms()) {
     const auto& entry = registry_.at(id);
     const auto lane = entry.room.lane;
+    if (entry.room.inherited && entry.stage == Stage::planned) continue;
     if (can_reach(request, lane) && !threads_[lanes_->thread_of(lane)].state.stuck && is_suitable(entry)) return &entry;
   }
   return nullptr;

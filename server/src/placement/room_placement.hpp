@@ -14,6 +14,12 @@ namespace tactus {
 // clock.
 class RoomPlacement {
  public:
+  // Of a server that rooms go to.
+  struct HeirAddress {
+    std::string for_backend;
+    std::string for_clients;  // as in a Redirect
+  };
+
   struct ThreadState {
     double load = 0;  // the share of its time that it works
     bool stuck = false;
@@ -42,10 +48,21 @@ class RoomPlacement {
   void cancel(Ticket ticket) { registry_.cancel(ticket); }
   // For a room of the server before, whatever the load. The registry must be told to `release` it, and then this to
   // `end_recovery`.
-  [[nodiscard]] RoomAssignment place_recovered(const std::string& name, bool automatic, TimePoint now);
+  [[nodiscard]] RoomAssignment place_recovered(const std::string& name, bool automatic,
+                                               std::optional<std::string> first_audience, TimePoint now);
   void end_recovery() noexcept { --recovering_; }
   // Whether there are rooms whose seats are not known yet.
   [[nodiscard]] bool is_recovering() const noexcept { return recovering_ > 0; }
+
+  // For a room that another server offers. The registry must be told to `release` the room that this gives.
+  [[nodiscard]] Destination place_inherited(const std::string& name, const RoomImage& record, TimePoint now);
+  // For a while, whoever names that room is sent after it.
+  void note_moved(const std::string& name, HeirAddress heir, TimePoint now) { moved_.put(name, std::move(heir), now); }
+  void note_back(const std::string& name) { moved_.erase(name); }
+  // Null unless it has lately moved.
+  [[nodiscard]] const HeirAddress* heir_of(const std::string& name, TimePoint now) { return moved_.find(name, now); }
+  // Of the room that these claims lead to, if that opened on another server.
+  [[nodiscard]] std::optional<std::string> first_audience_for(const Claims& claims) const;
 
   [[nodiscard]] std::size_t thread_of(SessionId session) const noexcept { return lanes_->thread_of_session(session); }
 
@@ -91,6 +108,7 @@ class RoomPlacement {
   RoomRegistry registry_;
   SleepingRooms sleeping_;
   std::vector<RoomAssignment> to_wake_;
+  RecentTable<std::string, HeirAddress> moved_{max_retired_names, std::chrono::minutes{10}};
   std::vector<ThreadLoad> threads_;
   std::size_t recovering_ = 0;
   bool draining_ = false;

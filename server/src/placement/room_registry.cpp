@@ -23,12 +23,13 @@ RoomRegistry::RoomRegistry(const Settings& settings, LaneTable& lanes)
       retired_names_{max_retired_names * settings.threads},
       ended_seats_{max_ended_seats * settings.threads, ended_seat_lifetime} {}
 
-RoomAssignment RoomRegistry::plan(RoomAssignment room) {
+RoomAssignment RoomRegistry::plan(RoomAssignment room, std::optional<std::string> first_audience) {
   room.id = ++last_room_;
   while (room.automatic && (room.name.empty() || by_name_.contains(room.name))) {
     room.name = "auto-" + std::to_string(++last_automatic_number_);
   }
   add(room);
+  rooms_.at(room.id).first_audience = std::move(first_audience);
   return room;
 }
 
@@ -174,9 +175,34 @@ void RoomRegistry::close(RoomId room, Reason reason) {
   forget_if_unused(room);
 }
 
-void RoomRegistry::retire(std::string_view name) {
+void RoomRegistry::retire(std::string_view name) { retire_hash(name_hash(name)); }
+
+void RoomRegistry::retire_hash(std::uint64_t hash) {
   if (retired_names_.size() == max_retired_names * settings_->threads) retired_names_.pop_front();
-  retired_names_.push_back(name_hash(name));
+  retired_names_.push_back(hash);
+}
+
+std::vector<std::uint64_t> RoomRegistry::retired_names() const {
+  std::vector<std::uint64_t> hashes(retired_names_.size());
+  for (std::size_t index = 0; index < hashes.size(); ++index) hashes[index] = retired_names_[index];
+  return hashes;
+}
+
+// Two servers that take turns would otherwise double the list each time.
+void RoomRegistry::retire_hashes(const std::vector<std::uint64_t>& hashes) {
+  auto known = retired_names();
+  std::ranges::sort(known);
+  for (const auto hash : hashes) {
+    if (!std::ranges::binary_search(known, hash)) retire_hash(hash);
+  }
+}
+
+std::vector<RoomAssignment> RoomRegistry::open_rooms() const {
+  std::vector<RoomAssignment> open;
+  for (const auto& [id, entry] : rooms_) {
+    if (entry.stage == Stage::open) open.push_back(entry.room);
+  }
+  return open;
 }
 
 const RoomAssignment* RoomRegistry::open_room(RoomId room) const {

@@ -34,7 +34,8 @@ class RoomRegistry {
     Stage stage = Stage::planned;
     Headcount players;
     Headcount spectators;
-    std::size_t bookings = 0;  // a room that is not open is forgotten with its last
+    std::size_t bookings = 0;                   // a room that is not open is forgotten with its last
+    std::optional<std::string> first_audience;  // if it opened on another server
   };
 
   struct RoomCount {
@@ -46,7 +47,7 @@ class RoomRegistry {
   RoomRegistry(const Settings& settings, LaneTable& lanes);
 
   // Gives a new room its id, and a name if it has none. It must be booked at once.
-  [[nodiscard]] RoomAssignment plan(RoomAssignment room);
+  [[nodiscard]] RoomAssignment plan(RoomAssignment room, std::optional<std::string> first_audience = {});
   void book(Ticket ticket, const Claims& claims, RoomId room, TimePoint now);
   void cancel(Ticket ticket);
   // For an admission that was placed anew, and so has an id from before.
@@ -61,6 +62,9 @@ class RoomRegistry {
   void leave(Ticket ticket, Reason reason, TimePoint now);
   void close(RoomId room, Reason reason);
   void retire(std::string_view name);
+  // As hashes, oldest first, for another server's registry.
+  [[nodiscard]] std::vector<std::uint64_t> retired_names() const;
+  void retire_hashes(const std::vector<std::uint64_t>& hashes);
 
   // Takes the room's lane with it, so the room must have that to itself.
   void move(RoomId room, std::size_t thread);
@@ -70,6 +74,7 @@ class RoomRegistry {
   [[nodiscard]] const Entry& at(RoomId room) const { return rooms_.at(room); }
   // Null unless it is open.
   [[nodiscard]] const RoomAssignment* open_room(RoomId room) const;
+  [[nodiscard]] std::vector<RoomAssignment> open_rooms() const;
   // The newest room of this name, which may have closed; or null.
   [[nodiscard]] const Entry* named(const std::string& name) const;
   // Oldest first, and none that has closed.
@@ -80,6 +85,7 @@ class RoomRegistry {
 
   [[nodiscard]] RoomCount rooms_on(std::size_t thread) const noexcept { return by_thread_[thread]; }
   [[nodiscard]] std::size_t rooms_in(Lane lane) const noexcept { return by_lane_[lane]; }
+  [[nodiscard]] bool is_booked(Ticket ticket) const noexcept { return bookings_.contains(ticket); }
   // Where a ticket's seat is, or lately was.
   [[nodiscard]] std::optional<Lane> lane_of(Ticket ticket, TimePoint now);
 
@@ -102,6 +108,7 @@ class RoomRegistry {
   };
 
   void add(const RoomAssignment& room);
+  void retire_hash(std::uint64_t hash);
   void set_stage(Entry& entry, Stage stage);
   void set_presence(Booking& booking, Presence presence);
   void forget_if_unused(RoomId room);

@@ -12,7 +12,6 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "net/address.hpp"
 #include "platform/bare_socket.hpp"
 #include "platform/message_batch.hpp"
 #include "text.hpp"
@@ -158,6 +157,21 @@ BindHost resolve_bind_host(const std::string& host) {
   return {address.to_string(), address.is_loopback()};
 }
 
+PeerHost resolve_peer(const HostAndPort& peer, bool from_ipv6) {
+  auto address = asio::ip::make_address(resolve_bind_host(peer.host).address);
+  if (address.is_unspecified()) address = asio::ip::make_address(address.is_v4() ? "127.0.0.1" : "::1");
+  if (address.is_v6() && !from_ipv6)
+    throw std::runtime_error{"cannot reach " + quote(peer.host) + ", which is on IPv6, from a port on IPv4"};
+  PeerHost found{{.port = peer.port}, address.to_string(), address.is_loopback()};
+  if (!from_ipv6) {
+    std::ranges::copy(address.to_v4().to_bytes(), found.route.remote.begin());
+  } else {
+    found.route.remote =
+        (address.is_v6() ? address.to_v6() : make_address_v6(asio::ip::v4_mapped, address.to_v4())).to_bytes();
+  }
+  return found;
+}
+
 std::vector<UdpSocket> UdpSocket::open_port(const std::string& address, const LaneTable& lanes,
                                             std::size_t buffer_bytes) try {
   const auto wanted = parse_address(address).value();
@@ -273,6 +287,8 @@ void UdpSocket::abandon() noexcept {
 std::string UdpSocket::address() const {
   return address_text({state_->local.address().to_string(), state_->local.port()});
 }
+
+bool UdpSocket::is_ipv6() const noexcept { return state_->is_ipv6(); }
 
 std::size_t UdpSocket::receive_buffer_bytes() const {
   int bytes = 0;

@@ -7,6 +7,7 @@
 
 #include "host/datagram_socket.hpp"
 #include "host/lanes.hpp"
+#include "net/address.hpp"
 
 namespace tactus {
 
@@ -45,6 +46,7 @@ class UdpSocket final : public DatagramSocket {
   void abandon() noexcept;
 
   [[nodiscard]] std::string address() const;
+  [[nodiscard]] bool is_ipv6() const noexcept;
   // As the kernel counts them, with its own overhead for each datagram.
   [[nodiscard]] std::size_t receive_buffer_bytes() const;
 
@@ -61,5 +63,13 @@ struct BindHost {
   bool loopback = false;
 };
 [[nodiscard]] BindHost resolve_bind_host(const std::string& host);
+
+// Another server, as a socket of that family reaches it. It blocks, and throws std::runtime_error if there is no way.
+struct PeerHost {
+  Route route;
+  std::string address;  // numeric
+  bool loopback = false;
+};
+[[nodiscard]] PeerHost resolve_peer(const HostAndPort& peer, bool from_ipv6);
 
 }  // namespace tactus

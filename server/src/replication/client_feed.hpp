@@ -3,6 +3,7 @@
 #include <tactus/reason.hpp>
 
 #include "packets/checksum.hpp"
+#include "peer/live_room.hpp"
 #include "transport/connection.hpp"
 #include "transport/reliable_channel.hpp"
 #include "util/prefetch.hpp"
@@ -29,6 +30,11 @@ class ClientFeed {
   virtual void prefetch() const noexcept {}
   // To another shard, with its room.
   virtual void move_to(Counters& /*counters*/) noexcept {}
+
+  // To another server, between two steps. The feed can still go on here after the first. The second is for one that was
+  // just opened, with the tick of the last step there.
+  [[nodiscard]] virtual LiveFeed live(ReliableSender& stream) = 0;
+  virtual void go_on_from(const LiveFeed& live, std::int64_t tick) = 0;
 
   // What comes from the client.
 

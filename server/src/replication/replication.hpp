@@ -21,6 +21,10 @@ class Replication {
   // To another shard, whose these are.
   virtual void move_to(Counters& counters, Outbox& outbox, Scene& scratch) noexcept = 0;
 
+  // To another server: what its clients' checksums build on, if they have any. The second is before the first step.
+  [[nodiscard]] virtual std::uint32_t chain() const noexcept { return 0; }
+  virtual void go_on_from(std::uint32_t /*chain*/) {}
+
   // What clients are told of the room, out of all that would set up a simulation of it.
   [[nodiscard]] virtual Seating seating_from(Seating setup) const = 0;
   // How much each player's commands may come to. Infinite if there is no limit.

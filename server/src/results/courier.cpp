@@ -8,9 +8,13 @@ namespace {
 constexpr long connect_seconds = 5;
 constexpr long answer_seconds = 30;
 constexpr int max_redirects = 5;
+constexpr std::size_t max_answer_bytes = 1024;
 
-// The status is all that counts.
-std::size_t discard(char* /*data*/, std::size_t size, std::size_t count, void* /*user*/) { return size * count; }
+std::size_t keep_start(char* data, std::size_t size, std::size_t count, void* user) {
+  auto& answer = *static_cast<std::string*>(user);
+  answer.append(data, std::min(size * count, max_answer_bytes - answer.size()));
+  return size * count;
+}
 
 }  // namespace
 
@@ -20,6 +24,7 @@ struct Courier::Transfer {
   const Letter* letter = nullptr;
   bool is_encrypted = false;
   int redirects = 0;
+  std::string answer;
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{nullptr, curl_slist_free_all};
   std::unique_ptr<CURL, void (*)(CURL*)> handle{curl_easy_init(), curl_easy_cleanup};
 };
@@ -34,11 +39,11 @@ Courier::~Courier() {
   curl_global_cleanup();
 }
 
-void Courier::send(const Letter& letter, const std::string& url, const std::string& key) {
+void Courier::send(const Letter& letter, const std::string& url, const std::string& signature) {
   auto transfer = std::make_unique<Transfer>(Transfer{&letter, url.starts_with("https:")});
   transfer->add_header("Content-Type: application/json");
   transfer->add_header("Expect:");  // or a large body would wait for leave to be sent
-  if (!key.empty()) transfer->add_header("Tactus-Signature: " + signature_of(letter, key));
+  if (!signature.empty()) transfer->add_header("Tactus-Signature: " + signature);
 
   auto* handle = transfer->handle.get();
   curl_easy_setopt(handle, CURLOPT_URL, url.c_str());
@@ -48,7 +53,8 @@ void Courier::send(const Letter& letter, const std::string& url, const std::stri
   curl_easy_setopt(handle, CURLOPT_USERAGENT, "tactus/" TACTUS_VERSION);
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, transfer->headers.get());
   curl_easy_setopt(handle, CURLOPT_POSTFIELDS, letter.body.c_str());
-  curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, discard);
+  curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_start);
+  curl_easy_setopt(handle, CURLOPT_WRITEDATA, &transfer->answer);
   curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, connect_seconds);
   curl_easy_setopt(handle, CURLOPT_TIMEOUT, answer_seconds);
   curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
@@ -70,6 +76,7 @@ std::vector<std::pair<const Letter*, Answer>> Courier::collect(Duration timeout)
     curl_multi_remove_handle(multi_, handle);
 
     auto& transfer = *transfers_.at(handle);
+    answer.body = std::exchange(transfer.answer, {});
     if (follow_redirect(transfer, answer.status)) continue;
     answers.emplace_back(transfer.letter, std::move(answer));
     transfers_.erase(handle);

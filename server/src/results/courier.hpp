@@ -16,8 +16,8 @@ class Courier {
   Courier& operator=(const Courier&) = delete;
   ~Courier();
 
-  // Signs it unless the key is empty. The letter must last until its answer.
-  void send(const Letter& letter, const std::string& url, const std::string& key);
+  // The signature may be empty. The letter must last until its answer.
+  void send(const Letter& letter, const std::string& url, const std::string& signature);
   // Waits until something happens, or for the timeout, and gives the answers that have come.
   [[nodiscard]] std::vector<std::pair<const Letter*, Answer>> collect(Duration timeout);
   // Forgets the letters that are on their way.

@@ -34,13 +34,18 @@ Letter letter_of(const MatchPost& post, std::string_view server) {
       {"version", 1},          {"id", id},         {"server", server}, {"room", post.room}, {"match_id", post.match_id},
       {"number", post.number}, {"tick", post.tick}};
   add_bytes(body, "data", post.data);
+  if (!post.moved_to.empty()) body["moved_to"] = post.moved_to;
   return {PostKind::post, id, post.room, json_line(body)};
 }
 
-// The label keeps a signature from ever being that of the other kind, or of a join token.
 std::string signature_of(const Letter& letter, std::string_view key) {
-  const auto label = "tactus-" + name_of(letter.kind) + '\n';
-  return to_base64(hmac_sha256(as_bytes(key), {as_bytes(label), as_bytes(letter.body)}));
+  return signature_of(name_of(letter.kind), letter.body, key);
+}
+
+// The label keeps a signature from ever being that of another kind, or of a join token.
+std::string signature_of(std::string_view kind, std::string_view body, std::string_view key) {
+  const auto label = "tactus-" + std::string{kind} + '\n';
+  return to_base64(hmac_sha256(as_bytes(key), {as_bytes(label), as_bytes(body)}));
 }
 
 LogEntry undelivered_entry(const Letter& letter, std::string why) {

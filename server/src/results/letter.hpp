@@ -21,6 +21,8 @@ struct Letter {
 [[nodiscard]] Letter letter_of(const MatchPost& post, std::string_view server);
 
 [[nodiscard]] std::string signature_of(const Letter& letter, std::string_view key);
+// For any body that a server sends its backend.
+[[nodiscard]] std::string signature_of(std::string_view kind, std::string_view body, std::string_view key);
 
 // That the letter will not be sent again. It holds the whole body.
 [[nodiscard]] LogEntry undelivered_entry(const Letter& letter, std::string why);

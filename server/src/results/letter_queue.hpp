@@ -13,6 +13,7 @@ struct Answer {
 
   long status = 0;    // of HTTP; 0 if there was none
   std::string error;  // why not
+  std::string body;   // its start
 };
 
 // The letters of one kind, until each is delivered: when each is stored, sent and sent again. Owns no clock or socket.

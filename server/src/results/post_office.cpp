@@ -71,7 +71,7 @@ void PostOffice::carry_out(Task task, Moment now) {
   auto& queue = queue_for(task.letter.kind);
   if (task.end && task.end->retires_name) queue.retire(task.end->room);
   if (task.end && checkpoints_) checkpoints_->end(std::move(*task.end), now);
-  if (url_for(task.letter.kind).empty() || task.kind == Task::Kind::note_sleep) return;
+  if (url_for(task.letter.kind).empty() || task.kind == Task::Kind::note_leaving) return;
   if (task.kind == Task::Kind::send_result) return queue.fix(std::move(task.letter));
   queue.add(std::move(task.letter), now, /*is_draft=*/task.kind == Task::Kind::store_result);
 }
@@ -80,7 +80,7 @@ bool PostOffice::exchange_with_backend() {
   const auto keys = keys_->get();
   for (const auto kind : post_kinds) {
     for (const auto* letter : queue_for(kind).take_due(Moment::now()))
-      courier_.send(*letter, url_for(kind), keys.empty() ? std::string{} : keys.front());
+      courier_.send(*letter, url_for(kind), keys.empty() ? std::string{} : signature_of(*letter, keys.front()));
   }
   publish_status();
 
@@ -115,7 +115,7 @@ void PostOffice::send_result(const ClosedRoom& room) {
   hand_in({Task::Kind::send_result, letter_of(room, options_->audience)});
 }
 
-void PostOffice::note_sleep(MatchEnd end) { hand_in({.kind = Task::Kind::note_sleep, .end = std::move(end)}); }
+void PostOffice::note_leaving(MatchEnd end) { hand_in({.kind = Task::Kind::note_leaving, .end = std::move(end)}); }
 
 // A result that was taken in always has a place for its second task.
 void PostOffice::hand_in(Task task) {

@@ -46,7 +46,8 @@ class PostOffice {
   // A result is stored at once, and sent after the second call.
   void store_result(const ClosedRoom& room, MatchEnd end);
   void send_result(const ClosedRoom& room);
-  void note_sleep(MatchEnd end);
+  // For a match that has fallen asleep, or has moved.
+  void note_leaving(MatchEnd end);
   void close();
 
   // For a thread that has not ended by the deadline: logs what it has not yet taken.
@@ -56,7 +57,7 @@ class PostOffice {
 
  private:
   struct Task {
-    enum class Kind : std::uint8_t { post, store_result, send_result, note_sleep };
+    enum class Kind : std::uint8_t { post, store_result, send_result, note_leaving };
 
     [[nodiscard]] bool brings_letter() const noexcept { return kind == Kind::post || kind == Kind::store_result; }
 

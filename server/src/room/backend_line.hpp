@@ -28,6 +28,12 @@ class BackendLine {
   // As the room closes. The rest are answered once its end has been stored.
   void leave_to(RoomReport& report, ShardContext& context);
 
+  // The room has come to this server.
+  void post_move(std::string_view address, std::int64_t tick) {
+    if (match_->posts)
+      static_cast<void>(match_->posts->waiting.push({++posts_made_, tick, std::string{address}, true}));
+  }
+
   void write_to(RoomImage& image, bool with_messages) const;
   // A save begins a new match, so it does not go on with its posts and its private result.
   void restore(const RoomImage& image, bool is_same_match);

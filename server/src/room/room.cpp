@@ -54,12 +54,6 @@ void Room::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   roster_.admit(std::move(seat), claims);
 }
 
-template <class Visit>
-void Room::each_seat(Visit visit) {
-  roster_.each_seat(visit);
-  spectators_.each_seat(visit);
-}
-
 void Room::leave_shard() {
   each_seat([](Seat& seat) { seat.move_to(nullptr); });
   context_ = nullptr;
@@ -156,6 +150,7 @@ void Room::step(const Claim& claim) {
   roster_.gather_inputs(frame_, {is_paused(), backlogged_});
   if (recorder_) recorder_->begin_step(frame_);
   if (checkpointer_) checkpointer_->add(frame_);
+  if (frame_log_) frame_log_->add(frame_);
   simulation_.step(frame_);
   jobs_.start(simulation_.output());
   for (std::size_t index = 0; index < context_->settings.game.metrics.size(); ++index) {

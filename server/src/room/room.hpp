@@ -8,6 +8,7 @@
 #include "replication/replication.hpp"
 #include "room/backend_line.hpp"
 #include "room/checkpointer.hpp"
+#include "room/frame_log.hpp"
 #include "room/room_beginning.hpp"
 #include "room/room_jobs.hpp"
 #include "room/room_saver.hpp"
@@ -63,6 +64,29 @@ class Room {
   void send(TimePoint now);
   void idle(Duration available) { simulation_.idle(available); }
 
+  // These are for a hand-over, just after a tick, and are in room_hand_over.cpp. The game must have `save`.
+
+  [[nodiscard]] RoomImage image(bool with_state);
+  // Between these two, `take_frames` gives all the steps since the first, or since its own last call.
+  void begin_logging() { frame_log_ = std::make_unique<FrameLog>(context_->settings.input_format, tick()); }
+  void end_logging() noexcept { frame_log_.reset(); }
+  [[nodiscard]] FrameStretch take_frames() { return frame_log_->take(simulation_); }
+  // False while it has something to do that would not go with it.
+  [[nodiscard]] bool can_freeze();
+  // It must then be left alone, until it thaws or closes. The second returns the time that it has booked as paused.
+  [[nodiscard]] LiveRoom freeze();
+  [[nodiscard]] Duration thaw(TimePoint now);
+  // Before it closes as `moved`. Returns whether the data folder has to note that, which then answers the serial.
+  [[nodiscard]] bool give_up(const Signposts::Way& way, std::uint64_t serial);
+  // On the heir: whether a crash would leave it as well off as any other room.
+  [[nodiscard]] bool is_durable() const noexcept { return !checkpointer_ || checkpointer_->durable_tick() >= 0; }
+
+  template <class Visit>
+  void each_seat(Visit visit) {
+    roster_.each_seat(visit);
+    spectators_.each_seat(visit);
+  }
+
   // Why the room should close now, if it should.
   [[nodiscard]] std::optional<Goodbye> ending() const;
   // Before `close`, unless the game has thrown: captures the saves that are still waiting.
@@ -72,7 +96,7 @@ class Room {
   // Dismisses the players, ends the recording, and closes the match.
   void close(const Goodbye& goodbye, std::string error, const Ledger& ledger);
 
-  [[nodiscard]] const std::string& name() const noexcept { return seating_.room; }
+  [[nodiscard]] const std::string& name() const noexcept { return match_->room; }
   [[nodiscard]] const std::string& match_id() const noexcept { return match_->id; }
   [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
   [[nodiscard]] std::size_t congested_seats() const noexcept { return congested_seats_; }
@@ -87,8 +111,7 @@ class Room {
   [[nodiscard]] bool sending_is_due() const noexcept;
   void gather_news(std::int64_t ticks, std::int64_t backlog);
   void report_lapsed_tickets();
-  template <class Visit>
-  void each_seat(Visit visit);
+  void go_on_from(const RoomBeginning& beginning);
 
   // These, and the public calls about saves, are in room_images.cpp.
   void restore(const RoomBeginning& beginning);
@@ -122,10 +145,12 @@ class Room {
   std::unique_ptr<RoomSaver> saver_;            // null if the game cannot be saved
   std::unique_ptr<Checkpointer> checkpointer_;  // null unless the server recovers
   std::unique_ptr<Recorder> recorder_;          // null if there is none
+  std::unique_ptr<FrameLog> frame_log_;         // null unless it is being handed over
   std::shared_ptr<TrackedMatch> match_;
   BackendLine backend_{*match_};
   TimePoint stays_open_until_ = TimePoint::min();
   std::optional<std::string> closing_text_;  // set once the backend has asked it to close
+  std::optional<std::string> first_audience_;
 };
 
 }  // namespace tactus

@@ -14,6 +14,8 @@ void Room::restore(const RoomBeginning& beginning) {
   roster_.restore(image, {slot_after(silence), awaits_until_}, /*keeps_tickets=*/recovers);
   jobs_.restore(image);
   backend_.restore(image, /*is_same_match=*/beginning.kind != RoomBeginning::Kind::from_save);
+  if (recovers || beginning.live != nullptr) first_audience_ = image.first_audience;
+  if (beginning.live != nullptr) go_on_from(beginning);
   if (!recovers) return;
   spectators_.restore(image);
   for (const auto& message : beginning.undone_messages) backend_.add_again(message);
@@ -34,6 +36,7 @@ void Room::write_image(RoomImage& image, bool is_whole) {
   image.setup.tick = simulation_.tick();
   image.tempo = simulation_.tempo();
   image.is_automatic = is_automatic_;
+  image.first_audience = first_audience_;
   roster_.write_to(image, frame_);
   spectators_.write_to(image);
   jobs_.write_to(image);

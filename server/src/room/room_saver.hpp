@@ -10,6 +10,7 @@ class RoomSaver {
  public:
   // The setup must have its origin.
   explicit RoomSaver(Seating setup) : setup_{std::move(setup)} {}
+  [[nodiscard]] const Seating& setup() const noexcept { return setup_; }
 
   // The game's are due at once. False if too many are waiting.
   [[nodiscard]] bool add_for_game(std::string_view name);

@@ -81,6 +81,24 @@ void Roster::restore(const RoomImage& image, Patience slots, bool keeps_tickets)
   patience_ = slots;
 }
 
+void Roster::write_to(LiveRoom& live, std::int64_t slot) {
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    const auto& member = members_[index];
+    if (!member || !member->seat) continue;
+    auto& seat = live.seats.emplace_back(member->seat->live());
+    seat.player = static_cast<PlayerId>(index);
+    seat.away_slots = member->told == Told::away && !member->seat->connected() ? slot - member->away_since : 0;
+  }
+}
+
+void Roster::inherit(std::unique_ptr<Seat> seat, PlayerId player, std::int64_t away_since) {
+  auto& member = *members_[player];
+  member.awaited.reset();
+  member.commands_before = std::max<std::int64_t>(member.commands_before - seat->commands_given(), 0);
+  member.away_since = away_since;
+  member.seat = std::move(seat);
+}
+
 void Roster::gather_news(InputFrame& frame, std::int64_t slot, StepTerms terms) {
   for (std::size_t index = 0; index < members_.size(); ++index) {
     if (!members_[index]) continue;

@@ -32,6 +32,14 @@ class Roster {
   };
   // Before the first step. The image's players are awaited: by name, and with `keeps_tickets` by ticket too.
   void restore(const RoomImage& image, Patience slots, bool keeps_tickets);
+  // For a hand-over. The heir restores the image first, and then gives those who are awaited their seats.
+  void write_to(LiveRoom& live, std::int64_t slot);
+  void set_patience(Patience slots) noexcept { patience_ = slots; }
+  [[nodiscard]] bool awaits(PlayerId player) const noexcept {
+    return player < members_.size() && members_[player] && members_[player]->awaited;
+  }
+  void inherit(std::unique_ptr<Seat> seat, PlayerId player, std::int64_t away_since);
+
   // Null unless that ticket is awaited.
   [[nodiscard]] const std::string* awaited_name(Ticket ticket) const noexcept;
   // Those that are no longer awaited, and were not used. The caller clears the list.

@@ -19,6 +19,11 @@ class SpectatorList {
   // Refuses the spectator if there is no space. A token's second use replaces its first.
   void admit(std::unique_ptr<Seat> seat, std::string_view name);
 
+  // From another server, whatever this one's limit is.
+  void inherit(std::unique_ptr<Seat> seat, std::string name) {
+    spectators_.push_back({std::move(name), std::move(seat)});
+  }
+
   void write_to(RoomImage& image) const;
   // For a room that was recovered. They are awaited by their tickets, which the caller must end with `stop_awaiting`.
   void restore(const RoomImage& image) { awaited_ = image.spectators; }

@@ -1,6 +1,7 @@
 #include "runtime/handshake_thread.hpp"
 
 #include "coordinator/coordinator.hpp"
+#include "net/address.hpp"
 
 namespace tactus {
 namespace {
@@ -9,9 +10,21 @@ constexpr int max_handshakes_per_turn = 256;
 // With none coming, how often the thread looks up for the tick threads' events.
 constexpr Duration handshake_wait = std::chrono::milliseconds{50};
 
+HeirLookup find_heir(const UdpSocket& socket, const std::string& address) {
+  return std::async(std::launch::async, [address, is_ipv6 = socket.is_ipv6()]() -> OrFault<HeirRoute> {
+    try {
+      const auto [route, host, is_loopback] = resolve_peer(*parse_address(address), is_ipv6);
+      // What is loopback here is not so for a client.
+      return HeirRoute{route, address_text({is_loopback ? "" : host, route.port})};
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+  });
+}
+
 Coordinator::Links links_to(ServerRun& run) {
-  const auto hand_over = [&](std::size_t thread, Admission&& admission) {
-    return run.ticks[thread].queues().hand_over(std::move(admission));
+  const auto admit = [&](std::size_t thread, Admission&& admission) {
+    return run.ticks[thread].queues().admit(std::move(admission));
   };
   const auto order = [&](std::size_t thread, RoomOrder given) {
     run.ticks[thread].queues().order(std::move(given));
@@ -31,11 +44,14 @@ Coordinator::Links links_to(ServerRun& run) {
     std::ranges::transform(run.ticks, threads.begin(), &TickThread::status);
     return threads;
   };
-  return {{hand_over, [&](const VisitNote& visit) { run.handshake_notes.push(visit); }},
+  return {{admit, [&](const VisitNote& visit) { run.handshake_notes.push(visit); }},
           {order, steer},
           read_threads,
           [&](const LogEntry& entry) { run.log_later(entry); },
-          [&](ImageTask task) { run.ask_keeper(std::move(task)); }};
+          [&](ImageTask task) { run.ask_keeper(std::move(task)); },
+          [&](const Route& route, Bytes datagram) { run.handshake_socket().send(route, datagram); },
+          [&](const std::string& address) { return find_heir(run.handshake_socket(), address); },
+          [&](TimePoint deadline) { run.orders.drain(deadline); }};
 }
 
 // Returns whether more may be waiting.
@@ -47,7 +63,6 @@ bool answer_handshakes(Coordinator& coordinator, UdpSocket& socket) {
     const auto reply = coordinator.receive(*datagram, std::chrono::system_clock::now());
     if (!reply.empty()) socket.send(datagram->route, reply);
   }
-  socket.flush();
   return count == max_handshakes_per_turn;
 }
 
@@ -60,7 +75,7 @@ void run_handshakes(ServerRun& run, Inheritance inheritance) {
   // The requests are taken first, so that whatever a caller has seen of a room is known when theirs is routed.
   const auto follow_threads_and_backend = [&] {
     auto requests = run.requests.take_all();
-    if (run.orders.draining() || run.orders.stopping) coordinator.drain();
+    if (run.orders.draining() || run.orders.stopping) coordinator.drain(Clock::now());
     for (std::size_t thread = 0; thread < run.ticks.size(); ++thread) {
       auto& ticks = run.ticks[thread];
       coordinator.update(thread, {ticks.load(), ticks.is_stuck(), ticks.is_overloaded()});
@@ -72,16 +87,22 @@ void run_handshakes(ServerRun& run, Inheritance inheritance) {
 
   for (auto& socket = run.handshake_socket(); !run.ticks_ended();) {
     follow_threads_and_backend();
-    coordinator.keep_house(Clock::now());
     const bool has_more = answer_handshakes(coordinator, socket);
+    coordinator.keep_house(Clock::now());
+    socket.flush();
 
     auto& counters = run.handshake_counters.draft() = coordinator.counters();
     counters.drops[Drop::send_failed] += socket.send_drops();
     run.handshake_counters.publish();
-    if (!has_more) socket.wait_readable(handshake_wait);
+    run.hand_over_counts.publish(coordinator.hand_over_counts());
+    if (const auto deadline = coordinator.coming_drain_deadline()) run.coming_drain_deadline = *deadline;
+    run.is_handing_over = coordinator.is_handing_over();
+    if (!has_more) socket.wait_readable(run.is_handing_over ? Coordinator::hand_over_interval : handshake_wait);
   }
   run.requests.close();
   follow_threads_and_backend();
+  coordinator.stop(Clock::now());
+  run.handshake_socket().flush();
   run.dismiss_keeper();
 }
 

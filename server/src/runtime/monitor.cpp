@@ -20,15 +20,17 @@ void Monitor::watch() {
     board_.sample([this] { return status(); }, moment);
 
     const bool overdue = Clock::now() - last_step_time > run_->orders.drain_deadline.load();
-    const bool drained = std::ranges::all_of(run_->ticks, &TickThread::is_drained) && !slow_work_->has_matches();
+    const bool drained = std::ranges::all_of(run_->ticks, &TickThread::is_drained) && !slow_work_->has_matches() &&
+                         !run_->is_handing_over;
     if (overdue || drained) run_->orders.stopping = true;
   });
 }
 
 ServerStatus Monitor::status() const {
   ServerStatus status{.suppressed_log_entries = run_->log.suppressed(), .backend_requests = backend_->counts()};
-  if (run_->orders.draining()) status.drain_deadline = run_->orders.drain_deadline;
+  status.drain_deadline = run_->drain_deadline();
   status.counters.socket = run_->handshake_counters.read();
+  status.hand_overs = run_->hand_over_counts.read();
   for (const auto& socket : run_->sockets)
     status.counters.socket.drops[Drop::receive_buffer_full] += socket.receive_drops();
   for (const auto& ticks : run_->ticks) status.add(ticks.status());
@@ -48,7 +50,7 @@ std::optional<std::string> Monitor::liveness_fault() const {
 }
 
 std::optional<std::string> Monitor::readiness_fault() const {
-  return run_->orders.stopping ? "stopping" : run_->orders.draining() ? "draining" : liveness_fault();
+  return run_->orders.stopping ? "stopping" : run_->drain_deadline() ? "draining" : liveness_fault();
 }
 
 }  // namespace tactus

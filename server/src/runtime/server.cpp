@@ -60,6 +60,9 @@ Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<S
     options.threads = options.pin_cpus.empty() ? default_tick_threads(usable_processors(), Cgroup{}.quota())
                                                : options.pin_cpus.size();
   }
+  // A client must not wait for a name to be resolved.
+  if (const auto address = parse_address(options.public_address))
+    options.public_address = address_text({resolve_bind_host(address->host).address, address->port});
   state_->settings = std::make_shared<const Settings>(std::move(game), std::move(options));
   const auto& settings = *state_->settings;
   const auto& listen = settings.options.listen;
@@ -70,6 +73,7 @@ Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<S
     throw std::invalid_argument{"sleeping rooms need a data_dir"};
   if (settings.options.recover && settings.options.data_dir.empty())
     throw std::invalid_argument{"recover needs a data_dir"};
+  if (settings.options.accept_rooms && settings.is_open()) throw std::invalid_argument{"accept_rooms needs keys"};
   state_->keys = std::make_shared<KeyRing>(settings.options.keys);
   const auto& own_keys = settings.options.backend_keys;
   state_->backend_keys = own_keys.empty() ? state_->keys : std::make_shared<KeyRing>(own_keys);
@@ -102,6 +106,16 @@ void Server::start() {
 void Server::drain(Duration limit) {
   if (auto* own = ServerThreads::own_run(*state_->settings)) return own->orders.drain(after(limit));
   if (const auto parts = state_->latest->get()) parts->run.orders.drain(after(limit));
+}
+
+void Server::hand_over(std::string heir, Duration limit) {
+  if (state_->settings->is_open()) throw std::invalid_argument{"a hand-over needs keys"};
+  auto request = request_to_hand_over_all(std::move(heir), limit);
+  // If it cannot be taken, the rooms still drain.
+  request.reply = [latest = std::weak_ptr{state_->latest->get()}, limit](const BackendReply& reply) {
+    if (const auto parts = latest.lock(); parts && !reply.ok()) parts->run.orders.drain(after(limit));
+  };
+  if (const auto parts = state_->latest->get()) parts->run.submit(std::move(request));
 }
 
 StopResult Server::stop(Duration timeout) {

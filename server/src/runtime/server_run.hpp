@@ -22,6 +22,11 @@ struct ServerRun {
 
   [[nodiscard]] UdpSocket& handshake_socket() noexcept { return sockets.front(); }
   [[nodiscard]] bool ticks_ended() const noexcept { return std::ranges::all_of(ticks, &TickThread::has_ended); }
+  // As operators are to see it, which is from the start of a hand-over.
+  [[nodiscard]] std::optional<TimePoint> drain_deadline() const noexcept {
+    const auto deadline = std::min(orders.drain_deadline.load(), coming_drain_deadline.load());
+    return deadline != TimePoint::max() ? std::optional{deadline} : std::nullopt;
+  }
   void write_log(const LogEntry& entry) { log.write(entry, Clock::now()); }
   // For a thread that must not wait for the log's reader.
   void log_later(LogEntry entry);
@@ -60,6 +65,9 @@ struct ServerRun {
   Mailbox<ImageNews> image_news;
   // From the handshake thread.
   TripleBuffer<SocketCounters> handshake_counters;
+  TripleBuffer<HandOverCounts> hand_over_counts;
+  std::atomic<TimePoint> coming_drain_deadline = TimePoint::max();  // of the one that follows a hand-over
+  std::atomic<bool> is_handing_over = false;
   NoteQueue handshake_notes;
 };
 

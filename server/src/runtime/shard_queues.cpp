@@ -32,7 +32,7 @@ ShardQueues::ShardQueues(const Settings& settings, std::size_t thread, SharedWor
       images_{2 * (settings.max_rooms_of(thread) + spare_reports)},
       trace_{trace_queue_size} {}
 
-bool ShardQueues::hand_over(Admission&& admission) {
+bool ShardQueues::admit(Admission&& admission) {
   pass_on_orders();
   return waiting_orders_.empty() && errands_.push(std::move(admission));
 }

@@ -41,7 +41,7 @@ class ShardQueues final : public PlacementLink, public Outbox, public Telemetry 
 
   // For the handshake thread.
   // The first gives false if there is no space. An order always finds a place.
-  [[nodiscard]] bool hand_over(Admission&& admission);
+  [[nodiscard]] bool admit(Admission&& admission);
   void order(RoomOrder order);
   [[nodiscard]] std::optional<PlacementEvent> next_event();
 

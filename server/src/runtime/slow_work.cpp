@@ -72,7 +72,7 @@ MatchTracker::Listeners SlowWork::match_listeners() {
   listeners.logged = [this](CheckpointWrite write) {
     post_office_->checkpoints()->add(std::move(write), Clock::now());
   };
-  listeners.slept = [this](MatchEnd end) { post_office_->note_sleep(std::move(end)); };
+  listeners.left = [this](MatchEnd end) { post_office_->note_leaving(std::move(end)); };
   listeners.closed = [this](const ClosedRoom& room, MatchEnd end) { post_office_->store_result(room, std::move(end)); };
   listeners.settled = [this](const ClosedRoom& room) { post_office_->send_result(room); };
   return listeners;

@@ -7,6 +7,12 @@ namespace {
 
 constexpr Duration image_retry_interval = std::chrono::seconds{2};
 
+ImageNews unpack_image(const ImageTask& task) try {
+  return {ImageNews::Kind::unpacked, task.serial, {}, std::make_shared<const RoomImage>(decode_room_image(task.file))};
+} catch (const std::runtime_error& error) {
+  return {ImageNews::Kind::unpacked, task.serial, {BackendStatus::unusable_save, error.what()}};
+}
+
 }  // namespace
 
 void check_fit(const RoomImage& image, const Settings& settings) {
@@ -95,6 +101,10 @@ void ImageKeeper::close(TimePoint now) {
 void ImageKeeper::carry_out(const ImageTask& task, TimePoint now) {
   using enum ImageTask::Kind;
   if (task.kind == remove_sleeping || task.kind == set_sleeping_aside) return end_sleep(task, now);
+  if (task.kind == pack)
+    return tell_({.kind = ImageNews::Kind::packed, .serial = task.serial, .file = encode(*task.image)});
+  if (task.kind == unpack) return tell_(unpack_image(task));
+  if (task.kind == write_save) return store_save(*task.image, {FixedName{task.name}}, task.file, now);
   tell_(read(task.kind == read_save ? ImageKind::save : ImageKind::sleeping, task, now));
 }
 

@@ -49,7 +49,13 @@ bool ClientConnection::renew(const Admission& admission) {
   connection_ = Connection{admission.session};
   path_ = PathValidator{admission.route};
   time_.on_new_connection();
+  is_reached_ = true;
   return true;
+}
+
+void ClientConnection::leave_signpost(Ticket ticket) {
+  if (!std::exchange(is_reached_, false)) return;
+  context_->signposts.add_connection(ticket, std::exchange(connection_, Connection{{}}), route(), context_->time.now());
 }
 
 std::variant<Incoming, Drop> ClientConnection::open(const Datagram& datagram, DatagramBuffer& buffer) {
@@ -97,6 +103,7 @@ void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, 
   const bool has_state = due && (!broadcast.resting || feed->sends_in_pause());
   auto* state = has_state && sent().unanswered() < max_unanswered_packets ? feed : nullptr;
   if (state == nullptr && feed != nullptr && broadcast.has_new_state()) feed->skip_state(ClientFeed::Skip::silent);
+  if (!is_reached_) return;
   if (is_time_for(state != nullptr ? state->wanted_bytes() : usual_framing_bytes, now)) {
     if (state != nullptr) state->begin_state(now, connection_, stream);
     if (broadcast.state_is_due || has_credit_to_spare())
@@ -109,7 +116,7 @@ void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, 
 }
 
 void ClientConnection::send_messages(ReliableSender& stream, TimePoint now) {
-  if (is_time_for(usual_framing_bytes, now)) transmit(std::nullopt, stream, nullptr, now);
+  if (is_reached_ && is_time_for(usual_framing_bytes, now)) transmit(std::nullopt, stream, nullptr, now);
   challenge_new_address(now);
 }
 

@@ -26,6 +26,12 @@ class ClientConnection {
   // connection is older than the present one.
   [[nodiscard]] bool renew(const Admission& admission);
 
+  // For a seat from another server: nothing is sent until its client has come, with a `renew`.
+  void await_client() noexcept { is_reached_ = false; }
+  [[nodiscard]] bool is_reached() const noexcept { return is_reached_; }
+  // The last thing that is done with it.
+  void leave_signpost(Ticket ticket);
+
   // Decrypts into the buffer, and takes in the acknowledgements.
   [[nodiscard]] std::variant<Incoming, Drop> open(const Datagram& datagram, DatagramBuffer& buffer);
   // For a packet that was read whole. `tick` is the room's.
@@ -66,6 +72,7 @@ class ClientConnection {
   bool has_client_clock_;
   bool owed_ack_ = false;
   bool has_seating_ = false;  // so it can read a state
+  bool is_reached_ = true;
   Seat* seat_;
 };
 

@@ -48,6 +48,20 @@ class CommandLimiter {
     return waiting_bytes_ <= max_waiting_bytes && waiting_.size() <= max_waiting;
   }
 
+  // For a hand-over.
+  [[nodiscard]] std::vector<std::string> waiting() const {
+    std::vector<std::string> all;
+    for (std::size_t index = 0; index < waiting_.size(); ++index) all.push_back(waiting_[index]);
+    return all;
+  }
+  void go_on_from(std::int64_t given, const std::vector<std::string>& waiting) {
+    given_ = given;
+    for (const auto& command : waiting) {
+      waiting_.push_back(command);
+      waiting_bytes_ += cost_of(command);
+    }
+  }
+
   [[nodiscard]] bool is_holding_any() const noexcept { return !waiting_.empty(); }
   // How many the game has been given in all.
   [[nodiscard]] std::int64_t given() const noexcept { return given_; }

@@ -18,6 +18,22 @@ InputQueue::InputQueue(const InputFormat& format, Rate rate)
       max_lead_ticks_{rate.slots_in(1s)},
       current_{format.quantise({}, {})} {}
 
+LiveInputs InputQueue::live() const {
+  LiveInputs live{{}, {current_tick_, current_}, held_through_, known_presses_, given_presses_};
+  for (std::size_t index = 0; index < waiting_.size(); ++index) live.waiting.push_back(waiting_[index]);
+  return live;
+}
+
+void InputQueue::go_on_from(const LiveInputs& live) {
+  for (const auto& change : std::span{live.waiting}.first(std::min(live.waiting.size(), max_waiting)))
+    waiting_.push_back(change);
+  current_ = live.current.state;
+  current_tick_ = live.current.tick;
+  held_through_ = live.held_through;
+  known_presses_ = live.known_presses;
+  given_presses_ = live.given_presses;
+}
+
 void InputQueue::add(const InputBlock& block, std::int64_t tick) {
   const auto latest = tick + max_lead_ticks_;
   const auto first = std::min(block.changes.front().tick, latest);

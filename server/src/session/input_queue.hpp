@@ -2,7 +2,7 @@
 
 #include <tactus/time.hpp>
 
-#include "input/input_codec.hpp"
+#include "peer/live_room.hpp"
 
 namespace tactus {
 
@@ -10,6 +10,9 @@ namespace tactus {
 class InputQueue {
  public:
   InputQueue(const InputFormat& format, Rate rate);
+
+  [[nodiscard]] LiveInputs live() const;
+  void go_on_from(const LiveInputs& live);
 
   // What a block's uncounted buttons stand at.
   [[nodiscard]] const PressCounters& known_presses() const noexcept { return known_presses_; }

@@ -42,6 +42,7 @@ void Seat::prefetch() const noexcept {
 }
 
 std::optional<Drop> Seat::receive(const Datagram& datagram) {
+  if (frozen_) return std::nullopt;
   prefetch();  // it arrives while the cipher works
   DatagramBuffer plain;
   auto opened = connection_.open(datagram, plain);
@@ -55,9 +56,10 @@ std::optional<Drop> Seat::receive(const Datagram& datagram) {
 }
 
 std::optional<Drop> Seat::resume(const Admission& admission, const Datagram& datagram) {
+  const bool follows_room = awaits_client();
   if (!connection_.renew(admission)) return Drop::replayed;
 
-  if (!held_) visit_->resumed(tick_);
+  if (!held_) follows_room ? visit_->followed(tick_) : visit_->resumed(tick_);
   return receive(datagram);
 }
 
@@ -157,6 +159,7 @@ bool Seat::read_message(const Message& message, PlayerId player, InputFrame& fra
       if (report && report->long_history && feed_) feed_->on_long_history();
       return report.has_value();
     }
+    case MessageType::heir_reached: has_reached_heir_ = true; return can_move();
     default: return feed_ && feed_->on_message(message);
   }
 }
@@ -173,11 +176,15 @@ void Seat::send_seating(Seating seating, PlayerId player, std::int64_t commands_
   seating.commands_had = commands_had;
   seating.player = player;
   outgoing_.push(MessageType::seating, {encode(seating)});
+  take_place(player);
+  visit_->joined(player, tick_);
+}
+
+void Seat::take_place(PlayerId player) {
   seated_ = true;
   is_spectator_ = player == spectators;
   feed_ = replication_->open_feed(player, visit_->name(), features_);
   context_->tickets.hold(ticket_, *this);
-  visit_->joined(player, tick_);
   if (context_->settings.options.one_seat_per_player && !is_spectator_)
     context_->placement.tell({.kind = PlacementEvent::Kind::seated, .ticket = ticket_});
 }
@@ -220,6 +227,8 @@ void Seat::hold() {
 
 void Seat::dismiss(const Goodbye& goodbye) {
   context_->tickets.make_void(ticket_, goodbye.reason, context_->time.now());
+  // A client that is still on its way from another server can yet be given its last events.
+  if (awaits_client() && !held_) context_->tickets.hold(ticket_, *this);
   context_->placement.tell({.kind = PlacementEvent::Kind::left, .ticket = ticket_, .reason = goodbye.reason});
   visit_->ended(goodbye, held_, tick_);
   fail(goodbye.reason);

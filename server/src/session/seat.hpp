@@ -23,6 +23,8 @@ class Seat {
  public:
   // The admission must have its claims.
   Seat(ShardContext& context, const Admission& admission);
+  // One that comes from another server, for a room in that lane. It needs `enter` and then `go_on_from`.
+  Seat(ShardContext& context, const LiveSeat& live, Lane lane);
   Seat(const Seat&) = delete;
   Seat& operator=(const Seat&) = delete;
   ~Seat() {
@@ -71,6 +73,25 @@ class Seat {
   void send_goodbye(const Goodbye& goodbye);
   void send_messages(TimePoint now);
 
+  // These are for a hand-over, and are in seat_hand_over.cpp.
+
+  void invite_to(const HeirNotice& heir);
+  // While it is frozen, it takes no packet, so it acknowledges nothing that the heir will not have.
+  void set_frozen(bool frozen) noexcept { frozen_ = frozen; }
+  // All but its player and its time away. It must have been seated.
+  [[nodiscard]] LiveSeat live();
+  // Before it is dismissed as `moved`.
+  void leave_signpost(const Signposts::Way& way);
+  void go_on_from(const LiveSeat& live);
+
+  [[nodiscard]] bool can_move() const noexcept { return features_.has(Feature::hand_over); }
+  [[nodiscard]] bool has_reached_heir() const noexcept { return has_reached_heir_; }
+  [[nodiscard]] bool is_frozen() const noexcept { return frozen_; }
+  [[nodiscard]] bool is_answering() const noexcept { return !held_ && !client_left_ && connection_.is_answering(); }
+  // From another server, and its client has not come yet. One that is away or has left is not expected soon.
+  [[nodiscard]] bool is_expected() const noexcept { return awaits_client() && !held_ && !client_left_; }
+  [[nodiscard]] bool awaits_client() const noexcept { return !connection_.is_reached(); }
+
   // About once a second.
   [[nodiscard]] PlayerStatus take_status(TimePoint now);
 
@@ -87,6 +108,7 @@ class Seat {
   [[nodiscard]] Duration resend_timeout() const noexcept { return connection_.sent().round_trip().resend_timeout(); }
 
  private:
+  void take_place(PlayerId player);
   [[nodiscard]] bool read(Incoming& packet, const Datagram& datagram);
   [[nodiscard]] bool read_message(const Message& message, PlayerId player, InputFrame& frame);
   [[nodiscard]] bool is_early(const Message& message) const noexcept;
@@ -120,6 +142,8 @@ class Seat {
   bool client_left_ = false;
   bool held_ = false;
   bool congested_ = false;
+  bool frozen_ = false;
+  bool has_reached_heir_ = false;
 };
 
 }  // namespace tactus

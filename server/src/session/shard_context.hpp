@@ -9,6 +9,7 @@
 #include "placement/placement_link.hpp"
 #include "session/resume_tickets.hpp"
 #include "session/session_table.hpp"
+#include "session/signposts.hpp"
 #include "settings/settings.hpp"
 #include "telemetry/counters.hpp"
 #include "telemetry/telemetry.hpp"
@@ -32,6 +33,7 @@ struct ShardContext : ShardHost {
   Entropy entropy;
   SessionTable sessions;
   ResumeTickets tickets;
+  Signposts signposts{[this](const Route& route, Bytes datagram) { send(route, datagram); }};
   Counters counters;
   std::optional<TimePoint> drain_deadline;
   // For all bulk transfers together: about a fifth of the thread, and a few milliseconds at a time.

@@ -20,6 +20,9 @@ class VisitLog {
   void report(const Report& report, std::int64_t tick) noexcept { reports_.count(report, tick, context_->counters); }
   void away(std::int64_t tick);
   void resumed(std::int64_t tick);
+  // The seat has come from another server, and then its client has.
+  void inherited(PlayerId seat) noexcept { seat_ = seat; }
+  void followed(std::int64_t tick) const { note(VisitNote::Kind::followed, tick); }
   // One who was away has been counted as a disconnect already.
   void ended(const Goodbye& goodbye, bool was_away, std::int64_t tick);
 

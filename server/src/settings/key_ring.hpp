@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "crypto/jwt.hpp"
+
 namespace tactus {
 
 // The secrets that the handshake server accepts now. Safe from any thread but a tick thread.
@@ -19,6 +21,13 @@ class KeyRing {
   [[nodiscard]] std::vector<std::string> get() const {
     const std::scoped_lock lock{mutex_};
     return keys_;
+  }
+
+  // Never empty: an open server has the key that everybody knows.
+  [[nodiscard]] std::vector<std::string> get_or_open() const {
+    auto keys = get();
+    if (keys.empty()) keys.emplace_back(open_key);
+    return keys;
   }
 
  private:

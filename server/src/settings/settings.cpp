@@ -82,6 +82,8 @@ ServerOptions checked(ServerOptions options) {
   require(options.post_url.empty() || options.post_url != options.result_url,
           "posts need a URL of their own, as a backend takes all that reaches the result URL for a result");
   require(options.backend.empty() || parse_address(options.backend).has_value(), "backend must be HOST:PORT, or empty");
+  require(options.public_address.empty() || is_server_address(options.public_address),
+          "public_address must be HOST:PORT, or empty");
   check_keys(options.backend_keys);
   require(options.backend.empty() || !options.keys.empty() || !options.backend_keys.empty(),
           "the backend API needs keys or backend_keys");

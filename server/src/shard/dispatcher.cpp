@@ -52,7 +52,11 @@ std::optional<Drop> Dispatcher::dispatch(const Datagram& datagram, TimePoint now
   }
 
   const auto* admission = admissions_.find(id, now);
-  if (admission == nullptr) return drop;
+  if (admission == nullptr && !context_->signposts.answer(datagram)) return drop;
+  if (admission == nullptr) {
+    context_->socket.flush();
+    return std::nullopt;
+  }
   if (orders_->is_for_departed_room(*admission)) return std::nullopt;  // the client asks again
   return admission->claims ? join(*admission, datagram) : resume(*admission, datagram, now);
 }
@@ -68,8 +72,9 @@ std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagr
     return std::nullopt;
   };
   if (assigned != nullptr && is_misplaced(*assigned, claims)) return hand_back();
-  if (assigned != nullptr && assigned->wakes && rooms_->find(assigned->id) == nullptr) return std::nullopt;
-  const bool opens_a_room = assigned != nullptr && !claims.spectator && rooms_->find(assigned->id) == nullptr;
+  const auto* hosted = assigned != nullptr ? rooms_->find(assigned->id) : nullptr;
+  if (hosted != nullptr ? hosted->frozen : assigned != nullptr && assigned->wakes) return std::nullopt;
+  const bool opens_a_room = assigned != nullptr && !claims.spectator && hosted == nullptr;
   const auto headroom = opens_a_room ? rooms_->headroom() : Headroom::enough;
   if (headroom == Headroom::unknown) return std::nullopt;
   // Another thread may be free.
@@ -132,6 +137,7 @@ bool Dispatcher::take_back(Admission admission, const Datagram& datagram) {
 }
 
 std::optional<Drop> Dispatcher::resume(const Admission& admission, const Datagram& datagram, TimePoint now) {
+  if (orders_->is_between_servers(admission.ticket)) return std::nullopt;  // the client asks again
   Connection connection{admission.session};
   DatagramBuffer buffer;
   const auto opened = connection.open(datagram.bytes, buffer, datagram.arrival);
@@ -143,10 +149,15 @@ std::optional<Drop> Dispatcher::resume(const Admission& admission, const Datagra
   if (auto* seat = context_->tickets.seat_of(used.ticket)) return seat->resume(used, datagram);
   if (used.session.follows_recovery && take_back(used, datagram)) return std::nullopt;
 
-  auto out = connection.begin(buffer, now);
-  write_server_packet(out, {.refusal = context_->tickets.why_void(used.ticket, now)});
-  const auto refusal = connection.seal(buffer, out, now);
-  for (int count = 0; count < refusal_repeats; ++count) context_->send(used.route, refusal);
+  const auto reason = context_->tickets.why_void(used.ticket, now);
+  if (reason == Reason::moved) {
+    context_->signposts.add_connection(used.ticket, std::move(connection), used.route, now);
+  } else {
+    auto out = connection.begin(buffer, now);
+    write_server_packet(out, {.refusal = reason});
+    const auto refusal = connection.seal(buffer, out, now);
+    for (int count = 0; count < refusal_repeats; ++count) context_->send(used.route, refusal);
+  }
   context_->socket.flush();
   return std::nullopt;
 }

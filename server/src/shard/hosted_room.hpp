@@ -25,10 +25,14 @@ struct HostedRoom {
   bool has_ticked = false;
   bool idle_owed = false;
   bool closed = false;
-  bool leaving = false;  // for another thread, after its next tick
+  bool leaving = false;    // for another thread, after its next tick
+  bool departing = false;  // for another server
+  bool frozen = false;     // for the last moments of that
+  bool settling = false;   // it has come from another server, which still waits for its players to follow
   RoomRecord record;
   TimePoint hosted_since = room.loop().origin();
-  std::string save;  // that it opened from, if any
+  std::string save;                    // that it opened from, if any
+  std::vector<RoomOrder> held_orders;  // while it is frozen; the router limits them
 };
 
 using HostedRooms = std::vector<std::shared_ptr<HostedRoom>>;

@@ -16,8 +16,10 @@ void OrderDesk::take(RoomOrder order, TimePoint now) {
   using enum RoomOrder::Kind;
   auto* hosted = rooms_->find(order.room.id);
   const bool needs_room = order.kind != open && order.kind != wake && order.kind != recover && order.kind != arrive &&
-                          order.kind != steered_away;
+                          order.kind != steered_away && order.kind != hand_over;
   if (needs_room && hosted == nullptr) return;
+  if (hosted != nullptr && hosted->frozen && order.kind != hand_over)
+    return hosted->held_orders.push_back(std::move(order));
   switch (order.kind) {
     case open:
     case wake: waiting_opens_.push_back(std::move(order)); return open_waiting_rooms(now);
@@ -29,10 +31,27 @@ void OrderDesk::take(RoomOrder order, TimePoint now) {
     case close: return hosted->room.close_for_backend(std::move(order.data));
     case save: return hosted->room.add_save(order);
     case replace_seat: return hosted->room.replace_seat(order.ticket);
+    case hand_over: return take_hand_over(order, now);
     case depart: hosted->leaving = true; return;
     case arrive: return rooms_->take_in(std::move(order.moving));
     case steered_away: std::erase_if(departed_, [&](const auto& room) { return room.id == order.room.id; }); return;
   }
+}
+
+void OrderDesk::take_hand_over(const RoomOrder& order, TimePoint now) {
+  if (order.step->kind >= HandOverOrder::Kind::stand_by) return arriving_->take(order);
+  departing_->take(order, now);
+  auto* hosted = rooms_->find(order.room.id);
+  if (hosted == nullptr || hosted->frozen) return;
+  for (auto& held : std::exchange(hosted->held_orders, {})) take(std::move(held), now);
+}
+
+bool OrderDesk::is_between_servers(Ticket ticket) const noexcept {
+  const auto* seat = context_->tickets.seat_of(ticket);
+  if (seat != nullptr) return seat->is_frozen();
+  return arriving_->awaits(ticket) || std::ranges::any_of(rooms_->all(), [&](const auto& hosted) {
+           return hosted->frozen && hosted->room.awaited(ticket);
+         });
 }
 
 // An order for a room that is open waits for nothing, or that room might leave before its turn.

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "shard/shard_rooms.hpp"
+#include "shard/arriving_rooms.hpp"
+#include "shard/departing_rooms.hpp"
 
 namespace tactus {
 
 // Carries out the orders for a shard's rooms, between their ticks.
 class OrderDesk {
  public:
-  OrderDesk(ShardContext& context, ShardRooms& rooms) : context_{&context}, rooms_{&rooms} {}
+  OrderDesk(ShardContext& context, ShardRooms& rooms, DepartingRooms& departing, ArrivingRooms& arriving)
+      : context_{&context}, rooms_{&rooms}, departing_{&departing}, arriving_{&arriving} {}
 
   void take(RoomOrder order, TimePoint now);
   // Opens the rooms that were waiting for the newest to show what they cost.
@@ -17,8 +19,11 @@ class OrderDesk {
 
   // Whether the admission is for a room that has left, and whose datagrams may still be steered here.
   [[nodiscard]] bool is_for_departed_room(const Admission& admission) const noexcept;
+  // Whether that ticket's seat is on its way from one server to another, so that its resume must wait.
+  [[nodiscard]] bool is_between_servers(Ticket ticket) const noexcept;
 
  private:
+  void take_hand_over(const RoomOrder& order, TimePoint now);
   void open_room(const RoomOrder& order, TimePoint now);
   void open_again(HostedRoom& hosted, const RoomOrder& order, TimePoint now) const;
   [[nodiscard]] bool must_wait(const RoomOrder& order) const noexcept;
@@ -26,6 +31,8 @@ class OrderDesk {
 
   ShardContext* context_;
   ShardRooms* rooms_;
+  DepartingRooms* departing_;
+  ArrivingRooms* arriving_;
   std::vector<RoomOrder> waiting_opens_;  // the router limits them, and a room wakes once at a time
   std::vector<RoomAssignment> departed_;
 };

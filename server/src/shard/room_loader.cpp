@@ -30,20 +30,34 @@ RoomBeginning RoomLoader::load(RoomBeginning::Kind kind) const {
   return begin(std::move(simulation), kind, *image_);
 }
 
-RoomBeginning RoomLoader::recover(const Checkpoint& checkpoint) {
-  constexpr auto recovered = RoomBeginning::Kind::recovered;
+Simulation RoomLoader::copy() const {
+  auto simulation = make_game();
+  simulation.load(image_->state);
+  if (simulation.tick() != image_->setup.tick) throw std::runtime_error{"its state is of another tick than it says"};
+  return simulation;
+}
+
+std::string RoomLoader::follow(Simulation& simulation, const FrameStretch& frames) const try {
   const auto before_step = [this](std::int64_t tick) {
     context_->telemetry.entering(setup_.room, tick, context_->time.now());
   };
+  if (run_stretch(simulation, image_->setup, frames, before_step)) return {};
+  return "the game is not deterministic: by tick " + std::to_string(simulation.tick()) + " it has another state";
+} catch (...) {
+  return "the game threw: " + current_error();
+}
+
+RoomBeginning RoomLoader::recover(const Checkpoint& checkpoint) {
+  constexpr auto recovered = RoomBeginning::Kind::recovered;
   if (!can_catch_up(checkpoint, context_->settings.game, context_->settings.room_features)) {
     why_not_caught_up_ = "they are of another version of the game, or of another mode";
   } else {
     try {
-      auto simulation = make_game();
-      const auto differs_at = catch_up(simulation, checkpoint, before_step);
-      if (!differs_at) return begin(std::move(simulation), recovered, checkpoint.latest);
-      why_not_caught_up_ =
-          "the game is not deterministic: by tick " + std::to_string(*differs_at) + " it has another state";
+      auto simulation = copy();
+      for (const auto& stretch : checkpoint.stretches) {
+        if (why_not_caught_up_.empty()) why_not_caught_up_ = follow(simulation, stretch);
+      }
+      if (why_not_caught_up_.empty()) return begin(std::move(simulation), recovered, checkpoint.latest);
     } catch (...) {
       why_not_caught_up_ = "the game threw: " + current_error();
     }

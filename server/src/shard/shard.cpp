@@ -14,6 +14,8 @@ constexpr int max_datagrams_per_visit = 512;
 constexpr Duration max_work_between_visits = 2ms;
 constexpr Duration max_sleep = 20ms;
 constexpr Duration min_sleep = 500us;
+// Players wait for each step of a hand-over.
+constexpr Duration hand_over_sleep = 2ms;
 // Kept back from idle work, which may run a little over.
 constexpr Duration idle_margin = 1ms;
 // Receiving or idle work that is shorter would only crowd the flight recorder.
@@ -32,9 +34,14 @@ TimePoint Shard::turn() {
     auto& hosted = *rooms[index];
     if (index + 1 < rooms.size()) prefetch_object(rooms[index + 1]->room.loop());
     const auto due = hosted.room.loop().next_deadline();
-    if (timer_.now() < due || hosted.closed) continue;
+    if (timer_.now() < due || hosted.closed || hosted.frozen) continue;
     if (socket_served_ < due) serve_socket();  // inputs are timed to come just before
     tick(hosted);
+    if (hosted.settling && !hosted.closed) arriving_.after_tick(hosted);
+    if (hosted.departing && !hosted.closed) {
+      guard(hosted, hosted.room.tick(), [&] { departing_.after_tick(hosted, timer_.now()); });
+      timer_.lap(Phase::publish, &hosted.attribution);
+    }
     // What has come for a room that leaves would be lost.
     if (hosted.leaving || timer_.now() - socket_served_ > max_work_between_visits) serve_socket();
     if (hosted.leaving && !hosted.closed) orders_.send_away(hosted);
@@ -44,6 +51,7 @@ TimePoint Shard::turn() {
     context_.socket.flush();
     timer_.lap(Phase::send);
   }
+  serve_hand_overs();
   offer_idle_time();
   rooms_.sweep();
   context_.telemetry.entering({}, 0, timer_.now());
@@ -52,14 +60,23 @@ TimePoint Shard::turn() {
 
 TimePoint Shard::next_deadline() const noexcept {
   if (socket_has_more_) return timer_.now();
-  if (rooms_.all().empty() && closing_.empty()) return TimePoint::max();
+  const bool hands_over = !departing_.empty() || !arriving_.empty();
+  if (rooms_.all().empty() && closing_.empty() && !hands_over) return TimePoint::max();
   // Back before the socket is half full, at the rate that clients send or else that datagrams have been coming.
   const auto expected = static_cast<double>(context_.sessions.size()) * context_.settings.options.tick_rate.hertz();
   const auto half_full = static_cast<double>(context_.socket.receive_capacity()) / 2 /
                          std::max({expected, receive_rate_.per_second(), 1.0});
-  auto deadline = timer_.now() + std::clamp(from_seconds(half_full), min_sleep, max_sleep);
-  for (const auto& hosted : rooms_.all()) deadline = std::min(deadline, hosted->room.loop().next_deadline());
+  auto deadline =
+      timer_.now() + std::clamp(from_seconds(half_full), min_sleep, hands_over ? hand_over_sleep : max_sleep);
+  for (const auto& hosted : rooms_.all()) {
+    if (!hosted->frozen) deadline = std::min(deadline, hosted->room.loop().next_deadline());
+  }
   return deadline;
+}
+
+void Shard::serve_hand_overs() {
+  departing_.sweep();
+  if (arriving_.work()) timer_.lap(Phase::step);
 }
 
 void Shard::serve_socket() {
@@ -195,7 +212,7 @@ std::optional<Cause> Shard::book_claim(HostedRoom& hosted, const Claim& claim, T
 // Shares the time until the next deadline among the rooms that have ticked since their last offer.
 void Shard::offer_idle_time() {
   if (!context_.settings.game.idles) return;
-  const auto is_owed = [](const auto& hosted) { return hosted->idle_owed && !hosted->closed; };
+  const auto is_owed = [](const auto& hosted) { return hosted->idle_owed && !hosted->closed && !hosted->frozen; };
   auto waiting = std::ranges::count_if(rooms_.all(), is_owed);
   if (waiting == 0) return;
   const auto until = next_deadline() - idle_margin;

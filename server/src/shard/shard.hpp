@@ -20,7 +20,7 @@ class Shard {
   // Opens no more rooms, and closes those that are left at the deadline.
   void drain(TimePoint deadline) noexcept { context_.drain_deadline = deadline; }
   [[nodiscard]] bool is_drained() const noexcept {
-    return context_.drain_deadline && rooms_.all().empty() && has_told_everybody();
+    return context_.drain_deadline && rooms_.all().empty() && arriving_.empty() && has_told_everybody();
   }
   // Closes every room and refuses further joins. Later turns tell the players.
   void shut();
@@ -39,6 +39,7 @@ class Shard {
  private:
   void serve_socket();
   void tick(HostedRoom& hosted);
+  void serve_hand_overs();
   // False if the slot has passed without a step.
   [[nodiscard]] bool wakes_from_pause(HostedRoom& hosted);
   void run_game(HostedRoom& hosted, const Claim& claim, TraceRecord& record);
@@ -55,7 +56,9 @@ class Shard {
   ClosingSessions closing_;
   SpanRecorder spans_{context_.time, context_.telemetry};
   ShardRooms rooms_{context_, closing_, timer_, spans_};
-  OrderDesk orders_{context_, rooms_};
+  DepartingRooms departing_{context_, rooms_};
+  ArrivingRooms arriving_{context_, rooms_, spans_};
+  OrderDesk orders_{context_, rooms_, departing_, arriving_};
   Dispatcher dispatcher_{context_, rooms_, orders_, closing_};
   TimePoint deadline_ = TimePoint::max();
   TimePoint socket_served_ = timer_.now();

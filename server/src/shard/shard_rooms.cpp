@@ -45,10 +45,11 @@ Headroom ShardRooms::headroom() const noexcept {
   return tactus::headroom(rooms_, timer_->load(), context_->settings.options.max_load, timer_->now());
 }
 
-Reason ShardRooms::why_not_open() const {
+Reason ShardRooms::why_not_open(std::size_t reserved) const {
   if (shut_ || context_->drain_deadline) return Reason::draining;
   // Every open room has a place kept for its report, so that none can be lost.
-  if (rooms_.size() >= std::min(context_->max_rooms, context_->outbox.room_capacity())) return Reason::server_full;
+  if (rooms_.size() + reserved >= std::min(context_->max_rooms, context_->outbox.room_capacity()))
+    return Reason::server_full;
   return headroom() == Headroom::none ? Reason::overloaded : Reason::none;
 }
 
@@ -79,7 +80,8 @@ std::variant<HostedRoom*, Reason> ShardRooms::open_image(const RoomOrder& order)
     return reason;
   }
   using enum RoomBeginning::Kind;
-  const auto& [id, name, lane, automatic, wakes] = order.room;
+  const auto& name = order.room.name;
+  const bool wakes = order.room.wakes;
   timer_->lap(Phase::receive);
   const RoomLoader loader{*context_, *spans_, *order.image, name};
   auto beginning = loader.load(wakes ? waking : from_save);
@@ -103,7 +105,7 @@ void ShardRooms::recover(const RoomAssignment& assigned, const Recovery& recover
     if (!recovery.checkpoint) throw std::runtime_error{recovery.why_not};
     if (rooms_.size() >= context_->max_rooms) throw std::runtime_error{std::string{describe(Reason::server_full)}};
     timer_->lap(Phase::receive);
-    RoomLoader loader{*context_, *spans_, recovery.checkpoint->image, assigned.name};
+    RoomLoader loader{*context_, *spans_, recovery.checkpoint->image, recovery.checkpoint->image.setup.room};
     auto beginning = loader.recover(*recovery.checkpoint);
     beginning.gap = recovery.gap;
     timer_->lap(Phase::step);
@@ -133,13 +135,34 @@ void ShardRooms::recover(const RoomAssignment& assigned, const Recovery& recover
 void ShardRooms::book_awaited(const RoomAssignment& assigned, const Room& room, const RoomImage& image) {
   for (const auto* seats : {&image.seats, &image.spectators}) {
     for (const auto& seat : *seats) {
-      const auto claims = room.awaited(seat.ticket);
-      if (!claims) continue;
-      const Admission admission{
-          .session = {session_id(assigned.lane, 0)}, .ticket = seat.ticket, .claims = claims, .destination = assigned};
-      context_->placement.tell({PlacementEvent::Kind::arrived, std::make_unique<Admission>(admission)});
+      if (auto claims = room.awaited(seat.ticket)) book(assigned, seat.ticket, std::move(*claims));
     }
   }
+}
+
+void ShardRooms::book(const RoomAssignment& assigned, Ticket ticket, Claims claims) {
+  const Admission admission{.session = {session_id(assigned.lane, 0)},
+                            .ticket = ticket,
+                            .claims = std::move(claims),
+                            .destination = assigned};
+  context_->placement.tell({PlacementEvent::Kind::arrived, std::make_unique<Admission>(admission)});
+}
+
+// It keeps the slot boundaries that it had, so its players' timing still holds.
+void ShardRooms::inherit(const RoomAssignment& assigned, const RoomSetup& setup, RoomBeginning beginning) {
+  for (const auto& seat : beginning.live->seats)
+    book(assigned, seat.ticket, {.subject = seat.name, .room = assigned.name, .spectator = seat.player == spectators});
+  auto match = begin_match(assigned, beginning.image->match_id, /*has_slept=*/false);
+  auto& hosted = *host(assigned, std::move(match), setup, std::move(beginning));
+  hosted.settling = true;
+  thaw(hosted, timer_->now());
+  if (shut_) close(hosted, {Reason::server_stopped});
+}
+
+// The ticks that it now makes up are late through no fault of this thread's.
+void ShardRooms::thaw(HostedRoom& hosted, TimePoint now) {
+  context_->counters.paused += hosted.room.thaw(now);
+  hosted.attribution = {timer_->total(), context_->settings.slot, timer_->inquiry()};
 }
 
 void ShardRooms::note_outlived(const std::string& room, const std::string& match_id, Reason reason) {
@@ -160,17 +183,22 @@ HostedRoom* ShardRooms::host(const RoomAssignment& assigned, std::shared_ptr<Tra
   beginning.gap = options.tick_rate.span_of(options.tick_rate.slots_in(beginning.gap));
   beginning.is_automatic = assigned.automatic;
   const auto origin = start - beginning.gap;
+  const bool is_inherited = beginning.live != nullptr;
 
   // NOLINTNEXTLINE(modernize-make-shared): it cannot initialise an aggregate whose member does not move
-  auto* hosted = add(std::shared_ptr<HostedRoom>{
+  std::shared_ptr<HostedRoom> hosted{
       new HostedRoom{.room = {*context_, *closing_, std::move(match), setup, std::move(beginning), origin},
                      .attribution = {timer_->total(), slot, timer_->inquiry()},
                      .assignment = assigned,
                      .group = group,
-                     .opened_at = start}});
-  context_->counters.paused += hosted->room.loop().settled_until() - origin;
+                     .opened_at = start}};
+  if (is_inherited) {
+    hosted->group = group_of(hosted->room);
+    hosted->hosted_since = hosted->room.loop().settled_until();
+  }
+  context_->counters.paused += hosted->room.loop().settled_until() - hosted->hosted_since;
   if (options.empty_rooms == EmptyRooms::run && !assigned.automatic) hosted->room.run_while_empty();
-  return hosted;
+  return add(std::move(hosted));
 }
 
 HostedRoom* ShardRooms::add(std::shared_ptr<HostedRoom> hosted) {
@@ -209,16 +237,17 @@ std::optional<Simulation> ShardRooms::create_game(const RoomSetup& setup, Tracke
 
 bool ShardRooms::falls_asleep(const HostedRoom& hosted, Reason reason) const noexcept {
   return context_->settings.options.empty_rooms == EmptyRooms::sleep && !hosted.assignment.automatic &&
-         !is_final(reason);
+         !is_final(reason) && reason != Reason::moved;
 }
 
 void ShardRooms::close(HostedRoom& hosted, Goodbye goodbye, std::string error) {
   auto& room = hosted.room;
   hosted.closed = true;
+  if (hosted.frozen) room.each_seat([](Seat& seat) { seat.set_frozen(false); });
   try {
     if (goodbye.reason != Reason::room_crashed) room.save_at_close(falls_asleep(hosted, goodbye.reason));
   } catch (...) {
-    goodbye = {Reason::room_crashed};
+    if (goodbye.reason != Reason::moved) goodbye = {Reason::room_crashed};
     error = current_error();
   }
   if (falls_asleep(hosted, goodbye.reason)) {
@@ -267,10 +296,15 @@ void ShardRooms::take_in(std::shared_ptr<HostedRoom> hosted) {
   ++context_->counters.room_moves;
   hosted->attribution = {timer_->total(), slot, timer_->inquiry()};
   hosted->attribution.blame_former_neighbours();
-  const auto phase = ((hosted->room.loop().origin() - epoch_) % slot + slot) % slot;
-  hosted->group = static_cast<std::size_t>(phase * std::int64_t{PhaseSchedule::group_count} / slot);
+  hosted->group = group_of(hosted->room);
   auto* added = add(std::move(hosted));
   if (shut_) close(*added, {Reason::server_stopped});
+}
+
+std::size_t ShardRooms::group_of(const Room& room) const noexcept {
+  const auto slot = context_->settings.slot;
+  const auto phase = ((room.loop().settled_until() - epoch_) % slot + slot) % slot;
+  return static_cast<std::size_t>(phase * std::int64_t{PhaseSchedule::group_count} / slot);
 }
 
 void ShardRooms::note_closed(RoomId id, Reason reason) {

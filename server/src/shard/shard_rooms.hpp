@@ -19,6 +19,8 @@ class ShardRooms {
   // Whether it has lately closed, or failed to open.
   [[nodiscard]] bool has_closed(RoomId id) const noexcept;
   [[nodiscard]] Headroom headroom() const noexcept;
+  // Beside so many others that may yet open.
+  [[nodiscard]] Reason why_not_open(std::size_t reserved = 0) const;
 
   // Gives the room, or why it cannot open. `match` is the claim of the first to arrive.
   [[nodiscard]] std::variant<HostedRoom*, Reason> open(const RoomAssignment& assigned, const std::string& match);
@@ -27,6 +29,9 @@ class ShardRooms {
   [[nodiscard]] std::variant<HostedRoom*, Reason> open_image(const RoomOrder& order);
   // Opens the room, or else ends its match, and tells placement which.
   void recover(const RoomAssignment& assigned, const Recovery& recovery);
+  // For a room that another server has given up, which is too late to refuse.
+  void inherit(const RoomAssignment& assigned, const RoomSetup& setup, RoomBeginning beginning);
+  void thaw(HostedRoom& hosted, TimePoint now);
   // Tells the players and the hook, and settles the room's ledger. If the room is one to fall asleep, it does that
   // instead of ending its match. It stays in the list until `sweep`.
   void close(HostedRoom& hosted, Goodbye goodbye, std::string error = {});
@@ -50,13 +55,14 @@ class ShardRooms {
  private:
   static constexpr std::size_t max_closed_ids = 16'384;
 
-  [[nodiscard]] Reason why_not_open() const;
   [[nodiscard]] std::optional<Simulation> create_game(const RoomSetup& setup, TrackedMatch& match);
   [[nodiscard]] std::shared_ptr<TrackedMatch> begin_match(const RoomAssignment& assigned, std::string id,
                                                           bool has_slept);
   HostedRoom* host(const RoomAssignment& assigned, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
                    RoomBeginning beginning);
   void book_awaited(const RoomAssignment& assigned, const Room& room, const RoomImage& image);
+  void book(const RoomAssignment& assigned, Ticket ticket, Claims claims);
+  [[nodiscard]] std::size_t group_of(const Room& room) const noexcept;
   void note_outlived(const std::string& room, const std::string& match_id, Reason reason);
   [[nodiscard]] bool falls_asleep(const HostedRoom& hosted, Reason reason) const noexcept;
   HostedRoom* add(std::shared_ptr<HostedRoom> hosted);

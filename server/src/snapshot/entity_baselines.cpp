@@ -39,6 +39,19 @@ void EntityBaselines::restart(SnapshotSource& source, const AckedTicks& acked, s
   }
 }
 
+std::vector<EntityKey> EntityBaselines::shown_keys() const {
+  std::vector<EntityKey> keys;
+  for (const auto& baseline : baselines_) {
+    const bool has_ended = baseline.entry == nullptr && baseline.acked.newest != AckedTicks::never;
+    if (baseline.may_have && !has_ended && space_of(baseline.key) != Space::room) keys.push_back(baseline.key);
+  }
+  return keys;
+}
+
+void EntityBaselines::inherit(const std::vector<EntityKey>& keys, std::int64_t tick) {
+  for (const auto key : keys) baselines_.push_back({.key = key, .since = tick, .may_have = true});
+}
+
 inline bool EntityBaselines::has_news(const Baseline& baseline) const noexcept {
   const auto acked = baseline.acked.newest;
   if (baseline.entry == nullptr) return acked == AckedTicks::never;

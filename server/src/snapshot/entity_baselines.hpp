@@ -15,6 +15,12 @@ class EntityBaselines {
   // `last_sent`.
   void restart(SnapshotSource& source, const AckedTicks& acked, std::int64_t last_sent);
 
+  // The keys at which the client may hold something, but for the room's own.
+  [[nodiscard]] std::vector<EntityKey> shown_keys() const;
+  // Before anything else, for a client that another server has shown those keys. Each is either sent anew, or ends on
+  // that tick.
+  void inherit(const std::vector<EntityKey>& keys, std::int64_t tick);
+
   // Works out what to send of the source's newest scene. If that is more than the budget, the most urgent is chosen.
   void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits, std::int64_t history_ticks);
   // Writes as many records as leave `spare_bits`, and the end of their list. Returns whether the snapshot ends here.

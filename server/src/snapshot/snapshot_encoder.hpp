@@ -15,6 +15,12 @@ class SnapshotEncoder {
   void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes, std::int64_t history_ticks);
   // Instead, for a scene that is not sent.
   void skip(SnapshotSource& source);
+  // As those of EntityBaselines, for a hand-over.
+  [[nodiscard]] std::vector<EntityKey> shown_keys(SnapshotSource& source) {
+    skip(source);
+    return baselines_->shown_keys();
+  }
+  void inherit(const std::vector<EntityKey>& keys, std::int64_t tick) { baselines_->inherit(keys, tick); }
   // The least room in which `write` may be called.
   [[nodiscard]] std::int64_t least_bits() const noexcept {
     return (shared_ ? shared_->bits : HeadingCoder::end_bits) + DatagramEnd::max_bits;

@@ -32,6 +32,12 @@ class SnapshotFeed final : public ClientFeed {
 
   void move_to(Counters& counters) noexcept override { counters_ = &counters; }
 
+  [[nodiscard]] LiveFeed live(ReliableSender& /*stream*/) override { return {encoder_.shown_keys(*source_)}; }
+  void go_on_from(const LiveFeed& live, std::int64_t tick) override {
+    encoder_.inherit(live.shown_keys, tick + 1);
+    told_tempo_.reset();
+  }
+
   void on_acknowledgements(const SendLog& sent) override {
     for (const auto packet : sent.just_acked()) encoder_.on_acked(packet);
   }
@@ -95,7 +101,7 @@ class SnapshotFeed final : public ClientFeed {
   std::shared_ptr<SnapshotSource> source_;  // the last snapshot may have to outlast its room
   PlayerId viewer_;
   const Tempo* tempo_;
-  Tempo told_tempo_;
+  std::optional<Tempo> told_tempo_ = Tempo{};
   std::int64_t history_ticks_;  // that the client keeps
   SendBudget budget_{static_cast<double>(settings_->options.player_bytes_per_second), settings_->send_rate};
   std::size_t last_bytes_ = 0;

@@ -233,6 +233,10 @@ void add_recovery(Exposition& out, const ServerStatus& status) {
   out.counters("tactus_room_recoveries_total", "Rooms that the server before this one left running.", "outcome",
                std::array{"caught_up", "from_image", "set_aside"},
                std::array{counters.rooms_caught_up, counters.rooms_from_image, counters.rooms_set_aside});
+  const auto& [given, stayed, unconfirmed, taken, refused] = status.hand_overs;
+  out.counters("tactus_hand_overs_total", "Rooms that were to move between this server and another.", "outcome",
+               std::array{"given", "stayed", "unconfirmed", "taken", "refused"},
+               std::array{given, stayed, unconfirmed, taken, refused});
   out.gauge("tactus_checkpoint_lag_seconds", "How long the rooms' checkpoints have been waiting on the disk.",
             to_seconds(status.outbox.checkpoint_lag));
 }

@@ -66,6 +66,16 @@ struct ImageStatus {
   std::size_t unwritten = 0;  // sleeping rooms that are only in memory
 };
 
+struct HandOverCounts {
+  // As the giver.
+  std::uint64_t given = 0;
+  std::uint64_t stayed = 0;
+  std::uint64_t unconfirmed = 0;
+  // As the heir.
+  std::uint64_t taken = 0;
+  std::uint64_t refused = 0;
+};
+
 // How the backend API's requests have been answered.
 enum class RequestOutcome : std::uint8_t { done, refused, unauthorized, failed };
 inline constexpr auto request_outcome_names =
@@ -88,6 +98,7 @@ struct ServerStatus {
   OutboxStatus outbox;
   RecordingStatus recordings;
   ImageStatus images;
+  HandOverCounts hand_overs;
   std::array<std::uint64_t, request_outcome_names.size()> backend_requests{};
 };
 

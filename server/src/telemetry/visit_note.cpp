@@ -6,9 +6,13 @@ namespace tactus {
 
 LogEntry VisitNote::entry(std::string address) const {
   constexpr std::array messages{
-      "joined", "refused",
-      "away",   "resumed",
-      "left",   "a token's exp seems to be in milliseconds, which makes it good for millennia; give it in seconds"};
+      "joined",
+      "refused",
+      "away",
+      "resumed",
+      "followed its room here",
+      "left",
+      "a token's exp seems to be in milliseconds, which makes it good for millennia; give it in seconds"};
   LogEntry entry{.level = kind == Kind::expiry_in_milliseconds ? LogLevel::warning : LogLevel::info,
                  .message = messages[static_cast<std::size_t>(kind)]};
   const auto text = [&](const char* name, std::string_view value) {

@@ -13,7 +13,7 @@ namespace tactus {
 
 // A turn in a player's visit, in a form that can be made without allocating and logged on another thread.
 struct VisitNote {
-  enum class Kind : std::uint8_t { joined, refused, away, resumed, left, expiry_in_milliseconds };
+  enum class Kind : std::uint8_t { joined, refused, away, resumed, followed, left, expiry_in_milliseconds };
 
   // Whatever is empty or unknown is left out.
   [[nodiscard]] LogEntry entry(std::string address) const;

@@ -27,6 +27,11 @@ class RecentTable {
     return found == entries_.end() ? nullptr : &found->second.value;
   }
 
+  template <class Visit>
+  void each(Visit visit) {
+    for (auto& [id, entry] : entries_) visit(entry.value);
+  }
+
   void erase(const Id& id) { entries_.erase(id); }
   // Erases the values that `take(value)` returns true for.
   template <class Take>

@@ -3,9 +3,9 @@
 #include <tactus/random.hpp>
 
 #include "network_drills.hpp"
-#include "one_way_link.hpp"
 #include "play.hpp"
 #include "rollback_drills.hpp"
+#include "simulation/one_way_link.hpp"
 
 namespace tactus::testing {
 namespace {

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "delay_line.hpp"
-#include "link_model.hpp"
-#include "seeded_entropy.hpp"
+#include "links/delay_line.hpp"
+#include "links/link_model.hpp"
 #include "session/path_validator.hpp"
+#include "simulation/seeded_entropy.hpp"
 #include "transport/connection.hpp"
 #include "transport/reliable_channel.hpp"
 

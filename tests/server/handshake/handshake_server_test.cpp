@@ -5,9 +5,9 @@
 #include <tactus/token.hpp>
 
 #include "script.hpp"
-#include "seeded_entropy.hpp"
 #include "session/handshake_client.hpp"
 #include "session/session.hpp"
+#include "simulation/seeded_entropy.hpp"
 
 namespace tactus::testing {
 namespace {
@@ -38,7 +38,7 @@ struct Handshakes : ::testing::Test {
                          keys,
                          placement,
                          seeded_entropy(1),
-                         {.hand_over =
+                         {.admit =
                               [this](std::size_t, Admission&& admission) {
                                 admitted.push_back(std::move(admission));
                                 return true;

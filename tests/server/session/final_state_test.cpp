@@ -1,7 +1,7 @@
 #include <map>
 
-#include "one_way_link.hpp"
 #include "play.hpp"
+#include "simulation/one_way_link.hpp"
 
 namespace tactus::testing {
 namespace {

@@ -9,7 +9,7 @@
 #include "arena.hpp"
 #include "farm.hpp"
 #include "scratch_folder.hpp"
-#include "simulated_thread.hpp"
+#include "simulation/simulated_thread.hpp"
 #include "skirmish.hpp"
 #include "swarm.hpp"
 

@@ -2,62 +2,15 @@
 
 #include <tactus/harness.hpp>
 
-#include "bot.hpp"
-#include "display_clock.hpp"
-#include "link_model.hpp"
-#include "one_way_link.hpp"
-#include "seeded_entropy.hpp"
+#include "bots/bot.hpp"
+#include "bots/display_clock.hpp"
 #include "session/client_internals.hpp"
-#include "simulated_server.hpp"
+#include "simulation/one_way_link.hpp"
+#include "simulation/seeded_entropy.hpp"
+#include "simulation/world.hpp"
 
 namespace tactus {
 namespace {
-
-using namespace std::chrono_literals;
-
-class SimulatedPlayer;
-
-// The clock and the network that the server and all players share. An address is a number, kept in a route's scope.
-struct World {
-  World(GameType game, HarnessOptions given)
-      : options{std::move(given)}, seeds{options.seed}, start{options.uptime}, games{std::move(game)} {
-    start_server();
-  }
-
-  void start_server() {
-    server = std::make_unique<SimulatedServer>(
-        games.front(), options, [this] { return moment(); }, seeds,
-        [this](const Datagram& datagram) { to_client(datagram); }, disk);
-  }
-
-  [[nodiscard]] Moment moment() const noexcept {
-    return {now, Moment::WallClock::time_point{
-                     std::chrono::floor<Moment::WallClock::duration>(now.time_since_epoch() + wall_offset)}};
-  }
-
-  [[nodiscard]] Route new_address(SimulatedPlayer* owner) {
-    owners.push_back(owner);
-    Route route{.scope = static_cast<std::uint32_t>(owners.size() - 1)};
-    BitWriter{route.remote}.bits(route.scope, 32);
-    return route;
-  }
-
-  void observe(Direction direction, Bytes datagram) const {
-    if (options.on_datagram) options.on_datagram(direction, as_text(datagram));
-  }
-
-  void to_client(const Datagram& datagram);
-
-  HarnessOptions options;
-  Random seeds;
-  TimePoint start;
-  TimePoint now = start;
-  Duration wall_offset = 1'000'000'000s - start.time_since_epoch();
-  std::vector<GameType> games;
-  std::vector<SimulatedPlayer*> owners;  // by address; null where nobody listens
-  SimulatedDisk disk;
-  std::unique_ptr<SimulatedServer> server;
-};
 
 class SimulatedPlayer final : public HarnessPlayer {
  public:
@@ -70,7 +23,7 @@ class SimulatedPlayer final : public HarnessPlayer {
         bot_{world.games, world.seeds.next()},
         display_{options_.display_hz, options_.display, world.seeds.next(), joined_},
         client_{make_client(options_.client, std::make_unique<Line>(*this))} {
-    route_ = world.new_address(this);
+    take_address();
   }
 
   Client& client() noexcept override { return client_; }
@@ -84,18 +37,13 @@ class SimulatedPlayer final : public HarnessPlayer {
 
   void pause(Duration span) noexcept override { paused_until_ = world_->now + span; }
   void change_address() override {
-    world_->owners[route_.scope] = nullptr;
-    route_ = world_->new_address(this);
+    world_->close_address(route_);
+    take_address();
   }
 
   std::optional<std::int64_t> corrupt_state() override { return corrupt_simulation(client_); }
 
   void set_step_cost(Duration cost) noexcept override { step_cost_ = cost; }
-
-  void carry_down(const Datagram& datagram) {
-    down_.carry(datagram.arrival, datagram.bytes,
-                [&](TimePoint arrival, Bytes bytes) { inbox_.push({.arrival = arrival, .bytes = bytes}); });
-  }
 
   // A closed client has one more frame, which holds its last events.
   [[nodiscard]] TimePoint wake_time() const noexcept {
@@ -118,7 +66,7 @@ class SimulatedPlayer final : public HarnessPlayer {
  private:
   class Line final : public Transport {
    public:
-    explicit Line(SimulatedPlayer& player) : player_{&player} {}
+    explicit Line(SimulatedPlayer& player) : player_{&player}, server_{player.world_->current} {}
 
     TimePoint now() override { return player_->local_time(player_->world_->now); }
     TimePoint work_time(std::uint64_t steps) override {
@@ -128,25 +76,49 @@ class SimulatedPlayer final : public HarnessPlayer {
     }
     Entropy entropy() override { return seeded_entropy(player_->world_->seeds.next()); }
 
-    void send(Bytes datagram) override {
+    void send(Bytes datagram) override { send_to(*server_, datagram); }
+
+    std::optional<Received> receive() override {
+      while (const auto datagram = player_->inbox_.pop(player_->world_->now)) {
+        const auto arrival = player_->local_time(datagram->arrival);
+        // Only a handshake can be for the heir, even if that is this very server.
+        if (heir_ != nullptr && datagram->route == heir_->route && session_of(datagram->bytes) == handshake_session)
+          return Received{datagram->bytes, arrival, from_heir};
+        if (datagram->route == server_->route) return Received{datagram->bytes, arrival};
+      }
+      return std::nullopt;
+    }
+
+    bool open_heir(const std::string& address) override {
+      heir_ = player_->world_->find_host(address);
+      return heir_ != nullptr;
+    }
+    void send_to_heir(Bytes datagram) override { send_to(*heir_, datagram); }
+    void change_to_heir() override { server_ = std::exchange(heir_, nullptr); }
+
+   private:
+    void send_to(const World::Host& host, Bytes datagram) {
       auto& world = *player_->world_;
       world.observe(Direction::to_server, datagram);
       player_->up_.carry(world.now, datagram, [&](TimePoint arrival, Bytes bytes) {
-        world.server->deliver({player_->route_, arrival, bytes});
+        host.server->deliver({player_->route_, arrival, bytes});
       });
     }
 
-    std::optional<Received> receive() override {
-      const auto datagram = player_->inbox_.pop(player_->world_->now);
-      if (!datagram) return std::nullopt;
-      return Received{datagram->bytes, player_->local_time(datagram->arrival)};
-    }
-
-   private:
     SimulatedPlayer* player_;
+    const World::Host* server_;
+    const World::Host* heir_ = nullptr;
     std::uint64_t steps_ = 0;
     TimePoint worked_;
   };
+
+  void take_address() {
+    route_ = world_->new_address([this](const Datagram& sent) {
+      down_.carry(sent.arrival, sent.bytes, [&](TimePoint arrival, Bytes bytes) {
+        inbox_.push({sent.route, arrival, bytes});
+      });
+    });
+  }
 
   [[nodiscard]] TimePoint call_time() const noexcept {
     return std::max(joined_ + scale(display_.next_call() - joined_, 1 / options_.clock_speed), paused_until_);
@@ -174,11 +146,6 @@ class SimulatedPlayer final : public HarnessPlayer {
   Client client_;  // last, as it sends when it is destroyed
 };
 
-void World::to_client(const Datagram& datagram) {
-  observe(Direction::to_client, datagram.bytes);
-  if (auto* player = owners[datagram.route.scope]) player->carry_down(datagram);
-}
-
 }  // namespace
 
 void set_link_one_way(HarnessPlayer& player, Direction direction, const Link& link) noexcept {
@@ -191,6 +158,8 @@ struct Harness::State {
   State& operator=(const State&) = delete;
   // The players' last datagrams are no part of the run.
   ~State() { world.options.on_datagram = nullptr; }
+
+  [[nodiscard]] SimulatedServer& server() const noexcept { return *world.current->server; }
 
   World world;
   Route stranger = world.new_address(nullptr);
@@ -221,7 +190,8 @@ void Harness::run_for(Duration span) {
 bool Harness::run_until(const std::function<bool()>& condition, Duration limit) {
   auto& world = state_->world;
   for (const auto end = world.now + limit; !condition();) {
-    auto next = world.server->wake_time();
+    auto& host = *std::ranges::min_element(world.hosts, {}, [](const auto& one) { return one.server->wake_time(); });
+    auto next = host.server->wake_time();
     SimulatedPlayer* earliest = nullptr;
     for (const auto& player : state_->players) {
       if (const auto wake = player->wake_time(); wake < next) std::tie(next, earliest) = std::pair{wake, player.get()};
@@ -232,49 +202,70 @@ bool Harness::run_until(const std::function<bool()>& condition, Duration limit) 
     if (earliest != nullptr) {
       earliest->wake();
     } else {
-      world.server->wake();
+      host.server->wake();
     }
   }
   return true;
 }
 
-void Harness::set_step_cost(Duration cost) noexcept { state_->world.server->set_step_cost(cost); }
+void Harness::set_step_cost(Duration cost) noexcept { state_->server().set_step_cost(cost); }
 void Harness::set_room_step_cost(std::string room, Duration cost) {
-  state_->world.server->set_step_cost(std::move(room), cost);
+  state_->server().set_step_cost(std::move(room), cost);
 }
-void Harness::stall_server(Duration span) noexcept { state_->world.server->stall_until(now() + span); }
-void Harness::drain_server(Duration limit) { state_->world.server->drain(now() + limit); }
-void Harness::stop_server() { state_->world.server->stop(now()); }
-void Harness::restart_server() { state_->world.start_server(); }
+void Harness::stall_server(Duration span) noexcept { state_->server().stall_until(now() + span); }
+void Harness::drain_server(Duration limit) { state_->server().drain(now() + limit); }
+void Harness::stop_server() { state_->server().stop(now()); }
+void Harness::restart_server() { state_->world.start_server(*state_->world.current); }
 
 void Harness::crash_server(std::string_view room) {
-  state_->world.disk.crashes.emplace(room, now());
+  state_->world.current->disk.crashes.emplace(room, now());
   restart_server();
 }
+
+std::string Harness::add_server(std::optional<ServerOptions> options, std::optional<GameType> game) {
+  auto& world = state_->world;
+  return world
+      .add_host(std::move(game).value_or(world.games.front()), std::move(options).value_or(world.options.server))
+      .address;
+}
+
+void Harness::use_server(std::string_view address) {
+  auto* host = state_->world.find_host(address);
+  if (host == nullptr) throw std::invalid_argument{"the harness has no server at " + quote(address)};
+  state_->world.current = host;
+}
+
+std::string Harness::server_address() const { return state_->world.current->address; }
+
+void Harness::hand_over_server(std::string heir, Duration limit) {
+  state_->server().submit(request_to_hand_over_all(std::move(heir), limit));
+}
+
+void Harness::set_server_link(const Link& link) { state_->world.set_server_link(link); }
 
 void Harness::shift_wall_clock(Duration shift) noexcept { state_->world.wall_offset += shift; }
 
 void Harness::inject(std::string_view datagram) {
-  state_->world.server->deliver({state_->stranger, now(), as_bytes(datagram)});
+  state_->server().deliver({state_->stranger, now(), as_bytes(datagram)});
 }
 
 TimePoint Harness::now() const noexcept { return state_->world.now; }
 
 std::chrono::system_clock::time_point Harness::wall_time() const noexcept { return state_->world.moment().wall; }
 
-Metrics Harness::metrics() const { return state_->world.server->metrics(); }
-std::vector<RoomStatus> Harness::rooms() const { return state_->world.server->status().list_rooms(); }
+Metrics Harness::metrics() const { return state_->server().metrics(); }
+std::vector<RoomStatus> Harness::rooms() const { return state_->server().status().list_rooms(); }
 std::string Harness::trace() const { return admin_page("/trace"); }
 
 std::string Harness::admin_page(std::string target) const {
-  auto reply = answer_admin(*state_->world.server, {"GET", std::move(target)});
+  auto reply = answer_admin(state_->server(), {"GET", std::move(target)});
   if (reply.status == 400 || reply.status == 404) throw std::invalid_argument{reply.body};
   return std::move(reply.body);
 }
 
 std::future<BackendReply> Harness::ask(BackendRequest request) {
   auto reply = promise_reply(request);
-  state_->world.server->submit(std::move(request));
+  state_->server().submit(std::move(request));
   return std::async(std::launch::deferred, [this, pending = std::move(reply)]() mutable {
     // A harness that is gone has replied to all.
     const auto has_come = [&] { return pending.wait_until(TimePoint{}) == std::future_status::ready; };
@@ -284,13 +275,13 @@ std::future<BackendReply> Harness::ask(BackendRequest request) {
 }
 
 std::map<std::string, std::string>& Harness::saves() noexcept {
-  return state_->world.disk.shelf.files(ImageKind::save);
+  return state_->world.current->disk.shelf.files(ImageKind::save);
 }
 
 std::map<std::string, std::string>& Harness::sleeping_rooms() noexcept {
-  return state_->world.disk.shelf.files(ImageKind::sleeping);
+  return state_->world.current->disk.shelf.files(ImageKind::sleeping);
 }
 
-Game* Harness::find_game(std::string_view room) const noexcept { return state_->world.server->find_game(room); }
+Game* Harness::find_game(std::string_view room) const noexcept { return state_->server().find_game(room); }
 
 }  // namespace tactus

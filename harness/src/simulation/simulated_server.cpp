@@ -1,9 +1,9 @@
-#include "simulated_server.hpp"
+#include "simulation/simulated_server.hpp"
 
 #include <stdexcept>
 
 #include "outbox/hook_runner.hpp"
-#include "seeded_entropy.hpp"
+#include "simulation/seeded_entropy.hpp"
 
 namespace tactus {
 namespace {
@@ -41,10 +41,11 @@ class SimulatedServer::TimedGame final : public Game {
   SimulatedServer* server_;
 };
 
-SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock,
-                                 Random& seeds, Wire wire, SimulatedDisk& disk)
-    : clock_{std::move(clock)},
-      wire_{std::move(wire)},
+SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, Surroundings around, Random& seeds,
+                                 SimulatedDisk& disk)
+    : clock_{std::move(around.clock)},
+      wire_{std::move(around.wire)},
+      find_server_{std::move(around.find_server)},
       disk_{&disk},
       random_{seeds.next()},
       wake_jitter_{options.wake_jitter},
@@ -79,18 +80,29 @@ void SimulatedServer::start() {
 
 Coordinator::Links SimulatedServer::coordinator_links() {
   const auto log = [this](const LogEntry& entry) { log_.write(entry, now().time); };
-  const auto hand_over = [this](std::size_t thread, Admission&& admission) {
-    return threads_[thread].queues().hand_over(std::move(admission));
+  const auto admit = [this](std::size_t thread, Admission&& admission) {
+    return threads_[thread].queues().admit(std::move(admission));
   };
   const auto order = [this](std::size_t thread, RoomOrder given) {
     threads_[thread].queues().order(std::move(given));
     threads_[thread].wake(now().time);
   };
-  return {{hand_over, [log](const VisitNote& note) { log(note.entry({})); }},
+  const auto find_heir = [this](const std::string& address) {
+    std::promise<OrFault<HeirRoute>> found;
+    const auto route = find_server_(address);
+    found.set_value(route ? OrFault<HeirRoute>{HeirRoute{*route, address}} : "no server has the address " + address);
+    return found.get_future().share();
+  };
+  return {{admit, [log](const VisitNote& note) { log(note.entry({})); }},
           {order, [](const LaneTable&) { return true; }},
           [this] { return read_threads(); },
           log,
-          [this](ImageTask task) { image_tasks_.push_back(std::move(task)); }};
+          [this](ImageTask task) { image_tasks_.push_back(std::move(task)); },
+          [this](const Route& route, Bytes datagram) {
+            wire_({route, now().time, datagram});
+          },
+          find_heir,
+          [this](TimePoint deadline) { drain(deadline); }};
 }
 
 MatchTracker::Listeners SimulatedServer::match_listeners() {
@@ -110,7 +122,7 @@ MatchTracker::Listeners SimulatedServer::match_listeners() {
     for (const auto serial : end.unanswered) coordinator_.follow(ImageNews{.serial = serial}, now().time);
   };
   const auto closed = [store_end](const ClosedRoom& /*room*/, const MatchEnd& end) { store_end(end); };
-  return {.logged = logged, .posted = announce, .slept = store_end, .closed = closed, .finished = announce};
+  return {.logged = logged, .posted = announce, .left = store_end, .closed = closed, .finished = announce};
 }
 
 Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& options) {
@@ -121,6 +133,8 @@ Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& opt
     throw std::invalid_argument{"tick_threads must be from 1 to 64"};
   Settings settings{std::move(game), options.server};
   settings.threads = options.tick_threads;
+  settings.options.accept_rooms = true;
+  settings.options.data_dir = "in memory";
   settings.first_tick = options.first_tick;
   settings.first_sequence = options.first_sequence;
   settings.game.create = [this, create = settings.game.create](const RoomSetup& setup) -> std::unique_ptr<Game> {
@@ -141,6 +155,7 @@ TimePoint SimulatedServer::wake_time() const noexcept {
     if (departure) earliest = std::min(earliest, departure->moving->hosted_since);
   }
   if (!has_started_ || !requests_.empty() || !image_tasks_.empty()) earliest = now().time;
+  if (coordinator_.is_handing_over()) earliest = std::min(earliest, woke_at_ + Coordinator::hand_over_interval);
   if (!jobs_.empty()) earliest = std::min(earliest, jobs_.begin()->first);
   for (const auto& thread : threads_) earliest = std::min(earliest, thread.wake_time());
   return std::max(earliest, stalled_until_);
@@ -148,6 +163,7 @@ TimePoint SimulatedServer::wake_time() const noexcept {
 
 void SimulatedServer::wake() {
   const auto [now, wall_time] = clock_();
+  woke_at_ = now;
   if (!std::exchange(has_started_, true)) start();
   run_jobs(now);
   run_image_tasks(now);
@@ -216,16 +232,17 @@ void SimulatedServer::do_slow_work(std::size_t thread) {
 
 void SimulatedServer::drain(TimePoint deadline) {
   drain_deadline_ = std::min(drain_deadline_.value_or(deadline), deadline);
-  coordinator_.drain();
+  coordinator_.drain(now().time);
   for (auto& thread : threads_) thread.shard().drain(*drain_deadline_);
 }
 
 void SimulatedServer::stop(TimePoint now) {
-  coordinator_.drain();
+  coordinator_.drain(now);
   for (std::size_t thread = 0; thread < threads_.size(); ++thread) {
     threads_[thread].shut(now);
     take_turn(thread, now);
   }
+  coordinator_.stop(now);
   run_jobs(TimePoint::max());
   run_image_tasks(now);
 }
@@ -238,9 +255,11 @@ std::vector<ThreadStatus> SimulatedServer::read_threads() const {
 }
 
 ServerStatus SimulatedServer::status() const {
-  ServerStatus server{.drain_deadline = drain_deadline_, .suppressed_log_entries = log_.suppressed()};
+  ServerStatus server{.drain_deadline = drain_deadline_ ? drain_deadline_ : coordinator_.coming_drain_deadline(),
+                      .suppressed_log_entries = log_.suppressed()};
   server.images = image_keeper_.status();
   server.counters.socket = coordinator_.counters();
+  server.hand_overs = coordinator_.hand_over_counts();
   for (auto& thread : read_threads()) server.add(std::move(thread));
   if (recording_writer_) server.recordings = {recording_writer_->whole(), recording_writer_->stopped()};
   return server;

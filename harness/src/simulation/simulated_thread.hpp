@@ -4,7 +4,7 @@
 
 #include <tactus/random.hpp>
 
-#include "delay_line.hpp"
+#include "links/delay_line.hpp"
 #include "runtime/shard_queues.hpp"
 #include "shard/shard.hpp"
 

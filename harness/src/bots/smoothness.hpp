@@ -5,7 +5,7 @@
 
 #include <tactus/client.hpp>
 
-#include "quantiles.hpp"
+#include "bots/quantiles.hpp"
 
 namespace tactus {
 
@@ -20,7 +20,8 @@ struct Smoothness {
   std::uint64_t dropped_frames = 0;
   std::uint64_t backward_frames = 0;
   double delay_seconds = 0;
-  Quantiles judder;  // |Δ render time / Δ present time − 1|
+  Duration longest_hold{};  // from one picture to the next that differs
+  Quantiles judder;         // |Δ render time / Δ present time − 1|
 
  private:
   [[nodiscard]] double per_frame(double sum) const noexcept {
@@ -38,7 +39,10 @@ class SmoothnessMeter {
     if (client.state() != ClientState::playing) return;
     const auto previous = std::exchange(previous_, Sample{present, frame.render_tick()});
     if (!previous) counted_from_ = present + warm_up;
+    const bool has_moved = !previous || frame.render_tick() != previous->render_tick || frame.paused();
+    const auto held = present - (has_moved ? std::exchange(moved_at_, present) : moved_at_);
     if (present < counted_from_) return;
+    tally.longest_hold = std::max(tally.longest_hold, held);
 
     const auto advance = (frame.render_tick() - previous->render_tick) / client.match()->tick_rate.hertz();
     ++tally.frames;
@@ -59,6 +63,7 @@ class SmoothnessMeter {
 
   std::optional<Sample> previous_;
   TimePoint counted_from_;
+  TimePoint moved_at_;
 };
 
 }  // namespace tactus

@@ -10,7 +10,7 @@
 #include <tactus/client.hpp>
 #include <tactus/link.hpp>
 
-#include "smoothness.hpp"
+#include "bots/smoothness.hpp"
 
 namespace tactus {
 
@@ -60,6 +60,7 @@ struct FleetReport {
   double congested_share = 0;
   std::uint64_t resumes = 0;
   std::uint64_t recoveries = 0;
+  std::uint64_t hand_overs = 0;
   std::uint64_t desyncs = 0;
   std::uint64_t repairs = 0;
   double mean_rollback_depth_seconds = 0;

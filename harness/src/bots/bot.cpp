@@ -1,4 +1,4 @@
-#include "bot.hpp"
+#include "bots/bot.hpp"
 
 #include <algorithm>
 #include <numbers>

@@ -1,12 +1,12 @@
-#include "bot_fleet.hpp"
+#include "bots/bot_fleet.hpp"
 
 #include <algorithm>
 #include <thread>
 
-#include "bot.hpp"
-#include "display_clock.hpp"
+#include "bots/bot.hpp"
+#include "bots/display_clock.hpp"
+#include "links/shaped_transport.hpp"
 #include "session/client_internals.hpp"
-#include "shaped_transport.hpp"
 
 namespace tactus {
 namespace {
@@ -167,6 +167,7 @@ FleetReport BotFleet::report() const {
     }
     report.resumes += stats.resumes;
     report.recoveries += stats.recoveries;
+    report.hand_overs += stats.hand_overs;
     report.desyncs += stats.desyncs;
     report.repairs += stats.repairs;
     report.mispredictions += stats.mispredictions;

@@ -1,5 +1,4 @@
-#include "scenario.hpp"
-
+// One server, whose players, links, threads and process all fail in their ways.
 #include <malloc.h>
 
 #include <algorithm>
@@ -9,14 +8,14 @@
 
 #include <tactus/token.hpp>
 
-#include "one_way_link.hpp"
+#include "dice.hpp"
+#include "scenario.hpp"
+#include "simulation/one_way_link.hpp"
 #include "tap.hpp"
 #include "visitor.hpp"
 
 namespace tactus::simulator {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr std::size_t max_heap_bytes = std::size_t{48} << 20U;
 constexpr std::size_t max_visitors = 10;
@@ -28,13 +27,10 @@ constexpr double longest_outage_seconds = 5;
 // Nobody plays in them.
 constexpr std::array drill_rooms{"drill 1", "drill 2"};
 
-class Scenario {
+class Scenario : Dice {
  public:
   Scenario(std::uint64_t seed, Coverage& coverage)
-      : random_{seed},
-        coverage_{&coverage},
-        options_{draw_options(seed)},
-        harness_{GameType::of<Witness>(), options_} {}
+      : Dice{seed}, coverage_{&coverage}, options_{draw_options(seed)}, harness_{GameType::of<Witness>(), options_} {}
 
   void run() {
     for (std::size_t thread = 0; options_.tick_threads > 1 && thread < 2; ++thread)
@@ -84,42 +80,19 @@ class Scenario {
     bool has_heir = false;
   };
 
-  template <class Value>
-  Value pick(std::initializer_list<Value> values) {
-    return values.begin()[random_.below(static_cast<std::uint32_t>(values.size()))];
-  }
-  Duration draw_span(double least, double most) { return from_seconds(random_.between(least, most)); }
-  std::int64_t draw_start() {
-    return std::max<std::int64_t>((std::int64_t{1} << pick({0, 15, 16, 24, 32})) - random_.below(600), 0);
-  }
-
   HarnessOptions draw_options(std::uint64_t seed) {
-    const auto hertz = pick({20U, 30U, 60U, 60U, 128U});
-    world_ = {static_cast<double>(hertz), pick({0U, 5U, 20U, 20U, 150U}), random_.chance(0.5)};
-    HarnessOptions options{.seed = seed, .wake_jitter = pick({0ms, 2ms})};
-    options.first_tick = draw_start();
-    options.first_sequence = draw_start();
-    options.tick_threads = pick({1U, 2U, 2U, 4U});
+    auto options = draw_server(seed, world_);
     options.on_datagram = [this](Direction direction, std::string_view datagram) {
       tap_.see(direction, datagram, options_.server.max_datagram_bytes);
     };
 
     auto& server = options.server;
-    server.mode = pick({Mode::snapshot, Mode::snapshot, Mode::lockstep});
-    server.tick_rate = Rate{hertz};
-    server.send_rate = Rate{pick({hertz, hertz, hertz / 2, 15U})};
-    server.merge_catch_up = server.mode == Mode::snapshot && random_.chance(0.3);
     server.room_size = pick<std::size_t>({2, 5, Witness::seats});
     server.max_load = pick({0.8, 1.0});
-    server.player_bytes_per_second = pick({8'000U, 256'000U, 256'000U});
-    server.game_options = {{"things", std::to_string(world_.things)}, {"views", world_.has_views ? "1" : "0"}};
     if (random_.chance(0.5)) server.keys = {std::string(32, 'k')};
     server.client_timeout = server_timeout;
     server.seat_grace = grace;
-    server.max_datagram_bytes = pick({900U, 1200U});
     server.empty_rooms = pick({EmptyRooms::close, EmptyRooms::run, EmptyRooms::sleep, EmptyRooms::sleep});
-    server.recover = random_.chance(0.5);
-    server.checkpoint_interval = pick({1s, 5s});
     server.on_room_closed = [this](const ClosedRoom& room) {
       require(ended_matches_.insert(room.match_id).second, "a match ends once");
       require(room.error.empty(), "no room crashes: " + room.error);
@@ -127,26 +100,14 @@ class Scenario {
     return options;
   }
 
-  Link draw_link() {
-    auto link = pick({Link::lan(), Link::broadband(), Link::wifi(), Link::bad(), Link::cellular()});
-    if (random_.chance(0.3)) link.duplication = 0.2;
-    if (random_.chance(0.3)) link.corruption = 0.05;
-    if (random_.chance(0.1)) link.loss = 0.3;
-    if (random_.chance(0.1)) link.latency = link.jitter = 300ms;
-    if (random_.chance(0.1)) link.bytes_per_second = pick({8'000.0, 20'000.0});
-    return link;
-  }
-
   Identity draw_identity(bool spectates = false) {
     return {std::to_string(guests_.size()), pick({"red", "red", "blue", "", ""}), spectates};
   }
 
   Guest& join(const Link& link, const Identity& who) {
-    PlayerOptions options{.link = link, .display_hz = pick({30.0, 60.0, 60.0, 144.0})};
-    options.clock_speed = 1 + random_.between(-500e-6, 500e-6);
-    options.client = {.room = who.room, .spectate = who.spectates, .network_thread = random_.chance(0.1)};
-    options.client.max_rollback = pick({0ms, 0ms, 100ms, 400ms, 400ms});
-    options.client.input_delay = pick({0ms, 0ms, 0ms, 50ms});
+    auto options = draw_player(link);
+    options.client.room = who.room;
+    options.client.spectate = who.spectates;
     options.client.timeout = client_timeout;
     options.client.reconnect_time = grace;
     if (const auto& keys = options_.server.keys; !keys.empty()) {
@@ -162,11 +123,6 @@ class Scenario {
     if (is_harsh(link)) excuse_a_drop(guest);
     ++coverage_->visitors;
     return guest;
-  }
-
-  // On one, a handshake may take longer than any patience.
-  static bool is_harsh(const Link& link) noexcept {
-    return link.loss > 0.1 || link.latency > 100ms || link.mean_burst > 1 || link.silences_per_second > 0;
   }
 
   // A player who is heard well after the trouble has outlasted it, and must outlast the next.
@@ -279,7 +235,6 @@ class Scenario {
       if (guest.partition) guest.partition->first_step.reset();
       guest.may_have_gone_silent = true;
     }
-    tap_.note_restart();
     harness_.restart_server();
     harness_.stall_server(down);
     stalled_until_ = harness_.now() + down;
@@ -294,7 +249,6 @@ class Scenario {
       guest.may_have_gone_silent = true;
       if (guest.partition) guest.partition->first_step.reset();
     }
-    tap_.note_restart();
     harness_.restart_server();
     stalled_until_ = std::max(stalled_until_, harness_.now());
   }
@@ -455,7 +409,6 @@ class Scenario {
            std::cmp_greater(std::ranges::count_if(guests_, is_rival), options_.server.room_size);
   }
 
-  Random random_;
   Coverage* coverage_;
   World world_;
   std::set<std::string> ended_matches_;
@@ -474,6 +427,6 @@ class Scenario {
 
 }  // namespace
 
-void run_scenario(std::uint64_t seed, Coverage& coverage) { Scenario{seed, coverage}.run(); }
+void run_one_server(std::uint64_t seed, Coverage& coverage) { Scenario{seed, coverage}.run(); }
 
 }  // namespace tactus::simulator

@@ -1,4 +1,4 @@
-#include "simulated_thread.hpp"
+#include "simulation/simulated_thread.hpp"
 
 namespace tactus {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "delay_line.hpp"
-#include "link_model.hpp"
+#include "links/delay_line.hpp"
+#include "links/link_model.hpp"
 #include "platform/transport.hpp"
 
 namespace tactus {
@@ -21,12 +21,12 @@ class ShapedTransport final : public Transport {
   void try_all_addresses() override { inner_->try_all_addresses(); }
   void keep_address(std::size_t address) override { inner_->keep_address(address); }
 
-  void send(Bytes datagram) override {
-    if (perfect_) return inner_->send(datagram);
-    const auto sent = now();
-    up_.carry(sent, datagram,
-              [&](TimePoint arrival, Bytes bytes) { outgoing_.push({.arrival = arrival, .bytes = bytes}); });
-    release(sent);
+  [[nodiscard]] bool open_heir(const std::string& address) override { return inner_->open_heir(address); }
+  void change_to_heir() override { inner_->change_to_heir(); }
+
+  void send(Bytes datagram) override { perfect_ ? inner_->send(datagram) : delay(datagram, {}); }
+  void send_to_heir(Bytes datagram) override {
+    perfect_ ? inner_->send_to_heir(datagram) : delay(datagram, {.scope = from_heir});
   }
 
   std::optional<Received> receive() override {
@@ -39,7 +39,8 @@ class ShapedTransport final : public Transport {
 
   // Puts on the wire whatever has served its delay. The owner calls it by `next_release`.
   void release(TimePoint now) {
-    while (const auto datagram = outgoing_.pop(now)) inner_->send(datagram->bytes);
+    while (const auto datagram = outgoing_.pop(now))
+      datagram->route.scope == from_heir ? inner_->send_to_heir(datagram->bytes) : inner_->send(datagram->bytes);
   }
   [[nodiscard]] TimePoint next_release() const noexcept { return outgoing_.next_arrival(); }
 
@@ -47,6 +48,12 @@ class ShapedTransport final : public Transport {
   [[nodiscard]] std::uint64_t bytes_received() const noexcept { return bytes_received_; }
 
  private:
+  void delay(Bytes datagram, const Route& route) {
+    const auto sent = now();
+    up_.carry(sent, datagram, [&](TimePoint arrival, Bytes bytes) { outgoing_.push({route, arrival, bytes}); });
+    release(sent);
+  }
+
   std::optional<Received> take() {
     const auto datagram = inner_->receive();
     if (datagram) bytes_received_ += datagram->bytes.size();

@@ -1,10 +1,10 @@
-#include "determinism.hpp"
+#include "check/determinism.hpp"
 
 #include <deque>
 #include <map>
 #include <thread>
 
-#include "bot.hpp"
+#include "bots/bot.hpp"
 #include "input/frame_codec.hpp"
 #include "outbox/job.hpp"
 #include "sim/packed_scene.hpp"

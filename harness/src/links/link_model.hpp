@@ -6,7 +6,7 @@
 #include <tactus/math.hpp>
 #include <tactus/random.hpp>
 
-#include "trace_queue.hpp"
+#include "links/trace_queue.hpp"
 #include "util/bytes.hpp"
 
 namespace tactus {

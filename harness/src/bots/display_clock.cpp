@@ -1,4 +1,4 @@
-#include "display_clock.hpp"
+#include "bots/display_clock.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -10,8 +10,8 @@
 #include "outbox/match_tracker.hpp"
 #include "recording/recording_writer.hpp"
 #include "saves/image_keeper.hpp"
-#include "simulated_disk.hpp"
-#include "simulated_thread.hpp"
+#include "simulation/simulated_disk.hpp"
+#include "simulation/simulated_thread.hpp"
 
 namespace tactus {
 
@@ -19,7 +19,14 @@ namespace tactus {
 // slow work that those hold is done after each turn.
 class SimulatedServer final : public ServerReadings {
  public:
-  SimulatedServer(GameType game, const HarnessOptions& options, std::function<Moment()> clock, Random& seeds, Wire wire,
+  struct Surroundings {
+    std::function<Moment()> clock;
+    Wire wire;
+    // Nothing if no server has that address.
+    std::function<std::optional<Route>(const std::string&)> find_server;
+  };
+
+  SimulatedServer(GameType game, const HarnessOptions& options, Surroundings around, Random& seeds,
                   SimulatedDisk& disk);
 
   SimulatedServer(const SimulatedServer&) = delete;
@@ -46,7 +53,7 @@ class SimulatedServer final : public ServerReadings {
   [[nodiscard]] const StatusBoard& board() const noexcept override { return board_; }
   [[nodiscard]] std::optional<std::string> liveness_fault() const override { return std::nullopt; }
   [[nodiscard]] std::optional<std::string> readiness_fault() const override {
-    return drain_deadline_ ? std::optional<std::string>{"draining"} : std::nullopt;
+    return status().drain_deadline ? std::optional<std::string>{"draining"} : std::nullopt;
   }
 
   [[nodiscard]] Game* find_game(std::string_view room) const noexcept;
@@ -67,6 +74,7 @@ class SimulatedServer final : public ServerReadings {
 
   std::function<Moment()> clock_;
   Wire wire_;
+  std::function<std::optional<Route>(const std::string&)> find_server_;
   SimulatedDisk* disk_;
   bool has_started_ = false;
   Random random_;
@@ -76,6 +84,7 @@ class SimulatedServer final : public ServerReadings {
   std::map<std::string, Duration> room_step_costs_;
   TimePoint stalled_until_;
   std::optional<TimePoint> drain_deadline_;
+  TimePoint woke_at_;
   std::vector<const TimedGame*> games_;
 
   Settings settings_;
