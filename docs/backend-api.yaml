@@ -41,6 +41,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "421": {$ref: "#/components/responses/Moved"}
         "429": {$ref: "#/components/responses/Busy"}
         "500": {$ref: "#/components/responses/Crashed"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -75,6 +76,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "421": {$ref: "#/components/responses/Moved"}
         "429": {$ref: "#/components/responses/Busy"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "504": {$ref: "#/components/responses/TimedOut"}
@@ -105,6 +107,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "421": {$ref: "#/components/responses/Moved"}
         "429": {$ref: "#/components/responses/Busy"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "504": {$ref: "#/components/responses/TimedOut"}
@@ -134,6 +137,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "421": {$ref: "#/components/responses/Moved"}
         "429": {$ref: "#/components/responses/Busy"}
         "500": {$ref: "#/components/responses/StoreFailed"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -171,7 +175,39 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "421": {$ref: "#/components/responses/Moved"}
         "422": {$ref: "#/components/responses/UnusableSave"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "504": {$ref: "#/components/responses/TimedOut"}
+  /v1/hand-over-room:
+    post:
+      operationId: handOverRoom
+      summary: Move a running room to another server
+      description: The reply comes once the room runs there, or is known to stay. That may take over a minute.
+      parameters:
+        - $ref: "#/components/parameters/Time"
+        - $ref: "#/components/parameters/Nonce"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: {room: final, heir: "127.0.0.1:7778"}
+            schema:
+              type: object
+              additionalProperties: false
+              required: [room, heir]
+              properties:
+                room: {$ref: "#/components/schemas/Name"}
+                heir: {$ref: "#/components/schemas/Address"}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "421": {$ref: "#/components/responses/Moved"}
         "429": {$ref: "#/components/responses/Busy"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "504": {$ref: "#/components/responses/TimedOut"}
@@ -201,6 +237,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "421": {$ref: "#/components/responses/Moved"}
         "429": {$ref: "#/components/responses/Busy"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "504": {$ref: "#/components/responses/TimedOut"}
@@ -208,7 +245,9 @@ paths:
     post:
       operationId: drain
       summary: Begin a drain
-      description: No room opens any more, and the server exits after its last. Only an earlier deadline replaces one.
+      description: >-
+        No room opens any more, and the server exits after its last. Only an earlier deadline replaces one. With an
+        heir, the rooms are first handed over to that.
       parameters:
         - $ref: "#/components/parameters/Time"
         - $ref: "#/components/parameters/Nonce"
@@ -223,6 +262,7 @@ paths:
               required: [seconds]
               properties:
                 seconds: {type: number, minimum: 0, maximum: 86400, description: How long running matches get.}
+                heir: {$ref: "#/components/schemas/Address"}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         "400": {$ref: "#/components/responses/Invalid"}
@@ -266,10 +306,13 @@ components:
       description: There is no such room, player or save.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     Conflict:
-      description: The message's id has had other data, or the room's name is retired or in use.
+      description: The message's id has had other data, the room's name is retired or in use, or it could not move.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     TooLarge:
       description: The body is over 128 KiB.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
+    Moved:
+      description: The room is now on another server.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     Busy:
       description: Too many requests are waiting.
@@ -287,10 +330,11 @@ components:
       description: The server is draining, full or overloaded.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
     TimedOut:
-      description: The room has not got to it in 5 s, and may yet.
+      description: The room has not got to it in 5 s, and may yet; or its heir has not said that it runs there.
       content: {application/json: {schema: {$ref: "#/components/schemas/Reply"}}}
   schemas:
     Name: {type: string, minLength: 1, maxLength: 64, description: Up to 64 bytes of UTF-8.}
+    Address: {type: string, description: "A server's game address, as HOST:PORT."}
     Reply:
       type: object
       required: [status]
@@ -299,6 +343,7 @@ components:
           type: string
           enum: [done, already_done, invalid, too_large, unauthorized, no_such_room, no_such_player, id_conflict,
                  already_ended, busy, room_crashed, draining, server_full, overloaded, timed_out, no_such_save,
-                 unusable_save, name_in_use, store_failed]
+                 unusable_save, name_in_use, store_failed, moved, not_moved]
         error: {type: string, description: Names the cause if the request failed.}
         match_id: {type: string, description: Of a room that is open. It is the id of its result.}
+        address: {$ref: "#/components/schemas/Address"}

@@ -99,8 +99,8 @@ endforeach()
 target_link_libraries(real_tests PRIVATE tactus::c PkgConfig::tactus_httplib PkgConfig::tactus_prometheus)
 
 add_library(fuzz_targets STATIC
-  fuzz/backend_request.cpp fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/joining.cpp fuzz/link_trace.cpp fuzz/sample.cpp
-  fuzz/server_packet.cpp fuzz/stored.cpp)
+  fuzz/backend_request.cpp fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/hand_over.cpp fuzz/joining.cpp
+  fuzz/link_trace.cpp fuzz/sample.cpp fuzz/server_packet.cpp fuzz/stored.cpp)
 tactus_configure(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC tactus_everything)
 
@@ -129,6 +129,10 @@ add_executable(fragile e2e/fragile.cpp)
 tactus_configure(fragile)
 target_link_libraries(fragile PRIVATE tactus::cli)
 
+add_executable(hoard EXCLUDE_FROM_ALL bench/hoard.cpp)
+tactus_configure(hoard)
+target_link_libraries(hoard PRIVATE tactus::cli)
+
 add_subdirectory(release)
 add_subdirectory(physics)
 add_subdirectory(bench/baselines)
@@ -142,7 +146,7 @@ target_link_libraries(portability_replay PRIVATE tactus_everything)
 add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_check_layout
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
-foreach(name IN ITEMS agones backend clients lockstep operation options recovery results saves serve)
+foreach(name IN ITEMS agones backend clients hand_over lockstep operation options recovery results saves serve)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e.${name} PROPERTIES LABELS real ENVIRONMENT TACTUS_BINARY=$<TARGET_FILE:tactus>)

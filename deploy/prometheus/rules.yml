@@ -191,16 +191,6 @@ groups:
           summary: "{{ $labels.instance }} cannot write or load a save or a sleeping room"
           runbook_url: docs/runbook.md#failing-saves
 
-      - alert: TactusSavesFailing
-        expr: |
-          sum without (action) (increase(tactus_room_image_errors_total[10m])) > 0
-          or (sum without (action) (tactus_room_image_errors_total) > 0
-              and time() - process_start_time_seconds{job="tactus"} < 600)
-        labels: {severity: page}
-        annotations:
-          summary: "{{ $labels.instance }} cannot write or load a save or a sleeping room"
-          runbook_url: docs/runbook.md#failing-saves
-
       - alert: TactusRoomsNotRecovered
         expr: |
           sum without (outcome) (tactus_room_recoveries_total{outcome="set_aside"}) > 0
@@ -218,22 +208,12 @@ groups:
           summary: "The disk of {{ $labels.instance }} is behind with its checkpoints"
           runbook_url: docs/runbook.md#late-checkpoints
 
-      - alert: TactusRoomsNotRecovered
-        expr: |
-          sum without (outcome) (tactus_room_recoveries_total{outcome="set_aside"}) > 0
-          and time() - process_start_time_seconds{job="tactus"} < 600
+      - alert: TactusHandOversFailing
+        expr: sum without (outcome) (increase(tactus_hand_overs_total{outcome=~"stayed|refused|unconfirmed"}[10m])) > 0
         labels: {severity: ticket}
         annotations:
-          summary: "{{ $labels.instance }} has set rooms aside after a crash"
-          runbook_url: docs/runbook.md#rooms-not-recovered
-
-      - alert: TactusCheckpointsLate
-        expr: tactus_checkpoint_lag_seconds > 5
-        for: 1m
-        labels: {severity: ticket}
-        annotations:
-          summary: "The disk of {{ $labels.instance }} is behind with its checkpoints"
-          runbook_url: docs/runbook.md#late-checkpoints
+          summary: "Rooms have failed to move to or from {{ $labels.instance }}"
+          runbook_url: docs/runbook.md#failing-hand-overs
 
       - alert: TactusRecordingsStalled
         expr: tactus_recording_stall_seconds > 5 or increase(tactus_late_recordings_total[10m]) > 0

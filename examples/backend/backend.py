@@ -5,6 +5,7 @@
   GET /matches/ROOM/posts         gives the game's posts so far
   POST /matches/ROOM/send-message {"id": "gift-1", "data": "sword"}, and likewise kick and close-room, are passed on
   POST /results, POST /posts      are the servers' --result-url and --post-url
+  POST /heirs                     is their --hand-over: it allocates a server for the rooms of one that is stopping
 
 It needs PyJWT. It uses the one server that --server names, or else allocates from an Agones fleet through
 `kubectl proxy`. It authenticates no player and stores nothing on disk.
@@ -56,11 +57,13 @@ class GameServer:
 @dataclass
 class Match:
     server: GameServer
+    moved_at: int = 0  # the number of the post that named that server
     posts: dict[str, Any] = field(default_factory=dict)  # by id, as each may come more than once
     result: Any = None
 
 
 matches: dict[str, Match] = {}
+heirs: dict[str, GameServer] = {}  # by address
 matches_lock = threading.Lock()
 
 
@@ -93,20 +96,22 @@ def in_url(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def allocate() -> GameServer | None:
+def allocate(rooms: int = 1, other_than: str = "") -> GameServer | None:
     """Fills the servers that have rooms before it takes a Ready one, so that the fleet can shrink.
 
-    Allocations that are made at the same moment conflict, so it tries again.
+    Allocations that are made at the same moment conflict, so it tries again. So it does if it is given the server that
+    is stopping, which Agones may not have heard of yet.
     """
-    selectors = [{"gameServerState": state, "counters": {"rooms": {"minAvailable": 1}},
+    selectors = [{"gameServerState": state, "counters": {"rooms": {"minAvailable": rooms}},
                   "matchLabels": {"agones.dev/fleet": options.fleet, "tactus.dev/accepting": "true"}}
                  for state in ("Allocated", "Ready")]
     allocation = {"apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation",
-                  "spec": {"selectors": selectors, "counters": {"rooms": {"action": "Increment", "amount": 1}}}}
+                  "spec": {"selectors": selectors, "counters": {"rooms": {"action": "Increment", "amount": rooms}}}}
     url = f"{options.kubernetes}/apis/allocation.agones.dev/v1/namespaces/{options.namespace}/gameserverallocations"
     for attempt in range(ALLOCATION_ATTEMPTS):
         status, answer = post(url, json.dumps(allocation).encode(), {})
-        if status < 300 and (found := answer["status"])["state"] == "Allocated":
+        found = answer["status"] if status < 300 else {}
+        if found.get("state") == "Allocated" and found["gameServerName"] != other_than:
             pod = [each["address"] for each in found.get("addresses", []) if each["type"] == "PodIP"]
             return GameServer(f"{in_url(found['address'])}:{found['ports'][0]['port']}",
                               in_url(pod[0] if pod else found["address"]), found["gameServerName"])
@@ -150,13 +155,30 @@ def pass_on(room: str, route: str, body: bytes) -> Reply:
     return call_server(match.server, route, json.loads(body) | {"room": room})
 
 
+def find_heir(request: Any) -> Reply:
+    heir = allocate(int(request["rooms"]), other_than=request["server"])
+    if heir is None:
+        return 503, {"error": "no server has that many rooms free"}
+    with matches_lock:
+        heirs[heir.address] = heir
+        if len(heirs) > MAX_MATCHES:
+            del heirs[next(iter(heirs))]
+    return 200, {"address": heir.address}
+
+
 def take_delivery(kind: str, body: bytes, signature: str) -> Reply:
     signed = f"tactus-{kind}\n".encode() + body
     if not any(hmac.compare_digest(sign(key, signed), signature.encode()) for key in keys()):
         return 403, {"error": "the signature is wrong"}
     delivery = json.loads(body)
+    if kind == "heir":
+        return find_heir(delivery)
     with matches_lock:
         match = matches.get(delivery["room"])
+        # Posts come in any order.
+        if match is not None and (address := delivery.get("moved_to")) and delivery["number"] > match.moved_at:
+            match.server = heirs.get(address, GameServer(address, address.rsplit(":", 1)[0], delivery["server"]))
+            match.moved_at = delivery["number"]
         if match is not None and kind == "result":
             match.result = delivery
         elif match is not None and len(match.posts) < MAX_POSTS:
@@ -192,7 +214,7 @@ class Handler(BaseHTTPRequestHandler):
                     reply = begin_match(body)
                 case ["matches", room, route]:
                     reply = pass_on(room, route, body)
-                case ["results" | "posts" as kinds]:
+                case ["results" | "posts" | "heirs" as kinds]:
                     reply = take_delivery(kinds[:-1], body, self.headers.get("Tactus-Signature", ""))
                 case _:
                     reply = 404, {"error": "there is no such path"}

@@ -11,6 +11,7 @@ import time
 from causes import causes
 from cost import capacity, compare, joins, memory, spread, world
 from flood import flood
+from hand_over import hand_over
 from recovery import recovery
 from shaped import shaped
 from support import BINARY, Bots, Server, eventually
@@ -146,8 +147,8 @@ def state():
 
 
 runs = {run.__name__: run for run in (compare, world, joins, memory, capacity, load, stall, overload, links,
-                                      neighbours, recovery, lockstep, repair, rollback, state, network, shaped,
-                                      smoothness, causes, flood)}
+                                      neighbours, recovery, hand_over, lockstep, repair, rollback, state, network,
+                                      shaped, smoothness, causes, flood)}
 if unknown := set(sys.argv[1:]) - set(runs):
     sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
 for name in sys.argv[1:] or runs:

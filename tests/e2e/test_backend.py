@@ -34,11 +34,13 @@ class BackendApi(unittest.TestCase):
         replies = {}
         for path, methods in DESCRIPTION["paths"].items():
             example = methods["post"]["requestBody"]["content"]["application/json"]["example"]
+            if "heir" in example:
+                example["heir"] = self.server.address
             replies[path] = self.call(path.removeprefix("/v1/"), **example)
         # The samples take no messages, nobody has come, and there is no data folder.
         self.assertEqual(list(replies.values()), [(200, "done"), (400, "invalid"), (404, "no_such_player"),
-                                                  (500, "store_failed"), (422, "unusable_save"), (200, "done"),
-                                                  (200, "done")])
+                                                  (500, "store_failed"), (422, "unusable_save"), (409, "not_moved"),
+                                                  (200, "done"), (200, "done")])
         self.assertEqual(self.server.process.wait(timeout=60), 0)
 
     def test_a_player_is_kicked_from_a_room_that_was_opened_for_them(self):

@@ -39,7 +39,8 @@ std::vector<Buffer> backend_request_seeds() {
         {"send-message", R"({"room":"a","id":"1","data_base64":"AA"})"},
         {"kick?name=a+%41", R"({"room":"a","player":"b","text":"c"})"},
         {"open-save", R"({"room":"a","save":"b","wait_seconds":5})"},
-        {"drain", R"({"seconds":1})"}}) {
+        {"drain", R"({"seconds":1})"},
+        {"hand-over-room", R"({"room":"a","heir":"[::1]:1"})"}}) {
     std::string text = "POST /v1/" + path;
     text.append(" HTTP/1.1\r\nTactus-Time: 0\r\nTactus-Nonce: 1\r\nContent-Length: ")
         .append(std::to_string(body.size()))

@@ -126,6 +126,42 @@ class AcrossVersions(unittest.TestCase):
                 self.assertEqual((report["resumes"], server.log().count(" joined ")), (2, 2), report)
                 self.assert_played_well(report, 2)
 
+    def test_a_room_with_an_old_client_drains_while_the_others_are_handed_over(self):
+        keys = ("--key-file", KEYS)
+        heir = self.enterContext(serve(BINARY, "skirmish", *keys, "--accept-rooms"))
+        giver = self.enterContext(serve(BINARY, "skirmish", *keys, "--hand-over", heir.address, "--drain-seconds", "4"))
+        old, new = (self.enterContext(Bots(giver, "--count", "1", "--room", room, *keys, program=[program]))
+                    for room, program in zip(("old", "new"), self.pairs["old server"]))
+        eventually(lambda: giver.scrape()("tactus_client_delay_seconds_count") >= 4)
+        giver.process.terminate()
+        self.assertEqual((old.report()["connected"], giver.process.wait(timeout=20)), (1, 0))
+        self.assertIn("a client of release 0.1", giver.log())
+        self.assertEqual([room["name"] for room in heir.rooms()], ["new"])
+        self.assertEqual(new.stop()["hand_overs"], 1)
+
+    def test_an_old_server_is_no_heir(self):
+        heir = self.enterContext(serve(self.pairs["old server"][0], "skirmish", "--key-file", KEYS))
+        giver = self.enterContext(serve(BINARY, "skirmish", "--key-file", KEYS, "--hand-over", heir.address))
+        self.enterContext(Bots(giver, "--count", "1", "--key-file", KEYS))
+        eventually(giver.rooms)
+        giver.process.terminate()
+        eventually(lambda: "of a release that cannot take" in giver.log())
+
+    def test_an_old_client_takes_its_seat_again_by_its_name_after_a_crash(self):
+        data = self.enterContext(tempfile.TemporaryDirectory())
+        options = ("--key-file", KEYS, "--recover", "--data-dir", data)
+        token = run(BINARY, "token", "--key-file", KEYS, "--room", "final", "--player", "ada").strip()
+        play = functools.partial(Bots, program=[self.pairs["old client"][1]])
+        with serve(BINARY, "skirmish", *options) as first, play(first, "--token", token) as before:
+            eventually(lambda: first.scrape()("tactus_client_delay_seconds_count") >= 2)
+            first.process.kill()
+            first.process.wait()
+            with serve(BINARY, "skirmish", *options, "--listen", first.address) as second:
+                self.assertEqual(before.report()["failures"], {"timed_out": 1})
+                with play(second, "--token", token, "--seconds", "5") as after:
+                    self.assert_played_well(after.report(), 1)
+                self.assertRegex(second.log(), 'joined room="final" player="ada" seat=0')
+
     def test_each_repairs_a_desync_with_the_other(self):
         for pair, (server_program, client_program) in self.pairs.items():
             with self.subTest(pair), serve(server_program, "skirmish") as server:

@@ -100,17 +100,19 @@ class HandOvers : Dice {
     if (guests_.size() >= max_guests || match.may_lose_players) return;
     harness_.use_server(
         *std::next(match.visited.begin(), random_.below(static_cast<std::uint32_t>(match.visited.size()))));
+    const bool spectates = random_.chance(0.2);
     auto options = draw_player(draw_link());
     options.client.timeout = 3s;
     options.client.connect_timeout = options.client.reconnect_time = 1min;
     options.client.token = mint_token(options_.server.keys[0], {.player = std::to_string(guests_.size()),
                                                                 .room = match.room,
                                                                 .expires = harness_.wall_time() + 1h,
-                                                                .spectator = random_.chance(0.2)});
+                                                                .spectator = spectates});
     auto& guest = guests_.emplace_back(harness_, world_, static_cast<VisitorId>(guests_.size() + 1), options,
                                        random_.next(), match);
     // Damaged hellos bring hints.
     if (is_harsh(guest.link)) guest.excuses = {Reason::wrong_key, Reason::wrong_protocol};
+    if (spectates) guest.excuses.insert(Reason::timed_out);  // their places are not held
     ++coverage_->visitors;
   }
 

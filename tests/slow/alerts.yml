@@ -320,6 +320,20 @@ tests:
               summary: The disk of a is behind with its checkpoints
               runbook_url: docs/runbook.md#late-checkpoints
 
+  - name: failing hand-overs
+    interval: 15s
+    input_series:
+      - {series: 'tactus_hand_overs_total{job="tactus", instance="a", outcome="stayed"}', values: 0+0x50 3+0x30}
+      - {series: 'tactus_hand_overs_total{job="tactus", instance="b", outcome="taken"}', values: 0+1x80}
+    alert_rule_test:
+      - alertname: TactusHandOversFailing
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: tactus, instance: a, severity: ticket}
+            exp_annotations:
+              summary: Rooms have failed to move to or from a
+              runbook_url: docs/runbook.md#failing-hand-overs
+
   - name: stalled recordings
     interval: 15s
     input_series:

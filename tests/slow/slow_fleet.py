@@ -164,3 +164,31 @@ class Backend(unittest.TestCase):
         self.assertEqual(self.post(f"/matches/{match['room']}/kick", {"player": "ada"}), {"status": "done"})
         self.assertEqual(self.post(f"/matches/{match['room']}/close-room", {}), {"status": "done"})
         self.assertEqual(self.result_of(match)["id"], match["match_id"])
+
+    def test_it_allocates_an_heir_and_follows_the_match_there(self):
+        def allocate(_method, _path, _headers, body):
+            asked.append(json.loads(body)["spec"]["counters"]["rooms"]["amount"])
+            name, server = ("coins-a", giver) if len(asked) <= 3 else ("coins-b", heir)
+            return 201, {"status": {"state": "Allocated", "gameServerName": name, "address": "127.0.0.1",
+                                    "addresses": [{"type": "PodIP", "address": server.api_host}],
+                                    "ports": [{"name": "game", "port": server.game_port[1]}]}}
+
+        def serve(name, api_host):
+            server = self.serve("--audience", name, "--backend", f"{api_host}:{self.api_port}", "--accept-rooms",
+                                "--hand-over", self.url + "/heirs", "--post-url", self.url + "/posts")
+            server.api_host = api_host
+            return server
+
+        asked = []
+        cluster = self.enterContext(JsonServer(allocate)).start()
+        self.start("--kubernetes", f"http://127.0.0.1:{cluster.port}", "--api-port", str(self.api_port))
+        giver, heir = serve("coins-a", "127.0.0.1"), serve("coins-b", "127.0.0.2")
+        match, _ = (self.post("/matches", {"players": ["ada"]}) for _ in range(2))
+        self.enterContext(Bots(giver, "--token", match["tokens"]["ada"]))
+        eventually(lambda: "joined" in giver.log())
+        giver.process.terminate()
+        self.assertEqual((giver.process.wait(timeout=20), asked), (0, [1, 1, 2, 2]))
+        eventually(lambda: json.loads(fetch(f"{self.url}/matches/{match['room']}/posts")))
+        self.assertEqual(self.post(f"/matches/{match['room']}/close-room", {}), {"status": "done"})
+        result = self.result_of(match)
+        self.assertEqual((result["id"], result["server"]), (match["match_id"], "coins-b"))

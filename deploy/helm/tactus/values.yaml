@@ -11,6 +11,9 @@ existingSecret: ""
 resultUrl: ""
 # Where a game's posts go during a match, such as http://backend/posts.
 postUrl: ""
+# Where a server that is told to stop asks for another to take its rooms, such as http://backend/heirs. With none, it
+# drains.
+heirUrl: ""
 # Whether each pod serves the backend API, on its port 9778. Requests are signed with the keys above.
 backendApi: false
 # Further options of `serve`, such as {mode: lockstep, tick-rate: 30}.

@@ -73,7 +73,9 @@ std::optional<TimePoint> Giver::serve(bool expects_rooms, TimePoint now) {
   if (!exodus_) return std::nullopt;
 
   if (exodus_->names) send_retired_names(now);
-  if (has_more || exodus_->names || !rooms_.empty()) return std::nullopt;
+  const bool is_done = !has_more && !exodus_->names && rooms_.empty();
+  // A commit may be waiting for a disk that hangs.
+  if (!is_done && now < exodus_->deadline + OutgoingRoom::straggler_time) return std::nullopt;
   return std::max(std::exchange(exodus_, std::nullopt)->drain_deadline, now);
 }
 

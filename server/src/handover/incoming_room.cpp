@@ -112,24 +112,24 @@ void IncomingRoom::follow(ImageNews news, TimePoint now) {
 }
 
 void IncomingRoom::follow(const HandOverNews& news, TimePoint now) {
-  using Kind = HandOverNews::Kind;
-  if (news.kind == Kind::failed) return cancel(news.text, now);
+  using News = HandOverNews::Kind;
+  if (news.kind == News::failed) return cancel(news.text, now);
   if (stage_ == Stage::preparing) {
     --unanswered_orders_;
     if (!has_booked_) book_seats(now);
-    if (news.kind == Kind::progress)
+    if (news.kind == News::progress)
       return link_.send(peer::Progress{news.tick, news.text, context_->settings.options.public_address});
     stage_ = Stage::holding;
     deadline_ = now + longest_holding;
     link_.send(peer::Holding{});
-  } else if (news.kind == Kind::started) {
+  } else if (news.kind == News::started) {
     ++context_->counts.taken;
     context_->placement.note_back(room_.name);
     release_room(/*has_opened=*/true);
     context_->links.log({.message = "room taken over",
                          .fields = {{"room", room_.name}, {"tick", static_cast<double>(record_->setup.tick)}}});
-  } else if (stage_ == Stage::started && news.kind >= Kind::settling) {
-    has_told_everybody_came_ = news.kind == Kind::settled;
+  } else if (stage_ == Stage::started && news.kind >= News::settling) {
+    has_told_everybody_came_ = news.kind == News::settled;
     link_.send(peer::Started{has_told_everybody_came_});
   }
 }

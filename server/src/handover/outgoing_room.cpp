@@ -11,7 +11,6 @@ constexpr Duration ready_lag = 200ms;
 // For how long a room waits for its heir, and how much longer if it has to send its state.
 constexpr Duration longest_stop = 1s;
 constexpr double least_state_bytes_per_second = 4e6;
-constexpr Duration straggler_time = 3s;
 // Beyond an image of the largest size.
 constexpr std::size_t max_backlog_bytes = 2 * max_state_bytes;
 
@@ -109,15 +108,15 @@ void OutgoingRoom::take(const peer::Started& started) {
 }
 
 void OutgoingRoom::follow(std::size_t thread, HandOverNews news, TimePoint now) {
-  using Kind = HandOverNews::Kind;
+  using News = HandOverNews::Kind;
   thread_ = thread;
-  if (news.kind == Kind::committed) return commit(now);
+  if (news.kind == News::committed) return commit(now);
   if (stage_ > Stage::stopped) return;
   guard(now, [&] {
-    if (news.kind == Kind::failed) throw std::runtime_error{news.text};
-    if (news.kind == Kind::image) offer(news.image, now);
-    if (news.kind == Kind::stopped) send_final(news.image, std::move(news.live), now);
-    if (news.kind != Kind::frames) return;
+    if (news.kind == News::failed) throw std::runtime_error{news.text};
+    if (news.kind == News::image) offer(news.image, now);
+    if (news.kind == News::stopped) send_final(news.image, std::move(news.live), now);
+    if (news.kind != News::frames) return;
     sent_tick_ = news.tick;
     if (why_diverged_.empty()) send_in_order(std::move(news.frames));
   });

@@ -22,6 +22,9 @@ class OutgoingRoom {
 
   using Reply = std::function<void(BackendReply)>;
 
+  // How long it waits after the commit, for the heir to say that everybody has come.
+  static constexpr Duration straggler_time = std::chrono::seconds{3};
+
   // The context must outlive it. The reply is called once.
   OutgoingRoom(HandOverContext& context, RoomAssignment room, std::string heir, HeirLookup lookup, Reply reply,
                TimePoint now);

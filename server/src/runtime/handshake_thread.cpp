@@ -10,16 +10,24 @@ constexpr int max_handshakes_per_turn = 256;
 // With none coming, how often the thread looks up for the tick threads' events.
 constexpr Duration handshake_wait = std::chrono::milliseconds{50};
 
+OrFault<HeirRoute> route_to(const std::string& address, bool from_ipv6) try {
+  const auto [route, host, is_loopback] = resolve_peer(*parse_address(address), from_ipv6);
+  // What is loopback here is not so for a client.
+  return HeirRoute{route, address_text({is_loopback ? "" : host, route.port})};
+} catch (const std::runtime_error& error) {
+  return error.what();
+}
+
+// On a thread that nobody waits for, as a lookup may take longer than any hand-over does.
 HeirLookup find_heir(const UdpSocket& socket, const std::string& address) {
-  return std::async(std::launch::async, [address, is_ipv6 = socket.is_ipv6()]() -> OrFault<HeirRoute> {
-    try {
-      const auto [route, host, is_loopback] = resolve_peer(*parse_address(address), is_ipv6);
-      // What is loopback here is not so for a client.
-      return HeirRoute{route, address_text({is_loopback ? "" : host, route.port})};
-    } catch (const std::runtime_error& error) {
-      return error.what();
-    }
-  });
+  const auto found = std::make_shared<std::promise<OrFault<HeirRoute>>>();
+  auto lookup = found->get_future().share();
+  try {
+    std::thread{[=, is_ipv6 = socket.is_ipv6()] { found->set_value(route_to(address, is_ipv6)); }}.detach();
+  } catch (const std::system_error& error) {
+    found->set_value(error.what());
+  }
+  return lookup;
 }
 
 Coordinator::Links links_to(ServerRun& run) {

@@ -5,8 +5,6 @@
 namespace tactus {
 namespace {
 
-using News = HandOverNews::Kind;
-
 constexpr Duration frames_interval = std::chrono::milliseconds{50};
 // Whoever has not reached the heir by then follows afterwards.
 constexpr Duration longest_invitation = std::chrono::seconds{2};
@@ -61,7 +59,7 @@ void DepartingRooms::carry_out(const HandOverOrder& step, HostedRoom& hosted, De
       departure.way = std::make_shared<std::optional<Redirect>>();
       const bool waits_for_disk = room.give_up(departure.way, departure.serial);
       rooms_->close(hosted, {Reason::moved, step.address});
-      if (!waits_for_disk) context_->placement.tell_of_hand_over(departure.serial, {News::committed});
+      if (!waits_for_disk) context_->placement.tell_of_hand_over(departure.serial, {HandOverNews::Kind::committed});
       return;
     }
     default: return;
@@ -88,12 +86,13 @@ void DepartingRooms::offer(HostedRoom& hosted, Departure& departure) {
   std::ranges::sort(tickets);
   room.begin_logging();
   context_->placement.tell_of_hand_over(
-      departure.serial, {.kind = News::image, .image = std::make_shared<RoomImage>(room.image(/*with_state=*/true))});
+      departure.serial,
+      {.kind = HandOverNews::Kind::image, .image = std::make_shared<RoomImage>(room.image(/*with_state=*/true))});
 }
 
 void DepartingRooms::tell_frames(Room& room, const Departure& departure) const {
-  context_->placement.tell_of_hand_over(departure.serial,
-                                        {.kind = News::frames, .tick = room.tick(), .frames = room.take_frames()});
+  context_->placement.tell_of_hand_over(
+      departure.serial, {.kind = HandOverNews::Kind::frames, .tick = room.tick(), .frames = room.take_frames()});
 }
 
 // No one client can keep a room from moving, but if none can reach the heir, it is the heir that is at fault.
@@ -115,13 +114,13 @@ void DepartingRooms::freeze(HostedRoom& hosted, const Departure& departure) {
   tell_frames(room, departure);
   hosted.frozen = true;
   context_->placement.tell_of_hand_over(departure.serial,
-                                        {.kind = News::stopped,
+                                        {.kind = HandOverNews::Kind::stopped,
                                          .image = std::make_shared<RoomImage>(room.image(departure.sends_state)),
                                          .live = room.freeze()});
 }
 
 void DepartingRooms::fail(HostedRoom& hosted, const Departure& departure, std::string why, TimePoint now) {
-  context_->placement.tell_of_hand_over(departure.serial, {News::failed, std::move(why)});
+  context_->placement.tell_of_hand_over(departure.serial, {HandOverNews::Kind::failed, std::move(why)});
   stay(hosted, now);
 }
 

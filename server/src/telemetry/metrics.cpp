@@ -146,10 +146,11 @@ void add_rooms(Exposition& out, const ServerStatus& status) {
   out.gauge("tactus_congested_clients", "Players and spectators who are sent less, because their link is congested.",
             number(status.counters.congested_clients));
   out.by_reason("tactus_rooms_closed_total", "Rooms closed.", counters.rooms_closed, [](Reason reason) {
-    return is_final(reason) || reason == Reason::server_stopped || reason == Reason::room_empty;
+    return is_final(reason) || reason == Reason::server_stopped || reason == Reason::room_empty ||
+           reason == Reason::moved;
   });
   out.by_reason("tactus_disconnects_total", "Sessions ended.", counters.disconnects, [](Reason reason) {
-    return !is_refusal(reason) && reason != Reason::none && reason != Reason::unreachable;
+    return !is_refusal(reason) && reason != Reason::none && reason != Reason::unreachable && reason != Reason::moved;
   });
   out.counter("tactus_desyncs_total", "Times that a lockstep client's simulation differed.", number(counters.desyncs));
   out.counter("tactus_resumes_total", "Sessions that went on after a timeout at either end.", number(counters.resumes));

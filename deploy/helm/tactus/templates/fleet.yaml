@@ -69,6 +69,10 @@ spec:
                 {{- with .Values.postUrl }}
                 - {{ printf "--post-url=%s" . | quote }}
                 {{- end }}
+                {{- with .Values.heirUrl }}
+                - --accept-rooms
+                - {{ printf "--hand-over=%s" . | quote }}
+                {{- end }}
                 {{- if $server.exitWhenEmpty }}
                 - --agones-exit
                 {{- end }}
