@@ -18,7 +18,7 @@ tactus_library(server
     recovery/stored_checkpoint.cpp
     results/checkpoint_store.cpp
     results/courier.cpp results/data_folder.cpp results/database.cpp results/letter.cpp results/letter_queue.cpp
-    results/post_office.cpp
+    results/move_store.cpp results/post_office.cpp
     room/backend_line.cpp room/checkpointer.cpp room/room.cpp room/room_hand_over.cpp room/room_images.cpp
     room/room_jobs.cpp room/room_saver.cpp room/roster.cpp room/spectator_list.cpp
     runtime/handshake_thread.cpp runtime/monitor.cpp runtime/server.cpp runtime/server_parts.cpp

@@ -6,7 +6,7 @@ import unittest
 
 from sidecar import JsonServer
 from stand_in_backend import KEY, Api, Inbox, signature
-from support import Bots, Server, eventually, tactus
+from support import BUILD, Bots, Server, eventually, tactus
 
 
 class HandOver(unittest.TestCase):
@@ -42,9 +42,10 @@ class HandOver(unittest.TestCase):
             eventually(lambda: heir.scrape()("tactus_client_delay_seconds_count") >= 12)
             self.expect_all_to_have_followed(bots, 6)
 
-            again = self.serve(*options, "--data-dir", self.folder / game / "giver")
+            again = self.serve(*options, "--data-dir", self.folder / game / "giver", "--backend", "127.0.0.1:0")
+            self.assertEqual(Api(again)("open-room", room="auto-1")[1]["address"], heir.address)
             self.assertEqual(again.stop(), 0)
-            self.assertNotIn("room", again.log(), "it has kept no checkpoint")
+            self.assertNotRegex(again.log(), "recovered|set aside")
 
     def test_the_backend_moves_a_room_there_and_back_and_its_recordings_splice(self):
         backend = self.enterContext(Inbox())
@@ -96,9 +97,23 @@ class HandOver(unittest.TestCase):
         self.assertEqual(giver.process.wait(timeout=20), 0)
         eventually(lambda: "it does not accept rooms" in giver.log())
 
+    def test_a_room_stays_if_the_data_folder_cannot_note_that_it_has_gone(self):
+        heir, stall = self.serve("--accept-rooms"), self.folder / "stall"
+        giver = self.serve("--recover", "--data-dir", self.folder / "data", "--backend", "127.0.0.1:0",
+                           LD_PRELOAD=str(BUILD / "tests/libstalling_disk.so"), STALL_WHILE=str(stall),
+                           ASAN_OPTIONS="verify_asan_link_order=0")
+        bots = self.play(giver, 1, "--room", "a")
+        stall.touch()
+        self.assertIn("data folder has not noted", Api(giver)("hand-over-room", room="a", heir=heir.address)[1]["error"])
+        stall.unlink()
+        eventually(lambda: Api(giver)("hand-over-room", room="a", heir=heir.address)[0] == 200)
+        eventually(lambda: heir.scrape()("tactus_client_delay_seconds_count") >= 2)
+        self.expect_all_to_have_followed(bots, 1)
+
     def test_wrong_flags_are_named(self):
         for flags, fault in ((["--accept-rooms"], "--accept-rooms needs --key-file"),
                              (["--hand-over", "localhost:1"], "--hand-over needs --key-file"),
+                             (["--public-address", "localhost:1"], "--public-address needs --accept-rooms"),
                              (["--hand-over", "localhost"], "--hand-over must be HOST:PORT")):
             result = tactus("serve", *flags)
             self.assertEqual((result.returncode, fault in result.stderr), (2, True), result.stderr)

@@ -126,7 +126,8 @@ std::vector<Option> ServerFlags::backend_options() {
        "How often it writes a room's whole state", take_seconds(server_.checkpoint_interval, 1, 60)},
       flag("accept-rooms", "Take the rooms that servers with the same key hand over", server_.accept_rooms),
       {"public-address", "HOST:PORT", "", "Where those rooms' players reach this server, if not where that server does",
-       take_address(server_.public_address)},
+       take(server_.public_address, "HOST:PORT, such as 203.0.113.9:7777",
+            [](const std::string& text) { return is_server_address(text) ? std::optional{text} : std::nullopt; })},
       {"backend", "HOST:PORT", "", "The port for the backend API, HTTP", take_address(server_.backend)},
       {"backend-key-file", "FILE", "", "Secrets that its requests are signed with, if not those of --key-file",
        [this](const std::string& path) { take_key_file(server_.backend_keys)(backend_key_file_ = path); }},
@@ -145,6 +146,8 @@ std::unique_ptr<Server> ServerFlags::make_server() const {
   if (server_.empty_rooms == EmptyRooms::sleep && server_.data_dir.empty())
     throw std::invalid_argument{"--empty-rooms sleep needs --data-dir"};
   if (!has_keys && server_.accept_rooms) throw std::invalid_argument{"--accept-rooms needs --key-file"};
+  if (!server_.accept_rooms && !server_.public_address.empty())
+    throw std::invalid_argument{"--public-address needs --accept-rooms"};
   if (server_.recover && server_.data_dir.empty()) throw std::invalid_argument{"--recover needs --data-dir"};
   if (server_.backend.empty() && !server_.backend_keys.empty())
     throw std::invalid_argument{"--backend-key-file needs --backend"};

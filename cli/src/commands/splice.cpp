@@ -1,5 +1,7 @@
 #include "recording/splice.hpp"
 
+#include <fmt/core.h>
+
 #include "commands/commands.hpp"
 #include "platform/files.hpp"
 #include "recording/replayer.hpp"
@@ -21,6 +23,10 @@ int splice(const SpliceFlags& flags) {
   auto error = create_file(flags.output);
   if (!error) error = append_to_file(flags.output, whole);
   if (error) throw std::runtime_error{"cannot write " + quote(flags.output) + ": " + error.message()};
+  const auto blocks = read_blocks(whole).blocks;
+  const auto ending = blocks.back().type == BlockType::end ? decode_goodbye(blocks.back().payload) : std::nullopt;
+  fmt::print("ticks {} to {}, {}\n", blocks.front().tick, blocks.back().tick,
+             ending ? "ended with " + std::string{name_of(ending->reason)} : "cut off before its room closed");
   return exit_done;
 }
 

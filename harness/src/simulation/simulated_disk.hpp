@@ -41,6 +41,7 @@ struct SimulatedDisk {
   std::map<std::string, StoredCheckpoint> checkpoints;  // by match id
   std::multimap<std::string, TimePoint> crashes;        // by room
   std::optional<Key> ticket_secret;
+  std::map<std::string, std::pair<MovedRoom, TimePoint>> moves;  // by room
 };
 
 }  // namespace tactus

@@ -63,7 +63,15 @@ SimulatedServer::SimulatedServer(GameType game, const HarnessOptions& options, S
 
 // At its first wake, so that a stall before that is time without a server.
 void SimulatedServer::start() {
-  Inheritance left{.sleeping_rooms = disk_->shelf.list(ImageKind::sleeping), .ticket_secret = disk_->ticket_secret};
+  Inheritance left{.ticket_secret = disk_->ticket_secret};
+  for (const auto& [room, move] : disk_->moves) {
+    left.moved_rooms.emplace_back(move.first).age = now().time - move.second;
+    if (const auto stored = disk_->checkpoints.extract(move.first.match_id))
+      disk_->shelf.write(ImageKind::save, StoredCheckpoint::save_name(stored.key()), stored.mapped().file);
+  }
+  std::ranges::stable_sort(left.moved_rooms, std::greater{}, &MovedRoom::age);
+  image_keeper_.set_aside_moved(left.moved_rooms, now().time);
+  left.sleeping_rooms = disk_->shelf.list(ImageKind::sleeping);
   auto& crashes = disk_->crashes;
   std::erase_if(crashes,
                 [this](const auto& crash) { return now().time - crash.second > StoredCheckpoint::crash_memory; });
@@ -93,6 +101,12 @@ Coordinator::Links SimulatedServer::coordinator_links() {
     found.set_value(route ? OrFault<HeirRoute>{HeirRoute{*route, address}} : "no server has the address " + address);
     return found.get_future().share();
   };
+  const auto note_move = [this](const MoveNote& note) {
+    disk_->moves.erase(note.room);
+    if (!note.move) return;
+    disk_->moves[note.room] = {*note.move, now().time};
+    stored_serials_.push_back(note.serial);
+  };
   return {{admit, [log](const VisitNote& note) { log(note.entry({})); }},
           {order, [](const LaneTable&) { return true; }},
           [this] { return read_threads(); },
@@ -102,6 +116,7 @@ Coordinator::Links SimulatedServer::coordinator_links() {
             wire_({route, now().time, datagram});
           },
           find_heir,
+          note_move,
           [this](TimePoint deadline) { drain(deadline); }};
 }
 
@@ -187,6 +202,7 @@ void SimulatedServer::run_jobs(TimePoint until) {
 }
 
 void SimulatedServer::run_image_tasks(TimePoint now) {
+  for (const auto serial : std::exchange(stored_serials_, {})) coordinator_.follow(ImageNews{.serial = serial}, now);
   for (const auto& task : std::exchange(image_tasks_, {})) image_keeper_.carry_out(task, now);
 }
 

@@ -93,6 +93,7 @@ class SimulatedServer final : public ServerReadings {
   std::optional<RecordingWriter> recording_writer_;
   ImageKeeper image_keeper_;
   std::vector<ImageTask> image_tasks_;
+  std::vector<std::uint64_t> stored_serials_;
   SharedWork work_{settings_.threads};
   MatchTracker matches_{work_.jobs, match_listeners()};
   std::multimap<TimePoint, std::shared_ptr<Job>> jobs_;  // by when each is done

@@ -19,11 +19,13 @@ HandshakeServer::Links Coordinator::handshake_links() {
 }
 
 HandOverContext::Links Coordinator::hand_over_links() {
-  const auto order = [this](RoomOrder given, std::optional<std::size_t> thread) {
-    thread ? links_.rooms.order(*thread, std::move(given)) : mover_.send(std::move(given));
-  };
-  return {links_.send,       links_.find_heir, order,
-          links_.ask_keeper, links_.log,       [this] { return requests_.take_serial(); }};
+  return {links_.send,
+          links_.find_heir,
+          [this](RoomOrder given) { mover_.send(std::move(given)); },
+          links_.ask_keeper,
+          links_.note_move,
+          links_.log,
+          [this] { return requests_.take_serial(); }};
 }
 
 Buffer Coordinator::receive(const Datagram& datagram, WallTime wall_time) {
@@ -75,7 +77,7 @@ void Coordinator::follow(std::size_t thread, PlacementEvent event, TimePoint now
     case answered: return requests_.on_answer(event.serial, std::move(event.reply));
     case captured: return requests_.on_captured(event.serial);
     case departed: return mover_.on_departed(event.room, std::move(event.moving));
-    case hand_over: return follow_hand_over(thread, std::move(event), now);
+    case hand_over: return follow_hand_over(std::move(event), now);
     case seated: return seats_.on_seated(event.ticket);
     case fell_asleep: return placement_.sleeping_rooms().add(std::move(event.name));
     case outlived: return waker_.on_ended(event.name, std::move(event.reply.match_id), event.reason);
@@ -87,9 +89,9 @@ void Coordinator::follow(std::size_t thread, PlacementEvent event, TimePoint now
   }
 }
 
-void Coordinator::follow_hand_over(std::size_t thread, PlacementEvent event, TimePoint now) {
+void Coordinator::follow_hand_over(PlacementEvent event, TimePoint now) {
   auto* incoming = heir_.find(event.serial);
-  if (incoming == nullptr) return giver_.follow(thread, event.serial, std::move(*event.news), now);
+  if (incoming == nullptr) return giver_.follow(event.serial, std::move(*event.news), now);
   if (event.news->kind == HandOverNews::Kind::started)
     requests_.recall_messages(incoming->room().id, incoming->record());
   incoming->follow(*event.news, now);
@@ -142,6 +144,7 @@ void Coordinator::inherit(Inheritance left, TimePoint now) {
   if (left.ticket_secret) handshakes_.tickets().set_secret(*left.ticket_secret);
   for (auto& room : left.sleeping_rooms) placement_.sleeping_rooms().add(std::move(room));
   for (const auto& room : left.retired_names) placement_.registry().retire(room);
+  for (const auto& move : left.moved_rooms) placement_.note_moved(move.room, move.heir, now - move.age);
   for (const auto& room : left.crashing_rooms) {
     links_.log({LogLevel::error, "room barred, as it keeps crashing the server", {{"room", room}}});
     placement_.sleeping_rooms().bar(room, "the room keeps crashing the server");

@@ -25,6 +25,7 @@ class Coordinator {
     // These are for hand-overs. The last begins the drain that follows one of all the rooms.
     SendDatagram send;
     std::function<HeirLookup(const std::string&)> find_heir;
+    std::function<void(const MoveNote&)> note_move;
     std::function<void(TimePoint)> drain;
   };
 
@@ -60,7 +61,7 @@ class Coordinator {
   [[nodiscard]] HandshakeServer::Links handshake_links();
   [[nodiscard]] HandOverContext::Links hand_over_links();
   void submit_hand_over(BackendRequest request, TimePoint now);
-  void follow_hand_over(std::size_t thread, PlacementEvent event, TimePoint now);
+  void follow_hand_over(PlacementEvent event, TimePoint now);
   void follow_placement(std::size_t thread, PlacementEvent event, TimePoint now);
   [[nodiscard]] bool begin_move(RoomId room, std::size_t thread);
 

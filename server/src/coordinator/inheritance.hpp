@@ -1,5 +1,6 @@
 #pragma once
 
+#include "placement/moved_room.hpp"
 #include "placement/room_order.hpp"
 
 namespace tactus {
@@ -11,6 +12,7 @@ struct Inheritance {
   std::vector<Recovery> running_rooms;      // the most recent first
   std::vector<std::string> crashing_rooms;  // that have lately crashed the process, too often to be tried again
   std::optional<Key> ticket_secret;         // with which their clients can resume
+  std::vector<MovedRoom> moved_rooms;       // oldest first
 };
 
 }  // namespace tactus

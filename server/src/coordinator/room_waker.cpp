@@ -85,7 +85,7 @@ void RoomWaker::on_closed(RoomId room, Reason reason, TimePoint now) {
 void RoomWaker::on_ended(const std::string& name, std::string match_id, Reason reason) {
   using enum ImageTask::Kind;
   if (!placement_->sleeping_rooms().remove(name)) return;
-  const bool was_meant = reason == Reason::match_over || reason == Reason::closed_by_backend || reason == Reason::moved;
+  const bool was_meant = reason == Reason::match_over || reason == Reason::closed_by_backend;
   links_.ask_keeper(
       {.kind = was_meant ? remove_sleeping : set_sleeping_aside, .name = name, .match_id = std::move(match_id)});
 }

@@ -31,13 +31,13 @@ void Giver::give_room(BackendRequest request, const RoomAssignment& room, TimePo
 }
 
 void Giver::give_all(const BackendRequest& request, TimePoint now) {
-  if (std::exchange(has_given_all_, true)) return;
   context_->links.log(
       {.message = "handing over", .fields = {{"heir", request.name}, {"seconds", to_seconds(request.wait)}}});
-  auto& exodus = exodus_.emplace(Exodus{request.name, context_->links.find_heir(request.name), now + request.wait,
-                                        now + std::max(request.wait, least_exodus_time)});
+  const auto drain_deadline = std::min(now + request.wait, this->drain_deadline().value_or(TimePoint::max()));
+  auto& exodus = exodus_.emplace(Exodus{request.name, context_->links.find_heir(request.name), drain_deadline,
+                                        std::max(drain_deadline, now + least_exodus_time)});
   exodus.why_unreachable = why_not_possible().value_or("");
-  if (!context_->placement.registry().retired_names().empty()) exodus.names.emplace(*context_, exodus.lookup, now);
+  if (exodus.why_unreachable.empty()) exodus.names.emplace(*context_, exodus.lookup, now);
 }
 
 bool Giver::receive(const Datagram& datagram) {
@@ -45,9 +45,9 @@ bool Giver::receive(const Datagram& datagram) {
          (exodus_ && exodus_->names && exodus_->names->receive(datagram));
 }
 
-void Giver::follow(std::size_t thread, std::uint64_t serial, HandOverNews news, TimePoint now) {
+void Giver::follow(std::uint64_t serial, HandOverNews news, TimePoint now) {
   if (const auto room = std::ranges::find(rooms_, serial, &OutgoingRoom::serial); room != rooms_.end())
-    room->follow(thread, std::move(news), now);
+    room->follow(std::move(news), now);
 }
 
 void Giver::follow(ImageNews news, TimePoint now) {
@@ -66,7 +66,7 @@ std::optional<TimePoint> Giver::serve(bool expects_rooms, TimePoint now) {
   for (auto& room : rooms_) {
     if (exodus_ && now >= exodus_->deadline) room.cancel("the time to drain is up", now);
     room.serve(now);
-    if (exodus_ && exodus_->tried.contains(room.room()) && !room.why_unreachable().empty())
+    if (exodus_ && exodus_->serials.contains(room.serial()) && !room.why_unreachable().empty())
       exodus_->why_unreachable = room.why_unreachable();
   }
   rooms_.remove_if([](const auto& room) { return room.stage() == Stage::finished; });
@@ -91,6 +91,7 @@ bool Giver::begin_next_rooms(TimePoint now) {
     auto& outgoing = rooms_.emplace_back(
         *context_, room, exodus.heir, exodus.lookup, [](const BackendReply&) {}, now);
     if (!exodus.why_unreachable.empty()) outgoing.cancel(exodus.why_unreachable, now);
+    exodus.serials.insert(outgoing.serial());
   }
   return false;
 }

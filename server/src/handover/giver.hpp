@@ -18,14 +18,14 @@ class Giver {
   // Replies to all who still wait.
   ~Giver();
 
-  // For a request without faults. The first needs its room open. The second is ignored if there has been one.
+  // For a request without faults. The first needs its room open. The second tries again the rooms that have stayed.
   void give_room(BackendRequest request, const RoomAssignment& room, TimePoint now);
   void give_all(const BackendRequest& request, TimePoint now);
 
   // False if the datagram is not for a giver.
   bool receive(const Datagram& datagram);
   // Each ignores what is about no hand-over of its own.
-  void follow(std::size_t thread, std::uint64_t serial, HandOverNews news, TimePoint now);
+  void follow(std::uint64_t serial, HandOverNews news, TimePoint now);
   void follow(ImageNews news, TimePoint now);
   void on_closed(RoomId room, Reason reason, TimePoint now);
 
@@ -54,6 +54,7 @@ class Giver {
     TimePoint drain_deadline;
     TimePoint deadline;
     std::set<RoomId> tried;
+    std::set<std::uint64_t> serials;  // of those attempts
     std::string why_unreachable;
     std::optional<PeerCall> names;  // until the retired ones have gone
     bool has_sent_names = false;
@@ -68,7 +69,6 @@ class Giver {
   HandOverContext* context_;
   std::list<OutgoingRoom> rooms_;
   std::optional<Exodus> exodus_;
-  bool has_given_all_ = false;
 };
 
 }  // namespace tactus

@@ -26,20 +26,18 @@ struct HandOverContext {
     SendDatagram send;
     // It does not block.
     std::function<HeirLookup(const std::string&)> find_heir;
-    // To the room's thread, or to that one if it is given.
-    std::function<void(RoomOrder, std::optional<std::size_t>)> order;
+    std::function<void(RoomOrder)> order;
     std::function<void(ImageTask)> ask_keeper;
+    std::function<void(const MoveNote&)> note_move;
     std::function<void(const LogEntry&)> log;
     std::function<std::uint64_t()> take_serial;
   };
 
-  void order(const RoomAssignment& room, std::uint64_t serial, HandOverOrder step,
-             std::optional<std::size_t> thread = {}) const {
+  void order(const RoomAssignment& room, std::uint64_t serial, HandOverOrder step) const {
     links.order({.kind = RoomOrder::Kind::hand_over,
                  .room = room,
                  .serial = serial,
-                 .step = std::make_shared<HandOverOrder>(std::move(step))},
-                thread);
+                 .step = std::make_shared<HandOverOrder>(std::move(step))});
   }
 
   const Settings& settings;

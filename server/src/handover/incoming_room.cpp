@@ -59,6 +59,7 @@ void IncomingRoom::take(peer::Message message, TimePoint now) {
     take_word(commit->word, now);
   } else if (const auto* names = std::get_if<peer::RetiredNames>(&message)) {
     context_->placement.registry().retire_hashes(names->hashes);
+    for (auto& room : context_->placement.forget_moves_to(link_.peer())) context_->links.note_move({std::move(room)});
   } else if (auto* offer = std::get_if<peer::Offer>(&message); offer != nullptr && stage_ == Stage::listening) {
     take(std::move(*offer), now);
   } else if (auto* image = std::get_if<peer::Image>(&message); image != nullptr && stage_ == Stage::preparing) {
@@ -77,6 +78,9 @@ void IncomingRoom::take(peer::Offer offer, TimePoint now) {
   room_.name = clip_text(offer.room, max_name_bytes);
   take_record(offer.record, std::move(offer.tickets), now);
   require(is_name(offer.room) && is_name("auto-" + record_->match_id), "the room's name or match id is malformed");
+  const auto when_empty = context_->settings.options.empty_rooms;
+  require(offer.when_empty == EmptyRooms::close || when_empty == offer.when_empty || when_empty == EmptyRooms::sleep,
+          "it would not keep the room once that is empty");
   vet_(record_->match_id, now);
   const auto destination = context_->placement.place_inherited(offer.room, *record_, now);
   if (const auto* refusal = std::get_if<Goodbye>(&destination))
@@ -137,6 +141,7 @@ void IncomingRoom::follow(const HandOverNews& news, TimePoint now) {
 void IncomingRoom::take_word(const CommitWord& word, TimePoint now) {
   if (stage_ != Stage::holding || hash_of_word(word) != word_hash_) return;
   book_seats(now);
+  context_->links.note_move({room_.name});  // it may once have left from here
   stage_ = Stage::started;
   deadline_ = now + longest_settling;
   order({.kind = HandOverOrder::Kind::start, .address = address_});

@@ -56,6 +56,7 @@ void OutgoingRoom::exchange(TimePoint now) {
     stage_ = Stage::preparing;
     deadline_ = now + longest_preparation;
     heir_.for_clients = call_.address_for_clients();
+    heir_.peer = link->peer();
     order({HandOverOrder::Kind::offer});
   }
 
@@ -64,13 +65,15 @@ void OutgoingRoom::exchange(TimePoint now) {
       throw std::runtime_error{"the heir refuses: " + std::string{clip_text(refusal->why, 512)}};
     if (const auto* progress = std::get_if<peer::Progress>(&*message)) take(*progress);
     if (const auto* started = std::get_if<peer::Started>(&*message)) take(*started);
-    if (std::holds_alternative<peer::Holding>(*message) && stage_ == Stage::stopped) {
-      stage_ = Stage::committing;
-      order({.kind = HandOverOrder::Kind::commit, .address = heir_.for_backend});
-    }
+    heir_holds_ |= std::holds_alternative<peer::Holding>(*message);
   }
   if (link->is_silent(now)) throw std::runtime_error{"the heir has been silent for 3 s"};
-  if (now >= deadline_ || link->backlog_bytes() > max_backlog_bytes) throw std::runtime_error{"the heir is too slow"};
+  if (now >= deadline_ || link->backlog_bytes() > max_backlog_bytes)
+    throw std::runtime_error{heir_holds_ && waits_for_note_ ? "the data folder has not noted the move in time"
+                                                            : "the heir is too slow"};
+  if (stage_ != Stage::stopped || !heir_holds_ || waits_for_note_) return;
+  stage_ = Stage::committing;
+  order({.kind = HandOverOrder::Kind::commit, .redirect = {word_, heir_.for_clients}, .address = heir_.for_backend});
 }
 
 void OutgoingRoom::take(const peer::Progress& progress) {
@@ -83,7 +86,7 @@ void OutgoingRoom::take(const peer::Progress& progress) {
   if (stage_ != Stage::preparing || (why_diverged_.empty() && progress.tick < sent_tick_ - lag)) return;
 
   if (const auto& address = progress.public_address; !address.empty() && address.size() <= max_heir_address_bytes)
-    heir_ = {address, address};
+    heir_.for_backend = heir_.for_clients = address;
   stage_ = Stage::inviting;
   order({.kind = HandOverOrder::Kind::invite, .notice = {hash_of_word(word_), heir_.for_clients}});
 }
@@ -107,10 +110,8 @@ void OutgoingRoom::take(const peer::Started& started) {
   if (started.has_everybody) stage_ = Stage::finished;
 }
 
-void OutgoingRoom::follow(std::size_t thread, HandOverNews news, TimePoint now) {
+void OutgoingRoom::follow(HandOverNews news, TimePoint now) {
   using News = HandOverNews::Kind;
-  thread_ = thread;
-  if (news.kind == News::committed) return commit(now);
   if (stage_ > Stage::stopped) return;
   guard(now, [&] {
     if (news.kind == News::failed) throw std::runtime_error{news.text};
@@ -123,8 +124,8 @@ void OutgoingRoom::follow(std::size_t thread, HandOverNews news, TimePoint now) 
 }
 
 void OutgoingRoom::follow(ImageNews news, TimePoint now) {
-  if (news.kind == ImageNews::Kind::stored) return commit(now);
-  if (stage_ > Stage::stopped) return;
+  if (news.kind == ImageNews::Kind::stored) waits_for_note_ = false;
+  if (news.kind != ImageNews::Kind::packed || stage_ > Stage::stopped) return;
   guard(now, [&] {
     image_file_ = news.file;
     *std::ranges::find_if(waiting_, [](const auto& place) { return !place; }) = peer::Image{std::move(news.file)};
@@ -150,19 +151,35 @@ std::vector<peer::TicketSecrets> OutgoingRoom::tickets_of(const RoomImage& image
   return tickets;
 }
 
+EmptyRooms OutgoingRoom::when_empty() const {
+  if (room_.automatic) return EmptyRooms::close;
+  return context_->placement.sleeping_rooms().contains(room_.name) ? EmptyRooms::sleep
+                                                                   : context_->settings.options.empty_rooms;
+}
+
 void OutgoingRoom::offer(const std::shared_ptr<RoomImage>& image, TimePoint now) {
   sent_tick_ = image->setup.tick;
-  send_in_order(peer::Offer{room_.name, heir_.for_backend, record_of(*image), tickets_of(*image, now)});
+  send_in_order(peer::Offer{room_.name, heir_.for_backend, record_of(*image), tickets_of(*image, now), when_empty()});
   send_image(image);
 }
 
 void OutgoingRoom::send_final(const std::shared_ptr<RoomImage>& image, LiveRoom live, TimePoint now) {
-  if (std::exchange(stage_, Stage::stopped) != Stage::stopped) stopped_at_ = now;
   deadline_ =
       now + longest_stop + from_seconds(static_cast<double>(image->state.size()) / least_state_bytes_per_second);
   peer::Final final{record_of(*image), std::move(live), tickets_of(*image, now), hash_of_word(word_)};
+  if (std::exchange(stage_, Stage::stopped) != Stage::stopped) {
+    stopped_at_ = now;
+    note_move();
+  }
   if (!image->state.empty()) send_image(image);
   send_in_order(std::move(final));
+}
+
+// It must be durable before the commit if a later server could otherwise go on with the match from this folder.
+void OutgoingRoom::note_move() {
+  waits_for_note_ = context_->settings.recovers() || context_->placement.sleeping_rooms().contains(room_.name);
+  context_->links.note_move(
+      {room_.name, MovedRoom{room_.name, record_->match_id, record_->setup.tick, heir_}, serial_});
 }
 
 void OutgoingRoom::send_image(std::shared_ptr<const RoomImage> image) {
@@ -175,22 +192,16 @@ void OutgoingRoom::send_in_order(peer::Message message) {
 }
 
 void OutgoingRoom::on_closed(Reason reason, TimePoint now) {
-  if (reason == Reason::moved) return context_->placement.note_moved(room_.name, heir_, now);
   if (stage_ > Stage::committing) return;
-  finish_with({BackendStatus::no_such_room, "the room closed first, as " + std::string{name_of(reason)}});
-  if (auto* link = call_.link()) link->send(peer::Cancel{"its match has ended"});
-  stage_ = Stage::cancelled;
-  deadline_ = now + PeerLink::parting_time;
-}
-
-void OutgoingRoom::commit(TimePoint now) {
-  if (stage_ != Stage::committing) return;
+  if (reason != Reason::moved) {
+    finish_with({BackendStatus::no_such_room, "the room closed first, as " + std::string{name_of(reason)}});
+    return withdraw("its match has ended", now);
+  }
+  context_->placement.note_moved(room_.name, heir_, now);
   stage_ = Stage::committed;
   stopped_for_ = now - stopped_at_;
   deadline_ = now + straggler_time;
   call_.link()->send(peer::Commit{word_});
-  context_->order(room_, serial_, {.kind = HandOverOrder::Kind::redirect, .redirect = {word_, heir_.for_clients}},
-                  thread_);
 }
 
 // The heir may be running the room, so this is only a save, which it takes a person to open.
@@ -219,10 +230,13 @@ void OutgoingRoom::cancel(const std::string& why, TimePoint now) {
   context_->links.log(
       {LogLevel::warning, "room not handed over", {{"room", room_.name}, {"heir", heir_.for_backend}, {"cause", why}}});
   finish_with({BackendStatus::not_moved, why});
-  if (auto* link = call_.link()) {
-    order({HandOverOrder::Kind::stay});
-    link->send(peer::Cancel{why});
-  }
+  if (stage_ != Stage::calling) order({HandOverOrder::Kind::stay});
+  withdraw(why, now);
+}
+
+void OutgoingRoom::withdraw(const std::string& why, TimePoint now) {
+  if (stage_ >= Stage::stopped) context_->links.note_move({room_.name});
+  if (auto* link = call_.link()) link->send(peer::Cancel{why});
   stage_ = Stage::cancelled;
   deadline_ = now + PeerLink::parting_time;
 }

@@ -13,7 +13,7 @@ class OutgoingRoom {
     calling,
     preparing,   // the heir loads the image, and catches up
     inviting,    // the clients shake hands with it
-    stopped,     // the room waits for the heir to hold its last moment
+    stopped,     // the room waits for the heir to hold its last moment, and for the data folder
     committing,  // from here on it can never play on
     committed,
     cancelled,  // the heir is still being told
@@ -30,7 +30,7 @@ class OutgoingRoom {
                TimePoint now);
 
   bool receive(const Datagram& datagram) { return call_.receive(datagram); }
-  void follow(std::size_t thread, HandOverNews news, TimePoint now);
+  void follow(HandOverNews news, TimePoint now);
   void follow(ImageNews news, TimePoint now);
   void on_closed(Reason reason, TimePoint now);
   // Every few milliseconds.
@@ -59,8 +59,10 @@ class OutgoingRoom {
   void send_final(const std::shared_ptr<RoomImage>& image, LiveRoom live, TimePoint now);
   void send_image(std::shared_ptr<const RoomImage> image);
   void send_in_order(peer::Message message);
-  void commit(TimePoint now);
+  void note_move();
+  void withdraw(const std::string& why, TimePoint now);
   void give_up_waiting();
+  [[nodiscard]] EmptyRooms when_empty() const;
   [[nodiscard]] Buffer record_of(RoomImage& image);
   [[nodiscard]] std::vector<peer::TicketSecrets> tickets_of(const RoomImage& image, TimePoint now) const;
   void order(HandOverOrder step) const { context_->order(room_, serial_, std::move(step)); }
@@ -68,13 +70,12 @@ class OutgoingRoom {
   HandOverContext* context_;
   RoomAssignment room_;
   std::uint64_t serial_;
-  RoomPlacement::HeirAddress heir_;
+  HeirAddress heir_;
   PeerCall call_;
   Reply reply_;
   Stage stage_ = Stage::calling;
   TimePoint deadline_ = TimePoint::max();  // of that stage
   CommitWord word_;
-  std::size_t thread_ = 0;
   std::shared_ptr<RoomImage> record_ = std::make_shared<RoomImage>();  // the latest image, without its state
   // An image that is being packed has an empty place here, and what is to follow it waits.
   std::deque<std::optional<peer::Message>> waiting_;
@@ -83,6 +84,8 @@ class OutgoingRoom {
   std::string why_diverged_;
   std::string why_unreachable_;
   TimePoint stopped_at_;
+  bool heir_holds_ = false;
+  bool waits_for_note_ = false;
   Duration stopped_for_{};
 };
 

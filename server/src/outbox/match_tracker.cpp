@@ -64,10 +64,9 @@ void MatchTracker::close(const TrackedMatch& match, RoomReport report, TimePoint
   const bool goes_on = report.goes_on();
   MatchEnd end{.match_id = match.id, .room = match.room, .unanswered = std::move(report.unanswered)};
   if (report.closed.reason == Reason::moved) {
-    end.has_slept = match.has_slept;
+    end.last_tick = report.last_tick;
     listeners_.left(std::move(end));
   } else if (report.is_asleep) {
-    end.is_asleep = true;
     const auto image = std::move(report.sleeping_image);
     const bool is_on_disk =
         image && !image->is_being_written.load(std::memory_order_acquire) && image->is_asleep_on_disk;

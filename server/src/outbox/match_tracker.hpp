@@ -16,8 +16,7 @@ struct MatchEnd {
   // The checkpoint is removed unless it has gone past this tick, as that of a room that has woken again may have.
   std::int64_t last_tick = INT64_MAX;
   bool keeps_checkpoint = false;          // as a save
-  std::vector<std::uint64_t> unanswered;  // messages and a hand-over, to be answered then
-  bool is_asleep = false;
+  std::vector<std::uint64_t> unanswered;  // messages, to be answered then
 };
 
 // Follows each match from its opening to its hook. A match waits for its own recording and jobs, and for nothing of

@@ -40,7 +40,8 @@ struct RoomReport {
   bool is_asleep = false;
   std::shared_ptr<const RoomCapture> sleeping_image;
   bool keeps_checkpoint = false;          // as a save
-  std::vector<std::uint64_t> unanswered;  // the serials of orders that wait for its end to be stored
+  std::vector<std::uint64_t> unanswered;  // the serials of messages that its checkpoint may not hold
+  std::int64_t last_tick = 0;
 };
 
 // A room as the slower threads know it, from before its game is made. So it has a result even if its thread gets stuck.

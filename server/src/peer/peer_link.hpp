@@ -33,6 +33,8 @@ class PeerLink {
   // Every few milliseconds.
   void flush(TimePoint now, const SendDatagram& send);
 
+  // Text that stands for the other end's address.
+  [[nodiscard]] std::string peer() const { return to_base64(route_.remote) + ':' + std::to_string(route_.port); }
   [[nodiscard]] bool is_silent(TimePoint now) const noexcept { return now - heard_at_ > longest_silence; }
   [[nodiscard]] std::size_t backlog_bytes() const noexcept { return outgoing_.backlog_bytes(); }
   [[nodiscard]] Duration round_trip() const noexcept {

@@ -24,12 +24,13 @@ struct TicketSecrets {
 // From the giver.
 
 struct Offer {
-  static auto members(auto& self) { return std::tie(self.room, self.heir, self.record, self.tickets); }
+  static auto members(auto& self) { return std::tie(self.room, self.heir, self.record, self.tickets, self.when_empty); }
 
   std::string room;  // its name on the giver
   std::string heir;  // the address that the giver was told
   Buffer record;     // an image without its state
   std::vector<TicketSecrets> tickets;
+  EmptyRooms when_empty = EmptyRooms::close;
 };
 
 struct Image {
@@ -56,7 +57,7 @@ struct Commit {
   CommitWord word{};
 };
 
-// Their hashes. It has a link of its own.
+// Their hashes, from a server that is handing over all its rooms. It has a link of its own.
 struct RetiredNames {
   static auto members(auto& self) { return std::tie(self.hashes); }
 

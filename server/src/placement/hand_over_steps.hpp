@@ -14,8 +14,7 @@ struct HandOverOrder {
     send_state,  // the heir has diverged, so tell the whole state when the room stops
     invite,      // give the clients the `notice`, and stop once they have reached the heir
     stay,
-    commit,    // give up the room, which has gone to the `address`
-    redirect,  // that is now durable, so tell the clients
+    commit,  // give the clients the `redirect`, and close the room as moved to the `address`
 
     // On the heir.
     stand_by,  // load the `image`
@@ -40,9 +39,8 @@ struct HandOverNews {
 
     // On the giver.
     image,
-    frames,     // which lead to the `tick`
-    stopped,    // with the `live` room, and the `image`. That has a state only if it was asked for
-    committed,  // told only if the data folder has nothing to note. Otherwise the order's serial comes as `stored`
+    frames,   // which lead to the `tick`
+    stopped,  // with the `live` room, and the `image`. That has a state only if it was asked for
 
     // On the heir.
     progress,  // to the `tick`; or with a `text`, it has diverged

@@ -80,6 +80,10 @@ Destination RoomPlacement::place_inherited(const std::string& name, const RoomIm
   return room;
 }
 
+std::vector<std::string> RoomPlacement::forget_moves_to(const std::string& peer) {
+  return moved_.erase_if([&](const HeirAddress& heir) { return heir.peer == peer; });
+}
+
 std::optional<std::string> RoomPlacement::first_audience_for(const Claims& claims) const {
   const auto* entry =
       claims.room.empty() ? registry_.room_of(claims.subject, /*or_expected=*/true) : registry_.named(claims.room);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "placement/moved_room.hpp"
 #include "placement/placement_link.hpp"
 #include "placement/room_registry.hpp"
 #include "placement/sleeping_rooms.hpp"
@@ -14,12 +15,6 @@ namespace tactus {
 // clock.
 class RoomPlacement {
  public:
-  // Of a server that rooms go to.
-  struct HeirAddress {
-    std::string for_backend;
-    std::string for_clients;  // as in a Redirect
-  };
-
   struct ThreadState {
     double load = 0;  // the share of its time that it works
     bool stuck = false;
@@ -59,8 +54,12 @@ class RoomPlacement {
   // For a while, whoever names that room is sent after it.
   void note_moved(const std::string& name, HeirAddress heir, TimePoint now) { moved_.put(name, std::move(heir), now); }
   void note_back(const std::string& name) { moved_.erase(name); }
-  // Null unless it has lately moved.
-  [[nodiscard]] const HeirAddress* heir_of(const std::string& name, TimePoint now) { return moved_.find(name, now); }
+  // For a server that is leaving. Returns the names.
+  [[nodiscard]] std::vector<std::string> forget_moves_to(const std::string& peer);
+  // Null unless it has lately moved, and has not been brought back asleep.
+  [[nodiscard]] const HeirAddress* heir_of(const std::string& name, TimePoint now) {
+    return sleeping_.contains(name) ? nullptr : moved_.find(name, now);
+  }
   // Of the room that these claims lead to, if that opened on another server.
   [[nodiscard]] std::optional<std::string> first_audience_for(const Claims& claims) const;
 
@@ -108,7 +107,7 @@ class RoomPlacement {
   RoomRegistry registry_;
   SleepingRooms sleeping_;
   std::vector<RoomAssignment> to_wake_;
-  RecentTable<std::string, HeirAddress> moved_{max_retired_names, std::chrono::minutes{10}};
+  RecentTable<std::string, HeirAddress> moved_{max_retired_names, MovedRoom::memory};
   std::vector<ThreadLoad> threads_;
   std::size_t recovering_ = 0;
   bool draining_ = false;

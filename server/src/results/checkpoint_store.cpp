@@ -73,8 +73,6 @@ void CheckpointStore::write_end(const MatchEnd& end) {
                              {end.match_id, end.last_tick}) != 0) {
     database.run("DELETE FROM checkpoint_pieces WHERE match_id = ?", {end.match_id});
   }
-  // It may have left for another server once, and come back.
-  if (end.is_asleep) database.run("DELETE FROM ended_sleepers WHERE match_id = ?", {end.match_id});
   if (!end.has_slept) return;
   database.run("INSERT INTO ended_sleepers (room, match_id) VALUES (?, ?)", {end.room, end.match_id});
   database.run("DELETE FROM ended_sleepers WHERE row <= last_insert_rowid() - ?", {max_ended_sleepers});

@@ -40,6 +40,9 @@ constexpr std::array checkpoint_schema{
     "NULL)",
     "CREATE INDEX IF NOT EXISTS checkpoint_pieces_by_match ON checkpoint_pieces (match_id)",
     "CREATE TABLE IF NOT EXISTS ticket_secret (secret BLOB NOT NULL)",
+    "CREATE TABLE IF NOT EXISTS moves (room TEXT PRIMARY KEY, match_id TEXT NOT NULL, tick INTEGER NOT NULL,"
+    " for_backend TEXT NOT NULL, for_clients TEXT NOT NULL, peer TEXT NOT NULL, made INTEGER NOT NULL)",
+    "CREATE INDEX IF NOT EXISTS moves_by_age ON moves (made)",
 };
 
 // SQLite checks the structure of its pages, but not what they hold.

@@ -21,7 +21,10 @@ PostOffice::PostOffice(const Settings& settings, const KeyRing& keys, RateLimite
     log.write_always({LogLevel::warning, "the last server on this data folder did not stop in order"});
   for (const auto kind : post_kinds) queues_.emplace_back(kind, folder_.get(), log, !url_for(kind).empty());
   if (folder_) {
-    checkpoints_ = std::make_unique<CheckpointStore>(*folder_, saves_, log, std::move(answer));
+    checkpoints_ = std::make_unique<CheckpointStore>(*folder_, saves_, log, answer);
+    moves_ = std::make_unique<MoveStore>(*folder_, std::move(answer));
+    moved_rooms_ = moves_->read(Moment::now());
+    queue_for(PostKind::result).carry(moves_->as_rider());
     queue_for(PostKind::result).carry(queue_for(PostKind::post).as_rider());
     queue_for(PostKind::result).carry(checkpoints_->as_rider());
     // Without recovery, their rooms go on without them, so a later server must not go back to them.
@@ -63,6 +66,8 @@ void PostOffice::take_tasks() {
   untaken_since_ = 0;
   auto tasks = tasks_.take_all();
   if (checkpoints_) checkpoints_->take_added();
+  if (moves_)
+    moves_->take_added();  // second, so that a room which is back has no checkpoint while it is noted as moved
   batch.unlock();
   for (auto& task : tasks) carry_out(std::move(task), Moment::now());
 }
@@ -116,6 +121,12 @@ void PostOffice::send_result(const ClosedRoom& room) {
 }
 
 void PostOffice::note_leaving(MatchEnd end) { hand_in({.kind = Task::Kind::note_leaving, .end = std::move(end)}); }
+
+void PostOffice::note_move(const MoveNote& note) {
+  if (!moves_) return;
+  moves_->add(note);
+  courier_.wake();
+}
 
 // A result that was taken in always has a place for its second task.
 void PostOffice::hand_in(Task task) {

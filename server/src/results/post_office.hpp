@@ -5,6 +5,7 @@
 #include "outbox/match_tracker.hpp"
 #include "results/checkpoint_store.hpp"
 #include "results/courier.hpp"
+#include "results/move_store.hpp"
 #include "saves/image_folder.hpp"
 #include "settings/key_ring.hpp"
 #include "settings/settings.hpp"
@@ -31,6 +32,7 @@ class PostOffice {
 
   // Before `run`.
   [[nodiscard]] std::vector<std::string> retired_names();
+  [[nodiscard]] std::vector<MovedRoom> take_moved_rooms() noexcept { return std::exchange(moved_rooms_, {}); }
   // Null without a data folder.
   [[nodiscard]] CheckpointStore* checkpoints() const noexcept { return checkpoints_.get(); }
   // The thread's whole life.
@@ -48,6 +50,7 @@ class PostOffice {
   void send_result(const ClosedRoom& room);
   // For a match that has fallen asleep, or has moved.
   void note_leaving(MatchEnd end);
+  void note_move(const MoveNote& note);
   void close();
 
   // For a thread that has not ended by the deadline: logs what it has not yet taken.
@@ -81,6 +84,8 @@ class PostOffice {
   std::unique_ptr<DataFolder> folder_;  // null if there is none
   ImageFolder saves_{options_->data_dir};
   std::unique_ptr<CheckpointStore> checkpoints_;
+  std::unique_ptr<MoveStore> moves_;
+  std::vector<MovedRoom> moved_rooms_;  // that it held at the start
   std::vector<LetterQueue> queues_;
   Courier courier_;
   std::mutex batch_mutex_;  // never held while the disk is used

@@ -238,6 +238,7 @@ void Room::close(const Goodbye& goodbye, std::string error, const Ledger& ledger
   jobs_.leave_to(report);
   backend_.leave_to(report, *context_);
   report.closed.ledger = ledger;
+  report.last_tick = tick();
   if (goodbye.reason == Reason::match_over) report.closed.result = goodbye.text;
   match_->close(goodbye.reason, std::move(error));
 }

@@ -76,8 +76,6 @@ class Room {
   // It must then be left alone, until it thaws or closes. The second returns the time that it has booked as paused.
   [[nodiscard]] LiveRoom freeze();
   [[nodiscard]] Duration thaw(TimePoint now);
-  // Before it closes as `moved`. Returns whether the data folder has to note that, which then answers the serial.
-  [[nodiscard]] bool give_up(const Signposts::Way& way, std::uint64_t serial);
   // On the heir: whether a crash would leave it as well off as any other room.
   [[nodiscard]] bool is_durable() const noexcept { return !checkpointer_ || checkpointer_->durable_tick() >= 0; }
 

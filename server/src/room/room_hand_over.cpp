@@ -40,13 +40,6 @@ Duration Room::thaw(TimePoint now) {
   return loop_.settled_until() - settled;
 }
 
-bool Room::give_up(const Signposts::Way& way, std::uint64_t serial) {
-  each_seat([&](Seat& seat) { seat.leave_signpost(way); });
-  const bool is_in_data_folder = match_->checkpoint || match_->has_slept;
-  if (is_in_data_folder) match_->report.unanswered.push_back(serial);
-  return is_in_data_folder;
-}
-
 void Room::go_on_from(const RoomBeginning& beginning) {
   const auto& live = *beginning.live;
   const TimePoint settled_until{Duration{live.settled_ns}};

@@ -59,6 +59,7 @@ Coordinator::Links links_to(ServerRun& run) {
           [&](ImageTask task) { run.ask_keeper(std::move(task)); },
           [&](const Route& route, Bytes datagram) { run.handshake_socket().send(route, datagram); },
           [&](const std::string& address) { return find_heir(run.handshake_socket(), address); },
+          run.note_move,
           [&](TimePoint deadline) { run.orders.drain(deadline); }};
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "backend/backend_request.hpp"
+#include "placement/moved_room.hpp"
 #include "runtime/tick_thread.hpp"
 #include "saves/image_task.hpp"
 #include "settings/key_ring.hpp"
@@ -63,6 +64,8 @@ struct ServerRun {
   // Between the coordinator, which limits them, and the keeper of room images.
   Mailbox<ImageTask> image_tasks;
   Mailbox<ImageNews> image_news;
+  // From the coordinator to the data folder, if there is one. It does not block.
+  std::function<void(const MoveNote&)> note_move = [](const MoveNote&) {};
   // From the handshake thread.
   TripleBuffer<SocketCounters> handshake_counters;
   TripleBuffer<HandOverCounts> hand_over_counts;

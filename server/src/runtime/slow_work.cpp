@@ -20,17 +20,22 @@ SlowWork::SlowWork(ServerRun& run)
     post_office_ =
         std::make_unique<PostOffice>(*run.settings, *run.keys, run.log, max_retired_names * run.settings->threads,
                                      [this](std::uint64_t serial) { run_->tell_coordinator({.serial = serial}); });
+  if (post_office_) run.note_move = [this](const MoveNote& note) { post_office_->note_move(note); };
 }
 
 Inheritance SlowWork::read_inheritance() {
   const auto& settings = *run_->settings;
   Inheritance left;
-  if (post_office_) left.retired_names = post_office_->retired_names();
+  if (post_office_) {
+    left.retired_names = post_office_->retired_names();
+    left.moved_rooms = post_office_->take_moved_rooms();
+  }
   if (!settings.game.saves || settings.options.data_dir.empty()) return left;
 
   const auto now = Moment::now();
   auto& checkpoints = *post_office_->checkpoints();
   keeper_.set_aside_ended(checkpoints.read_ended_sleepers(now), now.time);
+  keeper_.set_aside_moved(left.moved_rooms, now.time);
   left.sleeping_rooms = images_.list(ImageKind::sleeping);
   if (!settings.recovers()) return left;
 

@@ -26,8 +26,9 @@ void check_fit(const RoomImage& image, const Settings& settings) {
 }
 
 void ImageKeeper::set_aside_ended(const std::vector<EndedSleeper>& ended, TimePoint now) {
-  for (const auto& [room, match_id] : ended)
-    end_sleep({.kind = ImageTask::Kind::set_sleeping_aside, .name = room, .match_id = match_id}, now);
+  for (const auto& [room, match_id, tick] : ended)
+    end_sleep({.kind = ImageTask::Kind::set_sleeping_aside, .name = room, .match_id = match_id, .before_tick = tick},
+              now);
 }
 
 void ImageKeeper::store(RoomCapture& capture, TimePoint now) {
@@ -144,8 +145,9 @@ ImageNews ImageKeeper::read(ImageKind kind, const ImageTask& task, TimePoint now
 void ImageKeeper::end_sleep(const ImageTask& task, TimePoint now) try {
   const auto file = read_file(ImageKind::sleeping, task.name);
   if (!file) return;
-  const auto match_id = decode_room_image(*file).match_id;
-  if (match_id != task.match_id) return;
+  const auto image = decode_room_image(*file);
+  const auto& match_id = task.match_id;
+  if (image.match_id != match_id || image.setup.tick >= task.before_tick) return;
   if (task.kind == ImageTask::Kind::set_sleeping_aside) {
     shelf_->write(ImageKind::save, match_id, *file);
     log_->write({LogLevel::warning, "sleeping room set aside", {{"room", task.name}, {"save", match_id}}}, now);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "outbox/room_capture.hpp"
+#include "placement/moved_room.hpp"
 #include "saves/image_shelf.hpp"
 #include "saves/image_task.hpp"
 #include "settings/settings.hpp"
@@ -18,6 +19,7 @@ void check_fit(const RoomImage& image, const Settings& settings);
 struct EndedSleeper {
   std::string room;
   std::string match_id;
+  std::int64_t before_tick = INT64_MAX;  // a match that has moved may have slept again since, and been brought back
 };
 
 // Writes and reads the images of saved and of sleeping rooms. It blocks on its shelf, and owns no clock.
@@ -34,6 +36,10 @@ class ImageKeeper {
   // First, for matches that had slept before earlier servers stored their results. A server that was killed just then,
   // or whose disk failed, has left such a match's image behind.
   void set_aside_ended(const std::vector<EndedSleeper>& ended, TimePoint now);
+  // The same for matches that had slept before they were handed over.
+  void set_aside_moved(const std::vector<MovedRoom>& moved, TimePoint now) {
+    for (const auto& move : moved) set_aside_ended({{move.room, move.match_id, move.tick}}, now);
+  }
   // A capture must be stored before the tasks that were made after it are carried out.
   void store(RoomCapture& capture, TimePoint now);
   void carry_out(const ImageTask& task, TimePoint now);

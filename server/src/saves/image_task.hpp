@@ -14,7 +14,7 @@ struct ImageTask {
     read_save,
     read_sleeping,
     remove_sleeping,     // its match has been played to its end
-    set_sleeping_aside,  // its match was cut short, so it becomes a save that is named by the match's id
+    set_sleeping_aside,  // its match was cut short or has moved, so it becomes a save that is named by the match's id
 
     // For a hand-over, whose images are too large for the coordinator to spend time on.
     pack,        // the `image`
@@ -24,8 +24,9 @@ struct ImageTask {
 
   Kind kind = Kind::read_save;
   std::string name;
-  std::uint64_t serial = 0;  // comes back with what was read
-  std::string match_id;      // for a sleeping room: an image of any other match is left alone.
+  std::uint64_t serial = 0;              // comes back with what was read
+  std::string match_id;                  // for a sleeping room: an image of any other match is left alone,
+  std::int64_t before_tick = INT64_MAX;  // and so is one of this tick or a later one
   std::shared_ptr<const RoomImage> image;
   Buffer file;
 };

@@ -13,17 +13,14 @@ namespace tactus {
 // acknowledges nothing, as whatever they send is now for the heir to take.
 class Signposts {
  public:
-  // Of one room. It is empty until the room has been given up for good.
-  using Way = std::shared_ptr<const std::optional<Redirect>>;
+  using Way = std::shared_ptr<const Redirect>;  // one for a room
   using Send = std::function<void(const Route&, Bytes)>;
 
   explicit Signposts(Send send) : send_{std::move(send)} {}
 
   void add(Ticket ticket, Way way, TimePoint now) { ways_.put(ticket, std::move(way), now); }
-  // Of a ticket that was added. It is answered from now on, and at once if it can be.
+  // Of a ticket that was added. It is told at once, and whenever it sends.
   void add_connection(Ticket ticket, Connection connection, const Route& route, TimePoint now);
-  // For the connections that were added before their way was known.
-  void announce(const Way& way, TimePoint now);
 
   // Whether the datagram is of one of those connections.
   [[nodiscard]] bool answer(const Datagram& datagram);
@@ -36,9 +33,12 @@ class Signposts {
     Route route;
     Way way;
     TimePoint quiet_until = TimePoint::min();
+    // Any other address gets no more bytes than it has sent.
+    Route unproven;
+    std::size_t credit_bytes = 0;
   };
 
-  void point(Post& post, TimePoint now) const;
+  void point(Post& post, const Route& route, TimePoint now) const;
 
   Send send_;
   RecentTable<Ticket, Way> ways_{capacity, ended_seat_lifetime};

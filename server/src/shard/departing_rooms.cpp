@@ -29,13 +29,8 @@ void DepartingRooms::take(const RoomOrder& order, TimePoint now) {
     hosted->departing = true;
   }
   const auto found = departures_.find(order.room.id);
-  if (found == departures_.end() || found->second.serial != order.serial) return;
-  if (hosted != nullptr) return carry_out(*order.step, *hosted, found->second, now);
-  if (order.step->kind != redirect) return;
-  *found->second.way = order.step->redirect;
-  context_->signposts.announce(found->second.way, now);
-  context_->socket.flush();
-  departures_.erase(found);
+  if (hosted != nullptr && found != departures_.end() && found->second.serial == order.serial)
+    carry_out(*order.step, *hosted, found->second, now);
 }
 
 void DepartingRooms::carry_out(const HandOverOrder& step, HostedRoom& hosted, Departure& departure, TimePoint now) {
@@ -55,13 +50,7 @@ void DepartingRooms::carry_out(const HandOverOrder& step, HostedRoom& hosted, De
         if (std::ranges::binary_search(*departure.offered_tickets, seat.ticket())) seat.invite_to(step.notice);
       });
     case HandOverOrder::Kind::stay: return stay(hosted, now);
-    case HandOverOrder::Kind::commit: {
-      departure.way = std::make_shared<std::optional<Redirect>>();
-      const bool waits_for_disk = room.give_up(departure.way, departure.serial);
-      rooms_->close(hosted, {Reason::moved, step.address});
-      if (!waits_for_disk) context_->placement.tell_of_hand_over(departure.serial, {HandOverNews::Kind::committed});
-      return;
-    }
+    case HandOverOrder::Kind::commit: return give_up(hosted, step);
     default: return;
   }
 }
@@ -119,6 +108,13 @@ void DepartingRooms::freeze(HostedRoom& hosted, const Departure& departure) {
                                          .live = room.freeze()});
 }
 
+void DepartingRooms::give_up(HostedRoom& hosted, const HandOverOrder& commit) {
+  const auto way = std::make_shared<const Redirect>(commit.redirect);
+  hosted.room.each_seat([&](Seat& seat) { seat.leave_signpost(way); });
+  context_->socket.flush();
+  rooms_->close(hosted, {Reason::moved, commit.address});
+}
+
 void DepartingRooms::fail(HostedRoom& hosted, const Departure& departure, std::string why, TimePoint now) {
   context_->placement.tell_of_hand_over(departure.serial, {HandOverNews::Kind::failed, std::move(why)});
   stay(hosted, now);
@@ -132,7 +128,7 @@ void DepartingRooms::stay(HostedRoom& hosted, TimePoint now) {
 }
 
 void DepartingRooms::sweep() {
-  std::erase_if(departures_, [this](const auto& one) { return !one.second.way && rooms_->find(one.first) == nullptr; });
+  std::erase_if(departures_, [this](const auto& one) { return rooms_->find(one.first) == nullptr; });
 }
 
 }  // namespace tactus

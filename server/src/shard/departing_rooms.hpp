@@ -15,7 +15,7 @@ class DepartingRooms {
   void take(const RoomOrder& order, TimePoint now);
   // Lets the game's exceptions through.
   void after_tick(HostedRoom& hosted, TimePoint now);
-  // Forgets those that have closed for another reason.
+  // Forgets those that have closed.
   void sweep();
 
   [[nodiscard]] bool empty() const noexcept { return departures_.empty(); }
@@ -27,7 +27,6 @@ class DepartingRooms {
     TimePoint next_frames;
     std::optional<TimePoint> freeze_by;  // once its clients are invited
     bool sends_state = false;
-    std::shared_ptr<std::optional<Redirect>> way;  // once it is given up
   };
 
   void carry_out(const HandOverOrder& step, HostedRoom& hosted, Departure& departure, TimePoint now);
@@ -35,6 +34,7 @@ class DepartingRooms {
   void freeze_if_ready(HostedRoom& hosted, Departure& departure, TimePoint now);
   void freeze(HostedRoom& hosted, const Departure& departure);
   void tell_frames(Room& room, const Departure& departure) const;
+  void give_up(HostedRoom& hosted, const HandOverOrder& commit);
   void fail(HostedRoom& hosted, const Departure& departure, std::string why, TimePoint now);
   void stay(HostedRoom& hosted, TimePoint now);
 

@@ -27,16 +27,16 @@ class RecentTable {
     return found == entries_.end() ? nullptr : &found->second.value;
   }
 
-  template <class Visit>
-  void each(Visit visit) {
-    for (auto& [id, entry] : entries_) visit(entry.value);
-  }
-
   void erase(const Id& id) { entries_.erase(id); }
-  // Erases the values that `take(value)` returns true for.
+  // Erases the values that `take(value)` returns true for, and returns their ids.
   template <class Take>
-  void erase_if(Take take) {
-    std::erase_if(entries_, [&](const auto& entry) { return take(entry.second.value); });
+  std::vector<Id> erase_if(Take take) {
+    std::vector<Id> taken;
+    for (const auto& [id, entry] : entries_) {
+      if (take(entry.value)) taken.push_back(id);
+    }
+    for (const auto& id : taken) entries_.erase(id);
+    return taken;
   }
 
  private:

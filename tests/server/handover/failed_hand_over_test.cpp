@@ -157,6 +157,42 @@ TEST_P(FailedHandOver, EndsInTheUsualDrainIfTheHeirDoesNotAnswer) {
   EXPECT_EQ(closed.size(), 21U);
 }
 
+TEST_P(FailedHandOver, IsMendedByNamingAnotherHeir) {
+  auto& ada = enter("ada");
+  harness->hand_over_server(harness->add_server({}, GameType::of<LargerFarm>()));
+  harness->run_for(2s);
+  EXPECT_TRUE(ada.client().closing_time());
+  harness->hand_over_server(heir);
+  harness->run_for(1s);
+  harness->use_server(heir);
+  expect_to_play_on(ada, 1);
+  EXPECT_FALSE(ada.client().closing_time());
+}
+
+TEST_P(FailedHandOver, KeepsARoomThatLastsFromAnHeirThatWouldCloseIt) {
+  options.server.empty_rooms = EmptyRooms::sleep;
+  start(game);
+  enter("ada");
+  expect_to_stay(heir_with([](auto& other) { other.empty_rooms = EmptyRooms::run; }), "would not keep the room");
+}
+
+TEST_P(FailedHandOver, RecoversARoomThatStayedButNotOneThatMayHaveGone) {
+  options.server.recover = true;
+  start_both(game);
+  auto& ada = enter("ada");
+  run_until_frozen();
+  harness->set_server_link(dead_link());
+  EXPECT_EQ(pending.get().status, BackendStatus::not_moved);
+  harness->restart_server();
+  harness->run_for(3s);
+  expect_to_play_on(ada, 0);
+
+  run_until_frozen();
+  harness->restart_server();
+  harness->run_for(1s);
+  EXPECT_EQ(std::pair(harness->rooms().size(), harness->saves().size()), std::pair(0UL, 1UL));
+}
+
 TEST(HandOverOfAGameWithoutSave, DrainsAndSaysWhy) {
   const Script script;
   std::vector<std::string> causes;

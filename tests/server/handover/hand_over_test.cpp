@@ -239,7 +239,7 @@ TEST_P(HandOver, KeepsItsFirstAudienceForThatRoomAloneEvenThroughACrashOfTheHeir
   EXPECT_THAT(farm().log, ElementsAre("+ada", "word 1", "undone", "word 2", "+bo"));
 }
 
-TEST_P(HandOver, LeavesNeitherACheckpointNorASleepingImageBehind) {
+TEST_P(HandOver, LeavesNothingToWakeOrRecoverFromAndIsRememberedAfterARestart) {
   options.server.recover = true;
   options.server.empty_rooms = EmptyRooms::sleep;
   start_both(game);
@@ -253,8 +253,45 @@ TEST_P(HandOver, LeavesNeitherACheckpointNorASleepingImageBehind) {
   harness->run_for(1s);
   EXPECT_THAT(harness->rooms(), IsEmpty());
   EXPECT_THAT(harness->sleeping_rooms(), IsEmpty());
+  EXPECT_EQ(harness->saves().size(), 1U) << "its last sleep is kept";
+  EXPECT_EQ(harness->open_room("home").get().address, giver) << "its name opens no second room";
   harness->use_server(giver);
   expect_to_play_on(ada, 1);
+}
+
+TEST_P(HandOver, LetsAWorldThatSleptElsewhereBeBroughtBackByHand) {
+  options.server.empty_rooms = EmptyRooms::sleep;
+  start_both(game);
+  auto& ada = enter("ada");
+  move();
+  expect_to_play_on(ada, 1);
+  harness->stop_server();
+  const auto asleep = harness->sleeping_rooms();
+  harness->use_server(heir);
+  harness->restart_server();
+  harness->sleeping_rooms() = asleep;
+  enter("ada");
+  EXPECT_THAT(farm().log, Contains("word 1"));
+}
+
+TEST_P(HandOver, ForgetsWhereARoomWentOnceThatServerLeaves) {
+  auto& ada = enter("ada");
+  move();
+  expect_to_play_on(ada, 1);
+  ada.client().leave();
+  harness->run_for(1s);
+  harness->hand_over_server(heir);
+  harness->run_for(1s);
+  harness->use_server(heir);
+  harness->restart_server();
+  EXPECT_EQ(harness->open_room("home").get().status, BackendStatus::done);
+}
+
+TEST_P(HandOver, TellsAPlayerWhoseAddressChangesWhileTheRoomIsStopped) {
+  auto& ada = enter("ada");
+  run_until_frozen();
+  ada.change_address();
+  EXPECT_TRUE(harness->run_until([&] { return ada.client().stats().hand_overs == 1; }, 1s));
 }
 
 // It counts the steps of all its copies.
@@ -269,6 +306,16 @@ class FickleFarm final : public Farm {
   }
 };
 
+// Each step reaps one more of its plants for good.
+class ReapedFarm final : public Farm {
+ public:
+  using Farm::Farm;
+
+  void publish(Scene& scene) const override {
+    for (auto index = static_cast<std::uint32_t>(steps); index < 200; ++index) scene.add(0, {index});
+  }
+};
+
 struct SnapshotHandOver : HandOverFixture {};
 INSTANTIATE_TEST_SUITE_P(InItsMode, SnapshotHandOver, ::testing::Values(Mode::snapshot), name_of_mode);
 
@@ -278,6 +325,18 @@ TEST_P(SnapshotHandOver, SendsTheWholeStateOfAGameThatIsNotDeterministic) {
   move();
   expect_to_play_on(ada, 1);
   EXPECT_THAT(logged, Contains("room handed over with its whole state"));
+}
+
+TEST_P(SnapshotHandOver, LeavesNoEntityOnTheScreenThatWentDuringTheMove) {
+  start_both(GameType::of<ReapedFarm>());
+  std::size_t shown = 0;
+  auto player = with_token({.player = "ada", .room = "home"}, Link::wifi());
+  player.on_frame = [&](Client&, const Frame& frame, TimePoint) { shown = frame.entities().size(); };
+  join_and_play(*harness, player);
+  move();
+  EXPECT_GT(shown, 0U);
+  harness->run_for(4s);
+  EXPECT_EQ(shown, 0U);
 }
 
 TEST_P(SnapshotHandOver, ShowsAWorldThatIsOverTheBudgetWithoutAGap) {

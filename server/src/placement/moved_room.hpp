@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <tactus/time.hpp>
+
+namespace tactus {
+
+// Of a server that rooms go to.
+struct HeirAddress {
+  std::string for_backend;
+  std::string for_clients;  // as in a Redirect
+  std::string peer;         // as PeerLink::peer gives it
+};
+
+// What a giver remembers of a room, so that its name opens no second one.
+struct MovedRoom {
+  // As long as a token lasts, unless its maker says otherwise.
+  static constexpr Duration memory = std::chrono::hours{1};
+
+  std::string room;
+  std::string match_id;
+  std::int64_t tick = 0;  // its last here
+  HeirAddress heir;
+  Duration age{};
+};
+
+// For the data folder. While that holds a room as moved, no server goes on from what else it has of the match.
+struct MoveNote {
+  std::string room;
+  std::optional<MovedRoom> move;  // none if the room has stayed, or is to be forgotten
+  std::uint64_t serial = 0;       // comes back once it is stored
+};
+
+}  // namespace tactus
