@@ -192,6 +192,7 @@ TEST_P(HandOver, EmptiesAServerWhoseMatchesNeverHearOfItsDrain) {
   options.server.room_size = 1;
   start_both(game);
   std::vector<HarnessPlayer*> players;
+  players.reserve(20);
   for (int count = 0; count < 20; ++count) players.push_back(&enter("player " + std::to_string(count), ""));
   enter("ada", "over");
   order("end", "over");
