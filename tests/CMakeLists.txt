@@ -73,11 +73,11 @@ tactus_tests(client
   client-sdk/input/lead_estimator_test.cpp
   client-sdk/offline/offline_test.cpp
   client-sdk/pacer/pacer_test.cpp
-  client-sdk/render/rendering_test.cpp
+  client-sdk/render/frame_changes_test.cpp client-sdk/render/rendering_test.cpp
   client-sdk/rollback/correction_test.cpp client-sdk/rollback/rollback_budget_test.cpp
   client-sdk/rollback/rollback_test.cpp
   client-sdk/session/resume_test.cpp
-  client-sdk/snapshot/prediction_test.cpp
+  client-sdk/snapshot/predicted_spawn_test.cpp client-sdk/snapshot/prediction_test.cpp
   client-sdk/timing/jitter_buffer_test.cpp)
 
 tactus_tests(tools cli/fleet/fleet_member_test.cpp cli/platform/crash_report_test.cpp harness/link_test.cpp)

@@ -111,6 +111,16 @@ void SceneBuilder::copy_entity(const Scene& from, std::size_t place, Scene& to, 
   }
 }
 
+const Entity& SceneBuilder::insert_in_order(Scene& scene, const Entity& of_another) {
+  const auto& from = *of_another.scene_;
+  copy_entity(from, static_cast<std::size_t>(&of_another - from.entities_.data()), scene, of_another.id);
+  auto& entities = scene.entities_;
+  const auto copy = entities.back();
+  entities.pop_back();
+  const auto place = std::ranges::lower_bound(entities, copy.id.index, {}, [](auto& one) { return one.id.index; });
+  return place != entities.end() && place->id.index == copy.id.index ? *place = copy : *entities.insert(place, copy);
+}
+
 RecordWriter Scene::edit_room() { return edit(room_); }
 
 RecordWriter Scene::edit_player(PlayerId id) {

@@ -25,6 +25,14 @@ class SceneBuilder {
 
   // Adds an entity of one scene to another of the same schema, with its traits and those who are shown it.
   static void copy_entity(const Scene& from, std::size_t place, Scene& to, EntityId id);
+  // For a scene whose entities are in order of index. The copy replaces one with its index. After either, only `clear`
+  // can drop entities.
+  static const Entity& insert_in_order(Scene& scene, const Entity& of_another);
+  static void erase(Scene& scene, const Entity& entity) {
+    scene.entities_.erase(scene.entities_.begin() + (&entity - scene.entities_.data()));
+  }
+
+  [[nodiscard]] static std::span<const Field> fields(const Record& record) noexcept { return record.fields_; }
   // A record's numbers by field, unchecked.
   [[nodiscard]] static const double* cells(const Record& record) noexcept {
     return record.scene_->cells_.data() + record.first_cell_;

@@ -103,8 +103,9 @@ void Panel::draw(Canvas& canvas, const Readings& readings) {
   top.at.y += row_height;
 
   Column bottom{canvas, {left + padding, height - padding - 4 * row_height}};
-  const bool rolls_back = network != nullptr && (network->rollback_depth > 0ms || network->mispredictions > 0);
-  if (network != nullptr) bottom.at.y -= graph_height + (rolls_back ? 9 : 6) * row_height;
+  const bool rolls_back = network != nullptr && (network->rollback_depth > 0ms || network->resimulated_steps > 0);
+  const bool mispredicts = network != nullptr && !rolls_back && network->mispredictions > 0;
+  if (network != nullptr) bottom.at.y -= graph_height + (rolls_back ? 9 : mispredicts ? 8 : 6) * row_height;
   draw_players(top, readings, bottom.at.y);
 
   if (network != nullptr) {
@@ -118,7 +119,12 @@ void Panel::draw(Canvas& canvas, const Readings& readings) {
     if (rolls_back) {
       bottom.write(fmt::format("rollback     {:.0f} ms", samples_.back().rollback_depth), palette::rollback);
       bottom.write(fmt::format("steps again  {}", network->resimulated_steps), palette::rollback.faded(0.5));
-      bottom.write(fmt::format("mispredicted {}", network->mispredictions), palette::ink);
+    }
+    if (rolls_back || mispredicts) bottom.write(fmt::format("mispredicted {}", network->mispredictions), palette::ink);
+    if (mispredicts) {
+      bottom.write(
+          fmt::format("off by       {:.2f}, most {:.2f}", network->misprediction_size, network->max_misprediction_size),
+          palette::dim);
     }
     draw_graph(canvas, bottom.at, {width - left - 2 * padding, graph_height});
     bottom.at.y += graph_height + row_height;

@@ -125,13 +125,26 @@ class Options(unittest.TestCase):
         self.assertAlmostEqual(claims.pop("exp"), time.time() + 600, delta=60)
         self.assertEqual(claims, {"sub": "ada", "room": "final", "match": {"map": "dune"}})
 
+    def test_schema_prints_what_a_game_declares(self):
+        schema = json.loads(tactus("schema", "--game", "arena").stdout)
+        self.assertEqual([schema[key] for key in ("version", "game", "game_version", "max_rewind_seconds")],
+                         [1, "arena", "1", 0.5])
+        self.assertEqual(schema["buttons"], [{"name": "fire"}])
+        self.assertEqual([kind["name"] for kind in schema["kinds"]], ["fighter", "pillar"])
+        self.assertEqual(schema["kinds"][0]["fields"][2:], [
+            {"name": "radius", "type": "scalar", "min": 0, "max": 4, "precision": 0.01},
+            {"name": "heading", "type": "angle", "steps": 4096},
+            {"name": "health", "type": "integer", "min": 0, "max": 3}])
+        self.assertEqual(schema["player"][0]["max"], 2**32 - 1)
+        self.assertIn("arena", tactus("schema", "--game", "arenna").stderr)
+
     def test_the_manual_has_every_option_with_the_default_that_the_help_gives(self):
         sections = re.split(r"^## (.*)\n", (ROOT / "docs/options.md").read_text(), flags=re.MULTILINE)
         tables = {title: dict(re.findall(r"^\| `(--[a-z-]+)` \| (.*?) ?\|", text, re.MULTILINE))
                   for title, text in zip(sections[1::2], sections[2::2])}
         for command, documented in [("serve", tables["serve"]), ("demo", tables["serve"] | tables["demo"]),
                                     ("bots", tables["bots"]), ("token", tables["keygen and token"]),
-                                    *((name, tables[name]) for name in ("check", "replay", "diff", "health"))]:
+                                    *((name, tables[name]) for name in ("check", "replay", "diff", "schema", "health"))]:
             lines = re.findall(r"^  --.*", tactus(command, "--help").stdout, re.MULTILINE)
             self.assertGreater(len(lines), 1)
             for line in lines:

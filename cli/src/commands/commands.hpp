@@ -15,6 +15,7 @@ namespace tactus {
 [[nodiscard]] Subcommand replay_command(const std::vector<GameType>& games);
 [[nodiscard]] Subcommand check_command(const std::vector<GameType>& games);
 [[nodiscard]] Subcommand diff_command(const std::vector<GameType>& games);
+[[nodiscard]] Subcommand schema_command(const std::vector<GameType>& games);
 [[nodiscard]] Subcommand token_command();
 [[nodiscard]] Subcommand splice_command();
 [[nodiscard]] Subcommand keygen_command();

@@ -4,6 +4,13 @@
 
 namespace tactus {
 
+Option GameFlags::game_option() {
+  std::vector<std::string> names;
+  for (const auto& game : *games_) names.push_back(game.name);
+  return {"game", "NAME", names.front(), "The game: " + list_names(*games_, &GameType::name),
+          take_choice(name_, names)};
+}
+
 std::vector<Option> GameFlags::options() {
   const auto take_setting = [this](const std::string& text) {
     const auto equals = text.find('=');
@@ -20,11 +27,8 @@ std::vector<Option> GameFlags::options() {
     }
     values.insert_or_assign(key, text.substr(equals + 1));
   };
-  std::vector<std::string> names;
-  for (const auto& game : *games_) names.push_back(game.name);
-  return {
-      {"game", "NAME", names.front(), "The game: " + list_names(*games_, &GameType::name), take_choice(name_, names)},
-      {"set", "KEY=VALUE", "", "An option of the game; may be repeated", take_setting, Option::Arity::many}};
+  return {game_option(),
+          {"set", "KEY=VALUE", "", "An option of the game; may be repeated", take_setting, Option::Arity::many}};
 }
 
 std::string GameFlags::help() const {

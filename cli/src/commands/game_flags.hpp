@@ -13,6 +13,7 @@ class GameFlags {
 
   // They store into this object.
   [[nodiscard]] std::vector<Option> options();
+  [[nodiscard]] Option game_option();
   // Lists what `--set` takes.
   [[nodiscard]] std::string help() const;
 

@@ -16,9 +16,9 @@ int run(const std::vector<GameType>& games, int argc, const char* const* argv) {
   };
   try {
     if (games.empty()) throw std::invalid_argument{"tactus::run needs at least one game"};
-    const std::vector commands{serve_command(games), bots_command(games), demo_command(games), replay_command(games),
-                               check_command(games), token_command(),     keygen_command(),    health_command(),
-                               diff_command(games),  splice_command()};
+    const std::vector commands{serve_command(games), bots_command(games), demo_command(games),  replay_command(games),
+                               check_command(games), token_command(),     keygen_command(),     health_command(),
+                               diff_command(games),  splice_command(),    schema_command(games)};
     auto version = fmt::format("tactus {} (protocol {})", TACTUS_VERSION, protocol_version);
     for (const auto& game : games) version += fmt::format("\n{} {}", game.name, game.version);
     const auto* command = read_command_line(commands, version, argc, argv);

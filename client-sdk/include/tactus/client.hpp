@@ -103,7 +103,7 @@ struct ClientStats {
 
   // With rollback: how far the latest frame was past the verified tick.
   Duration rollback_depth{};
-  std::uint64_t mispredictions = 0;     // times that the server's frame differed from the one predicted
+  std::uint64_t mispredictions = 0;     // times that the server's frame or snapshot differed from the one predicted
   std::uint64_t resimulated_steps = 0;  // of ticks that had been predicted before
   std::uint64_t prediction_errors = 0;  // times that the game threw in a prediction, which then rests for a while
 
@@ -115,6 +115,11 @@ struct ClientStats {
   std::uint64_t stale_presses = 0;  // dropped under the schema's max_press_age
   std::uint64_t recoveries = 0;     // times that the match has gone on after a crash of its server
   std::uint64_t hand_overs = 0;     // times that it has moved to another server
+
+  // In snapshot mode, the most by which a predicted scalar was off, in its own units: in the latest of the
+  // `mispredictions`, and in any.
+  double misprediction_size = 0;
+  double max_misprediction_size = 0;
 };
 
 enum class SendResult : std::uint8_t {

@@ -9,9 +9,24 @@
 
 namespace tactus {
 
+class ChangeTracker;
+
 struct Event {
   std::int64_t tick = 0;
   std::string_view data;
+};
+
+// What a game's `predict` has played, such as a muzzle flash.
+struct Effect {
+  std::string_view name;
+  std::int64_t number = 0;
+  std::string_view data;
+};
+
+// An entity that has gone from the frames.
+struct Despawned {
+  EntityId id;
+  std::size_t kind = 0;
 };
 
 // What to draw for one present time. It and all that it refers to last until the client's next `frame`.
@@ -26,6 +41,12 @@ class Frame {
   // The first entity that this client's player owns, or null.
   [[nodiscard]] const Entity* own_entity() const noexcept { return own_entity_; }
 
+  // What differs from the last frame that was asked for any of the three, in order of index. In the first, every entity
+  // has spawned. One that has changed has another owner, count of teleports, or value in a field.
+  [[nodiscard]] std::span<const Entity* const> spawned() const;
+  [[nodiscard]] std::span<const Entity* const> changed() const;
+  [[nodiscard]] std::span<const Despawned> despawned() const;
+
   // Those whose tick the render time has reached. Each is in one frame only; when the client closes, all that are left.
   [[nodiscard]] std::span<const Event> events() const noexcept { return events_; }
 
@@ -33,6 +54,9 @@ class Frame {
   // An event that was not predicted is confirmed in the frame that shows it.
   [[nodiscard]] std::span<const Event> confirmed_events() const noexcept { return confirmed_events_; }
   [[nodiscard]] std::span<const Event> cancelled_events() const noexcept { return cancelled_events_; }
+
+  // Those that `predict` has played for the first time. Each is in one frame only.
+  [[nodiscard]] std::span<const Effect> effects() const noexcept { return effects_; }
 
   // The game time that is shown. It goes back only when the server recovers from a crash, which ClientStats counts.
   [[nodiscard]] double render_tick() const noexcept { return render_tick_; }
@@ -51,6 +75,7 @@ class Frame {
   [[nodiscard]] double speed() const noexcept { return speed_; }
 
  private:
+  friend class ChangeTracker;
   friend class View;
   explicit Frame(const Scene& scene) noexcept : scene_{&scene} {}
 
@@ -65,6 +90,8 @@ class Frame {
   std::int64_t newest_tick_ = 0;
   Duration delay_{};
   double speed_ = 1;
+  std::span<const Effect> effects_;
+  ChangeTracker* changes_ = nullptr;
 };
 
 }  // namespace tactus

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "input/input_codec.hpp"
+#include "input/press_receipts.hpp"
 
 namespace tactus {
 
@@ -18,6 +19,20 @@ struct InputForecast {
     for (std::size_t button = 0; button < format.button_count(); ++button) {
       const auto presses = static_cast<std::uint16_t>(state.presses[button] - before.presses[button]);
       input.presses[button] = static_cast<std::uint8_t>(std::min<int>(presses, UINT8_MAX));
+    }
+    return input;
+  }
+
+  // For the tick after one of the server's scenes. It also has the presses that came too late for that scene, with the
+  // axes of the first, as the server will give them.
+  [[nodiscard]] PlayerInput input_after_scene(PlayerId player, std::int64_t scene_tick) const noexcept {
+    auto input = input_for(player, scene_tick + 1);
+    if (receipts == nullptr) return input;
+    const auto [received, next_press] = receipts->at(scene_tick);
+    for (std::size_t button = 0; button < format.button_count(); ++button) {
+      const auto late = presses_owed(state_at(scene_tick).presses[button], received[button]);
+      input.presses[button] = static_cast<std::uint8_t>(std::min(input.presses[button] + late, UINT8_MAX));
+      if (late > 0 && next_press != nullptr) input.axes = format.axis_values(*next_press);
     }
     return input;
   }
@@ -43,6 +58,7 @@ struct InputForecast {
   double reached = 0;
   double hertz = 0;
   std::int64_t stamp = 0;  // of the latest packet
+  const PressReceipts* receipts = nullptr;
 };
 
 }  // namespace tactus

@@ -45,6 +45,7 @@ void InputSender::take(PacketNumber packet, TimePoint now, std::int64_t skipped,
     block_.counted.set(button);
     pressed_in_[button] = packet;
   }
+  if (state.presses != state_.presses) receipts_.add(packet, state);
   // After the server has lost time, the stamp goes back. The present state then replaces what was said of the future.
   if (state != state_ || stamp < block_.stamp) note_change({stamp, state}, packet);
   state_ = state;
@@ -93,7 +94,7 @@ InputForecast InputSender::forecast(TimePoint now, std::int64_t skipped, const C
   auto current = controls.state(format_, has_new_press(controls));
   current.view_lag = state_.view_lag;
   const auto reached = local_slot(now) + lead_ - static_cast<double>(skipped);
-  return {format_, history_, current, now, reached, hertz_, block_.stamp};
+  return {format_, history_, current, now, reached, hertz_, block_.stamp, &receipts_};
 }
 
 void InputSender::note_change(const InputChange& change, PacketNumber packet) {
@@ -130,6 +131,7 @@ void InputSender::on_acked(PacketNumber packet) noexcept {
   const auto index = sent_.partition_point([&](const Sent& sent) { return sent.packet < packet; });
   if (index == sent_.size() || sent_[index].packet != packet) return;  // it carried no input
 
+  receipts_.on_acked(packet);
   for (; !unacknowledged_.empty() && unacknowledged_.front().first_packet <= packet; unacknowledged_.pop_front())
     block_.changes.pop_front();
   for (std::size_t button = 0; button < format_.button_count(); ++button) {

@@ -29,6 +29,8 @@ class InputSender {
   [[nodiscard]] InputForecast forecast(TimePoint now, std::int64_t skipped, const Controls& controls) const noexcept;
 
   void on_acked(PacketNumber packet) noexcept;
+  // After a datagram's acknowledgements, with the newest of them, and the first tick whose step had that.
+  void on_datagram(PacketNumber named, std::int64_t tick) noexcept { receipts_.on_datagram(named, tick); }
   // The server's report of how many ticks early this packet's input came. Returns how long the packet took, give or
   // take a constant.
   [[nodiscard]] std::optional<Duration> on_margin(PacketNumber packet, double margin_ticks, std::int64_t skipped);
@@ -76,6 +78,7 @@ class InputSender {
   Ring<Unacknowledged> unacknowledged_;
   InputState state_;
   Ring<InputChange> history_;  // acknowledged or not, for prediction
+  PressReceipts receipts_{state_};
   std::optional<std::int64_t> press_stamp_;
   std::array<PacketNumber, max_buttons> pressed_in_{};  // the first packet with each counter's present value
 };

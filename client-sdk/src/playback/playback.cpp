@@ -3,6 +3,7 @@
 #include <tactus/playback.hpp>
 
 #include "recording/replayer.hpp"
+#include "render/change_tracker.hpp"
 #include "render/simulated_scenes.hpp"
 #include "render/view.hpp"
 
@@ -60,6 +61,7 @@ struct Playback::State {
   Seating setup;
   Match match;
   Ending ending;
+  ChangeTracker changes;
   // Of all since the last seek.
   std::optional<RecordedScenes> scenes;
   std::optional<View> view;
@@ -79,7 +81,7 @@ const Frame& Playback::frame(double tick) {
   if (!state.view || jump < 0 || jump > state.setup.tick_rate.hertz()) state.seek(std::llround(std::floor(tick)));
 
   state.scenes->run_to(tick, state.view->events());
-  return state.view->frame_at(*state.scenes, tick);
+  return state.changes.follow(state.view->frame_at(*state.scenes, tick));
 }
 
 std::int64_t Playback::first_tick() const noexcept { return state_->setup.tick; }

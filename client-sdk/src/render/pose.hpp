@@ -5,6 +5,8 @@
 
 #include <tactus/scene.hpp>
 
+#include "scene_builder.hpp"
+
 namespace tactus {
 
 // An entity's scalars, angles and rotations as plain numbers, or the difference between two such.
@@ -14,6 +16,7 @@ using Pose = std::array<double, max_fields>;
 class PoseSpace {
  public:
   explicit PoseSpace(std::span<const Field> fields) noexcept : fields_{fields} {}
+  [[nodiscard]] static PoseSpace of(const Record& record) noexcept { return PoseSpace{SceneBuilder::fields(record)}; }
 
   // How many of a pose's numbers this kind uses. The rest are 0.
   [[nodiscard]] std::size_t size() const noexcept;

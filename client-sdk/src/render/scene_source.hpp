@@ -81,7 +81,11 @@ class SceneSource {
   // has fallen too far behind.
   [[nodiscard]] virtual bool advance(Duration /*elapsed*/, bool /*last*/) { return true; }
   // Moves on what the player's own inputs move, in the frame that the view has just made with this interpolator.
-  virtual void predict(const Frame& /*frame*/, SceneInterpolator& /*shown*/, const FrameMoment& /*moment*/) {}
+  // Returns that frame's effects.
+  virtual std::span<const Effect> predict(const Frame& /*frame*/, SceneInterpolator& /*shown*/,
+                                          const FrameMoment& /*moment*/) {
+    return {};
+  }
 
   // What `Client` tells the game.
 

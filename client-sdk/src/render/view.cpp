@@ -48,6 +48,18 @@ const Frame& View::frame(SceneSource& source, const FrameMoment& moment, bool la
   return with_events_until(last ? forever : static_cast<double>(source.scenes_around(frame_.render_tick_).from));
 }
 
+void View::predict(SceneSource& source, const FrameMoment& moment) {
+  try {
+    frame_.effects_ = source.predict(frame_, interpolator_, moment);
+  } catch (...) {
+    find_own_entity();
+    throw;
+  }
+  if (interpolator_.is_rearranged()) find_own_entity();
+}
+
+void View::find_own_entity() noexcept { frame_.own_entity_ = interpolator_.scene().entity_of(seating_->player); }
+
 // The last picture stays until it has caught up, so that the player sees one jump and no fast-forward. The ticks of one
 // packet come all at once, and are no such lag.
 bool View::is_far_behind(const SceneSource& source) noexcept {
@@ -82,6 +94,7 @@ void View::follow_tempo(const SceneSource& source) noexcept {
 
 const Frame& View::with_events_until(double tick) {
   const auto& [shown, confirmed, cancelled] = events_.take_until(tick);
+  frame_.effects_ = {};
   frame_.events_ = shown;
   frame_.confirmed_events_ = confirmed;
   frame_.cancelled_events_ = cancelled;
@@ -92,7 +105,7 @@ void View::show(SceneSource& source, double tick, double overshoot) {
   source.interpolate(tick, overshoot, interpolator_);
   has_shown_ = true;
   frame_.render_tick_ = tick;
-  frame_.own_entity_ = interpolator_.scene().entity_of(seating_->player);
+  find_own_entity();
 }
 
 }  // namespace tactus

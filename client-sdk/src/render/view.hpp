@@ -28,6 +28,8 @@ class View {
 
   // With `last`, every waiting event is due.
   const Frame& frame(SceneSource& source, const FrameMoment& moment, bool last);
+  // Has the source change that frame by what the player's own inputs will do.
+  void predict(SceneSource& source, const FrameMoment& moment);
   // For a room that has closed: its final scene, and every waiting event.
   const Frame& final_frame(SceneSource& source);
   // For a caller that keeps time itself.
@@ -37,12 +39,11 @@ class View {
 
   // The share of its tick rate that the server keeps up.
   [[nodiscard]] double server_speed() const noexcept { return jitter_buffer_ ? jitter_buffer_->speed() : 1; }
-  // For prediction to change the latest frame's scene.
-  [[nodiscard]] SceneInterpolator& shown() noexcept { return interpolator_; }
 
  private:
   [[nodiscard]] bool is_far_behind(const SceneSource& source) noexcept;
   void show(SceneSource& source, double tick, double overshoot);
+  void find_own_entity() noexcept;
   void follow_tempo(const SceneSource& source) noexcept;
   const Frame& with_events_until(double tick);
 

@@ -68,7 +68,7 @@ void CorrectionFader::end(const PackedScene* corrected) {
   for (const auto& entity : after_.scene().entities()) {
     const auto identity = identity_of(entity);
     for (; earlier != errors_.list.end() && earlier->identity < identity; ++earlier) keep(*earlier);
-    const auto space = poses_of(entity);
+    const auto space = PoseSpace::of(entity);
     auto offset = space.difference(space.read(entity), space.read(*was++));
     if (earlier != errors_.list.end() && earlier->identity == identity)
       std::ranges::transform(errors_.offset_of(*earlier++), offset, offset.begin(), std::plus{});
@@ -83,13 +83,11 @@ void CorrectionFader::apply(SceneInterpolator& frame, double elapsed_seconds) {
   const auto left = std::exp(-elapsed_seconds / time_constant_);
   for (auto& number : errors_.numbers) number *= left;
 
-  const auto entities = frame.scene().entities();
   merged_.clear();
   for (const auto& error : errors_.list) {
-    const auto entity = std::ranges::lower_bound(entities, error.identity, {}, identity_of);
-    if (entity == entities.end() || identity_of(*entity) != error.identity || entity->teleports != error.teleports)
-      continue;
-    const auto space = poses_of(*entity);
+    const auto* entity = find_entity(frame.scene(), error.identity);
+    if (entity == nullptr || entity->teleports != error.teleports) continue;
+    const auto space = PoseSpace::of(*entity);
     Pose offset{};
     std::ranges::copy(errors_.offset_of(error), offset.begin());
     if (space.is_negligible(offset)) continue;

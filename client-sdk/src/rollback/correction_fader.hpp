@@ -3,6 +3,7 @@
 #include <tuple>
 #include <vector>
 
+#include "render/identity.hpp"
 #include "render/pose.hpp"
 #include "sim/scene_interpolator.hpp"
 #include "sim/simulation.hpp"
@@ -26,9 +27,6 @@ class CorrectionFader {
   void clear() noexcept { errors_.clear(); }
 
  private:
-  // An index, a generation and a kind.
-  using Identity = std::tuple<std::uint32_t, std::uint32_t, std::size_t>;
-
   struct Error {
     Identity identity;
     std::uint8_t teleports = 0;
@@ -51,12 +49,6 @@ class CorrectionFader {
     std::vector<double> numbers;
   };
 
-  [[nodiscard]] static Identity identity_of(const Entity& entity) noexcept {
-    return {entity.id.index, entity.id.generation, entity.kind};
-  }
-  [[nodiscard]] PoseSpace poses_of(const Entity& entity) const noexcept {
-    return PoseSpace{agreed_scene_.schema().kinds[entity.kind].fields};
-  }
   void find_changes(const PackedScene& corrected);
 
   double time_constant_;

@@ -26,7 +26,7 @@ const Frame& Client::frame(TimePoint present_time) { return frame(Pace{.present 
 
 const Frame& Client::frame(const Pace& pace) {
   const ClientLock lock{backend_->mutex};
-  return backend_->frame(pace);
+  return backend_->changes.follow(backend_->frame(pace));
 }
 
 void Client::poll() {

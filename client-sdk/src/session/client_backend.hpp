@@ -5,6 +5,7 @@
 #include <tactus/client.hpp>
 
 #include "platform/network_thread.hpp"
+#include "render/change_tracker.hpp"
 #include "render/scene_source.hpp"
 
 namespace tactus {
@@ -35,6 +36,7 @@ class ClientBackend {
   [[nodiscard]] virtual SceneSource* source() noexcept = 0;
 
   ClientMutex mutex;
+  ChangeTracker changes;
 };
 
 struct ClientAccess {

@@ -98,6 +98,9 @@ bool Session::read(Incoming& packet, TimePoint arrival) {
   if (body.refusal == Reason::moved) return read_redirect(in);
   if (body.refusal != Reason::none) ending_ = Ending{body.refusal};
   if (body.time) read_header(*body.time, packet);
+  // A state is sent as its step ends. Anything else may acknowledge what has come since.
+  if (seated_)
+    seated_->inputs.on_datagram(connection_.sent().just_named(), body.has_state ? body.time->tick : tick_ + 1);
   if (body.has_piece) {
     const auto piece = read_piece(in);
     return in.ok() && source() != nullptr && source()->read_piece(piece);
@@ -301,7 +304,7 @@ const Frame* Session::frame(TimePoint now, const Pace& pace, const Controls& con
   if (!playing()) return &frame;
 
   reporter_.add(frame, pace.dropped, *source());
-  if (!ending_) guard([&] { source()->predict(frame, view.shown(), moment); });
+  if (!ending_) guard([&] { view.predict(*source(), moment); });
   return &frame;
 }
 

@@ -8,6 +8,7 @@ void add_totals(ClientStats& stats, const ClientStats& earlier) noexcept {
        {&ClientStats::desyncs, &ClientStats::repairs, &ClientStats::mispredictions, &ClientStats::resimulated_steps,
         &ClientStats::prediction_errors, &ClientStats::stale_presses, &ClientStats::recoveries})
     stats.*total += earlier.*total;
+  stats.max_misprediction_size = std::max(stats.max_misprediction_size, earlier.max_misprediction_size);
   stats.server_lost += earlier.server_lost;
   stats.server_paused += earlier.server_paused;
 }

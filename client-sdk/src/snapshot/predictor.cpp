@@ -1,7 +1,6 @@
 #include "snapshot/predictor.hpp"
 
 #include <cmath>
-#include <stdexcept>
 
 namespace tactus {
 namespace {
@@ -14,36 +13,40 @@ constexpr double max_silence = 0.25;
 constexpr double max_smoothed_ticks = 4;
 constexpr double smoothing_ticks = 120;
 
+// A spawn or a count that a snapshot lacks may only be in a datagram that was lost. It gets this long to turn up.
+constexpr double news_grace_seconds = 0.1;
+// For a snapshot that has all the predicted entities. Under a tight budget there may be none.
+constexpr std::int64_t max_ticks_searched = 12;
+
 }  // namespace
 
 Predictor::Predictor(const Predict& predict, const Seating& seating, Duration ease)
-    : predict_{&predict}, seating_{&seating}, ease_seconds_{to_seconds(ease)}, interpolator_{seating.schema} {}
+    : seating_{&seating}, ease_seconds_{to_seconds(ease)}, replay_{predict, seating} {}
 
-void Predictor::apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment,
-                      const Tempo& tempo) {
+std::span<const Effect> Predictor::apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown,
+                                         const FrameMoment& moment, const Tempo& tempo) {
   const auto& [inputs, present, server_speed] = moment;
-  tempo_ = tempo;
+  const auto hertz = seating_->tick_rate.hertz();
   const auto elapsed = std::max(to_seconds(present - std::exchange(last_present_, present).value_or(present)), 0.0);
-  const auto elapsed_ticks = elapsed * seating_->tick_rate.hertz() * server_speed;
+  const auto elapsed_ticks = elapsed * hertz * server_speed;
   const auto now = follow_input(frame, moment, elapsed_ticks);
 
-  // A snapshot of several datagrams may have come without the one that matters here.
-  auto from = frame.newest_tick();
-  for (const auto& [key, tracked] : tracked_) {
-    if (tracked.guessed) from = std::min(from, replica.known_through(std::get<0>(key), frame.newest_tick()));
-  }
-  replica.interpolate(static_cast<double>(from), 0, interpolator_);
+  const auto from = replayed_from_ = tick_to_replay_from(replica, frame.newest_tick());
   const auto within_reach = [&](double tick) { return std::max(std::min(tick, furthest_), static_cast<double>(from)); };
-  replay(from, within_reach(now - elapsed_ticks), within_reach(now), inputs);
+  const Replay::Span span{from, within_reach(now - elapsed_ticks), within_reach(now)};
+  const auto& changes = replay_.run(replica, span, inputs, tempo, present);
 
-  const auto error_left = ease_seconds_ > 0 ? std::exp(-elapsed / ease_seconds_) : 0;
-  const auto entities = frame.scene().entities();
+  const Stage stage{shown,
+                    frame.render_tick(),
+                    (span.now - frame.render_tick()) / hertz,
+                    {elapsed, ease_seconds_ > 0 ? std::exp(-elapsed / ease_seconds_) : 0}};
+  for (const auto& [identity, change] : changes) tracked_.try_emplace(identity);
   for (auto entry = tracked_.begin(); entry != tracked_.end();) {
-    const auto [index, generation, kind] = entry->first;
-    const auto entity = std::ranges::lower_bound(entities, index, {}, [](const Entity& one) { return one.id.index; });
-    const bool in_frame = entity != entities.end() && entity->id == EntityId{index, generation} && entity->kind == kind;
-    entry = in_frame && show(entry->second, *entity, shown, error_left) ? std::next(entry) : tracked_.erase(entry);
+    const auto change = changes.find(entry->first);
+    const bool goes_on = show(entry->first, entry->second, change == changes.end() ? nullptr : &change->second, stage);
+    entry = goes_on ? std::next(entry) : tracked_.erase(entry);
   }
+  return replay_.effects();
 }
 
 double Predictor::follow_input(const Frame& frame, const FrameMoment& moment, double elapsed_ticks) noexcept {
@@ -59,71 +62,89 @@ double Predictor::follow_input(const Frame& frame, const FrameMoment& moment, do
   return moment_;
 }
 
-void Predictor::replay(std::int64_t from, double before, double now, const InputForecast& inputs) {
-  for (auto& [key, tracked] : tracked_) tracked.edited = nullptr;
-  const auto last = std::max<std::int64_t>(std::llround(std::ceil(now)), from + 1);
-  for (tick_ = from + 1; tick_ <= last; ++tick_) {
-    input_ = inputs.input_for(seating_->player, tick_);
-    (*predict_)(*this);
+// A snapshot of several datagrams may have come without those that matter here.
+std::int64_t Predictor::tick_to_replay_from(const Replica& replica, std::int64_t newest) const noexcept {
+  const auto grace = (news_grace_seconds + 1 / seating_->send_rate.hertz()) * seating_->tick_rate.hertz();
+  const auto is_overdue = [&](const auto& entry) {
+    const auto& [identity, tracked] = entry;
+    const EntityId id{std::get<0>(identity), std::get<1>(identity)};
+    return tracked.news_due && *tracked.news_due <= newest && !replica.has_news_of(id, *tracked.news_due);
+  };
+  if (static_cast<double>(newest - replayed_from_) <= grace && std::ranges::any_of(tracked_, is_overdue))
+    return replayed_from_;
 
-    const auto share_until = [&](double tick) { return std::clamp(tick - static_cast<double>(tick_ - 1), 0.0, 1.0); };
-    for (auto& [key, tracked] : tracked_) {
-      if (tracked.edited == nullptr) continue;
-      const auto space = space_of_kind(tracked.edited->kind);
-      const auto step = space.difference(tracked.stepped, space.read(*tracked.edited));
-      const bool at_once = std::exchange(tracked.teleported, false);
-      tracked.stepped = PoseSpace::moved(tracked.stepped, step);
-      tracked.before = PoseSpace::moved(tracked.before, step, at_once ? 1 : share_until(before));
-      tracked.now = PoseSpace::moved(tracked.now, step, at_once ? 1 : share_until(now));
-    }
+  // A tick at which one entity is known may be a gap in another's states.
+  const auto first_choice = all_known_through(replica, newest);
+  for (auto tick = first_choice; tick > first_choice - max_ticks_searched;) {
+    const auto known = all_known_through(replica, tick);
+    if (known == std::exchange(tick, known)) return tick;
   }
+  return first_choice;
 }
 
-Predictor::Tracked& Predictor::track(const Entity& entity) {
-  const auto all = scene().entities();
-  if (std::less{}(&entity, all.data()) || !std::less{}(&entity, all.data() + all.size())) {
-    throw std::invalid_argument{"a prediction can edit only the entities of its own scene, and not copies of them"};
+std::int64_t Predictor::all_known_through(const Replica& replica, std::int64_t tick) const noexcept {
+  auto known = tick;
+  for (const auto& [identity, tracked] : tracked_) {
+    if (tracked.was_ahead) known = std::min(known, replica.known_through(std::get<0>(identity), tick));
   }
-  auto& tracked = tracked_[{entity.id.index, entity.id.generation, entity.kind}];
-  if (std::exchange(tracked.edited, &entity) == nullptr) {
-    tracked.stepped = tracked.before = tracked.now = space_of_kind(entity.kind).read(entity);
+  return known;
+}
+
+bool Predictor::show(const Identity& identity, Tracked& tracked, const Replay::Change* change,
+                     const Stage& stage) const {
+  const auto* replayed = change != nullptr ? change->entity : find_entity(replay_.scene(), identity);
+  const auto* rendered = find_entity(stage.shown.scene(), identity);
+  tracked.news_due.reset();
+  if (change != nullptr) {
+    tracked.news_due = change->spawned_at ? change->spawned_at : change->counted_at;
+    tracked.lives_ahead = tracked.lives_ahead || change->spawned_at || replayed == nullptr;
   }
-  return tracked;
-}
 
-RecordWriter Predictor::edit(const Entity& entity) {
-  track(entity);
-  return interpolator_.edit(entity);
-}
-
-RecordWriter Predictor::teleport(const Entity& entity) {
-  track(entity).teleported = true;
-  interpolator_.set_teleports(entity, static_cast<std::uint8_t>(entity.teleports + 1));
-  return interpolator_.edit(entity);
-}
-
-bool Predictor::show(Tracked& tracked, const Entity& entity, SceneInterpolator& shown, double error_left) const {
-  const auto space = space_of_kind(entity.kind);
-  const bool predicted = tracked.edited != nullptr;
-  const auto interpolated = space.read(entity);
-  const auto& pose = predicted ? tracked.now : interpolated;
-  const auto teleports = predicted ? tracked.edited->teleports : entity.teleports;
-
-  // The error is whatever keeps the entity where the last frame's account had it. Two replays are compared at that
-  // frame's moment; a replay and an interpolation, as they stand.
-  const auto old_account = PoseSpace::moved(tracked.guessed.value_or(interpolated), tracked.error);
-  const auto& new_account = predicted && tracked.guessed ? tracked.before : pose;
-  const bool jumped = teleports != tracked.teleports.value_or(entity.teleports);
-  tracked.error = PoseSpace::moved({}, space.difference(new_account, old_account), jumped ? 0 : error_left);
-  tracked.guessed = predicted ? std::optional{pose} : std::nullopt;
-  tracked.teleports = teleports;
-
-  const auto out = shown.edit(entity);
-  space.write(PoseSpace::moved(pose, tracked.error), out);
-  if (!predicted) return !space.is_negligible(tracked.error);
-  space.copy_exact_fields(*tracked.edited, out);
-  shown.set_teleports(entity, teleports);
+  if (tracked.lives_ahead && replayed == nullptr) return hide(tracked, rendered, change != nullptr, stage);
+  if (!tracked.lives_ahead && rendered == nullptr) return false;
+  tracked.gone_by.reset();
+  if (change == nullptr && rendered != nullptr) return ease_back(tracked, *rendered, stage);
+  show_ahead(tracked, *replayed, rendered, change, stage);
   return true;
+}
+
+// The render time has yet to go through the life that the player has seen already.
+bool Predictor::hide(Tracked& tracked, const Entity* rendered, bool is_in_replay, const Stage& stage) const {
+  const auto gone_by = is_in_replay ? std::nullopt : std::optional{tracked.gone_by.value_or(replayed_from_)};
+  tracked = {.lives_ahead = true, .gone_by = gone_by, .was_ahead = is_in_replay, .news_due = tracked.news_due};
+  if (rendered != nullptr) stage.shown.erase(*rendered);
+  return !gone_by || stage.render_tick < static_cast<double>(*gone_by);
+}
+
+void Predictor::show_ahead(Tracked& tracked, const Entity& replayed, const Entity* rendered,
+                           const Replay::Change* change, const Stage& stage) {
+  const auto space = PoseSpace::of(replayed);
+  const auto motion = change != nullptr
+                          ? PoseSmoother::Motion{change->before, change->now, replayed.teleports}
+                          : PoseSmoother::Motion{space.read(replayed), space.read(replayed), replayed.teleports};
+  tracked.rendered = rendered != nullptr ? std::optional{space.read(*rendered)} : std::nullopt;
+  if (!tracked.smoother.has_begun() && tracked.rendered && !tracked.lives_ahead) {
+    tracked.smoother.begin_at(PoseSpace::moved(*tracked.rendered, space.difference(motion.now, motion.before)),
+                              rendered->teleports);
+  }
+  const bool comes_forward = !std::exchange(tracked.was_ahead, true) || (change != nullptr && change->is_partial);
+  if (comes_forward && tracked.smoother.has_begun()) tracked.smoother.shift_in_time(stage.lead_seconds);
+
+  const auto& entity = rendered != nullptr ? *rendered : stage.shown.insert(replayed);
+  const auto out = stage.shown.edit(entity);
+  space.write(tracked.smoother.follow(space, motion, stage.fade), out);
+  space.copy_exact_fields(replayed, out);
+  stage.shown.set_teleports(entity, replayed.teleports);
+}
+
+bool Predictor::ease_back(Tracked& tracked, const Entity& rendered, const Stage& stage) {
+  const auto space = PoseSpace::of(rendered);
+  const auto now = space.read(rendered);
+  const auto before = std::exchange(tracked.rendered, now).value_or(now);
+  if (std::exchange(tracked.was_ahead, false)) tracked.smoother.shift_in_time(stage.lead_seconds);
+  const auto& pose = tracked.smoother.follow(space, {before, now, rendered.teleports}, stage.fade);
+  space.write(pose, stage.shown.edit(rendered));
+  return !space.is_negligible(space.difference(now, pose));
 }
 
 }  // namespace tactus

@@ -1,78 +1,69 @@
 #pragma once
 
-#include <functional>
 #include <map>
-#include <tuple>
 
 #include <tactus/frame.hpp>
-#include <tactus/prediction.hpp>
 
-#include "messages/seating.hpp"
-#include "render/pose.hpp"
 #include "render/scene_source.hpp"
-#include "snapshot/replica.hpp"
+#include "snapshot/pose_smoother.hpp"
+#include "snapshot/replay.hpp"
 
 namespace tactus {
 
 // Client-side prediction and reconciliation. It shows the entities that a game predicts at the tick which the player's
-// input is about to reach. Every frame replays the inputs since the newest snapshot. However that differs from the last
-// frame's replay, the entity carries on from where it was shown, and the difference fades.
-// NOLINTNEXTLINE(*-virtual-class-destructor): it is final
-class Predictor final : private Prediction {
+// input is about to reach. Every frame replays the inputs since the newest snapshot.
+class Predictor {
  public:
-  using Predict = std::function<void(Prediction&)>;
+  using Predict = Replay::Predict;
 
   // The function and the seating must outlive it.
   Predictor(const Predict& predict, const Seating& seating, Duration ease);
 
-  // Changes the frame that the view has just made. Lets the game's exceptions through.
-  void apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment,
-             const Tempo& tempo);
+  // Changes the frame that the view has just made, and returns its effects. Lets the game's exceptions through.
+  std::span<const Effect> apply(const Replica& replica, const Frame& frame, SceneInterpolator& shown,
+                                const FrameMoment& moment, const Tempo& tempo);
+
+  void fill(ClientStats& stats) const noexcept { replay_.fill(stats); }
 
  private:
   // An entity that is predicted, or that was and is still easing back among the rest.
   struct Tracked {
-    // Of this frame's replay: the entity there, and its pose after the latest step, at the last frame's moment and now.
-    const Entity* edited = nullptr;
-    bool teleported = false;  // in the latest step
-    Pose stepped{};
-    Pose before{};
-    Pose now{};
+    PoseSmoother smoother;
+    // It was spawned or despawned by a prediction, so it exists when a replay has it, whatever the render time.
+    bool lives_ahead = false;
+    std::optional<std::int64_t> gone_by;  // the first of the server's scenes since which it has been in no replay
 
-    // Of the last frame: what it predicted, what it added to that, and the teleports that it showed.
-    std::optional<Pose> guessed;
-    Pose error{};
-    std::optional<std::uint8_t> teleports;
+    // Of the last frame.
+    bool was_ahead = false;
+    std::optional<std::int64_t> news_due;  // the tick of its spawn, or of a change to one of its integers
+    std::optional<Pose> rendered;          // its pose at the render time
   };
-  // An index, a generation and a kind.
-  using Key = std::tuple<std::uint32_t, std::uint32_t, std::size_t>;
 
-  [[nodiscard]] const Scene& scene() const noexcept override { return interpolator_.scene(); }
-  [[nodiscard]] const PlayerInput& input() const noexcept override { return input_; }
-  [[nodiscard]] std::int64_t number() const noexcept override { return tick_; }
-  [[nodiscard]] double seconds() const noexcept override { return 1 / seating_->tick_rate.hertz() * tempo_.factor(); }
-  RecordWriter edit(const Entity& entity) override;
-  RecordWriter teleport(const Entity& entity) override;
+  // Of the frame that is being changed.
+  struct Stage {
+    SceneInterpolator& shown;
+    double render_tick = 0;
+    double lead_seconds = 0;  // of the predicted time, over the render time
+    PoseSmoother::Fade fade;
+  };
 
   [[nodiscard]] double follow_input(const Frame& frame, const FrameMoment& moment, double elapsed_ticks) noexcept;
-  void replay(std::int64_t from, double before, double now, const InputForecast& inputs);
-  // Leaves this share of the error. False once there is nothing left to ease.
-  bool show(Tracked& tracked, const Entity& entity, SceneInterpolator& shown, double error_left) const;
-  Tracked& track(const Entity& entity);
-  [[nodiscard]] PoseSpace space_of_kind(std::size_t kind) const noexcept {
-    return PoseSpace{seating_->schema.kinds[kind].fields};
-  }
+  [[nodiscard]] std::int64_t tick_to_replay_from(const Replica& replica, std::int64_t newest) const noexcept;
+  [[nodiscard]] std::int64_t all_known_through(const Replica& replica, std::int64_t tick) const noexcept;
+  // Each is false once the entity needs no more tracking. The change is null if the replay left it alone.
+  bool show(const Identity& identity, Tracked& tracked, const Replay::Change* change, const Stage& stage) const;
+  bool hide(Tracked& tracked, const Entity* rendered, bool is_in_replay, const Stage& stage) const;
+  static void show_ahead(Tracked& tracked, const Entity& replayed, const Entity* rendered, const Replay::Change* change,
+                         const Stage& stage);
+  static bool ease_back(Tracked& tracked, const Entity& rendered, const Stage& stage);
 
-  const Predict* predict_;
   const Seating* seating_;
   double ease_seconds_;
-  SceneInterpolator interpolator_;  // of the replay
-  PlayerInput input_;
-  Tempo tempo_;
-  std::int64_t tick_ = 0;
-  std::map<Key, Tracked> tracked_;
+  Replay replay_;
+  std::map<Identity, Tracked> tracked_;
   std::optional<TimePoint> last_present_;
   double moment_ = 0;  // the tick that the last frame was for
+  std::int64_t replayed_from_ = 0;
   std::int64_t newest_ = -1;
   double furthest_ = 0;  // that may be predicted until there is a newer snapshot
 };

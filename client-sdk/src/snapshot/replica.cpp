@@ -86,6 +86,16 @@ std::int64_t Replica::known_through(std::uint32_t index, std::int64_t newest) co
   return std::max(states.tick(*latest), newest - format_->history_ticks());
 }
 
+bool Replica::has_news_of(EntityId id, std::int64_t tick) const noexcept {
+  const auto at_index =
+      std::ranges::equal_range(lives_, make_key(Space::entity, id.index), {}, [](auto& life) { return life.id.key; });
+  return std::ranges::any_of(at_index, [&](const Life& life) {
+    const auto& states = life.states;
+    if (states.size() == 0 || life.generation != id.generation) return false;
+    return (life.end == never ? states.tick(states.size() - 1) : life.end) >= tick;
+  });
+}
+
 std::size_t Replica::lives_begun_at(std::int64_t tick) const noexcept {
   return static_cast<std::size_t>(std::ranges::count(lives_, tick, [](const Life& life) { return life.id.start; }));
 }

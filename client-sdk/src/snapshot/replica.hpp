@@ -46,6 +46,8 @@ class Replica {
 
   // The latest tick, up to `newest`, for which the state of the entity with this index is known and not merely old.
   [[nodiscard]] std::int64_t known_through(std::uint32_t index, std::int64_t newest) const noexcept;
+  // Whether it has been sent a state of this entity at that tick or later, or its end.
+  [[nodiscard]] bool has_news_of(EntityId id, std::int64_t tick) const noexcept;
 
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_; }
   [[nodiscard]] std::size_t lives_begun_at(std::int64_t tick) const noexcept;

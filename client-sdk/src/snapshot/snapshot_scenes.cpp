@@ -68,8 +68,12 @@ class SnapshotScenes final : public SceneSource {
     return tempo.has_value();
   }
 
-  void predict(const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment) override {
-    if (predictor_) predictor_->apply(replica_, frame, shown, moment, tempo_);
+  std::span<const Effect> predict(const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment) override {
+    return predictor_ ? predictor_->apply(replica_, frame, shown, moment, tempo_) : std::span<const Effect>{};
+  }
+
+  void fill(ClientStats& stats) const noexcept override {
+    if (predictor_) predictor_->fill(stats);
   }
 
   [[nodiscard]] bool allow_for_round_trip(Duration round_trip) noexcept override {

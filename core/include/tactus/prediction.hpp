@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
+#include <string_view>
 
 #include <tactus/input.hpp>
 #include <tactus/scene.hpp>
@@ -24,8 +26,26 @@ class Prediction {
   // The same for a move that is a jump, where the step raises the entity's `teleports`.
   virtual RecordWriter teleport(const Entity& entity) = 0;
 
+  // Both take effect as this call of `predict` ends. The entity then exists in frames for as long as it does in
+  // predictions. Give a spawn the id that `step` will, so that the server's entity takes its place.
+  RecordWriter spawn(std::size_t kind, EntityId id, const EntityTraits& traits = {}) {
+    return on_spawn(kind, id, traits);
+  }
+  void despawn(const Entity& entity) { on_despawn(entity); }
+
+  // Puts an effect in one frame, however often its tick is guessed. Its name and number are what make it the same
+  // effect, so number it by something that counts up in the scene, such as the shots that were fired.
+  void play(std::string_view name, std::int64_t number, std::string_view data = {}) { on_play(name, number, data); }
+
  protected:
   ~Prediction() = default;
+
+ private:
+  // A stand-in that a game's tests derive need not have these.
+  virtual RecordWriter on_spawn(std::size_t /*kind*/, EntityId /*id*/, const EntityTraits& /*traits*/) { refuse(); }
+  virtual void on_despawn(const Entity& /*entity*/) { refuse(); }
+  virtual void on_play(std::string_view /*name*/, std::int64_t /*number*/, std::string_view /*data*/) { refuse(); }
+  [[noreturn]] static void refuse() { throw std::logic_error{"this Prediction cannot spawn, despawn or play"}; }
 };
 
 }  // namespace tactus

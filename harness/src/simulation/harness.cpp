@@ -179,7 +179,13 @@ HarnessPlayer& Harness::join(PlayerOptions options) {
   if (!(wander >= 0 && slowest >= 0 && (wander + slowest == 0 || wander + slowest < options.display_hz))) {
     throw std::invalid_argument{"wander_hz and slowest_hz must be from 0 to below display_hz"};
   }
-  if (options.client.games.empty()) options.client.games = state_->world.games;
+  if (auto& client = options.client; client.games.empty()) {
+    client.games = state_->world.games;
+    // A game's own would come before the one that was asked for.
+    if (client.predict) {
+      for (auto& game : client.games) game.predict = nullptr;
+    }
+  }
   return *state_->players.emplace_back(std::make_unique<SimulatedPlayer>(state_->world, std::move(options)));
 }
 

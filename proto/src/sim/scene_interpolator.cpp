@@ -1,10 +1,16 @@
 #include "sim/scene_interpolator.hpp"
 
+#include <utility>
+
 #include "scene_builder.hpp"
 
 namespace tactus {
 
 void SceneInterpolator::begin() {
+  if (std::exchange(is_rearranged_, false)) {
+    SceneBuilder::clear(scene_);
+    versions_.clear();
+  }
   SceneBuilder::clear_all_but_entities(scene_);
   place_ = 0;
 }
@@ -60,6 +66,22 @@ RecordWriter SceneInterpolator::edit(const Entity& entity) { return SceneBuilder
 
 void SceneInterpolator::set_teleports(const Entity& entity, std::uint8_t teleports) noexcept {
   touch(entity).teleports = teleports;
+}
+
+const Entity& SceneInterpolator::insert(const Entity& entity) {
+  const auto& copy = SceneBuilder::insert_in_order(scene_, entity);
+  note_rearranged();
+  return copy;
+}
+
+void SceneInterpolator::erase(const Entity& entity) {
+  SceneBuilder::erase(scene_, entity);
+  note_rearranged();
+}
+
+void SceneInterpolator::note_rearranged() {
+  is_rearranged_ = true;
+  versions_.resize(scene_.entities().size());
 }
 
 Entity& SceneInterpolator::touch(const Entity& entity) noexcept {

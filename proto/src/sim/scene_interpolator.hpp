@@ -38,16 +38,22 @@ class SceneInterpolator {
   // Each changes one of that scene's entities, until the next is begun.
   RecordWriter edit(const Entity& entity);
   void set_teleports(const Entity& entity, std::uint8_t teleports) noexcept;
+  // Both move the other entities. The first copies one of another scene, in the place of any with its index.
+  const Entity& insert(const Entity& entity);
+  void erase(const Entity& entity);
+  [[nodiscard]] bool is_rearranged() const noexcept { return is_rearranged_; }
 
  private:
   RecordWriter add_entity(const PackedScene::Item& item, Words state, Version version);
   RecordWriter add_other(const PackedScene::Item& item, Words state);
   void drop_leftovers();
+  void note_rearranged();
   Entity& touch(const Entity& entity) noexcept;
 
   Scene scene_;
   std::vector<Version> versions_;                       // of each entity
   std::size_t place_ = 0;                               // the entities from here on are left over from the last scene
+  bool is_rearranged_ = false;                          // so the next scene cannot be written over it
   std::deque<std::array<char, max_name_bytes>> names_;  // a deque, so that growing moves none
 };
 

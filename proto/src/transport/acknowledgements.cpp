@@ -64,6 +64,7 @@ void SendLog::record(TimePoint now, std::size_t datagram_bytes, const ReceiveLog
 
 void SendLog::read(BitReader& in, TimePoint arrival, ReceiveLog& received) {
   just_acked_.clear();
+  just_named_ = -1;
   just_timed_.reset();
   if (!in.flag()) return;
   const auto newest = expand(in.bits(16), 16, next_ - 1);
@@ -80,6 +81,7 @@ void SendLog::read(BitReader& in, TimePoint arrival, ReceiveLog& received) {
     just_timed_ = Timed{sent->time, std::max(arrival - sent->time - hold_units * hold_unit, Duration{})};
     round_trip_.add(just_timed_->round_trip);
   }
+  just_named_ = newest;
   newest_acked_ = std::max(newest_acked_, newest);
   while (!sent_.empty() && (sent_.front().acked || oldest() < newest_acked_ - max_ack_span)) sent_.pop_front();
 }

@@ -87,6 +87,8 @@ class SendLog {
   void read(BitReader& in, TimePoint arrival, ReceiveLog& received);
   // The packets that the last `read` acknowledged for the first time, oldest first.
   [[nodiscard]] std::span<const PacketNumber> just_acked() const noexcept { return just_acked_; }
+  // The newest that it named. Unlike `newest_acked`, this goes back for a packet that was overtaken.
+  [[nodiscard]] PacketNumber just_named() const noexcept { return just_named_; }
   // The newest of those, if it was the one that the acknowledgement was timed by.
   struct Timed {
     TimePoint sent;
@@ -120,6 +122,7 @@ class SendLog {
   PacketNumber first_;
   PacketNumber next_;
   PacketNumber newest_acked_;
+  PacketNumber just_named_ = -1;
   std::int64_t acked_ = 0;
   std::int64_t acked_bytes_ = 0;
   std::optional<Timed> just_timed_;

@@ -179,7 +179,8 @@ void add_reports(Exposition& out, const Counters& counters) {
                 counters.client_round_trip);
   out.histogram("tactus_client_rollback_depth_seconds", "How far each client that rolls back has been predicting.",
                 counters.client_rollback_depth);
-  out.counter("tactus_client_mispredictions_total", "Input frames that differed from what a client had predicted.",
+  out.counter("tactus_client_mispredictions_total",
+              "Input frames and snapshots that differed from what a client had predicted.",
               number(counters.client_mispredictions));
   out.counter("tactus_client_resimulated_steps_total", "Steps that clients report having run again in rollbacks.",
               number(counters.client_resimulated_steps));

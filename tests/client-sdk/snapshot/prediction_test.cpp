@@ -169,6 +169,90 @@ TEST_F(Predicted, TakesInAnotherEntityAndLetsItGoWithoutAJump) {
   EXPECT_LT(largest_move(&Seen::ball), 1.5 * 6 / 120);
 }
 
+TEST_F(Predicted, KeepsARollingBallNearItsSpeedAsItIsTakenInAndLetGo) {
+  script.step = [this](Tick& tick) { ball += 10 * tick.seconds(); };
+  const auto predict_ball_if = [this](bool (*is_near)(const Prediction&, double)) {
+    game.predict = [is_near](Prediction& step) {
+      const auto& rolling = step.scene().entities()[1];
+      if (is_near(step, rolling.number(position)))
+        step.edit(rolling).set(position, rolling.number(position) + 10 * step.seconds());
+    };
+  };
+  const auto expect_steady_while_holding_jump = [this](const Link& link) {
+    ball = 0;
+    auto& client = play(link);
+    for (int turn = 0; turn < 8; ++turn) {
+      client.set_input({.buttons = turn % 2 == 0 ? 2U : 0U});
+      harness->run_for(turn < 4 ? 1s : 150ms);
+    }
+    harness->run_for(2s);
+    for (std::size_t index = 1; index < seen.size(); ++index) {
+      const auto speed = (seen[index].ball - seen[index - 1].ball) * 120;
+      ASSERT_TRUE(speed > -0.01 && speed < 20) << speed << " in frame " << index;
+    }
+    EXPECT_EQ(client.stats().mispredictions, 0U);
+  };
+  for (const auto& link : {Link{.latency = 100ms}, Link::wifi()}) {
+    predict_ball_if([](const Prediction& step, double) { return step.input().held[1]; });
+    expect_steady_while_holding_jump(link);
+    predict_ball_if([](const Prediction&, double place) { return place > 45.1 && place < 60.1; });
+    expect_steady_while_holding_jump(link);
+  }
+}
+
+TEST_F(Predicted, CountsDownAtFullPrecisionWhatIsPublishedCoarsely) {
+  game.schema.kinds[0].fields[position] = Field::scalar("cooldown", 0, 10, 0.1);
+  const auto cool = [](double left, const PlayerInput& input, double seconds) {
+    return input.presses[0] > 0 ? 2 : std::max(left - seconds, 0.0);
+  };
+  script.step = [&](Tick& tick) { own = cool(own, tick.inputs()[0], tick.seconds()); };
+  game.predict = [&](Prediction& step) {
+    const auto& thing = step.scene().entities()[0];
+    step.edit(thing).set(position, cool(thing.number(position), step.input(), step.seconds()));
+  };
+  harness.emplace(game);
+  std::vector<double> shown;
+  auto& player = join_and_play(*harness, {.client = {.correction_time = 0s},
+                                          .link = {.latency = 50ms},
+                                          .on_frame = [&](Client&, const Frame& frame, TimePoint) {
+                                            if (frame.own_entity() != nullptr)
+                                              shown.push_back(frame.own_entity()->number(position));
+                                          }});
+  harness->run_for(3s);
+  player.client().set_input({.buttons = 1});
+  harness->run_for(100ms);
+  shown.clear();
+  harness->run_for(1500ms);
+  for (std::size_t index = 1; index < shown.size(); ++index)
+    ASSERT_NEAR(shown[index - 1] - shown[index], 1.0 / 60, 0.005) << index;
+  EXPECT_EQ(player.client().stats().mispredictions, 0U);
+}
+
+TEST_F(Predicted, CountsAndMeasuresWhatTheServerDidOtherwise) {
+  auto& client = play();
+  client.set_input({.axes = {1}, .buttons = 1});
+  harness->run_for(1s);
+  EXPECT_EQ(client.stats().mispredictions, 0U);
+
+  for (const auto push : {3.0, -0.5}) {
+    own += push;
+    harness->run_for(1s);
+  }
+  EXPECT_EQ(client.stats().mispredictions, 2U);
+  EXPECT_NEAR(client.stats().misprediction_size, 0.5, 0.002);
+  EXPECT_NEAR(client.stats().max_misprediction_size, 3, 0.002);
+
+  ++presses;
+  harness->run_for(1s);
+  EXPECT_EQ(client.stats().mispredictions, 3U);
+  EXPECT_NEAR(client.stats().misprediction_size, 0, 0.002);
+}
+
+TEST_F(Predicted, ByTheClientsOwnFunctionIfTheHarnessIsGivenOne) {
+  play(Link::lan(), {.predict = [](Prediction& step) { step.edit(step.scene().entities()[0]).set(level, 42); }});
+  EXPECT_EQ(seen.back().presses, 42);
+}
+
 TEST_F(Predicted, TurnsTheShortWayRound) {
   auto& client = play();
   client.set_input({.axes = {0, -0.1}});
