@@ -105,7 +105,8 @@ void Panel::draw(Canvas& canvas, const Readings& readings) {
   Column bottom{canvas, {left + padding, height - padding - 4 * row_height}};
   const bool rolls_back = network != nullptr && (network->rollback_depth > 0ms || network->resimulated_steps > 0);
   const bool mispredicts = network != nullptr && !rolls_back && network->mispredictions > 0;
-  if (network != nullptr) bottom.at.y -= graph_height + (rolls_back ? 9 : mispredicts ? 8 : 6) * row_height;
+  const int network_rows = 6 + (rolls_back ? 3 : 0) + (mispredicts ? 2 : 0);
+  if (network != nullptr) bottom.at.y -= graph_height + network_rows * row_height;
   draw_players(top, readings, bottom.at.y);
 
   if (network != nullptr) {
