@@ -142,9 +142,10 @@ class Options(unittest.TestCase):
         sections = re.split(r"^## (.*)\n", (ROOT / "docs/options.md").read_text(), flags=re.MULTILINE)
         tables = {title: dict(re.findall(r"^\| `(--[a-z-]+)` \| (.*?) ?\|", text, re.MULTILINE))
                   for title, text in zip(sections[1::2], sections[2::2])}
+        plain = ("check", "replay", "diff", "schema", "health")
         for command, documented in [("serve", tables["serve"]), ("demo", tables["serve"] | tables["demo"]),
                                     ("bots", tables["bots"]), ("token", tables["keygen and token"]),
-                                    *((name, tables[name]) for name in ("check", "replay", "diff", "schema", "health"))]:
+                                    *((name, tables[name]) for name in plain)]:
             lines = re.findall(r"^  --.*", tactus(command, "--help").stdout, re.MULTILINE)
             self.assertGreater(len(lines), 1)
             for line in lines:
