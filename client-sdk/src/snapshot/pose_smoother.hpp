@@ -12,8 +12,8 @@ class PoseSmoother {
  public:
   // Where this frame has the entity, at the last frame's moment and at its own.
   struct Motion {
-    Pose before;
-    Pose now;
+    Pose before{};
+    Pose now{};
     std::uint8_t teleports = 0;
   };
   struct Fade {

@@ -87,9 +87,10 @@ std::int64_t Replica::known_through(std::uint32_t index, std::int64_t newest) co
 }
 
 bool Replica::has_news_of(EntityId id, std::int64_t tick) const noexcept {
-  const auto at_index =
-      std::ranges::equal_range(lives_, make_key(Space::entity, id.index), {}, [](auto& life) { return life.id.key; });
-  return std::ranges::any_of(at_index, [&](const Life& life) {
+  const auto key = make_key(Space::entity, id.index);
+  const auto key_of = [](const Life& life) { return life.id.key; };
+  const auto first = std::ranges::lower_bound(lives_, key, {}, key_of);
+  return std::any_of(first, std::ranges::upper_bound(lives_, key, {}, key_of), [&](const Life& life) {
     const auto& states = life.states;
     if (states.size() == 0 || life.generation != id.generation) return false;
     return (life.end == never ? states.tick(states.size() - 1) : life.end) >= tick;
