@@ -7,6 +7,7 @@
 #include "session/client_internals.hpp"
 #include "simulation/one_way_link.hpp"
 #include "simulation/seeded_entropy.hpp"
+#include "simulation/simulated_socket.hpp"
 #include "simulation/world.hpp"
 
 namespace tactus {
@@ -22,9 +23,8 @@ class SimulatedPlayer final : public HarnessPlayer {
         down_{options_.link, world.seeds.next(), Direction::to_client, joined_},
         bot_{world.games, world.seeds.next()},
         display_{options_.display_hz, options_.display, world.seeds.next(), joined_},
-        client_{make_client(options_.client, std::make_unique<Line>(*this))} {
-    take_address();
-  }
+        socket_{open_socket(*world.current)},
+        client_{make_client(options_.client, std::make_unique<Line>(*this))} {}
 
   Client& client() noexcept override { return client_; }
   void set_link(const Link& link) noexcept override {
@@ -37,8 +37,8 @@ class SimulatedPlayer final : public HarnessPlayer {
 
   void pause(Duration span) noexcept override { paused_until_ = world_->now + span; }
   void change_address() override {
-    world_->close_address(route_);
-    take_address();
+    socket_->change_address();
+    if (heir_socket_) heir_socket_->change_address();
   }
 
   std::optional<std::int64_t> corrupt_state() override { return corrupt_simulation(client_); }
@@ -66,7 +66,7 @@ class SimulatedPlayer final : public HarnessPlayer {
  private:
   class Line final : public Transport {
    public:
-    explicit Line(SimulatedPlayer& player) : player_{&player}, server_{player.world_->current} {}
+    explicit Line(SimulatedPlayer& player) : player_{&player} {}
 
     TimePoint now() override { return player_->local_time(player_->world_->now); }
     TimePoint work_time(std::uint64_t steps) override {
@@ -76,48 +76,32 @@ class SimulatedPlayer final : public HarnessPlayer {
     }
     Entropy entropy() override { return seeded_entropy(player_->world_->seeds.next()); }
 
-    void send(Bytes datagram) override { send_to(*server_, datagram); }
+    void send(Bytes datagram) override { player_->socket_->send(datagram); }
 
     std::optional<Received> receive() override {
-      while (const auto datagram = player_->inbox_.pop(player_->world_->now)) {
-        const auto arrival = player_->local_time(datagram->arrival);
-        // Only a handshake can be for the heir, even if that is this very server.
-        if (heir_ != nullptr && datagram->route == heir_->route && session_of(datagram->bytes) == handshake_session)
-          return Received{datagram->bytes, arrival, from_heir};
-        if (datagram->route == server_->route) return Received{datagram->bytes, arrival};
-      }
+      if (const auto datagram = player_->socket_->receive())
+        return Received{datagram->bytes, player_->local_time(datagram->arrival)};
+      if (const auto datagram = player_->heir_socket_ ? player_->heir_socket_->receive() : std::nullopt)
+        return Received{datagram->bytes, player_->local_time(datagram->arrival), from_heir};
       return std::nullopt;
     }
 
     bool open_heir(const std::string& address) override {
-      heir_ = player_->world_->find_host(address);
-      return heir_ != nullptr;
+      const auto* heir = player_->world_->find_host(address);
+      if (heir != nullptr) player_->heir_socket_ = player_->open_socket(*heir);
+      return heir != nullptr;
     }
-    void send_to_heir(Bytes datagram) override { send_to(*heir_, datagram); }
-    void change_to_heir() override { server_ = std::exchange(heir_, nullptr); }
+    void send_to_heir(Bytes datagram) override { player_->heir_socket_->send(datagram); }
+    void change_to_heir() override { player_->socket_ = std::move(player_->heir_socket_); }
 
    private:
-    void send_to(const World::Host& host, Bytes datagram) {
-      auto& world = *player_->world_;
-      world.observe(Direction::to_server, datagram);
-      player_->up_.carry(world.now, datagram, [&](TimePoint arrival, Bytes bytes) {
-        host.server->deliver({player_->route_, arrival, bytes});
-      });
-    }
-
     SimulatedPlayer* player_;
-    const World::Host* server_;
-    const World::Host* heir_ = nullptr;
     std::uint64_t steps_ = 0;
     TimePoint worked_;
   };
 
-  void take_address() {
-    route_ = world_->new_address([this](const Datagram& sent) {
-      down_.carry(sent.arrival, sent.bytes, [&](TimePoint arrival, Bytes bytes) {
-        inbox_.push({sent.route, arrival, bytes});
-      });
-    });
+  [[nodiscard]] std::unique_ptr<SimulatedSocket> open_socket(const World::Host& server) {
+    return std::make_unique<SimulatedSocket>(*world_, server, up_, down_);
   }
 
   [[nodiscard]] TimePoint call_time() const noexcept {
@@ -137,12 +121,12 @@ class SimulatedPlayer final : public HarnessPlayer {
   TimePoint exchange_time_ = joined_;
   Duration step_cost_{};
   bool finished_ = false;
-  Route route_;
   LinkModel up_;
   LinkModel down_;
-  DelayLine inbox_;
   Bot bot_;
   DisplayClock display_;
+  std::unique_ptr<SimulatedSocket> socket_;
+  std::unique_ptr<SimulatedSocket> heir_socket_;
   Client client_;  // last, as it sends when it is destroyed
 };
 

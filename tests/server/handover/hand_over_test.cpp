@@ -295,6 +295,22 @@ TEST_P(HandOver, TellsAPlayerWhoseAddressChangesWhileTheRoomIsStopped) {
   EXPECT_TRUE(harness->run_until([&] { return ada.client().stats().hand_overs == 1; }, 1s));
 }
 
+// The heir passes on the notice that the giver could not deliver, so the client greets the server that it is on.
+TEST_P(HandOver, LetsAPlayerWhoHeardOfTheHeirOnlyAfterTheMoveResumeThere) {
+  enter("ada");
+  auto& bo = enter("bo");
+  bo.set_link(dead_link());
+  move();
+  bo.set_link(Link::lan());
+  harness->run_for(2s);
+  ASSERT_EQ(bo.client().stats().hand_overs, 1U);
+
+  bo.set_link(dead_link());
+  ASSERT_TRUE(harness->run_until([&] { return bo.client().state() == ClientState::reconnecting; }, 20s));
+  bo.set_link(Link::lan());
+  EXPECT_TRUE(harness->run_until([&] { return bo.client().stats().resumes == 1; }, 2s));
+}
+
 // It counts the steps of all its copies.
 class FickleFarm final : public Farm {
  public:
