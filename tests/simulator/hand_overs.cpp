@@ -58,10 +58,11 @@ class HandOvers : Dice {
   struct Guest {
     Guest(Harness& harness, const World& world, VisitorId id, const PlayerOptions& options, std::uint64_t seed,
           Match& its)
-        : visitor{harness, world, id, options, seed}, link{options.link}, match{&its} {}
+        : visitor{harness, world, id, options, seed}, link{options.link}, joined_harshly{is_harsh(link)}, match{&its} {}
 
     Visitor visitor;
     Link link;
+    bool joined_harshly;
     Match* match;
     TimePoint cut_off_until;
     std::set<Reason> excuses;
@@ -259,7 +260,9 @@ class HandOvers : Dice {
       const auto reason = client.ending().reason;
       coverage_->recoveries += client.stats().recoveries;
       if (reason != Reason::none) {
-        require(match.may_lose_players || guest.excuses.contains(reason),
+        // Until it is seated a client has nothing to resume, so one silence ends it.
+        const bool failed_to_join = reason == Reason::timed_out && client.match() == nullptr && guest.joined_harshly;
+        require(match.may_lose_players || failed_to_join || guest.excuses.contains(reason),
                 "a client had cause to close as " + std::string{name_of(reason)} + " " + client.ending().text);
       } else if (!match.may_lose_players || game.seat_of(guest.visitor.id()) != nullptr) {
         guest.visitor.check_recovery(game);
