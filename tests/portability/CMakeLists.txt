@@ -16,11 +16,11 @@ add_custom_command(
 set(topics features input recording sim snapshot)
 list(TRANSFORM topics REPLACE .+ ${root}/proto/src/\\0/*.cpp)
 file(GLOB sources CONFIGURE_DEPENDS ${topics} ${root}/proto/src/messages/goodbye.cpp ${root}/proto/src/messages/seating.cpp)
+list(FILTER sources EXCLUDE REGEX "/recording/(checkpoint|room_image|save)[.]cpp$")
 add_executable(replay main.cpp control.pb.cc ${sources})
 set_target_properties(replay PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 18)
 set_source_files_properties(control.pb.cc main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(replay PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${root}/proto/include ${root}/proto/src
-  ${root}/tests/core)
+target_include_directories(replay PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${root}/proto/src ${root}/tests/core)
 foreach(game IN ITEMS arena hockey skirmish swarm)
   target_sources(replay PRIVATE ${root}/examples/${game}/${game}.cpp)
   set_source_files_properties(${root}/examples/${game}/${game}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
