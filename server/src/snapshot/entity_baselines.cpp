@@ -95,10 +95,11 @@ void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_
 }
 
 // A view that begins at the edge of the world holds more as its player walks, long after the room is warm. So when a
-// list must grow at all, it grows for a view several times as full.
+// list must grow at all, it grows for a view several times as full. No view holds much more than the world does.
 void EntityBaselines::make_room(std::size_t entities) {
   if (baselines_.size() <= queue_.capacity()) return;
-  const auto size = std::max(std::min(view_headroom * baselines_.size(), 2 * entities), baselines_.size());
+  const auto whole_world = std::max(entities, baselines_.size());
+  const auto size = std::min(view_headroom * baselines_.size(), whole_world + whole_world / 8);
   baselines_.reserve(size);
   previous_.reserve(size);
   queue_.reserve(size);
