@@ -59,6 +59,7 @@ TEST_F(FrameChanges, ListWhatSpawnedChangedAndDespawnedAndNothingThatStoodStill)
 
   const auto& third = show(later);
   EXPECT_TRUE(third.spawned().empty() && third.changed().empty() && third.despawned().empty());
+  EXPECT_EQ(show([](Scene&) {}).despawned().size(), 9U);
 }
 
 TEST_F(FrameChanges, CoverTheFramesThatWereNotAsked) {
@@ -76,12 +77,14 @@ struct EngineScene {
     for (const auto& gone : frame.despawned()) ASSERT_EQ(objects.erase(gone.id.index), 1U);
     for (const auto* entity : frame.spawned()) ASSERT_TRUE(objects.emplace(entity->id.index, entity->number(0)).second);
     for (const auto* entity : frame.changed()) objects.at(entity->id.index) = entity->number(0);
+    changes += frame.changed().size();
     despawns += frame.despawned().size();
     ASSERT_EQ(objects.size(), frame.entities().size());
     for (const auto& entity : frame.entities()) ASSERT_EQ(objects.at(entity.id.index), entity.number(0));
   }
 
   std::map<std::uint32_t, double> objects;
+  std::size_t changes = 0;
   std::size_t despawns = 0;
 };
 
@@ -94,9 +97,11 @@ TEST(AnEngineThatFollowsTheLists, HasEachFrameInBothModesAndWithRollback) {
                   .link = Link::wifi(),
                   .on_frame = [&](Client&, const Frame& frame, TimePoint) { engine.follow(frame); }});
     auto& other = join_and_play(harness);
+    other.client().set_input({.axes = {1}});
     harness.run_for(2s);
     other.client().leave();
     harness.run_for(2s);
+    EXPECT_GT(engine.changes, 10U);
     EXPECT_GT(engine.despawns, 0U);
   }
 }
