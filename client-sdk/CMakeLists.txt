@@ -10,9 +10,8 @@ tactus_library(client
     render/change_tracker.cpp render/event_queue.cpp render/pose.cpp render/view.cpp
     rollback/correction_fader.cpp rollback/event_matcher.cpp rollback/frame_predictor.cpp rollback/rollback_budget.cpp
     rollback/rollback_scenes.cpp
-    session/client.cpp session/command_history.cpp session/handshake_client.cpp session/network_client.cpp session/resumer.cpp
-    session/session.cpp
-    session/session_succession.cpp
+    session/checked_options.cpp session/client.cpp session/command_history.cpp session/handshake_client.cpp
+    session/network_client.cpp session/resumer.cpp session/session.cpp session/session_succession.cpp
     snapshot/guess_log.cpp snapshot/pose_smoother.cpp snapshot/predictor.cpp snapshot/replay.cpp snapshot/replica.cpp
     snapshot/snapshot_scenes.cpp
     timing/delay_estimator.cpp timing/jitter_buffer.cpp timing/server_speed_estimator.cpp)

@@ -1,12 +1,9 @@
-#include <filesystem>
-#include <stdexcept>
-
+#include "session/checked_options.hpp"
 #include "session/client_backend.hpp"
 #include "session/client_internals.hpp"
 #include "session/heir_greeting.hpp"
 #include "session/resumer.hpp"
 #include "session/session_succession.hpp"
-#include "text.hpp"
 
 namespace tactus {
 namespace {
@@ -24,31 +21,15 @@ constexpr Duration silence_before_probe = 500ms;
 constexpr Duration usual_move_time = 500ms;
 constexpr int max_redirected_joins = 4;
 
-const ClientOptions& checked(const ClientOptions& options) {
-  for (const auto& [name, span] : {std::pair{"max_extrapolation", options.max_extrapolation},
-                                   {"max_rollback", options.max_rollback},
-                                   {"input_delay", options.input_delay}}) {
-    if (span < 0s || span > 1s) throw std::invalid_argument{name + std::string{" must be from 0 to 1 s"}};
-  }
-  if (options.starvation_cost < 1ms || options.starvation_cost > 1s)
-    throw std::invalid_argument{"starvation_cost must be from 1 ms to 1 s"};
-  if (options.correction_time < 0s) throw std::invalid_argument{"correction_time must not be negative"};
-  if (options.reconnect_time < 0s) throw std::invalid_argument{"reconnect_time must not be negative"};
-  std::error_code error;
-  if (!options.desync_folder.empty()) std::filesystem::create_directories(options.desync_folder, error);
-  if (error)
-    throw std::invalid_argument{"the desync folder " + quote(options.desync_folder) +
-                                " cannot be made: " + error.message()};
-  return options;
-}
-
 // Passes datagrams and the time between the transport and the handshake, then the session.
 // The network thread only listens and speaks. So the state, the frame, the game and the ending change in the caller's
 // own calls alone.
 class NetworkClient final : public ClientBackend {
  public:
   NetworkClient(const ClientOptions& options, std::unique_ptr<Transport> transport)
-      : options_{checked(options)}, transport_{std::move(transport)}, handshake_{options, transport_->entropy()} {
+      : options_{checked_options(options)},
+        transport_{std::move(transport)},
+        handshake_{options, transport_->entropy()} {
     if (auto fault = transport_->fault(); !fault.empty()) ending_ = {Reason::unreachable, std::move(fault)};
   }
   NetworkClient(const NetworkClient&) = delete;
