@@ -68,6 +68,7 @@ class Monitoring(unittest.TestCase):
         eventually(lambda: ask(address, "tactus_clients"))
         time.sleep(2)
         self.enterContext(Bots(server, "--count", "1", "--room", "full", "--desync-at", "1"))
+        eventually(lambda: server.scrape()("tactus_clients") == 4)  # or the next bots may take its seat
         with Bots(server, "--count", "3", "--room", "full", "--seconds", "2") as bots:
             self.assertIn("room_full", bots.report()["failures"])
 
