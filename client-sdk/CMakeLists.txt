@@ -7,7 +7,7 @@ tactus_library(client
     pacer/frame_pacer.cpp pacer/refresh_tracker.cpp
     platform/udp_transport.cpp
     playback/playback.cpp
-    render/change_tracker.cpp render/event_queue.cpp render/pose.cpp render/view.cpp
+    render/change_tracker.cpp render/event_queue.cpp render/instant_replay.cpp render/pose.cpp render/view.cpp
     rollback/correction_fader.cpp rollback/event_matcher.cpp rollback/frame_predictor.cpp rollback/rollback_budget.cpp
     rollback/rollback_scenes.cpp
     session/checked_options.cpp session/client.cpp session/command_history.cpp session/handshake_client.cpp
@@ -23,7 +23,7 @@ tactus_configure(tactus_c)
 set_target_properties(tactus_c PROPERTIES SOVERSION 1 DEFINE_SYMBOL TACTUS_BUILDING_C INTERFACE_COMPILE_FEATURES "")
 target_include_directories(tactus_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_definitions(tactus_c PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tactus_c PRIVATE tactus_client)
+target_link_libraries(tactus_c PRIVATE tactus_client $<BUILD_INTERFACE:tactus_core_internal>)
 if(WIN32)
   set_target_properties(tactus_c PROPERTIES PREFIX "")
 else()

@@ -1,5 +1,11 @@
 tactus_library(core
-  SOURCES game_options.cpp math.cpp rate.cpp reason.cpp saved_state.cpp scene.cpp schema.cpp text.cpp tick.cpp)
+  SOURCES
+    game_options.cpp math.cpp rate.cpp reason.cpp saved_state.cpp tick.cpp vector.cpp
+    message/message_codec.cpp message/message_decoder.cpp message/message_table.cpp
+    scene/ancestry.cpp scene/record.cpp scene/scene.cpp scene/scene_builder.cpp
+    schema/quantise.cpp schema/record_layout.cpp schema/schema.cpp schema/schema_rules.cpp
+    util/text.cpp)
+target_include_directories(tactus_core SYSTEM PRIVATE ${xxhash_INCLUDE_DIR})
 
 # Whatever links a game inherits these. Fused multiply-adds, reassociation and x87 registers each change the last bits.
 target_compile_options(tactus_core PUBLIC -fno-fast-math -ffp-contract=off)

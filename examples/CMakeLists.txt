@@ -5,7 +5,7 @@ function(tactus_example name source)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endfunction()
 
-foreach(game IN ITEMS arena hockey skirmish swarm)
+foreach(game IN ITEMS arena capture hockey skirmish swarm)
   add_library(tactus_${game} STATIC ${game}/${game}.cpp)
   tactus_configure(tactus_${game})
   target_include_directories(tactus_${game} PUBLIC ${game})

@@ -19,8 +19,9 @@ tactus_library(server
     results/checkpoint_store.cpp
     results/courier.cpp results/data_folder.cpp results/database.cpp results/letter.cpp results/letter_queue.cpp
     results/move_store.cpp results/post_office.cpp
-    room/backend_line.cpp room/checkpointer.cpp room/room.cpp room/room_hand_over.cpp room/room_images.cpp
-    room/room_jobs.cpp room/room_saver.cpp room/roster.cpp room/spectator_list.cpp
+    room/backend_line.cpp room/checkpointer.cpp room/delayed_spectators.cpp room/room.cpp room/room_chat.cpp
+    room/room_hand_over.cpp room/room_images.cpp room/room_jobs.cpp room/room_saver.cpp room/roster.cpp
+    room/spectator_list.cpp
     runtime/handshake_thread.cpp runtime/monitor.cpp runtime/server.cpp runtime/server_parts.cpp
     runtime/server_run.cpp runtime/server_threads.cpp runtime/shard_queues.cpp runtime/slow_work.cpp
     runtime/tick_thread.cpp
@@ -31,7 +32,8 @@ tactus_library(server
     shard/arriving_rooms.cpp shard/departing_rooms.cpp shard/dispatcher.cpp shard/order_desk.cpp shard/room_costs.cpp
     shard/room_loader.cpp shard/shard.cpp shard/shard_rooms.cpp
     snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/lingering_entities.cpp
-    snapshot/snapshot_encoder.cpp snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
+    snapshot/owner_source.cpp snapshot/snapshot_encoder.cpp snapshot/snapshot_feed.cpp snapshot/snapshot_replication.cpp
+    snapshot/snapshot_source.cpp
     status/history.cpp status/incident_log.cpp status/status_json.cpp
     telemetry/counters.cpp telemetry/flight_recorder.cpp telemetry/metrics.cpp telemetry/overrun_attribution.cpp
     telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/status.cpp

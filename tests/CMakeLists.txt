@@ -6,7 +6,7 @@ include(GoogleTest)
 add_library(tactus_everything INTERFACE)
 target_link_libraries(tactus_everything INTERFACE
   tactus_core_internal tactus_proto_internal tactus_server_internal tactus_client_internal tactus_harness_internal
-  tactus_arena tactus_hockey tactus_skirmish tactus_swarm)
+  tactus_arena tactus_capture tactus_hockey tactus_skirmish tactus_swarm)
 
 add_library(drills STATIC support/drills.cpp support/network_drills.cpp support/rollback_drills.cpp)
 tactus_configure(drills)
@@ -41,8 +41,8 @@ endfunction()
 
 # The folders mirror those of the sources. These programs run in virtual time.
 tactus_tests(shared
-  core/determinism_kit_test.cpp core/game_type_test.cpp core/math_test.cpp core/saved_state_test.cpp
-  core/schema_test.cpp core/time_test.cpp
+  core/determinism_kit_test.cpp core/fields_test.cpp core/game_type_test.cpp core/math_test.cpp
+  core/message_test.cpp core/saved_state_test.cpp core/schema_test.cpp core/time_test.cpp
   proto/crypto/noise_test.cpp proto/crypto/token_test.cpp
   proto/recording/recording_test.cpp proto/recording/room_image_test.cpp
   proto/sim/generations_test.cpp proto/sim/rewind_test.cpp
@@ -59,13 +59,14 @@ tactus_tests(server
   server/platform/cgroup_test.cpp
   server/recovery/checkpoint_store_test.cpp server/recovery/recovery_test.cpp
   server/results/letter_queue_test.cpp
-  server/room/job_test.cpp server/room/match_test.cpp server/room/pause_test.cpp
+  server/room/chat_test.cpp server/room/job_test.cpp server/room/match_test.cpp server/room/pause_test.cpp
+  server/room/spectator_delay_test.cpp
   server/saves/image_keeper_test.cpp server/saves/lasting_room_test.cpp server/saves/save_test.cpp
   server/session/connection_test.cpp server/session/final_state_test.cpp server/session/input_test.cpp
-  server/session/order_test.cpp
+  server/session/order_test.cpp server/session/typed_message_test.cpp
   server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
-  server/snapshot/big_world_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp
-  server/snapshot/visibility_test.cpp
+  server/snapshot/big_world_test.cpp server/snapshot/field_types_test.cpp server/snapshot/parent_test.cpp
+  server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp server/snapshot/visibility_test.cpp
   server/status/status_test.cpp
   server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp)
 
@@ -73,12 +74,15 @@ tactus_tests(client
   client-sdk/input/lead_estimator_test.cpp
   client-sdk/offline/offline_test.cpp
   client-sdk/pacer/pacer_test.cpp
-  client-sdk/render/frame_changes_test.cpp client-sdk/render/rendering_test.cpp
+  client-sdk/render/frame_changes_test.cpp client-sdk/render/instant_replay_test.cpp
+  client-sdk/render/interpolation_test.cpp client-sdk/render/rendering_test.cpp
   client-sdk/rollback/correction_test.cpp client-sdk/rollback/rollback_budget_test.cpp
   client-sdk/rollback/rollback_test.cpp
   client-sdk/session/resume_test.cpp
-  client-sdk/snapshot/predicted_spawn_test.cpp client-sdk/snapshot/prediction_test.cpp
-  client-sdk/timing/jitter_buffer_test.cpp)
+  client-sdk/snapshot/predicted_spawn_test.cpp client-sdk/snapshot/predicted_target_test.cpp
+  client-sdk/snapshot/prediction_test.cpp
+  client-sdk/timing/jitter_buffer_test.cpp
+  examples/capture_test.cpp)
 
 tactus_tests(tools cli/fleet/fleet_member_test.cpp cli/platform/crash_report_test.cpp harness/link_test.cpp)
 target_link_libraries(tools_tests PRIVATE tactus_cli_internal)

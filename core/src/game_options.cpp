@@ -3,7 +3,7 @@
 #include <tactus/game_options.hpp>
 #include <tactus/schema.hpp>
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

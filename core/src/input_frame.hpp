@@ -10,10 +10,23 @@ namespace tactus {
 // How many commands and events a step has memory for from the start, so that a rare burst does not make it allocate.
 inline constexpr std::size_t usual_messages_per_player = 4;
 
-// The two snapshots that a client was interpolating between, when they were not of neighbouring ticks.
+// What a client's picture was at a press, where its view lag alone does not say.
 struct DrawnTicks {
+  static constexpr std::size_t max_ahead = 8;
+  static constexpr double leads_per_tick = 64;
+
+  static auto members(auto& self) {
+    return std::tie(self.age, self.apart, self.ahead_count, self.ahead_leads, self.ahead_indices);
+  }
+  [[nodiscard]] bool empty() const noexcept { return apart == 0 && ahead_count == 0; }
+
+  // The two snapshots that it was interpolating between, when they were not of neighbouring ticks.
   std::uint16_t age = 0;    // of the earlier, in ticks before the input's own
-  std::uint16_t apart = 0;  // less than that; 0 if there is nothing to tell
+  std::uint16_t apart = 0;  // less than that, or 0
+  // The entities that it predicted, each with how long after the input's own tick the moment was that it drew.
+  std::uint8_t ahead_count = 0;
+  std::array<std::int16_t, max_ahead> ahead_leads{};
+  std::array<std::uint32_t, max_ahead> ahead_indices{};
 
   bool operator==(const DrawnTicks&) const = default;
 };

@@ -17,6 +17,8 @@ class Past {
   // The same as a client draws it that has only these two ticks.
   [[nodiscard]] virtual const Scene& scene_between(std::int64_t from, std::int64_t to, double tick,
                                                    PlayerId viewer) = 0;
+  // Shows one entity of that scene at another tick, which may be a little after the newest.
+  virtual void move_in_time(std::uint32_t index, double tick, PlayerId viewer) = 0;
 };
 
 }  // namespace tactus

@@ -6,7 +6,7 @@
 #include <tactus/saved_state.hpp>
 
 #include "state_parts.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -5,6 +5,7 @@
 
 #include <tactus/game_metric.hpp>
 
+#include "message/message_table.hpp"
 #include "past.hpp"
 #include "step_output.hpp"
 #include "tempo.hpp"
@@ -34,6 +35,7 @@ struct StepContext {
   bool may_change_speed = false;
   Past* past = nullptr;
   Profiler* profiler = nullptr;
+  std::unique_ptr<const MessageTable> events;  // null if the schema has none
 
   Tempo tempo;       // of the latest step
   Tempo next_tempo;  // as that step left it

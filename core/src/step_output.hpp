@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <tactus/input.hpp>
+#include <tactus/message.hpp>
 
 namespace tactus {
 
@@ -18,7 +18,7 @@ struct StepOutput {
   struct Message {
     std::optional<PlayerId> player;  // none means everybody
     Text text;
-    bool verified_only = false;  // an event that a prediction does not show
+    Delivery delivery = Delivery::reliable;
   };
 
   struct JobRequest {
@@ -34,6 +34,7 @@ struct StepOutput {
   std::optional<Text> result;
   std::optional<Text> private_result;
   bool forgive_backlog = false;
+  bool force_snapshot = false;
   std::string characters;
 
   [[nodiscard]] std::string_view view(Text text) const {
@@ -50,6 +51,7 @@ struct StepOutput {
     result.reset();
     private_result.reset();
     forgive_backlog = false;
+    force_snapshot = false;
     characters.clear();
   }
 };

@@ -6,7 +6,7 @@
 
 #include "input_frame.hpp"
 #include "step_context.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {
@@ -68,30 +68,49 @@ const Scene& Tick::seen_by(const PlayerInput& input) {
   const auto seen = static_cast<double>(number()) - to_seconds(input.view_lag) * context_->rate.hertz();
   const auto drawn = std::ranges::find(frame_->drawn, input.player, &DrawnByPlayer::player);
   if (drawn == frame_->drawn.end()) return context_->past->scene_at(seen, input.player);
-  const auto from = number() - drawn->ticks.age;
-  return context_->past->scene_between(from, from + drawn->ticks.apart, seen, input.player);
+
+  const auto& ticks = drawn->ticks;
+  const auto from = number() - ticks.age;
+  const auto& scene = ticks.apart > 0 ? context_->past->scene_between(from, from + ticks.apart, seen, input.player)
+                                      : context_->past->scene_at(seen, input.player);
+  for (std::size_t at = 0; at < ticks.ahead_count; ++at) {
+    const auto moment = static_cast<double>(number()) + ticks.ahead_leads[at] / DrawnTicks::leads_per_tick;
+    context_->past->move_in_time(ticks.ahead_indices[at], std::max(moment, seen), input.player);
+  }
+  return scene;
 }
 
-void Tick::emit(std::string_view data) {
-  context_->output.events.push_back({std::nullopt, keep(context_->output, data)});
+void Tick::require_in_schema(std::string_view name, std::string_view event) const {
+  if (context_->events == nullptr || !context_->events->find(event))
+    throw std::logic_error{"the event " + quote(name) + " is not among the schema's events"};
 }
 
+void Tick::deliver(Delivery delivery, Recipients players, std::string_view data) {
+  if (delivery == Delivery::unreliable && data.size() > max_unreliable_event_bytes)
+    throw std::length_error{"an unreliable event holds at most 512 bytes"};
+  auto& output = context_->output;
+  const auto text = keep(output, data);
+  if (!players) return output.events.push_back({std::nullopt, text, delivery});
+  for (const auto player : *players) output.events.push_back({player, text, delivery});
+}
+
+void Tick::emit(std::string_view data) { deliver(Delivery::reliable, std::nullopt, data); }
 void Tick::emit_to(PlayerId player, std::string_view data) { emit_to(std::span{&player, 1}, data); }
-
 void Tick::emit_to(std::span<const PlayerId> players, std::string_view data) {
-  const auto text = keep(context_->output, data);
-  for (const auto player : players) context_->output.events.push_back({player, text});
+  deliver(Delivery::reliable, players, data);
 }
 
-void Tick::emit_verified(std::string_view data) {
-  emit(data);
-  context_->output.events.back().verified_only = true;
-}
-
+void Tick::emit_verified(std::string_view data) { deliver(Delivery::verified, std::nullopt, data); }
 void Tick::emit_verified_to(PlayerId player, std::string_view data) {
-  emit_to(player, data);
-  context_->output.events.back().verified_only = true;
+  deliver(Delivery::verified, std::span{&player, 1}, data);
 }
+
+void Tick::emit_unreliable(std::string_view data) { deliver(Delivery::unreliable, std::nullopt, data); }
+void Tick::emit_unreliable_to(PlayerId player, std::string_view data) {
+  deliver(Delivery::unreliable, std::span{&player, 1}, data);
+}
+
+void Tick::force_snapshot() noexcept { context_->output.force_snapshot = true; }
 
 void Tick::set_paused(bool paused) {
   if (!context_->may_pause) throw std::logic_error{"set_paused needs GameFeature::pause among the game's features"};

@@ -3,23 +3,11 @@
 #include <cmath>
 #include <optional>
 
-#include <tactus/math.hpp>
+#include <tactus/vector.hpp>
 
 namespace arena {
 
-struct Point {
-  [[nodiscard]] static Point towards(double angle) noexcept { return {tactus::cos(angle), tactus::sin(angle)}; }
-
-  Point operator+(Point other) const noexcept { return {x + other.x, y + other.y}; }
-  Point operator-(Point other) const noexcept { return {x - other.x, y - other.y}; }
-  Point operator*(double factor) const noexcept { return {x * factor, y * factor}; }
-  [[nodiscard]] double dot(Point other) const noexcept { return x * other.x + y * other.y; }
-  [[nodiscard]] double length() const noexcept { return std::sqrt(dot(*this)); }
-  [[nodiscard]] double angle() const noexcept { return tactus::atan2(y, x); }
-
-  double x = 0;
-  double y = 0;
-};
+using Point = tactus::Vector2;
 
 struct Circle {
   // How far a ray goes before it enters the circle, if it does. The direction has a length of 1.

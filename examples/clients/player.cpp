@@ -6,6 +6,7 @@
 #include <tactus/client.hpp>
 
 #include "arena.hpp"
+#include "capture.hpp"
 #include "hockey.hpp"
 #include "skirmish.hpp"
 #include "swarm.hpp"
@@ -15,7 +16,8 @@ int main(int count, char** arguments) try {
   using namespace tactus;
 
   const std::vector games{GameType::of<swarm::Swarm>(), GameType::of<arena::Arena>(),
-                          GameType::of<skirmish::Skirmish>(), GameType::of<hockey::Hockey>()};
+                          GameType::of<skirmish::Skirmish>(), GameType::of<hockey::Hockey>(),
+                          GameType::of<capture::Capture>()};
   const std::chrono::seconds length{count > 2 ? std::strtol(arguments[2], nullptr, 10) : 10};
   Client client{{.server = count > 1 ? arguments[1] : "127.0.0.1:7777",
                  .token = count > 3 ? arguments[3] : "",

@@ -18,21 +18,25 @@ void steer(tactus::Client& client, char key) {
   if (key == 'q' || key == Keyboard::interrupt) client.leave();
   if (std::string_view{"wasd "}.find(key) == std::string_view::npos) return;
   const auto axis = [&](char less, char more) { return key == more ? 1.0 : key == less ? -1.0 : 0.0; };
-  client.set_input({.axes = {axis('a', 'd'), axis('w', 's')}});
+  client.set_input(tactus::Input::of(Controls{{axis('a', 'd'), axis('w', 's')}}));
 }
 
 void draw(const tactus::Frame& frame, tactus::PlayerId self) {
   std::vector<std::string> lines(rows + 1, std::string(2 * rows + 1, '.'));
+  const auto mark = [&](tactus::Vector2 place, char sign) {
+    const auto cell = [](double metres, double cells) { return static_cast<std::size_t>(metres / side * cells); };
+    lines.at(cell(place.y, rows)).at(cell(place.x, 2 * rows)) = sign;
+  };
   for (const auto& entity : frame.entities()) {
-    const auto cell = [&](Coins::PlaceField field, double cells) {
-      return static_cast<std::size_t>(entity.number(field) / Coins::side * cells);
-    };
-    lines.at(cell(Coins::y, rows)).at(cell(Coins::x, 2 * rows)) = entity.owner == self ? '@' : entity.owner ? 'o' : '$';
+    if (const auto coin = entity.as<Coin>()) mark(coin->position, '$');
+    if (const auto runner = entity.as<Runner>()) mark(runner->position, entity.owner == self ? '@' : 'o');
   }
   std::string picture = "\x1b[H\x1b[J";
   for (const auto& line : lines) picture += line + '\n';
-  if (const auto* own = frame.scene().player(self)) picture += "Score: " + std::to_string(own->integer(Coins::score));
-  if (!frame.events().empty()) picture += '\a';
+  if (const auto* own = frame.scene().player(self)) picture += "Score: " + std::to_string(own->read<Score>().coins);
+  for (const auto& event : frame.events()) {
+    if (event.as<PickedUp>()) picture += '\a';
+  }
   std::cout << picture << std::endl;
 }
 

@@ -1,28 +1,25 @@
 #include "coins.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace {
 
 constexpr double metres_per_second = 5;
 constexpr double reach = 0.7;
 
-// One axis of one step. The server and the client's prediction share it.
-double run(double from, double axis, double seconds) {
-  return std::clamp(from + metres_per_second * axis * seconds, 0.0, Coins::side);
+// One step of one runner. The server and the client's prediction share it.
+Runner run(const Runner& runner, const Controls& controls, double seconds) {
+  const auto to = runner.position + controls.move * (metres_per_second * seconds);
+  return {{std::clamp(to.x, 0.0, side), std::clamp(to.y, 0.0, side)}};
 }
-
-double distance(double dx, double dy) { return std::sqrt(dx * dx + dy * dy); }
 
 }  // namespace
 
 tactus::Schema Coins::schema() {
-  using tactus::Field;
-  const std::vector place{Field::scalar("x", 0, side, 0.01), Field::scalar("y", 0, side, 0.01)};
-  return {.axes = {Field::scalar("move_x", -1, 1, 0.01), Field::scalar("move_y", -1, 1, 0.01)},
-          .kinds = {{"runner", place}, {"coin", place}},
-          .player = {Field::integer("score", 0, 1'000'000)}};
+  return {.axes = tactus::axes_of<Controls>(),
+          .kinds = tactus::kinds_of<Runner, Coin>(),
+          .player = tactus::fields_of<Score>(),
+          .events = tactus::kinds_of<PickedUp>()};
 }
 
 std::vector<tactus::GameOption> Coins::options() {
@@ -30,74 +27,73 @@ std::vector<tactus::GameOption> Coins::options() {
 }
 
 Coins::Coins(const tactus::RoomSetup& setup)
-    : goal_{static_cast<std::uint32_t>(setup.options.integer("goal"))}, random_{setup.seed}, runners_(setup.room_size) {
-  for (auto& one : coins_) drop(one);
+    : goal_{static_cast<std::uint32_t>(setup.options.integer("goal"))}, random_{setup.seed}, seats_(setup.room_size) {
+  for (auto& spot : spots_) drop_coin(spot);
 }
 
 // A new generation makes it a new entity, so clients do not slide the old coin to the new place.
-void Coins::drop(Coin& one) { one = {one.generation + 1, random_.between(0, side), random_.between(0, side)}; }
+void Coins::drop_coin(Spot& spot) {
+  ++spot.generation;
+  spot.coin.position = {random_.between(0, side), random_.between(0, side)};
+}
 
 void Coins::step(tactus::Tick& tick) {
-  for (const auto& leave : tick.leaves()) runners_[leave.player].present = false;
+  for (const auto& leave : tick.leaves()) seats_[leave.player].present = false;
   for (const auto& join : tick.joins()) {
-    runners_[join.player] = {true, runners_[join.player].generation + 1, side / 2, side / 2};
+    seats_[join.player] = {true, seats_[join.player].generation + 1, {{side / 2, side / 2}}};
   }
   for (const auto& input : tick.inputs()) {
-    auto& own = runners_[input.player];
-    own.x = run(own.x, input.axes[move_x], tick.seconds());
-    own.y = run(own.y, input.axes[move_y], tick.seconds());
-    for (auto& one : coins_) {
-      if (distance(one.x - own.x, one.y - own.y) > reach) continue;
-      drop(one);
-      tick.emit_to(input.player, "coin");
-      if (++own.score == goal_) return tick.end_match("player " + std::to_string(input.player) + " won");
+    auto& seat = seats_[input.player];
+    seat.runner = run(seat.runner, input.read<Controls>(), tick.seconds());
+    for (auto& spot : spots_) {
+      if ((spot.coin.position - seat.runner.position).length() > reach) continue;
+      drop_coin(spot);
+      tick.send_to(input.player, PickedUp{goal_ - ++seat.score.coins});
+      if (seat.score.coins == goal_) return tick.end_match("player " + std::to_string(input.player) + " won");
     }
   }
 }
 
 void Coins::publish(tactus::Scene& scene) const {
   std::uint32_t index = 0;
-  for (const auto& one : coins_) scene.add(coin, {index++, one.generation}).set(x, one.x).set(y, one.y);
-  for (tactus::PlayerId player = 0; const auto& own : runners_) {
-    if (own.present) {
-      scene.add(runner, {index + player, own.generation}, {.owner = player}).set(x, own.x).set(y, own.y);
-      scene.edit_player(player).set(score, own.score);
+  for (const auto& spot : spots_) scene.publish({index++, spot.generation}, spot.coin);
+  for (tactus::PlayerId player = 0; const auto& seat : seats_) {
+    if (seat.present) {
+      scene.publish({index + player, seat.generation}, seat.runner, {.owner = player});
+      scene.edit_player(player).set(seat.score);
     }
     ++player;
   }
 }
 
 void Coins::predict(tactus::Prediction& step) {
-  const auto* own = step.scene().entity_of(step.input().player);
-  if (own == nullptr) return;
-  step.edit(*own)
-      .set(x, run(own->number(x), step.input().axes[move_x], step.seconds()))
-      .set(y, run(own->number(y), step.input().axes[move_y], step.seconds()));
+  const auto* own = step.scene().owned<Runner>(step.input().player);
+  if (own != nullptr) step.edit(*own).set(run(own->read<Runner>(), step.input().read<Controls>(), step.seconds()));
 }
 
 // Heads for the nearest coin.
 void Coins::bot(tactus::BotTurn& turn) {
   turn.wait_seconds = turn.random.between(0.05, 0.15);
-  const auto* own = turn.scene.entity_of(turn.player);
+  const auto* own = turn.scene.owned<Runner>(turn.player);
   if (own == nullptr) return;
-  double nearest = 2 * side;
+  std::optional<tactus::Vector2> nearest;
   for (const auto& entity : turn.scene.entities()) {
-    const auto dx = entity.number(x) - own->number(x);
-    const auto dy = entity.number(y) - own->number(y);
-    if (entity.kind != coin || distance(dx, dy) >= nearest) continue;
-    nearest = distance(dx, dy);
-    turn.input.axes = {std::clamp(dx, -1.0, 1.0), std::clamp(dy, -1.0, 1.0)};
+    const auto coin = entity.as<Coin>();
+    if (!coin) continue;
+    const auto way = coin->position - own->read<Runner>().position;
+    if (!nearest || way.length() < nearest->length()) nearest = way;
   }
+  if (nearest) turn.input = tactus::Input::of(Controls{*nearest});
 }
 
 void Coins::save(tactus::Writer& out) const {
   out.part("all");
-  out.write(random_, runners_, coins_);
+  out.write(random_, seats_, spots_);
 }
 
 void Coins::load(tactus::Reader& in) {
-  const auto seats = runners_.size();
+  const auto seats = seats_.size();
   in.part("all");
-  in.read(random_, runners_, coins_);
-  in.require(runners_.size() == seats, "there is not one runner for each seat");
+  in.read(random_, seats_, spots_);
+  in.require(seats_.size() == seats, "it is of a room of another size");
 }

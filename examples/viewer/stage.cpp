@@ -1,6 +1,7 @@
 #include "stage.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <sstream>
 
@@ -16,11 +17,11 @@ constexpr double margin = 16;
 constexpr double tracer_seconds = 0.25;
 constexpr std::size_t max_tracers = 256;
 constexpr std::size_t max_messages = 5;
+constexpr std::array number_types{Field::Type::scalar, Field::Type::real, Field::Type::angle, Field::Type::integer};
 
 std::optional<std::size_t> find_number(const std::vector<Field>& fields, std::string_view name) {
   const auto found = tactus::find_named(fields, name);
-  const bool is_number =
-      found && fields[*found].type != Field::Type::text && fields[*found].type != Field::Type::rotation;
+  const bool is_number = found && std::ranges::count(number_types, fields[*found].type) > 0;
   return is_number ? found : std::nullopt;
 }
 
@@ -33,10 +34,11 @@ std::optional<std::size_t> find_typed(const std::vector<Field>& fields, Field::T
 
 }  // namespace
 
-Stage::Stage(const tactus::Match& match) : match_{&match} {
+Stage::Stage(const tactus::Match& match) : match_{&match}, events_{match.schema.events} {
   for (const auto& [name, fields] : match.schema.kinds) {
     const bool named = find_number(fields, "x") && find_number(fields, "y");
-    looks_.push_back({.x = named ? find_number(fields, "x") : find_typed(fields, Field::Type::scalar),
+    looks_.push_back({.has_vector = find_typed(fields, Field::Type::vector).has_value(),
+                      .x = named ? find_number(fields, "x") : find_typed(fields, Field::Type::scalar),
                       .y = named ? find_number(fields, "y") : find_typed(fields, Field::Type::scalar, 1),
                       .heading = find_typed(fields, Field::Type::angle),
                       .radius = find_number(fields, "radius"),
@@ -49,6 +51,10 @@ void Stage::zoom_by(double factor) noexcept { zoom_ = std::clamp(zoom_ * factor,
 // With one coordinate only, each entity has a lane.
 std::optional<Vector> Stage::place_of(const tactus::Entity& entity) const {
   const auto& look = looks_[entity.kind];
+  if (look.has_vector) {
+    const auto [x, y, z] = entity.world().position;
+    return Vector{x, y};
+  }
   if (!look.x) return std::nullopt;
   return Vector{entity.number(*look.x), look.y ? entity.number(*look.y) : entity.id.index};
 }
@@ -80,6 +86,7 @@ void Stage::draw(Canvas& canvas, const tactus::Frame& frame, tactus::TimePoint p
   if (low_) canvas.box(on_screen(*low_), (high_ - *low_) * scale_, palette::ground);
 
   for (const auto& event : frame.events()) read_event(event.data, present);
+  for (const auto& message : frame.chat()) list(std::to_string(message.from) + ": " + message.text);
   const auto life_left = [&](const Tracer& one) {
     return 1 - tactus::to_seconds(present - one.shown) / tracer_seconds;
   };
@@ -101,7 +108,7 @@ void Stage::draw_entity(Canvas& canvas, const tactus::Entity& entity) const {
   if (radius < 3) return;
 
   if (look.heading) {
-    const auto heading = entity.number(*look.heading);
+    const auto heading = entity.parent() != nullptr ? entity.world().heading() : entity.number(*look.heading);
     canvas.line(centre, centre + Vector{std::cos(heading), std::sin(heading)} * (2 * radius), radius / 2.5, colour);
   }
   if (look.health) {
@@ -114,15 +121,19 @@ void Stage::draw_entity(Canvas& canvas, const tactus::Entity& entity) const {
 }
 
 void Stage::read_event(std::string_view data, tactus::TimePoint present) {
-  const std::string text{data.substr(0, 100)};
+  const auto text = events_.describe(data).substr(0, 100);
   std::istringstream words{text};
   std::string first;
   Tracer tracer{.shown = present};
   if (words >> first >> tracer.from.x >> tracer.from.y >> tracer.to.x >> tracer.to.y && first == "line") {
     return tracers_.push_back(tracer);
   }
+  list(text);
+}
+
+void Stage::list(std::string message) {
   if (messages_.size() == max_messages) messages_.pop_front();
-  messages_.push_back(text);
+  messages_.push_back(std::move(message));
 }
 
 }  // namespace viewer

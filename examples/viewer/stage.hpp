@@ -24,12 +24,13 @@ class Stage {
 
   // Where the player's own entity was drawn.
   [[nodiscard]] const std::optional<Vector>& own_place() const noexcept { return own_place_; }
-  // The latest events that were not drawn, oldest first.
+  // The latest events that were not drawn, and the latest chat, oldest first.
   [[nodiscard]] const std::deque<std::string>& messages() const noexcept { return messages_; }
 
  private:
   // Which of a kind's fields are what.
   struct Look {
+    bool has_vector = false;
     std::optional<std::size_t> x, y, heading, radius, health;
   };
 
@@ -44,8 +45,10 @@ class Stage {
   void aim_camera(const tactus::Frame& frame, double side);
   void draw_entity(Canvas& canvas, const tactus::Entity& entity) const;
   void read_event(std::string_view data, tactus::TimePoint present);
+  void list(std::string message);
 
   const tactus::Match* match_;
+  tactus::MessageDecoder events_;
   std::vector<Look> looks_;
   std::optional<Vector> low_;  // the corners of all that has been seen
   Vector high_;

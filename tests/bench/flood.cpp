@@ -9,7 +9,7 @@
 #include "host/lanes.hpp"
 #include "platform/transport.hpp"
 #include "session/handshake_client.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -6,10 +6,10 @@
 
 #include <tactus/random.hpp>
 
-#include "schema_rules.hpp"
+#include "schema/schema_rules.hpp"
 #include "script.hpp"
 #include "snapshot/record_format.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus::testing {
 namespace {
@@ -94,7 +94,7 @@ TEST(RecordFormat, BlendsARotationAndItsNegationWithoutASpin) {
     ASSERT_EQ(format.pack(scene.entities()[0], from) + format.pack(scene.entities()[1], to), 0U);
 
     auto between = scene.add(0, {2});
-    format.blend(from, to, 0.25, between);
+    format.blend(from, to, 0.25, 0, between);
     const auto got = scene.entities()[2].rotation(0);
     const auto wanted = about_axis(angle + 0.1, 1);
     ASSERT_NEAR(std::abs(got.x * wanted.x + got.y * wanted.y + got.z * wanted.z + got.w * wanted.w), 1, 1e-6);

@@ -8,7 +8,7 @@
 #include "simulation/seeded_entropy.hpp"
 #include "tape.hpp"
 #include "target.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus::fuzz {
 namespace {

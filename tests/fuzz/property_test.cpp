@@ -8,7 +8,7 @@
 #include "input/frame_codec.hpp"
 #include "messages/seating.hpp"
 #include "recording/recording_format.hpp"
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 #include "script.hpp"
 #include "sim/state_compression.hpp"
 #include "snapshot/replica.hpp"

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "arena.hpp"
+#include "capture.hpp"
 #include "golden_math.hpp"
 #include "hockey.hpp"
 #include "recording/replayer.hpp"
@@ -17,9 +18,10 @@ int main(int argc, char** argv) {
     std::cerr << "the mathematics does not have its golden values\n";
     return 1;
   }
-  tactus::Replayer replayer{tactus::read_whole_file(argv[1]),
-                            {GameType::of<swarm::Swarm>(), GameType::of<arena::Arena>(),
-                             GameType::of<skirmish::Skirmish>(), GameType::of<hockey::Hockey>()}};
+  tactus::Replayer replayer{
+      tactus::read_whole_file(argv[1]),
+      {GameType::of<swarm::Swarm>(), GameType::of<arena::Arena>(), GameType::of<skirmish::Skirmish>(),
+       GameType::of<hockey::Hockey>(), GameType::of<capture::Capture>()}};
   while (replayer.step()) {
   }
   std::cout << std::hex << std::setw(16) << std::setfill('0') << replayer.hash() << '\n';

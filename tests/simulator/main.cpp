@@ -4,7 +4,7 @@
 #include <exception>
 
 #include "scenario.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 int main(int argc, char** argv) {
   const auto first = argc == 3 ? tactus::parse_number<std::uint64_t>(argv[1]) : std::nullopt;

@@ -56,7 +56,7 @@ double mean_delay(const std::vector<Step>& steps, TimePoint until) {
   return sum / count;
 }
 
-arena::Point place_of(const Entity& entity) { return {entity.number(arena::x), entity.number(arena::y)}; }
+arena::Point place_of(const Entity& entity) { return entity.read<arena::Body>().centre; }
 
 Input running(arena::Point direction) { return {.axes = {direction.x, direction.y}}; }
 
@@ -189,17 +189,17 @@ Shots measure_shots(const GameType& arena, const Link& link, const Screen& scree
   const auto on_frame = [&](Client& client, const Frame& frame, TimePoint present) {
     const auto* own = frame.own_entity();
     if (own == nullptr || frame.players().size() < 2) return;
-    shots.hit = static_cast<int>(frame.scene().player(*own->owner)->integer(arena::hits));
+    shots.hit = static_cast<int>(frame.scene().player(*own->owner)->read<arena::Score>().hits);
     const auto* target = frame.scene().entity_of(*own->owner == 0 ? 1 : 0);
-    auto input = runner.steer(*own, present);
-    input.axes[arena::aim] = (place_of(*target) - place_of(*own)).angle();
+    const auto input = runner.steer(*own, present);
+    const arena::Controls controls{{input.axes[0], input.axes[1]}, (place_of(*target) - place_of(*own)).angle()};
     if (present >= next_shot && shots.fired < count) {
       // By the next shot, the shooter has seen what came of this one.
       next_shot = present + 500ms;
       ++shots.fired;
-      client.set_input({input.axes, 1U << arena::fire});
+      client.set_input(Input::of(arena::Controls{controls.move, controls.aim, /*fire=*/true}));
     }
-    client.set_input(input);
+    client.set_input(Input::of(controls));
   };
   harness.join({.link = link, .display_hz = screen.hertz, .display = screen.quirks, .on_frame = on_frame});
   static_cast<void>(harness.run_until([&] { return shots.fired == count; }, 24h));

@@ -5,7 +5,7 @@
 #include "check/determinism.hpp"
 #include "commands/commands.hpp"
 #include "commands/game_flags.hpp"
-#include "schema_rules.hpp"
+#include "schema/schema_rules.hpp"
 
 namespace tactus {
 namespace {

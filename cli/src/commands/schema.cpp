@@ -3,7 +3,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/game_flags.hpp"
-#include "schema_rules.hpp"
+#include "schema/schema_rules.hpp"
 
 namespace tactus {
 namespace {
@@ -12,29 +12,53 @@ using SchemaJson = nlohmann::ordered_json;
 
 constexpr int schema_json_version = 1;
 
-SchemaJson describe_field(const Field& field) {
-  const auto as = [&](const char* type, const SchemaJson& details) {
-    SchemaJson object{{"name", field.name}, {"type", type}};
-    object.update(details);
-    return object;
-  };
-  switch (field.type) {
-    case Field::Type::scalar:
-      return as("scalar", {{"min", field.min}, {"max", field.max}, {"precision", field.precision}});
-    case Field::Type::integer:
-      return as("integer", {{"min", std::llround(field.min)}, {"max", std::llround(field.max)}});
-    case Field::Type::angle: return as("angle", {{"steps", field.size}});
-    case Field::Type::rotation: return as("rotation", {{"bits", field.size}});
-    case Field::Type::text: return as("text", {{"max_bytes", field.size}});
-  }
-  return {};
-}
-
 template <class Entry, class Describe>
 SchemaJson describe_each(const std::vector<Entry>& entries, Describe describe) {
   auto list = SchemaJson::array();
   for (const auto& entry : entries) list.push_back(describe(entry));
   return list;
+}
+
+SchemaJson describe_field(const Field& field);
+
+SchemaJson describe_type(const Field& field) {
+  const auto as = [&](const char* type, const SchemaJson& details = SchemaJson::object()) {
+    SchemaJson object{{"name", field.name}, {"type", type}};
+    object.update(details);
+    return object;
+  };
+  const SchemaJson range{{"min", field.min}, {"max", field.max}, {"precision", field.precision}};
+  switch (field.type) {
+    case Field::Type::scalar: return as("scalar", range);
+    case Field::Type::integer:
+      return as("integer", {{"min", std::llround(field.min)}, {"max", std::llround(field.max)}});
+    case Field::Type::angle: return as("angle", {{"steps", field.size}});
+    case Field::Type::rotation: return as("rotation", {{"bits", field.size}});
+    case Field::Type::text: return as("text", {{"max_bytes", field.size}});
+    case Field::Type::real: return as("real");
+    case Field::Type::vector:
+      return as(field.size == 2 ? "vector2" : "vector3", field.precision > 0 ? range : SchemaJson::object());
+    case Field::Type::boolean: return as("boolean");
+    case Field::Type::enumeration: return as("enumeration", {{"names", field.names}});
+    case Field::Type::reference: return as("reference");
+    case Field::Type::parent: return as("parent");
+    case Field::Type::bytes: return as("bytes", {{"max_bytes", field.size}});
+    case Field::Type::list:
+      return as("list", {{"max_size", field.size}, {"element", describe_each(field.element, describe_field)}});
+  }
+  return {};
+}
+
+SchemaJson describe_field(const Field& field) {
+  auto object = describe_type(field);
+  if (field.is_owner_only) object["owner_only"] = true;
+  if (field.is_stepped) object["stepped"] = true;
+  if (!field.velocity.empty()) object["curved_by"] = field.velocity;
+  return object;
+}
+
+SchemaJson describe_message(const Kind& kind) {
+  return {{"name", kind.name}, {"tag", detail::tag_of(kind)}, {"fields", describe_each(kind.fields, describe_field)}};
 }
 
 // Adds the key only if the schema has a span for this name.
@@ -67,6 +91,8 @@ SchemaJson describe_game(const GameType& game) {
           {"kinds", describe_each(schema.kinds, describe_kind)},
           {"room", describe_each(schema.room, describe_field)},
           {"player", describe_each(schema.player, describe_field)},
+          {"commands", describe_each(schema.commands, describe_message)},
+          {"events", describe_each(schema.events, describe_message)},
           {"max_rewind_seconds", to_seconds(schema.max_rewind)}};
 }
 

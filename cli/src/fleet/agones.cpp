@@ -7,9 +7,9 @@
 
 #include "fleet/fleet_member.hpp"
 #include "net/address.hpp"
-#include "text.hpp"
 #include "util/http_timeouts.hpp"
 #include "util/pause.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

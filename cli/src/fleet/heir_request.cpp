@@ -4,8 +4,8 @@
 
 #include "net/address.hpp"
 #include "results/courier.hpp"
-#include "text.hpp"
 #include "util/json.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -10,7 +10,7 @@
 
 #include <tactus/time.hpp>
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

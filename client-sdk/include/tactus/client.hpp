@@ -59,6 +59,8 @@ struct ClientOptions {
   // The delay that is worth as much as one starved frame in a hundred, from 1 ms to 1 s. Raise it for a game that would
   // sooner run late than stand still.
   Duration starvation_cost = std::chrono::milliseconds{30};
+  // How much of the past `replay_frame` can show, up to a minute. At 0 nothing is kept.
+  Duration replay_time{};
 };
 
 // While it is reconnecting, frames hold and commands queue up.
@@ -125,8 +127,9 @@ struct ClientStats {
 enum class SendResult : std::uint8_t {
   queued,
   not_playing,  // or only watching
-  too_large,    // over max_message_bytes
+  too_large,    // over max_message_bytes, or max_chat_bytes
   queue_full,   // 1,024 commands or 256 KiB are waiting to be confirmed
+  not_offered,  // the server's game has no such typed command, or no chat
 };
 
 // One player's connection to a server. Without a network thread it works only inside its calls, so call `frame` or
@@ -143,13 +146,25 @@ class Client {
   // Holds until the next call. Every press is counted, even one that is released before the next frame.
   void set_input(const Input& input) noexcept;
   [[nodiscard]] SendResult send_command(std::string_view data);
+  // The same for a typed one. Throws std::length_error for a list or bytes over their bound.
+  template <detail::TypedMessage T>
+  [[nodiscard]] SendResult send(const T& command) {
+    const detail::EncodedMessage encoded{command};
+    return detail::Patterned<T> ? send_command(encoded.bytes()) : send_listed(encoded.bytes());
+  }
+  // The server may drop or change it, and passes it back too. Its text ends at any zero byte.
+  [[nodiscard]] SendResult send_chat(const ChatMessage& message);
 
   // Receives and sends, in lockstep runs the game, then interpolates for the moment at which the frame will be on the
   // screen.
   const Frame& frame(TimePoint present_time);
   // The same for a pacer's present time. The frames that it dropped are reported to the server.
   const Frame& frame(const Pace& pace);
-  // The same without drawing. Events wait for the next frame.
+  // What the frames showed at an earlier render tick, without prediction, for a kill-cam. It has the events since the
+  // last such call. Go on calling `frame` meanwhile. The tick is brought within the replay_time, and without one this
+  // throws std::logic_error. The result lasts until the next call of either.
+  const Frame& replay_frame(double tick);
+  // The same as `frame`, without drawing. Events wait for the next frame.
   void poll();
 
   // Tells the server, and closes. A command that is not yet confirmed may be lost.
@@ -188,6 +203,7 @@ class Client {
 
  private:
   friend struct ClientAccess;
+  [[nodiscard]] SendResult send_listed(std::string_view command);
   [[nodiscard]] const Game* simulated_game() const noexcept;
   [[nodiscard]] const Game* foremost_game() const noexcept;
 

@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include <tactus/chat.hpp>
+#include <tactus/message.hpp>
 #include <tactus/scene.hpp>
 #include <tactus/time.hpp>
 
@@ -11,13 +13,14 @@ namespace tactus {
 
 class ChangeTracker;
 
-struct Event {
-  std::int64_t tick = 0;
-  std::string_view data;
-};
-
 // What a game's `predict` has played, such as a muzzle flash.
 struct Effect {
+  // Nothing unless it was played as this type.
+  template <detail::Named T>
+  [[nodiscard]] std::optional<T> as() const {
+    return from_bytes<T>(data);
+  }
+
   std::string_view name;
   std::int64_t number = 0;
   std::string_view data;
@@ -58,6 +61,9 @@ class Frame {
   // Those that `predict` has played for the first time. Each is in one frame only.
   [[nodiscard]] std::span<const Effect> effects() const noexcept { return effects_; }
 
+  // What players have said since the last frame, this one too, as the server passed it on.
+  [[nodiscard]] std::span<const ChatMessage> chat() const noexcept { return chat_; }
+
   // The game time that is shown. It goes back only when the server recovers from a crash, which ClientStats counts.
   [[nodiscard]] double render_tick() const noexcept { return render_tick_; }
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_tick_; }
@@ -91,6 +97,7 @@ class Frame {
   Duration delay_{};
   double speed_ = 1;
   std::span<const Effect> effects_;
+  std::span<const ChatMessage> chat_;
   ChangeTracker* changes_ = nullptr;
 };
 

@@ -27,6 +27,7 @@ struct OfflinePlayer {
   std::string name = "player";
   std::string claims;  // as JSON, or empty
   bool spectate = false;
+  Duration replay_time{};  // as in ClientOptions
 };
 
 // A match inside the program, with no server and no socket. Its players are ordinary Clients that share one game, which

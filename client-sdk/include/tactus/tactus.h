@@ -80,6 +80,9 @@ typedef struct tactus_player {
 TACTUS_API tactus_result tactus_scene_contents(const tactus_scene* scene, tactus_contents* out);
 TACTUS_API tactus_result tactus_scene_entity(const tactus_scene* scene, uint32_t position, tactus_entity* out);
 TACTUS_API tactus_result tactus_scene_player(const tactus_scene* scene, uint32_t position, tactus_player* out);
+// As tactus::Entity::world: where the entity is, through all its parents.
+TACTUS_API tactus_result tactus_scene_entity_world(const tactus_scene* scene, uint32_t position, double out_xyz[3],
+                                                   double out_xyzw[4]);
 
 // The lists of the schema.
 enum { TACTUS_AXES, TACTUS_BUTTONS, TACTUS_KINDS, TACTUS_ROOM_FIELDS, TACTUS_PLAYER_FIELDS };
@@ -87,11 +90,26 @@ enum { TACTUS_AXES, TACTUS_BUTTONS, TACTUS_KINDS, TACTUS_ROOM_FIELDS, TACTUS_PLA
 TACTUS_API tactus_result tactus_scene_find(const tactus_scene* scene, int32_t list, const char* name, uint32_t* out);
 TACTUS_API tactus_result tactus_scene_find_field(const tactus_scene* scene, uint32_t kind, const char* name,
                                                  uint32_t* out);
+// The same in any record, and among the fields of an element of one of its lists.
+TACTUS_API tactus_result tactus_record_find_field(const tactus_record* record, const char* name, uint32_t* out);
+TACTUS_API tactus_result tactus_record_find_member(const tactus_record* record, uint32_t list, const char* name,
+                                                   uint32_t* out);
+// Stands for one member of one element of a list, in any call that reads or sets a field.
+TACTUS_API uint32_t tactus_element_field(uint32_t list, uint32_t index, uint32_t member);
 
-// A scalar, an angle or an integer.
+// A scalar, a real, an angle, an integer, a boolean or an enumeration.
 TACTUS_API tactus_result tactus_record_number(const tactus_record* record, uint32_t field, double* out);
 TACTUS_API tactus_result tactus_record_rotation(const tactus_record* record, uint32_t field, double out_xyzw[4]);
+// A text or bytes.
 TACTUS_API tactus_result tactus_record_text(const tactus_record* record, uint32_t field, tactus_bytes* out);
+// The name of an enumeration's value.
+TACTUS_API tactus_result tactus_record_value_name(const tactus_record* record, uint32_t field, tactus_bytes* out);
+// With two components, z is 0.
+TACTUS_API tactus_result tactus_record_vector(const tactus_record* record, uint32_t field, double out_xyz[3]);
+// A reference or a parent. TACTUS_NONE if it refers to nothing, or to an entity that its scene lacks.
+TACTUS_API tactus_result tactus_record_reference(const tactus_record* record, uint32_t field, uint32_t* out_index,
+                                                 uint32_t* out_generation);
+TACTUS_API tactus_result tactus_record_list_size(const tactus_record* record, uint32_t field, uint32_t* out);
 
 // ---- Prediction
 
@@ -120,6 +138,8 @@ TACTUS_API tactus_result tactus_prediction_set_rotation(tactus_prediction* predi
                                                         const double xyzw[4]);
 TACTUS_API tactus_result tactus_prediction_set_text(tactus_prediction* prediction, uint32_t entity, uint32_t field,
                                                     const char* text);
+TACTUS_API tactus_result tactus_prediction_set_vector(tactus_prediction* prediction, uint32_t entity, uint32_t field,
+                                                      const double xyz[3]);
 // This tick's move is a jump.
 TACTUS_API tactus_result tactus_prediction_teleport(tactus_prediction* prediction, uint32_t entity);
 
@@ -166,6 +186,13 @@ typedef struct tactus_event {
   tactus_bytes data;
 } tactus_event;
 
+// A typed command or event.
+typedef struct tactus_message {
+  uint32_t size;
+  tactus_bytes name;
+  const tactus_record* record;
+} tactus_message;
+
 enum { TACTUS_CONNECTING, TACTUS_PLAYING, TACTUS_RECONNECTING, TACTUS_CLOSED };
 
 // Its texts last as long as the client.
@@ -208,6 +235,10 @@ TACTUS_API tactus_result tactus_client_frame(tactus_client* client, int64_t pres
 TACTUS_API tactus_result tactus_client_poll(tactus_client* client);
 // Gives the latest frame's events in order, and then TACTUS_NONE. Take them all before the next frame.
 TACTUS_API tactus_result tactus_client_next_event(tactus_client* client, tactus_event* out);
+// Reads the data of an event, or of a command, by the names in the schema. TACTUS_NONE if it is none of the schema's.
+// The message lasts until the next such call.
+TACTUS_API tactus_result tactus_client_read_message(tactus_client* client, const void* data, size_t size,
+                                                    tactus_message* out);
 TACTUS_API tactus_result tactus_client_status(const tactus_client* client, tactus_status* out);
 
 #ifdef __cplusplus

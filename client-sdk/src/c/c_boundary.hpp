@@ -56,6 +56,10 @@ inline const tactus_scene* handle_of(const Scene& scene) noexcept {
   return reinterpret_cast<const tactus_scene*>(&scene);
 }
 
+inline const tactus_record* record_handle(const Record& record) noexcept {
+  return reinterpret_cast<const tactus_record*>(&record);
+}
+
 inline std::int32_t position_in(const Scene& scene, const Entity* entity) noexcept {
   return entity != nullptr ? static_cast<std::int32_t>(entity - scene.entities().data()) : -1;
 }

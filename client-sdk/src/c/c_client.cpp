@@ -9,7 +9,8 @@
 
 struct tactus_client {
   std::optional<tactus::Client> client;
-  std::span<const tactus::Event> events;  // of the latest frame, and not yet taken
+  std::span<const tactus::Event> events;         // of the latest frame, and not yet taken
+  std::vector<tactus::MessageDecoder> decoders;  // of events and of commands, once one is wanted
   bool predicting = false;
 };
 
@@ -137,6 +138,7 @@ tactus_result tactus_client_send_command(tactus_client* client, const void* data
     const auto* bytes = size > 0 ? static_cast<const char*>(present(data, "data")) : "";
     switch (client_of(client).send_command({bytes, std::min(size, max_message_bytes + 1)})) {
       case SendResult::queued: break;
+      case SendResult::not_offered:  // which bytes never are
       case SendResult::not_playing: return note_error(TACTUS_ERROR_NOT_PLAYING, "the client is not playing");
       case SendResult::too_large: return note_error(TACTUS_ERROR_TOO_LARGE, "a command holds at most 16,384 bytes");
       case SendResult::queue_full: return note_error(TACTUS_ERROR_QUEUE_FULL, "too many commands are not confirmed");
@@ -175,6 +177,26 @@ tactus_result tactus_client_next_event(tactus_client* client, tactus_event* out)
     filled = {sizeof filled, client->events.front().tick, bytes_of(client->events.front().data)};
     client->events = client->events.subspan(1);
     return TACTUS_OK;
+  });
+}
+
+tactus_result tactus_client_read_message(tactus_client* client, const void* data, size_t size, tactus_message* out) {
+  return guarded([&]() -> tactus_result {
+    auto& filled = sized(out, "out");
+    const auto* bytes = size > 0 ? static_cast<const char*>(present(data, "data")) : "";
+    const auto* match = client_of(client).match();
+    if (match == nullptr) return note_error(TACTUS_ERROR_NOT_PLAYING, "the client has no schema yet");
+    if (client->decoders.empty()) {
+      client->decoders.emplace_back(match->schema.events);
+      client->decoders.emplace_back(match->schema.commands);
+    }
+    for (auto& decoder : client->decoders) {
+      if (const auto* message = decoder.decode({bytes, size})) {
+        filled = {sizeof filled, bytes_of(message->kind->name), record_handle(*message)};
+        return TACTUS_OK;
+      }
+    }
+    return TACTUS_NONE;
   });
 }
 

@@ -4,6 +4,7 @@
 #include <tactus/prediction.hpp>
 
 #include "c/c_boundary.hpp"
+#include "scene/scene_builder.hpp"
 
 namespace tactus::c {
 namespace {
@@ -11,9 +12,6 @@ namespace {
 const Scene& scene_of(const tactus_scene* scene) { return *reinterpret_cast<const Scene*>(present(scene, "scene")); }
 const Record& record_of(const tactus_record* record) {
   return *reinterpret_cast<const Record*>(present(record, "record"));
-}
-const tactus_record* record_handle(const Record& record) noexcept {
-  return reinterpret_cast<const tactus_record*>(&record);
 }
 Prediction& prediction_of(tactus_prediction* prediction) {
   return *reinterpret_cast<Prediction*>(present(prediction, "prediction"));
@@ -33,6 +31,23 @@ const Entity& entity_of(const Scene& scene, std::uint32_t position) {
 RecordWriter edit(tactus_prediction* handle, std::uint32_t entity) {
   auto& prediction = prediction_of(handle);
   return prediction.edit(entity_of(prediction.scene(), entity));
+}
+
+// What tactus_element_field makes has this bit. Below it are the list's 7 bits, the member's 8 and the index's 16.
+constexpr std::uint32_t element_bit = 1U << 31U;
+
+// The record or the writer that has the field, which may be a list's element, and the field's position there.
+template <class Fields>
+std::pair<Fields, std::size_t> locate(Fields fields, std::uint32_t field) {
+  if (field < element_bit) return {fields, field};
+  return {fields.element((field - element_bit) >> 24U, field & 0xFFFFU), field >> 16U & 0xFFU};
+}
+
+auto locate(const tactus_record* record, std::uint32_t field) { return locate(record_of(record), field); }
+
+void set(tactus_prediction* prediction, std::uint32_t entity, std::uint32_t field, const auto& value) {
+  auto [fields, at] = locate(edit(prediction, entity), field);
+  fields.set(at, value);
 }
 
 const std::string& name_in(const std::string& name) noexcept { return name; }
@@ -102,39 +117,106 @@ tactus_result tactus_scene_find_field(const tactus_scene* scene, uint32_t kind, 
   return guarded([&] { return find(item_of(scene_of(scene).schema().kinds, kind, "kind").fields, name, out); });
 }
 
+tactus_result tactus_scene_entity_world(const tactus_scene* scene, uint32_t position, double out_xyz[3],
+                                        double out_xyzw[4]) {
+  return guarded([&] {
+    const auto [place, turn] = entity_of(scene_of(scene), position).world();
+    std::ranges::copy(std::array{place.x, place.y, place.z}, present(out_xyz, "out_xyz"));
+    std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, present(out_xyzw, "out_xyzw"));
+  });
+}
+
+tactus_result tactus_record_find_field(const tactus_record* record, const char* name, uint32_t* out) {
+  return guarded([&] { return find(SceneBuilder::layout(record_of(record)).fields, name, out); });
+}
+
+tactus_result tactus_record_find_member(const tactus_record* record, uint32_t list, const char* name, uint32_t* out) {
+  return guarded(
+      [&] { return find(item_of(SceneBuilder::layout(record_of(record)).fields, list, "field").element, name, out); });
+}
+
+// One that is too large becomes the largest there can be, which no schema has.
+uint32_t tactus_element_field(uint32_t list, uint32_t index, uint32_t member) {
+  return element_bit | std::min(list, 0x7FU) << 24U | std::min(member, 0xFFU) << 16U | std::min(index, 0xFFFFU);
+}
+
 tactus_result tactus_record_number(const tactus_record* record, uint32_t field, double* out) {
-  return guarded([&] { *present(out, "out") = record_of(record).number(field); });
+  return guarded([&] {
+    const auto [fields, at] = locate(record, field);
+    *present(out, "out") = fields.number(at);
+  });
 }
 
 tactus_result tactus_record_rotation(const tactus_record* record, uint32_t field, double out_xyzw[4]) {
   return guarded([&] {
-    const auto [x, y, z, w] = record_of(record).rotation(field);
+    const auto [fields, at] = locate(record, field);
+    const auto [x, y, z, w] = fields.rotation(at);
     std::ranges::copy(std::array{x, y, z, w}, present(out_xyzw, "out_xyzw"));
   });
 }
 
 tactus_result tactus_record_text(const tactus_record* record, uint32_t field, tactus_bytes* out) {
-  return guarded([&] { *present(out, "out") = bytes_of(record_of(record).text(field)); });
+  return guarded([&] {
+    const auto [fields, at] = locate(record, field);
+    *present(out, "out") = bytes_of(fields.text(at));
+  });
+}
+
+tactus_result tactus_record_value_name(const tactus_record* record, uint32_t field, tactus_bytes* out) {
+  return guarded([&] {
+    const auto [fields, at] = locate(record, field);
+    const auto value = static_cast<std::uint32_t>(fields.integer(at));
+    *present(out, "out") = bytes_of(item_of(SceneBuilder::layout(fields).fields[at].names, value, "name"));
+  });
+}
+
+tactus_result tactus_record_vector(const tactus_record* record, uint32_t field, double out_xyz[3]) {
+  return guarded([&] {
+    const auto [fields, at] = locate(record, field);
+    const auto [x, y, z] = fields.vector(at);
+    std::ranges::copy(std::array{x, y, z}, present(out_xyz, "out_xyz"));
+  });
+}
+
+tactus_result tactus_record_reference(const tactus_record* record, uint32_t field, uint32_t* out_index,
+                                      uint32_t* out_generation) {
+  return guarded([&]() -> tactus_result {
+    const auto [fields, at] = locate(record, field);
+    const auto id = fields.reference(at);
+    *present(out_index, "out_index") = id.value_or(EntityId{}).index;
+    *present(out_generation, "out_generation") = id.value_or(EntityId{}).generation;
+    return id ? TACTUS_OK : TACTUS_NONE;
+  });
+}
+
+tactus_result tactus_record_list_size(const tactus_record* record, uint32_t field, uint32_t* out) {
+  return guarded([&] { *present(out, "out") = static_cast<std::uint32_t>(record_of(record).size(field)); });
 }
 
 tactus_result tactus_prediction_set_number(tactus_prediction* prediction, uint32_t entity, uint32_t field,
                                            double value) {
-  return guarded([&] { edit(prediction, entity).set(field, value); });
+  return guarded([&] { set(prediction, entity, field, value); });
 }
 
 tactus_result tactus_prediction_set_rotation(tactus_prediction* prediction, uint32_t entity, uint32_t field,
                                              const double xyzw[4]) {
   return guarded([&] {
     present(xyzw, "xyzw");
-    edit(prediction, entity).set(field, Rotation{xyzw[0], xyzw[1], xyzw[2], xyzw[3]});
+    set(prediction, entity, field, Rotation{xyzw[0], xyzw[1], xyzw[2], xyzw[3]});
   });
 }
 
 tactus_result tactus_prediction_set_text(tactus_prediction* prediction, uint32_t entity, uint32_t field,
                                          const char* text) {
+  return guarded([&] { set(prediction, entity, field, std::string_view{present(text, "text")}); });
+}
+
+tactus_result tactus_prediction_set_vector(tactus_prediction* prediction, uint32_t entity, uint32_t field,
+                                           const double xyz[3]) {
   return guarded([&] {
-    const std::string_view value = present(text, "text");
-    edit(prediction, entity).set(field, value);
+    present(xyz, "xyz");
+    auto [fields, at] = locate(edit(prediction, entity), field);
+    fields.set_vector(at, {xyz[0], xyz[1], xyz[2]});
   });
 }
 

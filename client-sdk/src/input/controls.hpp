@@ -14,10 +14,18 @@ struct TickPair {
   std::int64_t to = 0;
 };
 
+// A predicted entity, and the moment at which a frame showed it.
+struct ShownAhead {
+  std::uint32_t index = 0;
+  double tick = 0;
+};
+
 // What a frame showed.
 struct Picture {
   double tick = 0;
   TickPair between;
+  std::size_t ahead_count = 0;
+  std::array<ShownAhead, DrawnTicks::max_ahead> ahead{};
 };
 
 // The controls as the game last set them, with every press so far.

@@ -14,6 +14,20 @@ constexpr double history_seconds = 2;
 // In ticks. The view lag wavers by one with the phase of each packet, and every change of it would cost bytes.
 constexpr double view_lag_slack = 1.25;
 
+DrawnTicks drawn_ticks_of(const Picture& picture, std::int64_t stamp) noexcept {
+  DrawnTicks drawn{.ahead_count = static_cast<std::uint8_t>(picture.ahead_count)};
+  if (const auto [from, to] = picture.between; to > from + 1 && to < stamp && stamp - from <= UINT16_MAX) {
+    drawn.age = static_cast<std::uint16_t>(stamp - from);
+    drawn.apart = static_cast<std::uint16_t>(to - from);
+  }
+  for (std::size_t at = 0; at < picture.ahead_count; ++at) {
+    const auto lead = (picture.ahead[at].tick - static_cast<double>(stamp)) * DrawnTicks::leads_per_tick;
+    drawn.ahead_indices[at] = picture.ahead[at].index;
+    drawn.ahead_leads[at] = static_cast<std::int16_t>(std::clamp<double>(std::round(lead), INT16_MIN, INT16_MAX));
+  }
+  return drawn;
+}
+
 }  // namespace
 
 InputSender::InputSender(const Schema& schema, Rate rate, bool with_drawn_ticks, double reachable_slot, TimePoint now)
@@ -77,16 +91,12 @@ InputState InputSender::state_to_send(const Controls& controls, std::int64_t sta
   if (stamp == block_.stamp) state = format_.with_peaks_of(state, state_);
   if (!format_.rewinds()) return state;
 
-  const auto& [tick, between] = at_press ? controls.picture_at_press : controls.picture;
+  const auto& picture = at_press ? controls.picture_at_press : controls.picture;
   const auto lag =
-      format_.quantise_lag(from_seconds(std::clamp((static_cast<double>(stamp) - tick) / hertz_, 0.0, 60.0)));
+      format_.quantise_lag(from_seconds(std::clamp((static_cast<double>(stamp) - picture.tick) / hertz_, 0.0, 60.0)));
   const auto drift = std::chrono::abs(InputFormat::lag_value(lag) - InputFormat::lag_value(state_.view_lag));
   state.view_lag = at_press || to_seconds(drift) * hertz_ > view_lag_slack ? lag : state_.view_lag;
-  if (at_press && block_.with_drawn_ticks && between.to > between.from + 1 && between.to < stamp &&
-      stamp - between.from <= UINT16_MAX) {
-    state.drawn = {static_cast<std::uint16_t>(stamp - between.from),
-                   static_cast<std::uint16_t>(between.to - between.from)};
-  }
+  if (at_press && block_.with_drawn_ticks) state.drawn = drawn_ticks_of(picture, stamp);
   return state;
 }
 

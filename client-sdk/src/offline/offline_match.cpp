@@ -4,7 +4,8 @@
 #include <stdexcept>
 
 #include "crypto/primitives.hpp"
-#include "schema_rules.hpp"
+#include "schema/schema_rules.hpp"
+#include "sim/chat_filter.hpp"
 
 namespace tactus {
 namespace {
@@ -42,6 +43,8 @@ OfflineMatch::OfflineMatch(GameType game, const OfflineOptions& options)
 
 std::shared_ptr<OfflineSeat> OfflineMatch::admit(const OfflinePlayer& player) {
   if (player.name.size() > max_name_bytes) throw std::invalid_argument{"a player's name has at most 64 bytes"};
+  if (player.replay_time < Duration{} || player.replay_time > std::chrono::minutes{1})
+    throw std::invalid_argument{"replay_time must be from 0 to 60 s"};
   auto seat = std::make_shared<OfflineSeat>(seating_, player);
   auto& id = seat->seating.player;
   auto place = seats_.begin();
@@ -56,6 +59,23 @@ std::shared_ptr<OfflineSeat> OfflineMatch::admit(const OfflinePlayer& player) {
     seats_.insert(place, seat);
   }
   return seat;
+}
+
+bool OfflineMatch::relay(ChatMessage message) try {
+  if (!game_.filter_chat) return false;
+  std::vector<PlayerId> recipients;
+  for (const auto& seat : seats_) {
+    if (seat->seating.player != spectators) recipients.push_back(seat->seating.player);
+  }
+  recipients.push_back(spectators);
+  filter_chat(game_, simulation_.game(), message, recipients);
+  for (const auto& seat : seats_) {
+    if (std::ranges::binary_search(recipients, seat->seating.player)) seat->view.chat().add(message);
+  }
+  return true;
+} catch (const std::exception& error) {
+  close({Reason::room_crashed, error.what()});
+  return true;
 }
 
 double OfflineMatch::advance(TimePoint time) {

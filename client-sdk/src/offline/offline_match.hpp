@@ -18,7 +18,7 @@ struct OfflineSeat {
 
   OfflinePlayer player;
   Seating seating;
-  View view{seating};
+  View view{seating, {.replay_time = player.replay_time}};
 
   Controls controls;
   PressCounters given_presses{};
@@ -42,10 +42,13 @@ class OfflineMatch {
 
   // The seat comes back with an ending if it was refused.
   [[nodiscard]] std::shared_ptr<OfflineSeat> admit(const OfflinePlayer& player);
+  // It reaches the others at once. False if the game has no chat.
+  [[nodiscard]] bool relay(ChatMessage message);
   // Runs the ticks that are due by this time, and returns the tick to show for it.
   double advance(TimePoint time);
 
   [[nodiscard]] const InputFormat& format() const noexcept { return format_; }
+  [[nodiscard]] const MessageTable& commands() const noexcept { return commands_; }
   [[nodiscard]] TimePoint now() const { return clock_(); }
   [[nodiscard]] Ledger ledger() const noexcept { return loop_ ? loop_->ledger(latest_) : Ledger{}; }
   [[nodiscard]] const Simulation& simulation() const noexcept { return simulation_; }
@@ -69,6 +72,7 @@ class OfflineMatch {
   std::function<TimePoint()> clock_;
   Seating seating_;
   InputFormat format_;
+  MessageTable commands_{seating_.schema.commands};
   Simulation simulation_;
   SimulatedScenes scenes_{seating_};
 

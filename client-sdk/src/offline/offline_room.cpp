@@ -23,10 +23,20 @@ class OfflineClient final : public ClientBackend, private SceneSource {
   [[nodiscard]] SendResult send_command(std::string_view data) override {
     if (terms_.player == spectators || seat_->ending.reason != Reason::none) return SendResult::not_playing;
     if (!has_room_for_command(seat_->commands.size(), seat_->command_bytes, data)) return SendResult::queue_full;
-    seat_->commands.push_back({total_of(match_->format().declared(seat_->controls.presses)), std::string{data}});
-    seat_->command_bytes += data.size();
     ++seat_->stats.commands_sent;
+    if (match_->commands().admits(data)) {
+      seat_->commands.push_back({total_of(match_->format().declared(seat_->controls.presses)), std::string{data}});
+      seat_->command_bytes += data.size();
+    } else {
+      ++seat_->stats.commands_confirmed;  // as a server's are that it drops
+    }
     return SendResult::queued;
+  }
+
+  [[nodiscard]] SendResult send_chat(const ChatMessage& message) override {
+    if (seat_->ending.reason != Reason::none) return SendResult::not_playing;
+    return match_->relay({message.text, message.to, message.channel, terms_.player}) ? SendResult::queued
+                                                                                     : SendResult::not_offered;
   }
 
   const Frame& frame(const Pace& pace) override {
@@ -54,6 +64,7 @@ class OfflineClient final : public ClientBackend, private SceneSource {
   [[nodiscard]] const Ending& ending() const noexcept override { return ending_; }
   [[nodiscard]] double join_progress() const noexcept override { return is_playing_ ? 1 : 0; }
   [[nodiscard]] SceneSource* source() noexcept override { return is_playing_ ? this : nullptr; }
+  [[nodiscard]] View& view() noexcept override { return seat_->view; }
 
   [[nodiscard]] ClientStats stats() const noexcept override {
     auto stats = seat_->stats;

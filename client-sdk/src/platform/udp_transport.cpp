@@ -12,8 +12,8 @@
 
 #include "net/address.hpp"
 #include "platform/transport.hpp"
-#include "text.hpp"
 #include "transport/packet.hpp"
+#include "util/text.hpp"
 #ifndef _WIN32
 #include "net/arrival_clock.hpp"
 #include "platform/bare_socket.hpp"

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 
 namespace tactus {
 
@@ -57,12 +57,16 @@ void ChangeTracker::Census::take(const Scene& scene) {
     const auto offset = states.size();
     append(entity.owner ? int{*entity.owner} : -1);
     append(entity.teleports);
-    const auto fields = SceneBuilder::fields(entity);
-    for (std::size_t index = 0; index < fields.size(); ++index) {
-      switch (fields[index].type) {
-        case Field::Type::rotation: append(entity.rotation(index)); break;
-        case Field::Type::text: states.append(entity.text(index)).push_back('\0'); break;
-        default: append(entity.number(index));
+    const auto& cells = SceneBuilder::layout(entity).cells;
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+      if (cells[cell].is_reference) append(SceneBuilder::seen_reference_in(entity, cell).has_value());
+      if (cells[cell].is_number()) {
+        append(SceneBuilder::cells(entity)[cell]);
+      } else if (cells[cell].type == Cell::Type::rotation) {
+        append(SceneBuilder::rotation_in(entity, cell));
+      } else {
+        append(SceneBuilder::text_in(entity, cell).size());
+        states.append(SceneBuilder::text_in(entity, cell));
       }
     }
     entries.push_back({identity_of(entity), offset, states.size() - offset});

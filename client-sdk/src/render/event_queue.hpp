@@ -26,6 +26,8 @@ class EventQueue {
   // Each is false if too many are already waiting. The second takes those of a step that are for this player.
   [[nodiscard]] bool add(std::int64_t tick, std::string_view data, News news = News::happened);
   [[nodiscard]] bool add_step(std::int64_t tick, const StepOutput& output, PlayerId player);
+  // These wait apart, as they overtake the others. One too many is lost.
+  void add_unreliable(std::int64_t tick, std::string_view data);
 
   // Those up to the tick that have not been taken before. They last until the next call.
   [[nodiscard]] const Due& take_until(double tick);
@@ -37,10 +39,19 @@ class EventQueue {
     News news;
   };
 
-  std::deque<StoredEvent> waiting_;
+  struct Lane {
+    [[nodiscard]] const StoredEvent* next_until(double tick) const noexcept {
+      return taken < events.size() && static_cast<double>(events[taken].tick) <= tick ? &events[taken] : nullptr;
+    }
+
+    std::deque<StoredEvent> events;
+    std::size_t taken = 0;  // their data is still at the front
+  };
+
+  Lane reliable_;
+  Lane unreliable_;
   std::size_t waiting_bytes_ = 0;
   Due due_;
-  std::ptrdiff_t taken_ = 0;  // their data is still at the front of the queue
 };
 
 [[nodiscard]] inline bool is_for(const StepOutput::Message& event, PlayerId player) noexcept {

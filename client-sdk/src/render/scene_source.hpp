@@ -67,6 +67,8 @@ class SceneSource {
   [[nodiscard]] virtual bool read_message(const Message& /*message*/, ReliableSender& /*replies*/) { return false; }
   // False if it cannot be used now, and so must not be acknowledged.
   [[nodiscard]] virtual bool read_piece(const Piece& /*piece*/) { return false; }
+  // What the latest frame showed, which was of this tick.
+  [[nodiscard]] virtual Picture picture_at(double tick) const noexcept { return {tick, scenes_around(tick)}; }
   // Whether the player's commands are predicted. If so, it is told of each, with the tick that it is meant for.
   [[nodiscard]] virtual bool predicts_commands() const noexcept { return false; }
   virtual void note_command(const TimedCommand& /*command*/) {}

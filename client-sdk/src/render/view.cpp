@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <stdexcept>
 
 namespace tactus {
 namespace {
@@ -21,7 +22,9 @@ View::View(const Seating& seating, const ClientOptions& options)
     : seating_{&seating},
       overshoot_ticks_{to_seconds(options.max_extrapolation) * seating.tick_rate.hertz()},
       starvation_cost_{options.starvation_cost},
-      interpolator_{seating.schema} {}
+      interpolator_{seating.schema},
+      replay_{options.replay_time > Duration{} ? std::make_unique<InstantReplay>(seating, options.replay_time)
+                                               : nullptr} {}
 
 void View::note_arrival(const JitterBuffer::Arrival& arrival) {
   if (jitter_buffer_) return jitter_buffer_->on_arrival(arrival);
@@ -85,6 +88,19 @@ const Frame& View::frame_at(SceneSource& source, double tick) {
   return with_events_until(tick);
 }
 
+const Frame& View::replay_frame(double tick) {
+  if (!replay_) throw std::logic_error{"replay_frame needs a replay_time among the client's options"};
+  const auto moment = replay_->seek(tick, game_speed_);
+  auto& frame = replay_frame_.emplace(Frame{replay_->scene()});
+  frame.own_entity_ = replay_->scene().entity_of(seating_->player);
+  frame.render_tick_ = moment.tick;
+  frame.events_ = frame.confirmed_events_ = moment.events;
+  frame.newest_tick_ = frame_.newest_tick_;
+  frame.verified_tick_ = frame_.verified_tick_;
+  frame.speed_ = game_speed_;
+  return frame;
+}
+
 void View::follow_tempo(const SceneSource& source) noexcept {
   const auto [paused, speed] = source.tempo();
   // Once it has reached a pause, the steps that run in it do not end it.
@@ -95,6 +111,8 @@ void View::follow_tempo(const SceneSource& source) noexcept {
 const Frame& View::with_events_until(double tick) {
   const auto& [shown, confirmed, cancelled] = events_.take_until(tick);
   frame_.effects_ = {};
+  frame_.chat_ = chat_.take();
+  if (replay_) replay_->add_events(frame_.render_tick_, shown);
   frame_.events_ = shown;
   frame_.confirmed_events_ = confirmed;
   frame_.cancelled_events_ = cancelled;
@@ -102,7 +120,10 @@ const Frame& View::with_events_until(double tick) {
 }
 
 void View::show(SceneSource& source, double tick, double overshoot) {
+  game_speed_ = source.tempo().speed;
+  interpolator_.set_speed(game_speed_);
   source.interpolate(tick, overshoot, interpolator_);
+  if (replay_) replay_->add_scene(tick, interpolator_.scene());
   has_shown_ = true;
   frame_.render_tick_ = tick;
   find_own_entity();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "messages/seating.hpp"
+#include "render/chat_queue.hpp"
 #include "render/event_queue.hpp"
+#include "render/instant_replay.hpp"
 #include "render/scene_source.hpp"
 
 namespace tactus {
@@ -25,6 +27,7 @@ class View {
   // Whether a state has come, so that frames show something.
   [[nodiscard]] bool has_begun() const noexcept { return jitter_buffer_.has_value(); }
   [[nodiscard]] EventQueue& events() noexcept { return events_; }
+  [[nodiscard]] ChatQueue& chat() noexcept { return chat_; }
 
   // With `last`, every waiting event is due.
   const Frame& frame(SceneSource& source, const FrameMoment& moment, bool last);
@@ -34,6 +37,8 @@ class View {
   const Frame& final_frame(SceneSource& source);
   // For a caller that keeps time itself.
   const Frame& frame_at(SceneSource& source, double tick);
+  // As that of Client.
+  const Frame& replay_frame(double tick);
   // The latest, which is empty before the first.
   [[nodiscard]] const Frame& latest_frame() const noexcept { return frame_; }
 
@@ -52,10 +57,14 @@ class View {
   Duration starvation_cost_;
   std::optional<JitterBuffer> jitter_buffer_;
   EventQueue events_;
+  ChatQueue chat_;
   SceneInterpolator interpolator_;
+  double game_speed_ = 1;
   bool has_shown_ = false;
   bool catching_up_ = false;
   Frame frame_{interpolator_.scene()};
+  std::unique_ptr<InstantReplay> replay_;  // null unless the options ask for one
+  std::optional<Frame> replay_frame_;
 };
 
 }  // namespace tactus

@@ -37,7 +37,7 @@ void CorrectionFader::find_changes(const PackedScene& corrected) {
     if (!old->continues(item)) continue;
     const SceneInterpolator::Sample was{0, shown_.state(*old)};
     const SceneInterpolator::Sample is{0, corrected.state(item)};
-    if (std::ranges::equal(was.state, is.state) || was.state[teleports_word] != is.state[teleports_word] ||
+    if (std::ranges::equal(was.state, is.state) || !item.table->is_continuous(was.state, is.state) ||
         !std::ranges::binary_search(agreed_, Identity{index_of_key(item.key), item.generation, item.table->kind})) {
       continue;
     }
@@ -49,9 +49,10 @@ void CorrectionFader::find_changes(const PackedScene& corrected) {
   after_.end();
 }
 
-void CorrectionFader::Errors::add(const Identity& identity, std::uint8_t teleports, std::span<const double> offset) {
+void CorrectionFader::Errors::add(const Identity& identity, const Continuity& continuity,
+                                  std::span<const double> offset) {
   if (list.size() == max_fading_entities) return;
-  list.push_back({identity, teleports, numbers.size(), offset.size()});
+  list.push_back({identity, continuity, numbers.size(), offset.size()});
   numbers.insert(numbers.end(), offset.begin(), offset.end());
 }
 
@@ -61,7 +62,7 @@ void CorrectionFader::end(const PackedScene* corrected) {
 
   merged_.clear();
   const auto keep = [this](const Error& error) {
-    merged_.add(error.identity, error.teleports, errors_.offset_of(error));
+    merged_.add(error.identity, error.continuity, errors_.offset_of(error));
   };
   auto earlier = errors_.list.begin();
   auto was = before_.scene().entities().begin();
@@ -72,7 +73,7 @@ void CorrectionFader::end(const PackedScene* corrected) {
     auto offset = space.difference(space.read(entity), space.read(*was++));
     if (earlier != errors_.list.end() && earlier->identity == identity)
       std::ranges::transform(errors_.offset_of(*earlier++), offset, offset.begin(), std::plus{});
-    merged_.add(identity, entity.teleports, std::span{offset}.first(space.size()));
+    merged_.add(identity, Continuity::of(entity), std::span{offset}.first(space.size()));
   }
   std::for_each(earlier, errors_.list.end(), keep);
   std::swap(errors_, merged_);
@@ -86,13 +87,13 @@ void CorrectionFader::apply(SceneInterpolator& frame, double elapsed_seconds) {
   merged_.clear();
   for (const auto& error : errors_.list) {
     const auto* entity = find_entity(frame.scene(), error.identity);
-    if (entity == nullptr || entity->teleports != error.teleports) continue;
+    if (entity == nullptr || Continuity::of(*entity) != error.continuity) continue;
     const auto space = PoseSpace::of(*entity);
     Pose offset{};
     std::ranges::copy(errors_.offset_of(error), offset.begin());
     if (space.is_negligible(offset)) continue;
     space.write(PoseSpace::moved(space.read(*entity), offset), frame.edit(*entity));
-    merged_.add(error.identity, error.teleports, errors_.offset_of(error));
+    merged_.add(error.identity, error.continuity, errors_.offset_of(error));
   }
   std::swap(errors_, merged_);
 }

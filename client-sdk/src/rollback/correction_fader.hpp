@@ -29,14 +29,14 @@ class CorrectionFader {
  private:
   struct Error {
     Identity identity;
-    std::uint8_t teleports = 0;
+    Continuity continuity;
     std::size_t first = 0;  // of the numbers of its offset
     std::size_t count = 0;
   };
 
   // In order of identity. A whole Pose for each would be mostly zeros to copy.
   struct Errors {
-    void add(const Identity& identity, std::uint8_t teleports, std::span<const double> offset);
+    void add(const Identity& identity, const Continuity& continuity, std::span<const double> offset);
     [[nodiscard]] std::span<double> offset_of(const Error& error) noexcept {
       return std::span{numbers}.subspan(error.first, error.count);
     }

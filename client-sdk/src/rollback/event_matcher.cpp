@@ -17,7 +17,7 @@ bool EventMatcher::add_verified(std::int64_t tick, const StepOutput& output) {
   for (const auto& event : output.events) {
     if (!is_for(event, player_)) continue;
     const auto data = output.view(event.text);
-    const auto shown = event.verified_only
+    const auto shown = event.delivery == Delivery::verified
                            ? shown_.end()
                            : std::ranges::find_if(shown_, [&](const Guess& one) { return is_same(one, tick, data); });
     const bool was_shown = shown != shown_.end();
@@ -41,7 +41,7 @@ void EventMatcher::postpone(std::int64_t tick, std::int64_t sealed_actions) noex
 
 void EventMatcher::add_predicted(std::int64_t tick, const StepOutput& output, std::int64_t actions) {
   for (const auto& event : output.events) {
-    if (is_for(event, player_) && !event.verified_only && predicted_.size() < max_guesses)
+    if (is_for(event, player_) && event.delivery != Delivery::verified && predicted_.size() < max_guesses)
       predicted_.push_back({tick, std::string{output.view(event.text)}, actions});
   }
 }

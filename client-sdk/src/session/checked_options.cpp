@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 
@@ -17,6 +17,8 @@ const ClientOptions& checked_options(const ClientOptions& options) {
   }
   if (options.starvation_cost < 1ms || options.starvation_cost > 1s)
     throw std::invalid_argument{"starvation_cost must be from 1 ms to 1 s"};
+  if (options.replay_time < 0s || options.replay_time > 1min)
+    throw std::invalid_argument{"replay_time must be from 0 to 60 s"};
   if (options.correction_time < 0s) throw std::invalid_argument{"correction_time must not be negative"};
   if (options.reconnect_time < 0s) throw std::invalid_argument{"reconnect_time must not be negative"};
   std::error_code error;

@@ -11,7 +11,7 @@ namespace tactus {
 [[nodiscard]] inline std::unique_ptr<SceneSource> choose_scene_source(const Seating& seating,
                                                                       const ClientOptions& options, Features features,
                                                                       EventQueue& events, const WorkClock& clock) {
-  if (mode_of(seating) == Mode::snapshot) return make_snapshot_scenes(seating, options, features);
+  if (mode_of(seating) == Mode::snapshot) return make_snapshot_scenes(seating, options, features, events);
   const auto* game = find_simulator(options.games, seating);
   if (game == nullptr) return nullptr;
   const LockstepSetup setup{*game, seating, options, events, clock};

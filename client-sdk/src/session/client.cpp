@@ -3,6 +3,14 @@
 #include "session/client_backend.hpp"
 
 namespace tactus {
+namespace {
+
+bool can_send(const ClientBackend& client) noexcept {
+  const bool plays = client.state() == ClientState::playing || client.state() == ClientState::reconnecting;
+  return plays && client.match()->player != spectators;
+}
+
+}  // namespace
 
 Client::Client(std::unique_ptr<ClientBackend> backend) noexcept : backend_{std::move(backend)} {}
 Client::Client(const ClientOptions& options) : Client{open_connection(options)} {}
@@ -18,8 +26,27 @@ void Client::set_input(const Input& input) noexcept {
 SendResult Client::send_command(std::string_view data) {
   const ClientLock lock{backend_->mutex};
   if (data.size() > max_message_bytes) return SendResult::too_large;
-  const bool plays = state() == ClientState::playing || state() == ClientState::reconnecting;
-  return plays ? backend_->send_command(data) : SendResult::not_playing;
+  return can_send(*backend_) ? backend_->send_command(data) : SendResult::not_playing;
+}
+
+SendResult Client::send_listed(std::string_view command) {
+  const ClientLock lock{backend_->mutex};
+  if (!can_send(*backend_)) return SendResult::not_playing;
+  if (!backend_->commands) backend_->commands.emplace(match()->schema.commands);
+  return backend_->commands->find(command) ? backend_->send_command(command) : SendResult::not_offered;
+}
+
+SendResult Client::send_chat(const ChatMessage& message) {
+  const ClientLock lock{backend_->mutex};
+  auto sent = message;
+  sent.text.resize(std::min(sent.text.size(), sent.text.find('\0')));
+  if (sent.text.size() > max_chat_bytes) return SendResult::too_large;
+  return can_send(*backend_) ? backend_->send_chat(sent) : SendResult::not_playing;
+}
+
+const Frame& Client::replay_frame(double tick) {
+  const ClientLock lock{backend_->mutex};
+  return backend_->replay_changes.follow(backend_->view().replay_frame(tick));
 }
 
 const Frame& Client::frame(TimePoint present_time) { return frame(Pace{.present = present_time}); }

@@ -4,9 +4,10 @@
 
 #include <tactus/client.hpp>
 
+#include "message/message_table.hpp"
 #include "platform/network_thread.hpp"
 #include "render/change_tracker.hpp"
-#include "render/scene_source.hpp"
+#include "render/view.hpp"
 
 namespace tactus {
 
@@ -20,8 +21,9 @@ class ClientBackend {
   virtual ~ClientBackend() = default;
 
   virtual void set_input(const Input& input) noexcept = 0;
-  // The data is not too large, and the client is playing or reconnecting.
+  // For both, the message is not too large, and the client is playing or reconnecting.
   [[nodiscard]] virtual SendResult send_command(std::string_view data) = 0;
+  [[nodiscard]] virtual SendResult send_chat(const ChatMessage& message) = 0;
   virtual const Frame& frame(const Pace& pace) = 0;
   virtual void poll() = 0;
   virtual void leave() noexcept = 0;
@@ -34,9 +36,13 @@ class ClientBackend {
   [[nodiscard]] virtual double join_progress() const noexcept = 0;
   // Null before the seating.
   [[nodiscard]] virtual SceneSource* source() noexcept = 0;
+  // That of the latest frame.
+  [[nodiscard]] virtual View& view() noexcept = 0;
 
   ClientMutex mutex;
   ChangeTracker changes;
+  ChangeTracker replay_changes;
+  std::optional<MessageTable> commands;  // the match's, once a typed one has been sent
 };
 
 struct ClientAccess {

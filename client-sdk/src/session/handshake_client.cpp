@@ -4,7 +4,7 @@
 
 #include <tactus/token.hpp>
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

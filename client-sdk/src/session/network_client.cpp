@@ -61,6 +61,10 @@ class NetworkClient final : public ClientBackend {
     return sessions_->send_command(data, transport_->now(), controls_);
   }
 
+  [[nodiscard]] SendResult send_chat(const ChatMessage& message) override {
+    return sessions_->live().send_chat(message);
+  }
+
   const Frame& frame(const Pace& pace) override {
     const auto now = exchange();
     const auto* frame = sessions_ ? sessions_->frame(now, pace, controls_, closed()) : nullptr;
@@ -95,6 +99,10 @@ class NetworkClient final : public ClientBackend {
   }
 
   [[nodiscard]] SceneSource* source() noexcept override { return sessions_ ? sessions_->shown().source() : nullptr; }
+  [[nodiscard]] View& view() noexcept override {
+    auto* view = sessions_ ? sessions_->view() : nullptr;
+    return view != nullptr ? *view : empty_view_;
+  }
 
  private:
   [[nodiscard]] bool closed() const noexcept { return ending_.reason != Reason::none; }
@@ -324,7 +332,7 @@ class NetworkClient final : public ClientBackend {
   Duration waited_{};
 
   Seating no_seating_;
-  View empty_view_{no_seating_};
+  View empty_view_{no_seating_, options_};
   std::optional<NetworkThread> network_thread_;
 };
 

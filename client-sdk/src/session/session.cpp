@@ -1,5 +1,6 @@
 #include "session/session.hpp"
 
+#include "messages/chat.hpp"
 #include "messages/closing.hpp"
 #include "messages/congestion.hpp"
 #include "messages/event.hpp"
@@ -27,6 +28,8 @@ constexpr Duration max_command_wait = 500ms;
 // Presses wait for the commands before them. So while those are this small, every packet repeats them as it does the
 // input.
 constexpr std::size_t max_repeated_command_bytes = 128;
+// Chat shares the stream with commands, and must not hold them up.
+constexpr std::size_t max_backlog_for_chat_bytes = 8192;
 
 }  // namespace
 
@@ -176,6 +179,12 @@ bool Session::read_message(const Message& message, TimePoint arrival) {
       heir_notice_ = read_key_and_address<HeirNotice>(in);
       return heir_notice_.has_value();
     }
+    case MessageType::chat: {
+      ChatMessage chat;
+      if (!seated_ || !read_chat(message.body, chat)) return false;
+      seated_->view.chat().add(std::move(chat));
+      return true;
+    }
     case MessageType::event: {
       const auto event = read_event(message.body, tick_);
       if (!event || source() == nullptr) return false;
@@ -209,12 +218,20 @@ SendResult Session::send_command(std::string_view data, TimePoint now, const Con
   commands_.add(data);
   const auto inputs = seated_->inputs.forecast(now, skipped_.total(), controls);
   const TimedCommand command{tick_for_command(inputs), total_of(inputs.current.presses), data};
-  source()->note_command(command);
+  if (seated_->commands.admits(data)) source()->note_command(command);  // or else the server will drop it
   if (features_.has(Feature::timed_commands)) {
     write_timed_command(outgoing_, command);
   } else {
     outgoing_.push(MessageType::command, {as_bytes(data)});
   }
+  return SendResult::queued;
+}
+
+SendResult Session::send_chat(const ChatMessage& message) {
+  if (!seated_) return SendResult::not_playing;
+  if (!seated_->seating.has_chat) return SendResult::not_offered;
+  if (outgoing_.backlog_bytes() > max_backlog_for_chat_bytes) return SendResult::queue_full;
+  write_chat(outgoing_, message);
   return SendResult::queued;
 }
 

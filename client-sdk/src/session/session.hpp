@@ -6,6 +6,7 @@
 #include <tactus/client.hpp>
 
 #include "input/input_sender.hpp"
+#include "message/message_table.hpp"
 #include "messages/join.hpp"
 #include "packets/redirect.hpp"
 #include "packets/tick_header.hpp"
@@ -54,6 +55,7 @@ class Session {
   void end(Ending why) { ending_ = ending_.value_or(std::move(why)); }
 
   [[nodiscard]] SendResult send_command(std::string_view data, TimePoint now, const Controls& controls);
+  [[nodiscard]] SendResult send_chat(const ChatMessage& message);
   // Null before the seating.
   [[nodiscard]] const Frame* frame(TimePoint now, const Pace& pace, const Controls& controls, bool last);
 
@@ -70,6 +72,7 @@ class Session {
   [[nodiscard]] std::optional<TimePoint> closing_time() const noexcept { return closing_time_; }
   // Null before the seating.
   [[nodiscard]] SceneSource* source() const noexcept { return seated_ ? seated_->source.get() : nullptr; }
+  [[nodiscard]] View* view() noexcept { return seated_ ? &seated_->view : nullptr; }
   void fill(ClientStats& stats) const noexcept;
 
  private:
@@ -79,6 +82,7 @@ class Session {
 
     Seating seating;
     Match match;
+    MessageTable commands{seating.schema.commands};
     InputSender inputs;
     View view;
     std::unique_ptr<SceneSource> source;  // null only if the session has ended for lack of one

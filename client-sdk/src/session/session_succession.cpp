@@ -67,7 +67,7 @@ const Frame* SessionSuccession::frame(TimePoint now, const Pace& pace, Controls&
   if (framed_ != shown_) framed_ = shown_;
   if (is_changing_over()) return shown_->frame(now, pace, last_controls_, /*last=*/true);
   const auto* frame = live_->frame(now, pace, controls, last);
-  if (frame != nullptr) controls.picture = {frame->render_tick(), live_->source()->scenes_around(frame->render_tick())};
+  if (frame != nullptr) controls.picture = live_->source()->picture_at(frame->render_tick());
   return frame;
 }
 

@@ -27,6 +27,8 @@ class SessionSuccession {
   [[nodiscard]] SendResult send_command(std::string_view data, TimePoint now, const Controls& controls);
   // Null before the seating.
   [[nodiscard]] const Frame* frame(TimePoint now, const Pace& pace, Controls& controls, bool last);
+  // That frame's. Null before the first, or the seating.
+  [[nodiscard]] View* view() const noexcept { return framed_ ? framed_->view() : nullptr; }
 
   [[nodiscard]] const Session& shown() const noexcept { return *shown_; }
   [[nodiscard]] bool is_changing_over() const noexcept { return shown_ != live_; }
@@ -44,9 +46,9 @@ class SessionSuccession {
   std::shared_ptr<Session> live_;
   std::shared_ptr<Session> shown_ = live_;
   std::shared_ptr<const Session> first_ = live_;
-  std::shared_ptr<const Session> framed_;  // whose frame the game has
-  Controls last_controls_;                 // of the shown session, once it has been replaced
-  bool has_wound_up_ = false;              // that session has given its last events
+  std::shared_ptr<Session> framed_;  // whose frame the game has
+  Controls last_controls_;           // of the shown session, once it has been replaced
+  bool has_wound_up_ = false;        // that session has given its last events
   std::optional<CommandHistory> commands_;
   ClientStats earlier_;  // the totals of the sessions before the shown one
 };

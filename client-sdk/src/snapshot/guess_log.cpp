@@ -4,13 +4,18 @@
 #include <cmath>
 #include <numbers>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 
 namespace tactus {
 namespace {
 
 // In steps of a field's precision. The guess began from a rounded scene, and is compared with another.
 constexpr double tolerated_steps = 2;
+
+// A real has no precision of its own. Its sums lose some of a float's, most of all when they come near 0.
+double precision_at(const Cell& cell, double value) noexcept {
+  return cell.type == Cell::Type::real ? 1e-5 * std::max(std::abs(value), 1.0) : cell.precision;
+}
 
 }  // namespace
 
@@ -38,49 +43,51 @@ void GuessLog::begin_replay(std::int64_t from, SceneInterpolator& base) {
 }
 
 // The comparisons are written so that a guess of NaN is wrong, has no size, and is not kept.
-void GuessLog::reconcile(const double* guessed, const Entity& entity, SceneInterpolator& base, Verdict& verdict) {
-  const auto fields = SceneBuilder::fields(entity);
+void GuessLog::reconcile(const double* guessed, const Entity& entity, SceneInterpolator& base, Verdict& verdict) const {
+  const auto& cells = SceneBuilder::layout(entity).cells;
   const auto judge = [&](double error, double tolerance) { verdict.is_wrong |= !(error <= tolerance); };
-  for (std::size_t index = 0; index < fields.size(); ++index) {
-    const auto& field = fields[index];
-    if (field.type == Field::Type::text) continue;
-    if (field.type == Field::Type::rotation) {
-      const auto [x, y, z, w] = entity.rotation(index);
+  const auto keep = [&](std::size_t index, double value) { SceneBuilder::cells(base.edit(entity))[index] = value; };
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    const auto& cell = cells[index];
+    if (cell.type == Cell::Type::rotation) {
+      const auto [x, y, z, w] = SceneBuilder::rotation_in(entity, index);
       const auto dot = std::abs(x * guessed[0] + y * guessed[1] + z * guessed[2] + w * guessed[3]);
-      judge(std::sqrt(2 - 2 * std::min(dot, 1.0)), tolerated_steps * std::ldexp(4.0, -static_cast<int>(field.size)));
+      judge(std::sqrt(2 - 2 * std::min(dot, 1.0)), tolerated_steps * std::ldexp(4.0, -static_cast<int>(cell.size)));
       guessed += 4;
-      continue;
     }
+    if (!cell.is_number()) continue;
 
     const auto guess = *guessed++;
-    if (field.type == Field::Type::angle) {
-      const auto step = 2 * std::numbers::pi / field.size;
-      const auto offset = std::remainder(guess - entity.number(index), 2 * std::numbers::pi);
+    const auto actual = SceneBuilder::cells(entity)[index];
+    if (cell.is_owner_only && entity.owner != player_) continue;
+    if (cell.type == Cell::Type::angle) {
+      const auto step = 2 * std::numbers::pi / cell.size;
+      const auto offset = std::remainder(guess - actual, 2 * std::numbers::pi);
       judge(std::abs(offset), tolerated_steps * step);
-      if (std::abs(offset) <= step / 2 && guess >= 0 && guess < 2 * std::numbers::pi)
-        base.edit(entity).set(index, guess);
+      if (std::abs(offset) <= step / 2 && guess >= 0 && guess < 2 * std::numbers::pi) keep(index, guess);
       continue;
     }
 
-    const auto shown = std::clamp(guess, field.min, field.max);
-    const auto error = std::abs(shown - entity.number(index));
-    const bool is_scalar = field.type == Field::Type::scalar;
-    judge(error, is_scalar ? tolerated_steps * field.precision : 0.5);
-    if (is_scalar && error > verdict.size) verdict.size = error;
-    if (is_scalar && error <= field.precision / 2) base.edit(entity).set(index, shown);
+    const auto shown = std::clamp(guess, cell.min, cell.max);
+    const auto error = std::abs(shown - actual);
+    const auto precision = precision_at(cell, actual);
+    const bool is_whole = cell.type == Cell::Type::integer;
+    judge(error, is_whole ? 0.5 : tolerated_steps * precision);
+    if (!is_whole && error > verdict.size) verdict.size = error;
+    if (!is_whole && error <= precision / 2) keep(index, shown);
   }
 }
 
 void GuessLog::note(std::int64_t tick, const Entity& entity) {
   auto& numbers = latest_.numbers;
   latest_.list.push_back({tick, identity_of(entity), numbers.size()});
-  const auto fields = SceneBuilder::fields(entity);
-  for (std::size_t index = 0; index < fields.size(); ++index) {
-    if (fields[index].type == Field::Type::rotation) {
-      const auto [x, y, z, w] = entity.rotation(index);
+  const auto& cells = SceneBuilder::layout(entity).cells;
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    if (cells[index].type == Cell::Type::rotation) {
+      const auto [x, y, z, w] = SceneBuilder::rotation_in(entity, index);
       numbers.insert(numbers.end(), {x, y, z, w});
-    } else if (fields[index].type != Field::Type::text) {
-      numbers.push_back(entity.number(index));
+    } else if (cells[index].is_number()) {
+      numbers.push_back(SceneBuilder::cells(entity)[index]);
     }
   }
 }

@@ -13,6 +13,8 @@ namespace tactus {
 // mispredictions, and gives back the precision that the wire has rounded away.
 class GuessLog {
  public:
+  explicit GuessLog(PlayerId player) noexcept : player_{player} {}
+
   // Begins a replay from the server's scene of this tick. A number there that its guess rounds to becomes that guess.
   void begin_replay(std::int64_t from, SceneInterpolator& base);
   // After the step to this tick.
@@ -28,15 +30,16 @@ class GuessLog {
   };
   struct Guesses {
     std::vector<Guess> list;
-    std::vector<double> numbers;  // one for each field, and four for a rotation
+    std::vector<double> numbers;  // one for each that is a number, and four for a rotation
   };
   struct Verdict {
     bool is_wrong = false;
     double size = 0;
   };
 
-  static void reconcile(const double* guessed, const Entity& entity, SceneInterpolator& base, Verdict& verdict);
+  void reconcile(const double* guessed, const Entity& entity, SceneInterpolator& base, Verdict& verdict) const;
 
+  PlayerId player_;
   Guesses latest_;
   Guesses earlier_;
   std::int64_t judged_through_ = 0;

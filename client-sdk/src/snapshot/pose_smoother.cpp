@@ -21,7 +21,7 @@ void PoseSmoother::shift_in_time(double seconds) noexcept {
 }
 
 const Pose& PoseSmoother::follow(const PoseSpace& space, const Motion& motion, const Fade& fade) noexcept {
-  const bool jumped = std::exchange(teleports_, motion.teleports) != motion.teleports;
+  const bool jumped = std::exchange(continuity_, motion.continuity) != motion.continuity;
   if (!shown_ || jumped || fade.share_left == 0) return shown_.emplace(motion.now);
 
   const auto moved = space.difference(motion.now, motion.before);  // backwards, which keeps the sign of a rotation

@@ -14,7 +14,7 @@ class PoseSmoother {
   struct Motion {
     Pose before{};
     Pose now{};
-    std::uint8_t teleports = 0;
+    Continuity continuity;
   };
   struct Fade {
     double seconds = 0;     // since the last frame
@@ -22,9 +22,9 @@ class PoseSmoother {
   };
 
   [[nodiscard]] bool has_begun() const noexcept { return shown_.has_value(); }
-  void begin_at(const Pose& shown, std::uint8_t teleports) noexcept {
+  void begin_at(const Pose& shown, const Continuity& continuity) noexcept {
     shown_ = shown;
-    teleports_ = teleports;
+    continuity_ = continuity;
   }
 
   // The entity is moving through this much time. While it does, its speed stays near its own and never turns round.
@@ -37,7 +37,7 @@ class PoseSmoother {
   [[nodiscard]] double limit_fading(std::size_t at, double fading, double moved, double seconds) noexcept;
 
   std::optional<Pose> shown_;
-  std::uint8_t teleports_ = 0;
+  Continuity continuity_;
   double shift_seconds_left_ = 0;
   double wait_seconds_left_ = 0;  // in which an entity that stands still may yet move on
   Pose top_speed_{};              // in this shift

@@ -36,8 +36,12 @@ std::span<const Effect> Predictor::apply(const Replica& replica, const Frame& fr
   const Replay::Span span{from, within_reach(now - elapsed_ticks), within_reach(now)};
   const auto& changes = replay_.run(replica, span, inputs, tempo, present);
 
+  ahead_.clear();
+  own_entity_ = frame.own_entity() != nullptr ? std::optional{frame.own_entity()->id} : std::nullopt;
   const Stage stage{shown,
                     frame.render_tick(),
+                    span.now,
+                    elapsed_ticks,
                     (span.now - frame.render_tick()) / hertz,
                     {elapsed, ease_seconds_ > 0 ? std::exp(-elapsed / ease_seconds_) : 0}};
   for (const auto& [identity, change] : changes) tracked_.try_emplace(identity);
@@ -46,7 +50,32 @@ std::span<const Effect> Predictor::apply(const Replica& replica, const Frame& fr
     const bool goes_on = show(entry->first, entry->second, change == changes.end() ? nullptr : &change->second, stage);
     entry = goes_on ? std::next(entry) : tracked_.erase(entry);
   }
+  shown.drop_orphans();
   return replay_.effects();
+}
+
+void Predictor::add_to(Picture& picture) const noexcept {
+  picture.ahead_count = ahead_.size();
+  std::ranges::transform(ahead_, picture.ahead.begin(), &Ahead::shown);
+}
+
+// While its picture fades from one time to another, an entity is shown at the moment on its way that is nearest. The
+// player's own is left out, as a game aims from where that is now.
+void Predictor::note_ahead(const Entity& entity, double tick, const PoseSmoother::Motion& motion, const Pose& pose,
+                           const Pose& rendered, const Stage& stage) {
+  if (seating_->schema.max_rewind == Duration{} || entity.id == own_entity_) return;
+  const auto space = PoseSpace::of(entity);
+  const auto offset = space.difference(rendered, pose);
+  if (space.is_negligible(offset)) return;
+  const auto way = space.difference(motion.before, motion.now);
+  if (const auto length = space.dot(way, way); length > 0)
+    tick += stage.elapsed_ticks * space.dot(space.difference(motion.now, pose), way) / length;
+
+  // The furthest from where the server would otherwise take them to be.
+  const Ahead ahead{{entity.id.index, std::max(std::min(tick, stage.predicted_tick), stage.render_tick)},
+                    space.dot(offset, offset)};
+  ahead_.insert(std::ranges::upper_bound(ahead_, ahead.distance, std::greater{}, &Ahead::distance), ahead);
+  if (ahead_.size() > DrawnTicks::max_ahead) ahead_.pop_back();
 }
 
 double Predictor::follow_input(const Frame& frame, const FrameMoment& moment, double elapsed_ticks) noexcept {
@@ -90,8 +119,7 @@ std::int64_t Predictor::all_known_through(const Replica& replica, std::int64_t t
   return known;
 }
 
-bool Predictor::show(const Identity& identity, Tracked& tracked, const Replay::Change* change,
-                     const Stage& stage) const {
+bool Predictor::show(const Identity& identity, Tracked& tracked, const Replay::Change* change, const Stage& stage) {
   const auto* replayed = change != nullptr ? change->entity : find_entity(replay_.scene(), identity);
   const auto* rendered = find_entity(stage.shown.scene(), identity);
   tracked.news_due.reset();
@@ -120,20 +148,22 @@ void Predictor::show_ahead(Tracked& tracked, const Entity& replayed, const Entit
                            const Replay::Change* change, const Stage& stage) {
   const auto space = PoseSpace::of(replayed);
   const auto motion = change != nullptr
-                          ? PoseSmoother::Motion{change->before, change->now, replayed.teleports}
-                          : PoseSmoother::Motion{space.read(replayed), space.read(replayed), replayed.teleports};
+                          ? PoseSmoother::Motion{change->before, change->now, Continuity::of(replayed)}
+                          : PoseSmoother::Motion{space.read(replayed), space.read(replayed), Continuity::of(replayed)};
   tracked.rendered = rendered != nullptr ? std::optional{space.read(*rendered)} : std::nullopt;
   if (!tracked.smoother.has_begun() && tracked.rendered && !tracked.lives_ahead) {
     tracked.smoother.begin_at(PoseSpace::moved(*tracked.rendered, space.difference(motion.now, motion.before)),
-                              rendered->teleports);
+                              Continuity::of(*rendered));
   }
   const bool comes_forward = !std::exchange(tracked.was_ahead, true) || (change != nullptr && change->is_partial);
   if (comes_forward && tracked.smoother.has_begun()) tracked.smoother.shift_in_time(stage.lead_seconds);
 
   const auto& entity = rendered != nullptr ? *rendered : stage.shown.insert(replayed);
   const auto out = stage.shown.edit(entity);
-  space.write(tracked.smoother.follow(space, motion, stage.fade), out);
-  space.copy_exact_fields(replayed, out);
+  const auto& pose = tracked.smoother.follow(space, motion, stage.fade);
+  if (tracked.rendered) note_ahead(entity, stage.predicted_tick, motion, pose, *tracked.rendered, stage);
+  space.write(pose, out);
+  space.copy_stepped(replayed, out);
   stage.shown.set_teleports(entity, replayed.teleports);
 }
 
@@ -142,7 +172,9 @@ bool Predictor::ease_back(Tracked& tracked, const Entity& rendered, const Stage&
   const auto now = space.read(rendered);
   const auto before = std::exchange(tracked.rendered, now).value_or(now);
   if (std::exchange(tracked.was_ahead, false)) tracked.smoother.shift_in_time(stage.lead_seconds);
-  const auto& pose = tracked.smoother.follow(space, {before, now, rendered.teleports}, stage.fade);
+  const PoseSmoother::Motion motion{before, now, Continuity::of(rendered)};
+  const auto& pose = tracked.smoother.follow(space, motion, stage.fade);
+  note_ahead(rendered, stage.render_tick, motion, pose, now, stage);
   space.write(pose, stage.shown.edit(rendered));
   return !space.is_negligible(space.difference(now, pose));
 }

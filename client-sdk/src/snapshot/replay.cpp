@@ -3,24 +3,30 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 
 namespace tactus {
 namespace {
 
-Replay::Integers integers_of(const Entity& entity) {
-  Replay::Integers integers{};
-  const auto fields = SceneBuilder::fields(entity);
-  for (std::size_t index = 0; index < fields.size(); ++index) {
-    if (fields[index].type == Field::Type::integer) integers[index] = entity.number(index);
+// Of its integers, booleans, references and the like.
+std::size_t hash_of_counts(const Entity& entity) noexcept {
+  std::size_t hash = 0;
+  const auto& cells = SceneBuilder::layout(entity).cells;
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    if (cells[index].type == Cell::Type::integer)
+      hash = 31 * hash + std::hash<double>{}(SceneBuilder::cells(entity)[index]);
   }
-  return integers;
+  return hash;
 }
 
 }  // namespace
 
 Replay::Replay(const Predict& predict, const Seating& seating)
-    : predict_{&predict}, seating_{&seating}, interpolator_{seating.schema}, spawned_{seating.schema} {}
+    : predict_{&predict},
+      seating_{&seating},
+      interpolator_{seating.schema},
+      spawned_{seating.schema},
+      guesses_{seating.player} {}
 
 const Replay::Changes& Replay::run(const Replica& replica, const Span& span, const InputForecast& inputs,
                                    const Tempo& tempo, TimePoint present) {
@@ -53,10 +59,11 @@ void Replay::follow_moves() {
       change.is_partial = true;
       continue;
     }
-    if (!change.counted_at && integers_of(*change.entity) != change.first_integers_) change.counted_at = tick_;
+    if (!change.counted_at && hash_of_counts(*change.entity) != change.first_counts_) change.counted_at = tick_;
     const auto space = PoseSpace::of(*change.entity);
     const auto step = space.difference(change.stepped_, space.read(*change.entity));
-    const bool at_once = std::exchange(change.is_teleported_, false);
+    const bool at_once =
+        std::exchange(change.continuity_, Continuity::of(*change.entity)) != Continuity::of(*change.entity);
     change.stepped_ = PoseSpace::moved(change.stepped_, step);
     change.before = PoseSpace::moved(change.before, step, at_once ? 1 : share_until(span_.before));
     change.now = PoseSpace::moved(change.now, step, at_once ? 1 : share_until(span_.now));
@@ -97,7 +104,8 @@ Replay::Change& Replay::begin_change(const Entity& entity) {
   }
   auto& change = changes_[identity] = {};
   change.entity = &entity;
-  change.first_integers_ = integers_of(entity);
+  change.first_counts_ = hash_of_counts(entity);
+  change.continuity_ = Continuity::of(entity);
   change.stepped_ = change.before = change.now = PoseSpace::of(entity).read(entity);
   return change;
 }
@@ -108,9 +116,9 @@ RecordWriter Replay::edit(const Entity& entity) {
 }
 
 RecordWriter Replay::teleport(const Entity& entity) {
-  change_of(entity).is_teleported_ = true;
+  const auto out = edit(entity);
   interpolator_.set_teleports(entity, static_cast<std::uint8_t>(entity.teleports + 1));
-  return edit(entity);
+  return out;
 }
 
 RecordWriter Replay::on_spawn(std::size_t kind, EntityId id, const EntityTraits& traits) {

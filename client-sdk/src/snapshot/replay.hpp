@@ -21,8 +21,6 @@ class Replay final : private Prediction {
  public:
   using Predict = std::function<void(Prediction&)>;
 
-  using Integers = std::array<double, max_fields>;
-
   // In ticks.
   struct Span {
     std::int64_t from = 0;
@@ -43,9 +41,9 @@ class Replay final : private Prediction {
    private:
     friend class Replay;
     Pose stepped_{};
-    Integers first_integers_{};
-    bool is_edited_ = false;  // in the step that is running, as the next two
-    bool is_teleported_ = false;
+    std::size_t first_counts_ = 0;
+    Continuity continuity_;
+    bool is_edited_ = false;  // in the step that is running, as the next is
     bool is_despawned_ = false;
   };
   using Changes = std::map<Identity, Change>;

@@ -18,7 +18,26 @@ enum Standing : Word { moving, resting, guessed };
 
 }  // namespace
 
+Replica::Replica(const SnapshotFormat& format, const SnapshotFormat* owner_format)
+    : format_{&format},
+      states_{format},
+      state_(format.most_state_words() + 1),
+      own_{owner_format != nullptr ? std::make_unique<Replica>(*owner_format) : nullptr} {}
+
+void Replica::keep_long_history() noexcept {
+  history_ticks_ = format_->long_history_ticks();
+  if (own_) own_->history_ticks_ = history_ticks_;
+}
+
 bool Replica::read(BitReader& in, std::int64_t tick) {
+  if (own_) own_->read_records(in, tick);
+  read_records(in, tick);
+  const auto end = read_datagram_end(in);
+  if (end.deferred) deferred_at_ = newest_;
+  return end.ends_snapshot;
+}
+
+void Replica::read_records(BitReader& in, std::int64_t tick) {
   newest_ = std::max(newest_, tick);
   const auto horizon = newest_ - history_ticks_;
   if (tick < horizon) in.fail();
@@ -33,9 +52,6 @@ bool Replica::read(BitReader& in, std::int64_t tick) {
     if (!read_record(in, tick, headings.key(), headings.heading())) in.fail();
   }
   admit_newcomers();
-  const auto end = read_datagram_end(in);
-  if (end.deferred) deferred_at_ = newest_;
-  return end.ends_snapshot;
 }
 
 bool Replica::read_record(BitReader& in, std::int64_t tick, EntityKey key, const RecordHeading& heading) {
@@ -57,44 +73,67 @@ void Replica::interpolate(double tick, double overshoot, SceneInterpolator& inte
   if (deferred_at_ && newest_ - *deferred_at_ < format_->history_ticks()) {
     overshoot = std::max(overshoot, static_cast<double>(format_->history_ticks()) / 4);
   }
+  const auto item_of = [](const Life& life) {
+    return PackedScene::Item{.key = life.id.key, .generation = life.generation, .table = life.table};
+  };
+  const auto within_reach = [&](const SceneInterpolator::Sample& to) {
+    return std::min(tick, static_cast<double>(to.tick) + overshoot);
+  };
+
   interpolator.begin();
   for (const auto& life : lives_) {
-    const auto& states = life.states;
-    if (whole < life.id.start || whole >= life.end || states.size() == 0) continue;
+    if (!exists_at(life, whole)) continue;
     const bool still = whole >= life.still_from;
     if (still && interpolator.keep(life.version)) continue;
-
-    const auto before = states.find(whole);
-    auto from = before.value_or(0);
-    const auto to = before ? std::min(from + 1, states.size() - 1) : from;
-    if (from == to && from > 0 && states.state(to).back() == moving && overshoot > 0) --from;
-    interpolator.add({.key = life.id.key, .generation = life.generation, .table = life.table},
-                     {states.tick(from), states.state(from)}, {states.tick(to), states.state(to)},
-                     std::min(tick, static_cast<double>(states.tick(to)) + overshoot),
-                     still ? life.version : SceneInterpolator::no_version);
+    const auto [from, to] = samples_at(life, whole, overshoot > 0);
+    interpolator.add(item_of(life), from, to, within_reach(to), still ? life.version : SceneInterpolator::no_version);
   }
   interpolator.end();
+
+  for (const auto& life : own_ ? std::span{own_->lives_} : std::span<Life>{}) {
+    if (!exists_at(life, whole)) continue;
+    const auto [from, to] = samples_at(life, whole, overshoot > 0);
+    interpolator.overlay(item_of(life), from, to, within_reach(to));
+  }
+  interpolator.drop_orphans();
+}
+
+inline Replica::Samples Replica::samples_at(const Life& life, std::int64_t tick, bool may_overshoot) noexcept {
+  const auto& states = life.states;
+  const auto before = states.find(tick);
+  auto from = before.value_or(0);
+  const auto to = before ? std::min(from + 1, states.size() - 1) : from;
+  if (from == to && from > 0 && states.state(to).back() == moving && may_overshoot) --from;
+  return {{{states.tick(from), states.state(from)}, {states.tick(to), states.state(to)}}};
 }
 
 std::int64_t Replica::known_through(std::uint32_t index, std::int64_t newest) const noexcept {
-  const auto key = make_key(Space::entity, index);
-  auto found = std::ranges::upper_bound(lives_, LifeId{key, newest}, {}, &Life::id);
-  if (found == lives_.begin() || (--found)->id.key != key) return newest;
-  const auto& states = found->states;
-  const auto latest = states.find(newest);
-  if (!latest || states.state(*latest).back() != moving) return newest;
-  return std::max(states.tick(*latest), newest - format_->history_ticks());
+  auto known = newest;
+  for (const auto* replica = this; replica != nullptr; replica = replica->own_.get()) {
+    const auto key = make_key(Space::entity, index);
+    auto found = std::ranges::upper_bound(replica->lives_, LifeId{key, newest}, {}, &Life::id);
+    if (found == replica->lives_.begin() || (--found)->id.key != key) continue;
+    const auto& states = found->states;
+    if (const auto latest = states.find(newest); latest && states.state(*latest).back() == moving)
+      known = std::min(known, std::max(states.tick(*latest), newest - format_->history_ticks()));
+  }
+  return known;
 }
 
+// A change to an owner-only field leaves the entity's other record at rest.
 bool Replica::has_news_of(EntityId id, std::int64_t tick) const noexcept {
   const auto key = make_key(Space::entity, id.index);
   const auto key_of = [](const Life& life) { return life.id.key; };
-  const auto first = std::ranges::lower_bound(lives_, key, {}, key_of);
-  return std::any_of(first, std::ranges::upper_bound(lives_, key, {}, key_of), [&](const Life& life) {
+  const auto is_news = [&](const Life& life) {
     const auto& states = life.states;
     if (states.size() == 0 || life.generation != id.generation) return false;
     return (life.end == never ? states.tick(states.size() - 1) : life.end) >= tick;
-  });
+  };
+  const auto has_any = [&](const std::vector<Life>& lives) {
+    return std::any_of(std::ranges::lower_bound(lives, key, {}, key_of),
+                       std::ranges::upper_bound(lives, key, {}, key_of), is_news);
+  };
+  return has_any(lives_) || (own_ && has_any(own_->lives_));
 }
 
 std::size_t Replica::lives_begun_at(std::int64_t tick) const noexcept {

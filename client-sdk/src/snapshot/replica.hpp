@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <memory>
 #include <vector>
 
 #include "sim/scene_interpolator.hpp"
@@ -33,7 +34,8 @@ class Replica {
     StateHistory states;  // each with one more word: whether the entity was at rest
   };
 
-  explicit Replica(const SnapshotFormat& format) : format_{&format}, states_{format} {}
+  // The second format is of the owner-only fields, if the schema has any. Both must outlive it.
+  explicit Replica(const SnapshotFormat& format, const SnapshotFormat* owner_format = nullptr);
 
   // Takes in one datagram's records, and returns whether it ends its snapshot. Fails the reader if the datagram is
   // malformed, or so late that its baselines are gone. Whatever was taken in before that is still true.
@@ -51,12 +53,19 @@ class Replica {
 
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return newest_; }
   [[nodiscard]] std::size_t lives_begun_at(std::int64_t tick) const noexcept;
-  void keep_long_history() noexcept { history_ticks_ = format_->long_history_ticks(); }
+  void keep_long_history() noexcept;
   [[nodiscard]] bool has_long_history() const noexcept { return history_ticks_ > format_->history_ticks(); }
   // In order of id.
   [[nodiscard]] const std::vector<Life>& lives() const noexcept { return lives_; }
 
  private:
+  using Samples = std::array<SceneInterpolator::Sample, 2>;
+
+  void read_records(BitReader& in, std::int64_t tick);
+  [[nodiscard]] static bool exists_at(const Life& life, std::int64_t tick) noexcept {
+    return tick >= life.id.start && tick < life.end && life.states.size() > 0;
+  }
+  [[nodiscard]] static Samples samples_at(const Life& life, std::int64_t tick, bool may_overshoot) noexcept;
   [[nodiscard]] bool read_record(BitReader& in, std::int64_t tick, EntityKey key, const RecordHeading& heading);
   // The last life of this key that began by this tick. It searches on from the one before, as a datagram's keys rise.
   [[nodiscard]] Life* find(const LifeId& id) noexcept;
@@ -77,7 +86,8 @@ class Replica {
   std::int64_t newest_ = 0;
   std::optional<std::int64_t> deferred_at_;  // the latest snapshot that left something for later
   std::int64_t next_sweep_ = 0;
-  StateBuffer state_{};
+  std::vector<Word> state_;
+  std::unique_ptr<Replica> own_;  // of the owner-only fields
 };
 
 }  // namespace tactus

@@ -4,6 +4,8 @@
 
 #include "messages/first_scene.hpp"
 #include "messages/tempo_change.hpp"
+#include "packets/unreliable_event.hpp"
+#include "schema/schema_rules.hpp"
 #include "snapshot/predictor.hpp"
 #include "snapshot/replica.hpp"
 
@@ -21,8 +23,11 @@ const Predictor::Predict& find_predictor(const ClientOptions& options, const Sea
 
 class SnapshotScenes final : public SceneSource {
  public:
-  SnapshotScenes(const Seating& seating, const ClientOptions& options, Features features)
-      : format_{seating.schema, seating.tick_rate, seating.send_rate},
+  SnapshotScenes(const Seating& seating, const ClientOptions& options, Features features, EventQueue& events)
+      : format_{seating.schema, seating.tick_rate, seating.send_rate, FieldSet::for_everybody},
+        owner_format_{seating.schema, seating.tick_rate, seating.send_rate, FieldSet::for_owner},
+        replica_{format_, has_owner_only_fields(seating.schema) ? &owner_format_ : nullptr},
+        events_{features.has(Feature::unreliable_events) ? &events : nullptr},
         long_round_trip_{seating.tick_rate.span_of(2 * format_.history_ticks() / 3)},
         join_tick_{seating.tick},
         join_progress_{features.has(Feature::first_scene) ? 0.0 : 1.0} {
@@ -51,6 +56,10 @@ class SnapshotScenes final : public SceneSource {
   [[nodiscard]] std::optional<JitterBuffer::Arrival> read_state(BitReader& in,
                                                                 const JitterBuffer::Arrival& packet) override {
     const bool has_ended = !skips_records_ && replica_.read(in, packet.tick);
+    if (events_ != nullptr && !skips_records_) {
+      while (const auto event = read_unreliable_event(in, packet.tick))
+        events_->add_unreliable(event->tick, event->data);
+    }
     follow_first_scene();
     if (!has_ended) return std::nullopt;
     note_arrival(packet.tick);
@@ -70,6 +79,12 @@ class SnapshotScenes final : public SceneSource {
 
   std::span<const Effect> predict(const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment) override {
     return predictor_ ? predictor_->apply(replica_, frame, shown, moment, tempo_) : std::span<const Effect>{};
+  }
+
+  [[nodiscard]] Picture picture_at(double tick) const noexcept override {
+    auto picture = SceneSource::picture_at(tick);
+    if (predictor_) predictor_->add_to(picture);
+    return picture;
   }
 
   void fill(ClientStats& stats) const noexcept override {
@@ -98,12 +113,14 @@ class SnapshotScenes final : public SceneSource {
   }
 
   SnapshotFormat format_;
+  SnapshotFormat owner_format_;
+  Replica replica_;
+  EventQueue* events_;  // null unless snapshots may bring some
   Duration long_round_trip_;
   std::int64_t join_tick_;
   double join_progress_;
   std::optional<FirstScene> first_scene_;
   Ring<std::int64_t> arrived_;  // the ticks of the latest snapshots, in order
-  Replica replica_{format_};
   std::optional<Predictor> predictor_;
   Tempo tempo_;
   bool skips_records_ = false;
@@ -112,8 +129,8 @@ class SnapshotScenes final : public SceneSource {
 }  // namespace
 
 std::unique_ptr<SceneSource> make_snapshot_scenes(const Seating& seating, const ClientOptions& options,
-                                                  Features features) {
-  return std::make_unique<SnapshotScenes>(seating, options, features);
+                                                  Features features, EventQueue& events) {
+  return std::make_unique<SnapshotScenes>(seating, options, features, events);
 }
 
 }  // namespace tactus

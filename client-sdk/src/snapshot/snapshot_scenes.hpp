@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "messages/seating.hpp"
+#include "render/event_queue.hpp"
 #include "render/scene_source.hpp"
 
 namespace tactus {
@@ -10,6 +11,6 @@ namespace tactus {
 // Scenes from the server's snapshots, with the player's own entities predicted if the options have a way to.
 // Both must outlive it.
 [[nodiscard]] std::unique_ptr<SceneSource> make_snapshot_scenes(const Seating& seating, const ClientOptions& options,
-                                                                Features features);
+                                                                Features features, EventQueue& events);
 
 }  // namespace tactus

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <tactus/input.hpp>
+#include <tactus/message.hpp>
 #include <tactus/random.hpp>
 #include <tactus/scene.hpp>
 
@@ -11,6 +12,11 @@ namespace tactus {
 
 // One decision of a game's own bot. `tactus bots`, the harness and `tactus check` all play through it.
 struct BotTurn {
+  template <detail::TypedMessage T>
+  void send(const T& command) {
+    commands.push_back(to_bytes(command));
+  }
+
   PlayerId player;
   const Scene& scene;  // as the bot last saw it, which may be empty
   Random& random;
@@ -19,6 +25,9 @@ struct BotTurn {
   Input input{};
   std::vector<std::string> commands{};
   double wait_seconds = 0.5;
+
+  // Those that have reached the bot since its last turn, up to the first 256.
+  std::span<const Event> events{};
 };
 
 }  // namespace tactus

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <tactus/bot_turn.hpp>
+#include <tactus/chat.hpp>
 #include <tactus/game_feature.hpp>
 #include <tactus/game_metric.hpp>
 #include <tactus/game_options.hpp>
@@ -85,7 +86,7 @@ void take_hook(std::function<Result(Argument)>& hook, Pointer pointer) {
 struct GameType {
   // Reads the class's static members: `schema()`, and if it has them `name`, `version`, `options()`, `metrics()`,
   // `features()`, `loads_in_place`, `moves_between_threads`, `bot(turn)`, `predict(step)` and `work(request)`. Those
-  // that are not static are the game's own.
+  // that are not static are the game's own. It also takes a const `filter_chat(message, recipients)`.
   template <std::derived_from<Game> Rules>
   [[nodiscard]] static GameType of() {
     using detail::NonStatic;
@@ -121,6 +122,13 @@ struct GameType {
     if constexpr (requires { &Rules::bot; }) detail::take_hook<Rules>(type.bot, &Rules::bot);
     if constexpr (requires { &Rules::predict; }) detail::take_hook<Rules>(type.predict, &Rules::predict);
     if constexpr (requires { &Rules::work; }) detail::take_hook<Rules>(type.work, &Rules::work);
+    if constexpr (requires(Rules & game, ChatMessage & message, std::vector<PlayerId> & recipients) {
+                    game.filter_chat(message, recipients);
+                  }) {
+      type.filter_chat = [](const Game& game, ChatMessage& message, std::vector<PlayerId>& recipients) {
+        static_cast<const Rules&>(game).filter_chat(message, recipients);  // it must be const
+      };
+    }
     type.idles = !std::is_same_v<decltype(&Rules::idle), decltype(&Game::idle)>;
     type.saves = !std::is_same_v<decltype(&Rules::save), decltype(&Game::save)> &&
                  !std::is_same_v<decltype(&Rules::load), decltype(&Game::load)>;
@@ -147,6 +155,9 @@ struct GameType {
   bool loads_in_place = false;
   // It keeps nothing in a thread, so the server may move a room to another between two steps.
   bool moves_between_threads = false;
+  // With one, players can chat. It is called between steps on the server alone, and may change a message's text and its
+  // recipients. Those begin as all who are in the room, or as the sender and the one player that the message is for.
+  std::function<void(const Game&, ChatMessage&, std::vector<PlayerId>& recipients)> filter_chat{};
 };
 
 }  // namespace tactus

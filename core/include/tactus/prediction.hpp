@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include <tactus/input.hpp>
+#include <tactus/message.hpp>
 #include <tactus/scene.hpp>
 
 namespace tactus {
@@ -31,11 +32,19 @@ class Prediction {
   RecordWriter spawn(std::size_t kind, EntityId id, const EntityTraits& traits = {}) {
     return on_spawn(kind, id, traits);
   }
+  template <detail::Named T>
+  void spawn(EntityId id, const T& entity, const EntityTraits& traits = {}) {
+    on_spawn(scene().kind_of<T>(), id, traits).set(entity);
+  }
   void despawn(const Entity& entity) { on_despawn(entity); }
 
   // Puts an effect in one frame, however often its tick is guessed. Its name and number are what make it the same
   // effect, so number it by something that counts up in the scene, such as the shots that were fired.
   void play(std::string_view name, std::int64_t number, std::string_view data = {}) { on_play(name, number, data); }
+  template <detail::Named T>
+  void play(std::int64_t number, const T& effect) {
+    on_play(T::name, number, detail::EncodedMessage{effect}.bytes());
+  }
 
  protected:
   ~Prediction() = default;

@@ -20,6 +20,7 @@
 //
 //   static auto members(auto& self) { return std::tie(self.x, self.y); }
 //
+// Without that, a struct of tactus/fields.hpp is saved by the members that its `fields` lists.
 // Use integers of a fixed width: `long` and `size_t` differ between platforms.
 namespace tactus {
 
@@ -70,7 +71,7 @@ class Writer {
     if constexpr (detail::Flat<T>) {
       detail::store_flat(claim(detail::flat_size<T>()), value);
     } else if constexpr (detail::HasMembers<T>) {
-      std::apply([this](const auto&... members) { this->write(members...); }, T::members(value));
+      std::apply([this](const auto&... members) { this->write(members...); }, detail::members_of(value));
     } else if constexpr (detail::Tuple<T>) {
       std::apply([this](const auto&... members) { this->write(members...); }, value);
     } else if constexpr (detail::is_a<T, std::optional>) {
@@ -194,7 +195,7 @@ class Reader {
       if constexpr (detail::Flat<T>) {
         if (observer_ == nullptr) return read_flat(value);
       }
-      read_members(T::members(value));
+      read_members(detail::members_of(value));
     } else if constexpr (detail::Tuple<T>) {
       read_members(value);
     } else if constexpr (detail::is_a<T, std::optional>) {

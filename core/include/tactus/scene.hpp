@@ -1,69 +1,88 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <tactus/detail/record_layout.hpp>
+#include <tactus/entity_id.hpp>
+#include <tactus/fields.hpp>
 #include <tactus/input.hpp>
 #include <tactus/schema.hpp>
+#include <tactus/vector.hpp>
 
 namespace tactus {
 
 class Scene;
 
-// Chosen by the game. An index is unique within a scene; raise the generation when you give it to something new.
-struct EntityId {
-  std::uint32_t index = 0;
-  std::uint32_t generation = 0;
-
-  bool operator==(const EntityId&) const = default;
-};
-
-struct Rotation {
-  double x = 0;
-  double y = 0;
-  double z = 0;
-  double w = 1;
-};
-
 // The fields of the room, a player or an entity, by position in the schema. A field never set is 0, empty or unrotated.
 // Asking for a field that does not exist, or as the wrong type, throws std::logic_error.
 class Record {
  public:
-  // A scalar, an angle or an integer.
+  // All at once, as a struct whose fields are the first of these. It is blank for a frame's room before the join.
+  template <detail::Declared T>
+  [[nodiscard]] T read() const {
+    if (layout_->field_count == 0) return T{};
+    layout_->require_fields_of(detail::declaration<T>());
+    return detail::read_struct<T>(*this);
+  }
+
+  // A scalar, a real, an angle, an integer, a boolean or an enumeration.
   [[nodiscard]] double number(std::size_t field) const;
-  [[nodiscard]] std::int64_t integer(std::size_t field) const;
+  [[nodiscard]] std::int64_t integer(std::size_t field) const { return std::llround(number(field)); }
   [[nodiscard]] Rotation rotation(std::size_t field) const;
+  // A text or bytes.
   [[nodiscard]] std::string_view text(std::size_t field) const;
+  // With two components, z is 0.
+  [[nodiscard]] Vector3 vector(std::size_t field) const;
+  // A reference or a parent. In a scene that a player sees, it is none unless that scene has the entity.
+  [[nodiscard]] std::optional<EntityId> reference(std::size_t field) const;
+  // Of a list.
+  [[nodiscard]] std::size_t size(std::size_t field) const;
+  [[nodiscard]] Record element(std::size_t field, std::size_t index) const;
 
  private:
+  friend struct Entity;
   friend class Scene;
-  friend class RecordWriter;
   friend class SceneBuilder;
+  using Access = detail::RecordLayout::Access;
 
-  // Scalars, angles and integers are all read and set as numbers.
-  [[nodiscard]] static constexpr Field::Type storage_of(Field::Type type) noexcept {
-    return type == Field::Type::angle || type == Field::Type::integer ? Field::Type::scalar : type;
-  }
-  [[nodiscard]] static std::size_t checked(std::span<const Field> fields, std::size_t field, Field::Type type) {
-    if (field >= fields.size() || storage_of(fields[field].type) != type) refuse(fields, field);
-    return field;
-  }
-  [[noreturn]] static void refuse(std::span<const Field> fields, std::size_t field);
+  [[nodiscard]] const double* cells() const noexcept;
 
   const Scene* scene_ = nullptr;
-  std::span<const Field> fields_;
+  const detail::RecordLayout* layout_ = &detail::no_fields;
   std::size_t first_cell_ = 0;
 };
 
 struct Entity : Record {
+  // Whether its kind has the struct's name. If so, both throw std::invalid_argument unless it has its fields too.
+  template <detail::Named T>
+  [[nodiscard]] bool is() const {
+    const auto& declared = detail::declaration<T>();
+    return layout_->own_struct.load(std::memory_order_relaxed) == &declared || has_kind(declared);
+  }
+  template <detail::Named T>
+  [[nodiscard]] std::optional<T> as() const {
+    return is<T>() ? std::optional{detail::read_struct<T>(*this)} : std::nullopt;
+  }
+
+  // Null if it has none.
+  [[nodiscard]] const Entity* parent() const noexcept;
+  // Its position is its first vector, and its rotation is its first rotation, or else its first angle about z. A
+  // child's are from its parent, so this puts them together with those of its ancestors.
+  [[nodiscard]] Transform world() const;
+
   EntityId id;
   std::size_t kind = 0;
   std::optional<PlayerId> owner;
   std::uint8_t teleports = 0;
+
+ private:
+  [[nodiscard]] bool has_kind(const Kind& declared) const;
 };
 
 struct Player : Record {
@@ -72,21 +91,38 @@ struct Player : Record {
   bool away = false;      // the connection is gone, and the seat is being held
 };
 
-// Sets fields. A number outside its field's range, or not finite, reaches clients clamped.
+// Sets fields. A number outside its field's range, or not finite, reaches clients clamped. A list or bytes over their
+// bound throw std::length_error.
 class RecordWriter {
  public:
+  // All at once. Throws std::invalid_argument unless the struct's fields are the first of these.
+  template <detail::Declared T>
+  RecordWriter& set(const T& value) {
+    layout_->require_fields_of(detail::declaration<T>());
+    detail::write_struct(value, *this);
+    return *this;
+  }
+
   RecordWriter& set(std::size_t field, double value);
   RecordWriter& set(std::size_t field, const Rotation& value);
   RecordWriter& set(std::size_t field, std::string_view value);
+  RecordWriter& set_vector(std::size_t field, const Vector3& value);
+  RecordWriter& set_reference(std::size_t field, std::optional<EntityId> value);
+  // Of a list. New elements are blank.
+  RecordWriter& resize(std::size_t field, std::size_t size);
+  [[nodiscard]] RecordWriter element(std::size_t field, std::size_t index);
 
  private:
   friend class Scene;
   friend class SceneBuilder;
-  RecordWriter(Scene& scene, std::span<const Field> fields, std::size_t first_cell)
-      : scene_{&scene}, fields_{fields}, first_cell_{first_cell} {}
+  using Access = detail::RecordLayout::Access;
+
+  RecordWriter(Scene& scene, const detail::RecordLayout& layout, std::size_t first_cell)
+      : scene_{&scene}, layout_{&layout}, first_cell_{first_cell} {}
+  [[nodiscard]] double* cells() const noexcept;
 
   Scene* scene_;
-  std::span<const Field> fields_;
+  const detail::RecordLayout* layout_;
   std::size_t first_cell_;
 };
 
@@ -118,7 +154,11 @@ class Scene {
   Scene& operator=(const Scene&) = delete;
   ~Scene() = default;
 
-  // Throws std::logic_error for a kind that is not in the schema, or past max_entities.
+  // Each adds an entity, and throws std::logic_error for a kind that is not in the schema, or past max_entities.
+  template <detail::Named T>
+  void publish(EntityId id, const T& entity, const EntityTraits& traits = {}) {
+    detail::write_struct(entity, add(kind_of<T>(), id, traits));
+  }
   RecordWriter add(std::size_t kind, EntityId id, const EntityTraits& traits = {});
   // Lets a player, or the spectators, see a hidden entity in this scene. An id of another generation shows nothing.
   // Throws std::length_error past max_sightings.
@@ -131,6 +171,15 @@ class Scene {
   RecordWriter edit_player(PlayerId id);
 
   [[nodiscard]] const Schema& schema() const noexcept { return *schema_; }
+  // The position of the struct's kind in the schema. Throws std::invalid_argument if it is not there.
+  template <detail::Named T>
+  [[nodiscard]] std::size_t kind_of() const {
+    const auto& declared = detail::declaration<T>();
+    for (std::size_t kind = 0; kind < kind_count_; ++kind) {
+      if (layouts_[kind]->own_struct.load(std::memory_order_relaxed) == &declared) return kind;
+    }
+    return find_kind(declared);
+  }
   [[nodiscard]] std::span<const Entity> entities() const noexcept { return entities_; }
   [[nodiscard]] const Record& room() const noexcept { return room_; }
   // In order of id.
@@ -139,9 +188,17 @@ class Scene {
   // Each is null when there is none.
   [[nodiscard]] const Entity* entity(EntityId id) const noexcept;
   [[nodiscard]] const Entity* entity_of(PlayerId owner) const noexcept;
+  // The player's first of one kind.
+  template <detail::Named T>
+  [[nodiscard]] const Entity* owned(PlayerId owner) const {
+    const auto found =
+        std::ranges::find_if(entities_, [&](auto& one) { return one.owner == owner && one.template is<T>(); });
+    return found == entities_.end() ? nullptr : &*found;
+  }
   [[nodiscard]] const Player* player(PlayerId id) const noexcept;
 
  private:
+  friend class Ancestry;
   friend class Record;
   friend class RecordWriter;
   friend class SceneBuilder;
@@ -168,15 +225,19 @@ class Scene {
     double radius = 0;
   };
 
+  [[nodiscard]] std::size_t find_kind(const Kind& declared) const;
   void clear();
   void clear_all_but_entities();
   // Only while there are no players, whose cells come after the entities'.
   void drop_entities_from(std::size_t place);
-  RecordWriter edit(const Record& record) { return {*this, record.fields_, record.first_cell_}; }
+  RecordWriter edit(const Record& record) { return {*this, *record.layout_, record.first_cell_}; }
   RecordWriter add_player(PlayerId id, std::string_view name, bool away);
-  RecordWriter begin_record(Record& record, std::span<const Field> fields);
+  RecordWriter begin_record(Record& record, const detail::RecordLayout& layout);
 
   const Schema* schema_;
+  std::size_t kind_count_;
+  std::vector<std::unique_ptr<detail::RecordLayout>> layouts_;  // of each kind, then of a player and of the room
+  bool is_seen_ = false;  // it is what a player sees, with its entities in order of index
   Record room_;
   std::vector<Player> players_;
   std::vector<Entity> entities_;
@@ -184,7 +245,7 @@ class Scene {
   std::vector<Sighting> sightings_;
   std::vector<Placed> placed_;
   std::vector<View> views_;
-  // One cell a field: its number, or for a rotation or a text its place in the lists below, where 0 is the default.
+  // That of a rotation or a text has its place in the lists below, where 0 is the default.
   std::vector<double> cells_;  // those after the used ones are 0
   std::size_t used_cells_ = 0;
   std::vector<Rotation> rotations_;
@@ -192,14 +253,31 @@ class Scene {
   std::string characters_;
 };
 
-// These two run for every field of every entity, in each tick and in each frame.
+// These run for every field of every entity, in each tick and in each frame.
+
+inline const double* Record::cells() const noexcept { return scene_->cells_.data() + first_cell_; }
+inline double* RecordWriter::cells() const noexcept { return scene_->cells_.data() + first_cell_; }
+
 inline double Record::number(std::size_t field) const {
-  const auto index = first_cell_ + checked(fields_, field, Field::Type::scalar);
-  return scene_->cells_[index];
+  const auto cell = layout_->cell_of(field, Access::number);
+  return cells()[cell];
+}
+
+inline Vector3 Record::vector(std::size_t field) const {
+  const auto cell = layout_->cell_of(field, Access::vector);
+  return {cells()[cell], cells()[cell + 1], layout_->fields[field].size == 3 ? cells()[cell + 2] : 0};
 }
 
 inline RecordWriter& RecordWriter::set(std::size_t field, double value) {
-  scene_->cells_[first_cell_ + Record::checked(fields_, field, Field::Type::scalar)] = value;
+  cells()[layout_->cell_of(field, Access::number)] = value;
+  return *this;
+}
+
+inline RecordWriter& RecordWriter::set_vector(std::size_t field, const Vector3& value) {
+  auto* cell = cells() + layout_->cell_of(field, Access::vector);
+  cell[0] = value.x;
+  cell[1] = value.y;
+  if (layout_->fields[field].size == 3) cell[2] = value.z;
   return *this;
 }
 

@@ -6,13 +6,13 @@
 #include <string_view>
 
 #include <tactus/input.hpp>
+#include <tactus/message.hpp>
 #include <tactus/reason.hpp>
 #include <tactus/time.hpp>
 
 namespace tactus {
 
 class Profiler;
-class Scene;
 struct InputFrame;
 struct StepContext;
 
@@ -29,6 +29,12 @@ struct Leave {
 
 // Bytes from a player: reliable, in order, exactly once, and untrusted.
 struct Command {
+  // Nothing if it is of another type.
+  template <detail::TypedMessage T>
+  [[nodiscard]] std::optional<T> as() const {
+    return from_bytes<T>(data);
+  }
+
   PlayerId player = 0;
   std::string_view data;
 };
@@ -104,6 +110,21 @@ class Tick {
   // them. It lasts until the next call. Throws std::logic_error unless the schema has a max_rewind.
   [[nodiscard]] const Scene& seen_by(const PlayerInput& input);
 
+  // Sends a typed event to everybody, to one player or to some, as one of the three kinds of `emit` below. Throws
+  // std::logic_error for one with a name that is not among the schema's events.
+  template <detail::TypedMessage T>
+  void send(const T& event) {
+    send_encoded<T>(std::nullopt, event);
+  }
+  template <detail::TypedMessage T>
+  void send_to(PlayerId player, const T& event) {
+    send_encoded<T>(std::span<const PlayerId>{&player, 1}, event);
+  }
+  template <detail::TypedMessage T>
+  void send_to(std::span<const PlayerId> players, const T& event) {
+    send_encoded<T>(players, event);
+  }
+
   // Sends an event: reliable, in order, exactly once, and shown when a client's render time reaches this tick.
   // Throws std::length_error past max_message_bytes, or past 4 MiB of events in one step.
   void emit(std::string_view data);
@@ -114,6 +135,15 @@ class Tick {
   // the server has verified this tick.
   void emit_verified(std::string_view data);
   void emit_verified_to(PlayerId player, std::string_view data);
+
+  // For an effect that is worthless once it is late. In snapshot mode it is sent once, with the next snapshot, and may
+  // be lost. Throws std::length_error past max_unreliable_event_bytes.
+  void emit_unreliable(std::string_view data);
+  void emit_unreliable_to(PlayerId player, std::string_view data);
+
+  // Has this step's scene sent, even if the send rate would pass it over. For a moment that interpolation must not cut
+  // short, such as a bounce.
+  void force_snapshot() noexcept;
 
   // Both hold from the next step on, and throw std::logic_error unless the game has declared their GameFeature.
   // In a pause, a step runs only to bring a command, a job's result, a backend's message, or a change in who is there.
@@ -153,6 +183,21 @@ class Tick {
  private:
   friend class Simulation;
   Tick(const InputFrame& frame, StepContext& context) : frame_{&frame}, context_{&context} {}
+
+  using Recipients = std::optional<std::span<const PlayerId>>;  // none means everybody
+
+  template <class T>
+  void send_encoded(Recipients players, const T& event) {
+    const detail::EncodedMessage encoded{event};
+    if constexpr (!detail::Patterned<T>) require_in_schema(T::name, encoded.bytes());
+    if constexpr (requires { Delivery{T::delivery}; }) {
+      deliver(T::delivery, players, encoded.bytes());
+    } else {
+      deliver(Delivery::reliable, players, encoded.bytes());
+    }
+  }
+  void require_in_schema(std::string_view name, std::string_view event) const;
+  void deliver(Delivery delivery, Recipients players, std::string_view data);
 
   const InputFrame* frame_;
   StepContext* context_;

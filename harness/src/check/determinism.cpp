@@ -37,6 +37,9 @@ class Director {
     for (std::size_t index = 0; index < players_.size(); ++index) {
       const auto id = static_cast<PlayerId>(index);
       auto& player = players_[index];
+      for (const auto& event : previous.events) {
+        if (event.player.value_or(id) == id) player.heard.add({frame.tick - 1, previous.view(event.text)});
+      }
       change_presence(player, id, frame);
       if (player.present) frame.inputs.push_back(play(player, id, frame, scene));
     }
@@ -57,6 +60,7 @@ class Director {
     double wait_seconds = 0;
     PlayerInput input;
     std::vector<std::string> commands;
+    HeardEvents heard;
   };
 
   void change_presence(Actor& player, PlayerId id, InputFrame& frame) {
@@ -80,7 +84,7 @@ class Director {
     if (player.away || (player.wait_seconds -= 1 / hertz_) > 0) return input;
 
     BotTurn turn{id, scene, random_};
-    take_turn(game_, turn);
+    take_turn(game_, turn, player.heard);
     const auto state = format_.quantise(turn.input, {});
     for (std::size_t button = 0; button < max_buttons; ++button)
       input.presses[button] = state.held[button] && !input.held[button] ? 1 : 0;
@@ -89,13 +93,16 @@ class Director {
     input.view_lag = InputFormat::lag_value(random_.below(format_.lag_levels()));
     player.wait_seconds = turn.wait_seconds;
     player.commands = std::move(turn.commands);
-    for (const auto& command : player.commands) frame.commands.push_back({id, command});
+    for (const auto& command : player.commands) {
+      if (commands_.admits(command)) frame.commands.push_back({id, command});
+    }
     return input;
   }
 
   const GameType* game_;
   std::string_view claims_;
   InputFormat format_;
+  MessageTable commands_{game_->schema.commands};
   double hertz_;
   Random random_;
   std::vector<Actor> players_;

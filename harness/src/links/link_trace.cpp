@@ -4,7 +4,7 @@
 #include <tactus/link.hpp>
 
 #include "recording/replayer.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

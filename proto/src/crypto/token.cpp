@@ -7,7 +7,7 @@
 #include <tactus/token.hpp>
 
 #include "crypto/jwt.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include "schema/schema_rules.hpp"
+
 namespace tactus {
 namespace {
 
@@ -26,6 +28,10 @@ constexpr auto feature_table = std::to_array<FeatureEntry>({
     {Feature::backend_messages, "backend_messages", GameFeature::backend_messages},
     {Feature::recovery_notice, "recovery_notice", GameFeature::recovery_notice},
     {Feature::hand_over, "hand_over"},
+    {Feature::field_types, "field_types"},
+    {Feature::owner_only_fields, "owner_only_fields"},
+    {Feature::unreliable_events, "unreliable_events"},
+    {Feature::chat, "chat"},
 });
 
 }  // namespace
@@ -44,6 +50,14 @@ Features features_declared_by(const GameType& game) {
     declared = declared.with(entry->feature);
   }
   return declared;
+}
+
+// A client of the first release skips what it does not know of a schema, such as its messages. It cannot skip a field.
+Features features_needed_by(const Schema& schema) {
+  Features needed;
+  if (has_field(schema, [](const Field& field) { return field.type > Field::Type::text; }))
+    needed = needed.with(Feature::field_types);
+  return has_owner_only_fields(schema) ? needed.with(Feature::owner_only_fields) : needed;
 }
 
 std::string feature_names(Features features) {

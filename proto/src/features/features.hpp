@@ -21,6 +21,10 @@ enum class Feature : std::uint8_t {
   backend_messages = 8,
   recovery_notice = 9,
   hand_over = 10,
+  field_types = 11,
+  owner_only_fields = 12,
+  unreliable_events = 13,
+  chat = 14,
 };
 
 // A set of them. It keeps bits that this release does not know.
@@ -43,6 +47,9 @@ struct Features {
 
 // Throws std::invalid_argument for a value that is no GameFeature.
 [[nodiscard]] Features features_declared_by(const GameType& game);
+
+// What a client must have, in either mode, to read the scenes of a game with this schema.
+[[nodiscard]] Features features_needed_by(const Schema& schema);
 
 // "a, b", with the number of each bit that has no name here.
 [[nodiscard]] std::string feature_names(Features features);

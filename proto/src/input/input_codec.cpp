@@ -100,7 +100,7 @@ void InputFormat::write_from(BitWriter& out, const InputBlock& block, std::size_
     if (rewinds() && (previous == nullptr || out.flag(state.view_lag != previous->view_lag))) {
       out.bits(state.view_lag, bits_for(lag_levels_));
     }
-    if (rewinds() && block.with_drawn_ticks && out.flag(state.drawn.apart > 0)) write_drawn_ticks(out, state.drawn);
+    if (rewinds() && block.with_drawn_ticks && out.flag(!state.drawn.empty())) write_drawn_ticks(out, state.drawn);
     out.bits(state.held.to_ullong(), button_count_);
     for (std::size_t button = 0; button < button_count_; ++button) {
       if (!block.counted[button]) continue;
@@ -147,7 +147,8 @@ bool InputFormat::holds(const InputState& state) const noexcept {
     if (state.axes[axis] >= (axis < axes_.size() ? axes_[axis].levels() : 1)) return false;
   }
   return (state.held >> button_count_).none() && state.view_lag < lag_levels_ &&
-         (state.drawn.apart == 0 || state.drawn.apart < state.drawn.age);
+         (state.drawn.apart == 0 || state.drawn.apart < state.drawn.age) &&
+         state.drawn.ahead_count <= DrawnTicks::max_ahead;
 }
 
 }  // namespace tactus

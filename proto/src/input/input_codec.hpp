@@ -35,9 +35,7 @@ inline constexpr int any_number_of_presses = max_buttons * UINT8_MAX;
 
 // The controls, quantised. Counting presses, instead of sending each, is what lets them survive any loss.
 struct InputState {
-  static auto members(auto& self) {
-    return std::tie(self.axes, self.held, self.presses, self.view_lag, self.drawn.age, self.drawn.apart);
-  }
+  static auto members(auto& self) { return std::tie(self.axes, self.held, self.presses, self.view_lag, self.drawn); }
 
   std::array<Word, max_axes> axes{};
   std::bitset<max_buttons> held;

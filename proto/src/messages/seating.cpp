@@ -4,12 +4,13 @@
 #include <stdexcept>
 
 #include "messages/protobuf.hpp"
-#include "schema_rules.hpp"
+#include "schema/schema_rules.hpp"
 
 namespace tactus {
 namespace {
 
 using WireFields = google::protobuf::RepeatedPtrField<wire::Field>;
+using WireKinds = google::protobuf::RepeatedPtrField<wire::Kind>;
 using WireSpans = google::protobuf::RepeatedPtrField<wire::Schema::NamedSpan>;
 
 void to_wire(const Rate& rate, wire::Fraction& out) {
@@ -32,6 +33,11 @@ void to_wire(const std::vector<Field>& fields, WireFields& out) {
     entry.set_max(field.max);
     entry.set_precision(field.precision);
     entry.set_size(field.size);
+    entry.set_owner_only(field.is_owner_only);
+    entry.set_stepped(field.is_stepped);
+    entry.set_velocity(field.velocity);
+    for (const auto& name : field.names) entry.add_names(name);
+    to_wire(field.element, *entry.mutable_element());
   }
 }
 
@@ -40,9 +46,33 @@ std::vector<Field> from_wire(const WireFields& in) {
   for (const auto& entry : in) {
     // A type from the future stays unknown, and fails the schema's check.
     const auto type = static_cast<Field::Type>(wire::Field::Type_IsValid(entry.type()) ? entry.type() : UINT8_MAX);
-    fields.push_back({entry.name(), type, entry.min(), entry.max(), entry.precision(), entry.size()});
+    fields.push_back({entry.name(),
+                      type,
+                      entry.min(),
+                      entry.max(),
+                      entry.precision(),
+                      entry.size(),
+                      entry.owner_only(),
+                      entry.stepped(),
+                      entry.velocity(),
+                      {entry.names().begin(), entry.names().end()},
+                      from_wire(entry.element())});
   }
   return fields;
+}
+
+void to_wire(const std::vector<Kind>& kinds, WireKinds& out) {
+  for (const auto& kind : kinds) {
+    auto& entry = *out.Add();
+    entry.set_name(kind.name);
+    to_wire(kind.fields, *entry.mutable_fields());
+  }
+}
+
+std::vector<Kind> from_wire(const WireKinds& in) {
+  std::vector<Kind> kinds;
+  for (const auto& entry : in) kinds.push_back({entry.name(), from_wire(entry.fields())});
+  return kinds;
 }
 
 void to_wire(const std::map<std::string, Duration>& spans, WireSpans& out) {
@@ -68,25 +98,23 @@ void to_wire(const Schema& schema, wire::Schema& out) {
   for (const auto& axis : schema.peak_axes) out.add_peak_axes(axis);
   to_wire(schema.max_press_age, *out.mutable_max_press_ages());
   to_wire(schema.min_lifetime, *out.mutable_min_lifetimes());
-  for (const auto& kind : schema.kinds) {
-    auto& entry = *out.add_kinds();
-    entry.set_name(kind.name);
-
-    to_wire(kind.fields, *entry.mutable_fields());
-  }
+  to_wire(schema.kinds, *out.mutable_kinds());
+  to_wire(schema.commands, *out.mutable_commands());
+  to_wire(schema.events, *out.mutable_events());
 }
 
 Schema from_wire(const wire::Schema& in) {
-  Schema schema{.axes = from_wire(in.axes()),
-                .buttons = {in.buttons().begin(), in.buttons().end()},
-                .room = from_wire(in.room()),
-                .player = from_wire(in.player()),
-                .max_rewind = Duration{in.max_rewind_ns()},
-                .peak_axes = {in.peak_axes().begin(), in.peak_axes().end()},
-                .max_press_age = from_wire(in.max_press_ages()),
-                .min_lifetime = from_wire(in.min_lifetimes())};
-  for (const auto& kind : in.kinds()) schema.kinds.push_back({kind.name(), from_wire(kind.fields())});
-  return schema;
+  return {.axes = from_wire(in.axes()),
+          .buttons = {in.buttons().begin(), in.buttons().end()},
+          .kinds = from_wire(in.kinds()),
+          .room = from_wire(in.room()),
+          .player = from_wire(in.player()),
+          .max_rewind = Duration{in.max_rewind_ns()},
+          .peak_axes = {in.peak_axes().begin(), in.peak_axes().end()},
+          .max_press_age = from_wire(in.max_press_ages()),
+          .min_lifetime = from_wire(in.min_lifetimes()),
+          .commands = from_wire(in.commands()),
+          .events = from_wire(in.events())};
 }
 
 void to_wire(const Origin& origin, wire::Origin& out) {
@@ -156,6 +184,7 @@ Buffer encode(const Seating& seating) {
   out.set_features(seating.features.bits);
   out.set_mode(to_wire(seating.recorded_mode));
   out.set_commands_had(static_cast<std::uint64_t>(seating.commands_had));
+  out.set_has_chat(seating.has_chat);
   return serialise(out);
 }
 
@@ -179,7 +208,8 @@ std::optional<Seating> decode_seating(Bytes bytes) {
                  in.has_origin() ? std::optional{from_wire(in.origin())} : std::nullopt,
                  {in.features()},
                  in.has_origin() ? from_wire(in.mode()) : std::nullopt,
-                 static_cast<std::int64_t>(in.commands_had())};
+                 static_cast<std::int64_t>(in.commands_had()),
+                 in.has_chat()};
 }
 
 }  // namespace tactus

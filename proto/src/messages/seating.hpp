@@ -34,6 +34,7 @@ struct Seating {
   Features features;
   std::optional<Mode> recorded_mode;
   std::int64_t commands_had = 0;  // of a player who is back after a recovery
+  bool has_chat = false;
 };
 
 [[nodiscard]] bool is_game_of(const GameType& game, const Seating& seating) noexcept;

@@ -1,6 +1,6 @@
 #include "net/address.hpp"
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

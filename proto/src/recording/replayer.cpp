@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "sim/state_compression.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

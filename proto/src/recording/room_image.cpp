@@ -7,7 +7,7 @@
 #include "messages/protobuf.hpp"
 #include "recording/replayer.hpp"
 #include "sim/state_compression.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -1,7 +1,7 @@
 #include "recording/splice.hpp"
 
 #include "recording/replayer.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -2,14 +2,19 @@
 
 #include <algorithm>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 
 namespace tactus {
 
-std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene, ShowBy show_by) {
+void PackedScene::begin(std::int64_t tick) noexcept {
   tick_ = tick;
   items_.clear();
   used_words_ = 0;
+  sightings_.clear();
+}
+
+std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene, ShowBy show_by) {
+  begin(tick);
   std::size_t clamped = 0;
   for (const auto& entity : scene.entities()) {
     const auto& table = format.table(Space::entity, entity.kind);
@@ -21,7 +26,6 @@ std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, c
     refuse_twins(index_of_key(twin->key));
   }
 
-  sightings_.clear();
   for (const auto& [id, viewer] : SceneBuilder::sightings(scene)) {
     if (show_by == ShowBy::index || !is_replaced(id)) sightings_.push_back(sighting(viewer, id.index));
   }

@@ -33,14 +33,26 @@ class PackedScene {
   // Throws std::invalid_argument if two entities share an index.
   std::size_t pack(const SnapshotFormat& format, std::int64_t tick, const Scene& scene, ShowBy show_by = ShowBy::id);
 
+  // The same from states that are quantised already. Keys must rise, and end with the room's.
+  void begin(std::int64_t tick) noexcept;
+  void append(EntityKey key, std::uint32_t generation, const Table& table, const Word* state) {
+    std::copy_n(state, table.state_words(), add(key, generation, table).begin());
+  }
+
+  [[nodiscard]] std::size_t size_bytes() const noexcept {
+    return items_.size() * sizeof(Item) + used_words_ * sizeof(Word);
+  }
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
   // The room's is always there, and last.
   [[nodiscard]] const std::vector<Item>& items() const noexcept { return items_; }
   [[nodiscard]] Words state(const Item& item) const noexcept {
     return Words{words_}.subspan(item.first_word, item.table->state_words());
   }
+  [[nodiscard]] bool is_owned_by(const Item& item, PlayerId viewer) const noexcept {
+    return item.key == make_key(Space::player, viewer) || state(item)[owner_word] == viewer + 1U;
+  }
   [[nodiscard]] bool shows(const Item& item, PlayerId viewer) const noexcept {
-    return !item.hidden || state(item)[owner_word] == viewer + 1U ||
+    return !item.hidden || is_owned_by(item, viewer) ||
            std::ranges::binary_search(sightings_, sighting(viewer, index_of_key(item.key)));
   }
 

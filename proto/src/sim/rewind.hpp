@@ -13,6 +13,7 @@ class Rewind final : public Past {
       : schema_{std::move(schema)},
         format_{schema_, rate, rate},
         depth_ticks_{rate.slots_in(schema_.max_rewind)},
+        overshoot_ticks_{1 + 0.05 * rate.hertz()},
         history_{format_, show_by} {}
 
   // After each step, the simulation publishes into the draft and has it kept.
@@ -35,6 +36,13 @@ class Rewind final : public Past {
     return interpolator_.scene();
   }
 
+  // A client's picture is for its display's next refresh, and so can be a little ahead of its input.
+  void move_in_time(std::uint32_t index, double tick, PlayerId viewer) override {
+    history_.move_in_time(index, tick, overshoot_ticks_, viewer, interpolator_);
+  }
+
+  void set_speed(double speed) noexcept { interpolator_.set_speed(speed); }
+
   void save(Writer& out) const { history_.save(out); }
   void load(Reader& in) { history_.load(in); }
 
@@ -42,6 +50,7 @@ class Rewind final : public Past {
   Schema schema_;
   SnapshotFormat format_;
   std::int64_t depth_ticks_;
+  double overshoot_ticks_;
   SceneHistory history_;
   Scene draft_{schema_};
   SceneInterpolator interpolator_{schema_};

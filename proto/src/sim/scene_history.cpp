@@ -5,6 +5,16 @@ namespace {
 
 constexpr std::size_t max_spare_scenes = 4;
 
+// In order of tick. The other item is the neighbour's that would continue this one, if any does.
+std::array<SceneInterpolator::Sample, 2> samples_of(const PackedScene& current, const PackedScene::Item& item,
+                                                    const PackedScene& neighbour, const PackedScene::Item& other,
+                                                    std::optional<PlayerId> viewer) noexcept {
+  const SceneInterpolator::Sample own{current.tick(), current.state(item)};
+  if (!other.continues(item) || (viewer && !neighbour.shows(other, *viewer))) return {own, own};
+  const SceneInterpolator::Sample beside{neighbour.tick(), neighbour.state(other)};
+  return neighbour.tick() <= current.tick() ? std::array{beside, own} : std::array{own, beside};
+}
+
 }  // namespace
 
 void SceneHistory::add(std::int64_t tick, const Scene& scene, std::int64_t horizon) {
@@ -37,29 +47,45 @@ void SceneHistory::interpolate(double tick, double overshoot, std::optional<Play
     interpolator.begin();
     return interpolator.end();
   }
+  const auto [current, neighbour] = scenes_for(tick, overshoot);
+  interpolate(*current, *neighbour, tick, viewer, interpolator);
+}
+
+std::array<const PackedScene*, 2> SceneHistory::scenes_for(double& tick, double overshoot) const noexcept {
   tick = std::clamp(tick, static_cast<double>(scenes_.front().tick()), static_cast<double>(newest_tick()) + overshoot);
   const auto later =
       scenes_.partition_point([&](const PackedScene& scene) { return static_cast<double>(scene.tick()) <= tick; });
-  interpolate(scenes_[later - 1], scenes_[later == scenes_.size() ? std::max<std::size_t>(later, 2) - 2 : later], tick,
-              viewer, interpolator);
+  return {&scenes_[later - 1], &scenes_[later == scenes_.size() ? std::max<std::size_t>(later, 2) - 2 : later]};
 }
 
 void SceneHistory::interpolate(const PackedScene& current, const PackedScene& neighbour, double tick,
                                std::optional<PlayerId> viewer, SceneInterpolator& interpolator) {
   interpolator.begin();
-  const bool past_the_end = neighbour.tick() <= current.tick();
-  const auto shows = [&](const PackedScene& scene, const auto& item) { return !viewer || scene.shows(item, *viewer); };
-
   auto other = neighbour.items().begin();
   for (const auto& item : current.items()) {
-    if (!shows(current, item)) continue;
+    if (viewer && !current.shows(item, *viewer)) continue;
     while (other->key < item.key) ++other;
-    const SceneInterpolator::Sample own{current.tick(), current.state(item)};
-    const bool continues = other->continues(item) && shows(neighbour, *other);
-    const auto beside = continues ? SceneInterpolator::Sample{neighbour.tick(), neighbour.state(*other)} : own;
-    interpolator.add(item, past_the_end ? beside : own, past_the_end ? own : beside, tick);
+    const auto [from, to] = samples_of(current, item, neighbour, *other, viewer);
+    interpolator.add(item, from, to, tick);
+    if (item.table->fields.has_owner_only() && (!viewer || current.is_owned_by(item, *viewer)))
+      interpolator.overlay(item, from, to, tick);
   }
   interpolator.end();
+  interpolator.drop_orphans();
+}
+
+void SceneHistory::move_in_time(std::uint32_t index, double tick, double overshoot, PlayerId viewer,
+                                SceneInterpolator& interpolator) const {
+  if (scenes_.empty()) return;
+  const auto [current, neighbour] = scenes_for(tick, overshoot);
+  const auto at_or_after = [&](const PackedScene* scene) -> const PackedScene::Item& {
+    return *std::ranges::lower_bound(scene->items(), make_key(Space::entity, index), {}, &PackedScene::Item::key);
+  };
+  const auto& item = at_or_after(current);
+  if (item.key != make_key(Space::entity, index) || !current->shows(item, viewer)) return;
+  const auto [from, to] = samples_of(*current, item, *neighbour, at_or_after(neighbour), viewer);
+  interpolator.overlay(item, from, to, tick, /*with_owner_only=*/current->is_owned_by(item, viewer));
+  interpolator.drop_orphans();
 }
 
 void SceneHistory::save(Writer& out) const {

@@ -18,6 +18,7 @@ class SceneHistory {
   void add(std::int64_t tick, const Scene& scene, std::int64_t horizon);
 
   [[nodiscard]] bool empty() const noexcept { return scenes_.empty(); }
+  [[nodiscard]] std::int64_t oldest_tick() const noexcept { return scenes_.front().tick(); }
   [[nodiscard]] std::int64_t newest_tick() const noexcept { return scenes_.back().tick(); }
 
   // Null unless it has the scene of this very tick.
@@ -34,10 +35,16 @@ class SceneHistory {
   static void interpolate(const PackedScene& current, const PackedScene& neighbour, double tick,
                           std::optional<PlayerId> viewer, SceneInterpolator& interpolator);
 
+  // Shows one entity of the interpolator's scene as it was at another tick, if the viewer could see it then.
+  void move_in_time(std::uint32_t index, double tick, double overshoot, PlayerId viewer,
+                    SceneInterpolator& interpolator) const;
+
   void save(Writer& out) const;
   void load(Reader& in);
 
  private:
+  // The one that says what exists, and its neighbour. It brings the tick within their reach.
+  [[nodiscard]] std::array<const PackedScene*, 2> scenes_for(double& tick, double overshoot) const noexcept;
   void recycle(PackedScene& scene);
 
   const SnapshotFormat* format_;

@@ -2,9 +2,14 @@
 
 #include <utility>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
+#include "schema/schema_rules.hpp"
 
 namespace tactus {
+
+SceneInterpolator::SceneInterpolator(const Schema& schema) : scene_{schema}, has_parents_{has_parents(schema)} {
+  SceneBuilder::mark_as_seen(scene_);
+}
 
 void SceneInterpolator::begin() {
   if (std::exchange(is_rearranged_, false)) {
@@ -21,13 +26,41 @@ void SceneInterpolator::add(const PackedScene::Item& item, const Sample& from, c
                             Version version) {
   const bool is_entity = space_of(item.key) == Space::entity;
   if (is_entity && place_ == max_entities) return;
-  auto fraction =
-      from.tick == to.tick ? 0 : (tick - static_cast<double>(from.tick)) / static_cast<double>(to.tick - from.tick);
-  if (from.state[teleports_word] != to.state[teleports_word]) fraction = fraction < 1 ? 0 : 1;
-
+  const auto fraction = fraction_at(*item.table, from, to, tick);
   const auto state = fraction < 1 ? from.state : to.state;
-  auto record = is_entity ? add_entity(item, state, version) : add_other(item, state);
-  item.table->fields.blend(from.state.subspan(first_field_word), to.state.subspan(first_field_word), fraction, record);
+  const auto record = is_entity ? add_entity(item, state, version) : add_other(item, state);
+  blend(*item.table, from, to, fraction, record);
+  item.table->fields.blank_owner_only(record);
+}
+
+void SceneInterpolator::overlay(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
+                                bool with_owner_only) {
+  const auto fraction = fraction_at(*item.table, from, to, tick);
+  const auto index = index_of_key(item.key);
+  if (space_of(item.key) == Space::player) {
+    if (const auto* player = scene_.player(static_cast<PlayerId>(index)))
+      blend(*item.table, from, to, fraction, SceneBuilder::edit(scene_, *player));
+    return;
+  }
+  const auto* entity = space_of(item.key) == Space::entity ? scene_.entity({index, item.generation}) : nullptr;
+  if (entity == nullptr || entity->kind != item.table->kind) return;
+  const auto owner = entity->owner ? *entity->owner + 1U : 0;
+  if (with_owner_only && owner != from.state[owner_word] && owner != to.state[owner_word]) return;
+  blend(*item.table, from, to, fraction, edit(*entity));
+  if (!with_owner_only) item.table->fields.blank_owner_only(edit(*entity));
+}
+
+inline double SceneInterpolator::fraction_at(const Table& table, const Sample& from, const Sample& to,
+                                             double tick) noexcept {
+  if (from.tick == to.tick) return 0;
+  const auto fraction = (tick - static_cast<double>(from.tick)) / static_cast<double>(to.tick - from.tick);
+  return table.is_continuous(from.state, to.state) ? fraction : fraction < 1 ? 0 : 1;
+}
+
+inline void SceneInterpolator::blend(const Table& table, const Sample& from, const Sample& to, double fraction,
+                                     const RecordWriter& out) const {
+  const auto seconds = static_cast<double>(to.tick - from.tick) * table.tick_seconds * speed_;
+  table.fields.blend(from.state.subspan(first_field_word), to.state.subspan(first_field_word), fraction, seconds, out);
 }
 
 inline RecordWriter SceneInterpolator::add_entity(const PackedScene::Item& item, Words state, Version version) {
@@ -77,6 +110,10 @@ const Entity& SceneInterpolator::insert(const Entity& entity) {
 void SceneInterpolator::erase(const Entity& entity) {
   SceneBuilder::erase(scene_, entity);
   note_rearranged();
+}
+
+void SceneInterpolator::drop_orphans() {
+  if (has_parents_ && SceneBuilder::drop_orphans(scene_, orphans_)) note_rearranged();
 }
 
 void SceneInterpolator::note_rearranged() {

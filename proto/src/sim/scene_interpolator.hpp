@@ -19,14 +19,22 @@ class SceneInterpolator {
   static constexpr Version no_version = 0;
 
   // The schema must outlive it.
-  explicit SceneInterpolator(const Schema& schema) : scene_{schema} {}
+  explicit SceneInterpolator(const Schema& schema);
+
+  // The game's, which says how far a velocity goes in a tick.
+  void set_speed(double speed) noexcept { speed_ = speed; }
 
   // Between these two, add the entities, the players and the room. Keys must rise.
   void begin();
   void end();
-  // A tick after both samples extrapolates. With a version, the samples must be that one state.
+  // A tick after both samples extrapolates. With a version, the samples must be that one state. Owner-only fields are
+  // left blank.
   void add(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
            Version version = no_version);
+  // Sets the fields of the item's table anew, if the scene has that entity or player. Unless it is told otherwise,
+  // these samples are its owner's, and count only while it has that owner.
+  void overlay(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
+               bool with_owner_only = true);
   // Does the same as adding this version again, unless it returns false.
   [[nodiscard]] bool keep(Version version) noexcept {
     if (place_ == versions_.size() || versions_[place_] != version) return false;
@@ -41,9 +49,14 @@ class SceneInterpolator {
   // Both move the other entities. The first copies one of another scene, in the place of any with its index.
   const Entity& insert(const Entity& entity);
   void erase(const Entity& entity);
+  // For a whole scene, as no child is ever shown without its parent.
+  void drop_orphans();
   [[nodiscard]] bool is_rearranged() const noexcept { return is_rearranged_; }
 
  private:
+  [[nodiscard]] static double fraction_at(const Table& table, const Sample& from, const Sample& to,
+                                          double tick) noexcept;
+  void blend(const Table& table, const Sample& from, const Sample& to, double fraction, const RecordWriter& out) const;
   RecordWriter add_entity(const PackedScene::Item& item, Words state, Version version);
   RecordWriter add_other(const PackedScene::Item& item, Words state);
   void drop_leftovers();
@@ -51,6 +64,9 @@ class SceneInterpolator {
   Entity& touch(const Entity& entity) noexcept;
 
   Scene scene_;
+  double speed_ = 1;
+  bool has_parents_;
+  std::vector<EntityId> orphans_;
   std::vector<Version> versions_;                       // of each entity
   std::size_t place_ = 0;                               // the entities from here on are left over from the last scene
   bool is_rearranged_ = false;                          // so the next scene cannot be written over it

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
+#include "schema/schema_rules.hpp"
 #include "sim/state_layout.hpp"
 #include "util/bits.hpp"
 #include "util/prefetch.hpp"
@@ -32,7 +33,9 @@ Simulation::Simulation(const GameType& type, const RoomSetup& setup, Features fe
                .may_pause = features.has(Feature::pause),
                .may_change_speed = features.has(Feature::speed),
                .past = rewind_.get(),
-               .profiler = profiler},
+               .profiler = profiler,
+               .events = type.schema.events.empty() ? nullptr : std::make_unique<MessageTable>(type.schema.events)},
+      ancestry_{has_parents(type.schema) ? std::make_unique<Ancestry>() : nullptr},
       game_version_{type.version} {
   if (!game_) throw std::logic_error{"the game's factory returned null"};
   context_.output.events.reserve(usual_messages_per_player * setup.room_size);
@@ -54,6 +57,7 @@ void Simulation::step(const InputFrame& frame) {
   context_.tempo = context_.next_tempo;
   context_.output.clear();
   std::fill_n(context_.counted.begin(), context_.metrics.size(), 0);
+  if (rewind_) rewind_->set_speed(context_.tempo.speed);
   Tick tick{frame, context_};
   game_->step(tick);
   follow_roster(frame);
@@ -83,6 +87,7 @@ void Simulation::publish(Scene& scene) const {
   SceneBuilder::clear(scene);
   for (const auto& member : roster_) SceneBuilder::add_player(scene, member.id, member.name, member.away);
   game_->publish(scene);
+  if (ancestry_) ancestry_->pass_down(scene);
 }
 
 void Simulation::save(PartSink& sink) {

@@ -8,6 +8,7 @@
 
 #include "features/features.hpp"
 #include "input_frame.hpp"
+#include "scene/ancestry.hpp"
 #include "sim/digest.hpp"
 #include "sim/rewind.hpp"
 #include "step_context.hpp"
@@ -68,6 +69,7 @@ class Simulation {
   std::vector<Member> roster_;      // in order of id
   std::unique_ptr<Rewind> rewind_;  // null unless the game compensates for lag
   StepContext context_;
+  std::unique_ptr<Ancestry> ancestry_;  // null unless a kind has a parent
   Writer writer_;
   std::unique_ptr<Digester> digester_;  // null until a digest is wanted
   bool has_digest_ = false;

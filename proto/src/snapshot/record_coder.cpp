@@ -11,6 +11,7 @@ using Form = RecordHeading::Form;
 constexpr unsigned skip_order = 4;
 constexpr unsigned age_order = 2;
 constexpr unsigned run_order = 0;
+constexpr unsigned sparse_gap_order = 3;
 // No baseline is older than this, at any rate.
 constexpr std::int64_t max_baseline_age = 1 << 14;
 
@@ -35,6 +36,35 @@ class Extrapolation {
   std::int64_t gap_;
   std::int64_t factor_;  // in 65,536ths
 };
+
+// Sparse words go as runs of those that differ from the baseline's, or with no baseline from 0.
+[[gnu::noinline]] void write_sparse(BitWriter& out, std::span<const WordFormat> formats, const Word* baseline,
+                                    const Word* words) noexcept {
+  const auto differs = [&](std::size_t at) { return words[at] != (baseline != nullptr ? baseline[at] : 0); };
+  for (std::size_t done = 0;;) {
+    auto first = done;
+    while (first < formats.size() && !differs(first)) ++first;
+    if (!out.flag(first < formats.size())) return;
+    auto end = first + 1;
+    while (end < formats.size() && differs(end)) ++end;
+    out.golomb(first - done, sparse_gap_order);
+    out.golomb(end - first - 1, run_order);
+    for (done = first; done < end; ++done) out.bits(words[done], bits_for(formats[done].levels));
+  }
+}
+
+// Over the baseline's words.
+[[gnu::noinline]] void read_sparse(BitReader& in, std::span<const WordFormat> formats, Word* words) noexcept {
+  for (std::uint64_t at = 0; in.flag();) {
+    at += in.golomb(sparse_gap_order);
+    const auto end = at + in.golomb(run_order) + 1;
+    if (end > formats.size()) in.fail();
+    for (; at < end && in.ok(); ++at) {
+      const auto word = in.bits(bits_for(formats[at].levels));
+      words[at] = static_cast<Word>(word < formats[at].levels ? word : in.fail());
+    }
+  }
+}
 
 }  // namespace
 
@@ -117,7 +147,8 @@ inline void StateCoder::Model::add(std::uint64_t code) noexcept {
 void StateCoder::write_full(BitWriter& out, const Table& table, const Word* state) noexcept {
   out.golomb(state[owner_word], 0);
   out.golomb(state[teleports_word], 0);
-  for (std::size_t word = 0; word < table.words.size(); ++word) {
+  if (!table.sparse_words().empty()) write_sparse(out, table.sparse_words(), nullptr, state + first_field_word);
+  for (auto word = table.sparse_words().size(); word < table.words.size(); ++word) {
     const auto value = state[first_field_word + word];
     // Most of a text is padding.
     if (out.flag(value != 0)) out.bits(value, bits_for(table.words[word].levels));
@@ -130,7 +161,9 @@ void StateCoder::read_full(BitReader& in, const Table& table, std::span<Word> st
   };
   state[owner_word] = below(in.golomb(0), UINT16_MAX + 2);
   state[teleports_word] = below(in.golomb(0), UINT8_MAX + 1);
-  for (std::size_t word = 0; word < table.words.size(); ++word) {
+  std::fill_n(state.begin() + first_field_word, table.sparse_words().size(), 0);
+  if (!table.sparse_words().empty()) read_sparse(in, table.sparse_words(), &state[first_field_word]);
+  for (auto word = table.sparse_words().size(); word < table.words.size(); ++word) {
     const auto levels = table.words[word].levels;
     state[first_field_word + word] = in.flag() ? below(in.bits(bits_for(levels)), levels) : 0;
   }
@@ -140,8 +173,10 @@ void StateCoder::write_delta(BitWriter& out, const Table& table, const RecordHea
                              const Word* state) noexcept {
   const Extrapolation predict{heading};
   auto* model = models_.data() + table.first_model;
+  const auto sparse = table.sparse_words();
+  if (!sparse.empty()) write_sparse(out, sparse, baselines.newer + first_field_word, state + first_field_word);
   auto writer = out;  // a local one can stay in registers
-  for (std::size_t at = first_field_word; const auto& format : table.words) {
+  for (auto at = first_field_word + sparse.size(); const auto& format : table.dense_words()) {
     const auto predicted = predict(format, baselines.newer[at], baselines.older[at]);
     const auto code = zigzag(wrapped_distance(predicted, state[at++], format.levels));
     writer.golomb(code, model->order());
@@ -154,9 +189,11 @@ void StateCoder::write_delta(BitWriter& out, const Table& table, const RecordHea
                                              Baselines baselines, std::span<Word> state) noexcept {
   const Extrapolation predict{heading};
   auto* model = models_.data() + table.first_model;
-  std::copy_n(baselines.newer, first_field_word, state.begin());
+  const auto sparse = table.sparse_words();
+  std::copy_n(baselines.newer, first_field_word + sparse.size(), state.begin());
+  if (!sparse.empty()) read_sparse(in, sparse, &state[first_field_word]);
   auto reader = in;
-  for (std::size_t at = first_field_word; const auto& format : table.words) {
+  for (auto at = first_field_word + sparse.size(); const auto& format : table.dense_words()) {
     auto code = reader.golomb(model->order());
     if (code >= format.levels) code = reader.fail();
     model++->add(code);

@@ -3,124 +3,30 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
-#include <numbers>
 
-#include <tactus/math.hpp>
-
-#include "scene_builder.hpp"
-#include "schema_rules.hpp"
+#include "scene/scene_builder.hpp"
 
 namespace tactus {
 namespace {
 
-constexpr double full_turn = 2 * std::numbers::pi;
+// More than a schema lets one field of bytes have.
+constexpr std::size_t max_unpacked_bytes = 8 * max_fields;
 
-using Quaternion = std::array<double, 4>;
-
-double dot(const Quaternion& a, const Quaternion& b) noexcept {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
+WordFormat::Motion motion_of(const Cell& cell) noexcept {
+  // A client of the first release does not know that a field is stepped, so only the type counts.
+  if (cell.type == Cell::Type::angle) return WordFormat::Motion::turns;
+  const bool slides =
+      cell.type == Cell::Type::scalar || cell.type == Cell::Type::real || cell.type == Cell::Type::rotation;
+  return slides ? WordFormat::Motion::slides : WordFormat::Motion::jumps;
 }
 
-// As std::round, which is a call into the library, for numbers below 2^52. It adds the largest double under a half.
-std::int64_t nearest(double value) noexcept {
-  return static_cast<std::int64_t>(value + std::copysign(0x1.fffffffffffffp-2, value));
-}
-
-WordFormat::Motion motion_of(Field::Type type) noexcept {
-  if (type == Field::Type::angle) return WordFormat::Motion::turns;
-  return type == Field::Type::scalar || type == Field::Type::rotation ? WordFormat::Motion::slides
-                                                                      : WordFormat::Motion::jumps;
-}
-
-// A rotation travels as the place of its largest component and the three others, which are at most 1/√2.
-Field rotation_component(const Field& rotation) {
-  constexpr double bound = std::numbers::sqrt2 / 2;
-  return Field::scalar({}, -bound, bound, bound / ((1U << (rotation.size - 1)) - 1));
-}
-
-// False if it was no rotation at all, and went as the identity.
-bool pack_rotation(const Rotation& rotation, const NumberFormat& component, std::span<Word> words) noexcept {
-  Quaternion q{rotation.x, rotation.y, rotation.z, rotation.w};
-  const bool valid = std::isnormal(dot(q, q));
-  if (!valid) q = {0, 0, 0, 1};
-  const auto* largest = std::ranges::max_element(q, {}, [](double value) { return std::abs(value); });
-  const auto scale = std::copysign(1 / std::sqrt(dot(q, q)), *largest);
-
-  auto word = words.begin();
-  *word++ = static_cast<Word>(largest - q.data());
-  for (const auto& value : q) {
-    if (&value != largest) *word++ = component.quantise(value * scale);
-  }
-  return valid;
-}
-
-Quaternion unpack_rotation(Words words, const NumberFormat& component) noexcept {
-  Quaternion q{};
-  auto word = words.begin();
-  const auto largest = *word++;
-  for (Word index = 0; index < q.size(); ++index) {
-    if (index != largest) q[index] = component.value(*word++);
-  }
-  q[largest] = std::sqrt(std::max(1 - dot(q, q), 0.0));
-  return q;
-}
-
-// Spherical interpolation, the short way round. A step can see the result, so it is the same on every platform.
-Rotation slerp(const Quaternion& from, const Quaternion& to, double fraction) noexcept {
-  const auto cosine = dot(from, to);
-  const auto angle = tactus::atan2(std::sqrt(std::max(1 - cosine * cosine, 0.0)), std::abs(cosine));
-  const auto weight = [&](double share) { return angle < 1e-3 ? share : tactus::sin(share * angle); };
-  const auto from_weight = weight(1 - fraction);
-  const auto to_weight = std::copysign(weight(fraction), cosine);
-
-  Quaternion q{};
-  for (std::size_t index = 0; index < q.size(); ++index) q[index] = from_weight * from[index] + to_weight * to[index];
-  const auto length = std::sqrt(dot(q, q));
-  return {q[0] / length, q[1] / length, q[2] / length, q[3] / length};
+std::string_view unpack_bytes(Words words, std::span<char> characters) noexcept {
+  for (std::size_t at = 0; at < characters.size(); ++at)
+    characters[at] = static_cast<char>(words[at / 4] >> (8 * (at % 4)));
+  return {characters.data(), characters.size()};
 }
 
 }  // namespace
-
-// Levels are multiples of the precision, so that zero is exact wherever the range lies.
-NumberFormat::NumberFormat(const Field& field) noexcept
-    : type_{field.type},
-      min_{field.min},
-      max_{field.max},
-      step_{type_ == Field::Type::angle ? full_turn / field.size : field.precision},
-      first_level_{nearest(min_ / step_)},
-      levels_{type_ == Field::Type::angle ? field.size
-                                          : static_cast<std::uint64_t>(nearest(max_ / step_) - first_level_) + 1} {}
-
-bool NumberFormat::holds(double value) const noexcept {
-  return type_ == Field::Type::angle ? std::isfinite(value) : value >= min_ && value <= max_;
-}
-
-Word NumberFormat::quantise(double value) const noexcept {
-  if (holds(value)) return quantise_held(value);
-  return type_ == Field::Type::angle ? 0 : quantise_held(std::clamp(std::isnan(value) ? 0 : value, min_, max_));
-}
-
-inline Word NumberFormat::quantise_held(double value) const noexcept {
-  if (type_ != Field::Type::angle) return static_cast<Word>(nearest(value / step_) - first_level_);
-  const auto levels = static_cast<std::int64_t>(levels_);
-  const auto turns = value / full_turn;
-  // No processor can guess a heading's sign, so this does not branch on it.
-  const auto part = std::abs(turns) < 1 ? turns + (0.5 - std::copysign(0.5, turns)) : turns - std::floor(turns);
-  const auto level = nearest(part * static_cast<double>(levels));
-  return static_cast<Word>(level == levels ? 0 : level);
-}
-
-double NumberFormat::blend(Word from, Word to, double fraction) const noexcept {
-  if (type_ == Field::Type::angle) {
-    const auto levels = static_cast<double>(levels_);
-    const auto level = from + fraction * static_cast<double>(wrapped_distance(from, to, levels_));
-    return (level < 0 || level >= levels ? level - levels * std::floor(level / levels) : level) * step_;
-  }
-  if (type_ == Field::Type::integer) fraction = fraction < 1 ? 0 : 1;
-  const auto moved = fraction * (static_cast<double>(to) - from);
-  return std::clamp((static_cast<double>(first_level_ + from) + moved) * step_, min_, max_);
-}
 
 void pack_text(std::string_view text, std::span<Word> words) noexcept {
   std::ranges::fill(words, 0);
@@ -142,23 +48,53 @@ std::string_view unpack_text(Words words, std::span<char> characters) noexcept {
   return {characters.data(), size};
 }
 
-RecordFormat::RecordFormat(const std::vector<Field>& fields) {
-  for (const auto& field : fields) {
-    const NumberFormat number{field.type == Field::Type::rotation ? rotation_component(field)
-                              : field.type == Field::Type::text   ? Field::integer({}, 0, UINT32_MAX)
-                                                                  : field};
-    columns_.push_back({field.type, words_.size(), word_count(field), number});
-    words_.insert(words_.end(), word_count(field), {number.levels(), motion_of(field.type)});
-    if (field.type == Field::Type::rotation) words_[columns_.back().first_word] = {4};
-    has_only_numbers_ &= columns_.back().is_number();
+RecordFormat::RecordFormat(const std::vector<Field>& fields, FieldSet set) {
+  const RecordLayout layout{fields};
+  const auto add_columns = [&](bool sparse) {
+    for (std::size_t index = 0; index < layout.cell_count; ++index) {
+      const auto& cell = layout.cells[index];
+      if (cell.is_sparse == sparse && (set == FieldSet::all || cell.is_owner_only == (set == FieldSet::for_owner)))
+        add_column(cell, index);
+    }
+  };
+  add_columns(/*sparse=*/true);
+  sparse_words_ = words_.size();
+  add_columns(/*sparse=*/false);
+
+  for (const auto& column : columns_) {
+    if (const auto velocity = layout.cells[column.cell].velocity)
+      curves_.push_back({column_of(column.cell), column_of(*velocity)});
   }
+  for (std::uint32_t index = 0; index < layout.cell_count; ++index) {
+    if (layout.cells[index].is_owner_only) owner_only_cells_.push_back(index);
+  }
+  if (layout.parent && set != FieldSet::for_owner)
+    parent_word_ = columns_[column_of(layout.slots[*layout.parent].cell)].first_word;
+}
+
+void RecordFormat::add_column(const Cell& cell, std::size_t index) {
+  const auto number = cell.is_number()                    ? NumberFormat{cell}
+                      : cell.type == Cell::Type::rotation ? rotation_component(cell.size)
+                                                          : NumberFormat{Field::boolean({})};
+  const auto count = word_count(cell);
+  columns_.push_back({cell.type, cell.is_stepped, cell.is_sparse, static_cast<std::uint32_t>(index),
+                      static_cast<std::uint32_t>(words_.size()), static_cast<std::uint32_t>(count), number});
+  for (std::size_t word = 0; word < count; ++word) {
+    const bool names_a_component = cell.type == Cell::Type::rotation && word == 0;
+    words_.push_back({word_levels(cell, word), names_a_component ? WordFormat::Motion::jumps : motion_of(cell)});
+  }
+  has_only_numbers_ &= cell.is_number();
+}
+
+std::size_t RecordFormat::column_of(std::size_t cell) const noexcept {
+  return static_cast<std::size_t>(std::ranges::find(columns_, cell, &Column::cell) - columns_.begin());
 }
 
 std::size_t RecordFormat::pack(const Record& record, std::span<Word> words) const {
   std::size_t clamped = 0;
-  const auto* cell = SceneBuilder::cells(record);
+  const auto* cells = SceneBuilder::cells(record);
   for (const auto& column : columns_) {
-    const auto value = *cell++;
+    const auto value = cells[column.cell];
     if (column.is_number() && column.number.holds(value)) {
       words[column.first_word] = column.number.quantise_held(value);
     } else if (!pack_other(record, column, words.subspan(column.first_word, column.word_count))) {
@@ -168,39 +104,68 @@ std::size_t RecordFormat::pack(const Record& record, std::span<Word> words) cons
   return clamped;
 }
 
-bool RecordFormat::pack_other(const Record& record, const Column& column, std::span<Word> words) const {
-  const auto field = field_of(column);
-  if (column.type == Field::Type::rotation) return pack_rotation(record.rotation(field), column.number, words);
-  if (column.type == Field::Type::text) {
-    pack_text(record.text(field), words);
-    return true;
+bool RecordFormat::pack_other(const Record& record, const Column& column, std::span<Word> words) {
+  if (column.type == Cell::Type::rotation)
+    return pack_rotation(SceneBuilder::rotation_in(record, column.cell), column.number, words);
+  if (column.is_number()) {
+    const auto value = SceneBuilder::cells(record)[column.cell];
+    words[0] = column.number.quantise(value);
+    return value == 0 && column.is_sparse;  // the blank beyond a list's end is no fault of the game's
   }
-  words[0] = column.number.quantise(record.number(field));
-  return false;
+  const auto text = SceneBuilder::text_in(record, column.cell);
+  if (column.type == Cell::Type::bytes) words[0] = static_cast<Word>(text.size());
+  pack_text(text, words.subspan(column.type == Cell::Type::bytes ? 1 : 0));
+  return true;
 }
 
-[[gnu::flatten]] void RecordFormat::blend(Words from, Words to, double fraction, RecordWriter& out) const {
-  auto* cell = SceneBuilder::cells(out);
+[[gnu::flatten]] void RecordFormat::blend(Words from, Words to, double fraction, double seconds,
+                                          const RecordWriter& out) const {
+  auto* cells = SceneBuilder::cells(out);
   for (const auto& column : columns_) {
     if (column.is_number()) {
-      *cell = column.number.blend(from[column.first_word], to[column.first_word], fraction);
+      cells[column.cell] = column.number.blend(from[column.first_word], to[column.first_word], fraction);
     } else {
       blend_other(column, from, to, fraction, out);
     }
-    ++cell;
+  }
+  if (!curves_.empty()) bend(from, to, fraction, seconds, cells);
+}
+
+void RecordFormat::blend_other(const Column& column, Words from, Words to, double fraction, const RecordWriter& out) {
+  if (column.is_stepped) fraction = fraction < 1 ? 0 : 1;
+  const auto before = from.subspan(column.first_word, column.word_count);
+  const auto after = to.subspan(column.first_word, column.word_count);
+  if (column.type == Cell::Type::rotation)
+    return SceneBuilder::set_rotation(out, column.cell, blend_rotations(before, after, fraction, column.number));
+
+  const auto words = fraction < 1 ? before : after;
+  std::array<char, max_unpacked_bytes> characters;  // NOLINT(*-member-init): only what is written is read
+  SceneBuilder::set_text(out, column.cell,
+                         column.type == Cell::Type::text
+                             ? unpack_text(words, characters)
+                             : unpack_bytes(words.subspan(1), std::span{characters}.first(words[0])));
+}
+
+// A cubic Hermite curve. What has not moved stays put, whatever its velocity says, as a car does against a wall.
+void RecordFormat::bend(Words from, Words to, double fraction, double seconds, double* cells) const noexcept {
+  for (const auto& curve : curves_) {
+    const auto& value = columns_[curve.value];
+    const auto& velocity = columns_[curve.velocity];
+    if (from[value.first_word] == to[value.first_word] && from[velocity.first_word] == to[velocity.first_word])
+      continue;
+
+    const auto start = value.number.value(from[value.first_word]);
+    const auto way = value.number.value(to[value.first_word]) - start;
+    const auto first_slope = velocity.number.value(from[velocity.first_word]) * seconds;
+    const auto last_slope = velocity.number.value(to[velocity.first_word]) * seconds;
+    const auto t = std::min(fraction, 1.0);
+    const auto bulge = t * (1 - t) * ((first_slope - way) * (1 - t) - (last_slope - way) * t);
+    cells[value.cell] = value.number.clamp(start + way * t + bulge + last_slope * (fraction - t));
   }
 }
 
-void RecordFormat::blend_other(const Column& column, Words from, Words to, double fraction, RecordWriter& out) const {
-  const auto before = from.subspan(column.first_word, column.word_count);
-  const auto after = to.subspan(column.first_word, column.word_count);
-  if (column.type == Field::Type::text) {
-    std::array<char, max_name_bytes> characters{};
-    out.set(field_of(column), unpack_text(fraction < 1 ? before : after, characters));
-  } else {
-    out.set(field_of(column),
-            slerp(unpack_rotation(before, column.number), unpack_rotation(after, column.number), fraction));
-  }
+void RecordFormat::blank_owner_only(const RecordWriter& out) const noexcept {
+  for (const auto cell : owner_only_cells_) SceneBuilder::cells(out)[cell] = 0;
 }
 
 }  // namespace tactus

@@ -6,44 +6,9 @@
 
 #include <tactus/scene.hpp>
 
-// How fields become the whole numbers that cross the wire, and how those become values again.
+#include "schema/quantise.hpp"
+
 namespace tactus {
-
-using Word = std::uint32_t;
-using Words = std::span<const Word>;
-
-// A scalar, an angle or an integer as one word.
-class NumberFormat {
- public:
-  explicit NumberFormat(const Field& field) noexcept;
-
-  // The word is always below this.
-  [[nodiscard]] std::uint64_t levels() const noexcept { return levels_; }
-  // Whether the value can be sent without clamping.
-  [[nodiscard]] bool holds(double value) const noexcept;
-  [[nodiscard]] Word quantise(double value) const noexcept;
-  [[nodiscard]] double value(Word word) const noexcept { return blend(word, word, 0); }
-  // The value at a fraction of the way from one word to the other, or past it.
-  [[nodiscard]] double blend(Word from, Word to, double fraction) const noexcept;
-
- private:
-  friend class RecordFormat;
-  [[nodiscard]] Word quantise_held(double value) const noexcept;
-
-  Field::Type type_;
-  double min_;
-  double max_;
-  double step_;
-  std::int64_t first_level_;
-  std::uint64_t levels_;
-};
-
-// The shortest signed distance between two words that wrap at `levels`.
-[[nodiscard]] constexpr std::int64_t wrapped_distance(Word from, Word to, std::uint64_t levels) noexcept {
-  const auto range = static_cast<std::int64_t>(levels);
-  const auto distance = std::int64_t{to} - from;
-  return 2 * distance >= range ? distance - range : 2 * distance < -range ? distance + range : distance;
-}
 
 void pack_text(std::string_view text, std::span<Word> words) noexcept;
 // The result lives in `characters`, which has four for each word.
@@ -57,39 +22,63 @@ struct WordFormat {
   Motion motion = Motion::jumps;
 };
 
-// One list of fields as words.
+// Which of a record's fields a format has. Snapshots send the last two apart.
+enum class FieldSet : std::uint8_t { all, for_everybody, for_owner };
+
+// One list of fields as words. The sparse ones, of lists and bytes, come first.
 class RecordFormat {
  public:
-  explicit RecordFormat(const std::vector<Field>& fields);
+  explicit RecordFormat(const std::vector<Field>& fields, FieldSet set = FieldSet::all);
 
   [[nodiscard]] const std::vector<WordFormat>& words() const noexcept { return words_; }
+  [[nodiscard]] std::size_t sparse_words() const noexcept { return sparse_words_; }
   [[nodiscard]] bool has_only_numbers() const noexcept { return has_only_numbers_; }
+  [[nodiscard]] bool has_owner_only() const noexcept { return !owner_only_cells_.empty(); }
+  [[nodiscard]] bool has_same_parent(Words one, Words other) const noexcept {
+    return !parent_word_ || std::ranges::equal(one.subspan(*parent_word_, 2), other.subspan(*parent_word_, 2));
+  }
 
   // Returns how many values had to be clamped.
   std::size_t pack(const Record& record, std::span<Word> words) const;
-  // Integers and texts change at a fraction of 1. Beyond that, the other fields carry on as they were going.
-  void blend(Words from, Words to, double fraction, RecordWriter& out) const;
+  // Stepped fields change at a fraction of 1. Beyond that, the others carry on as they were going. The seconds are the
+  // game's, from one state to the other.
+  void blend(Words from, Words to, double fraction, double seconds, const RecordWriter& out) const;
+  // Whichever set it has.
+  void blank_owner_only(const RecordWriter& out) const noexcept;
 
  private:
   struct Column {
-    [[nodiscard]] bool is_number() const noexcept { return type != Field::Type::text && type != Field::Type::rotation; }
+    [[nodiscard]] bool is_number() const noexcept { return type <= Cell::Type::integer; }
 
-    Field::Type type;
-    std::size_t first_word;
-    std::size_t word_count;
+    Cell::Type type;
+    bool is_stepped;
+    bool is_sparse;
+    std::uint32_t cell;
+    std::uint32_t first_word;
+    std::uint32_t word_count;
     NumberFormat number;  // for a rotation, of each component
   };
 
-  [[nodiscard]] std::size_t field_of(const Column& column) const noexcept {
-    return static_cast<std::size_t>(&column - columns_.data());
-  }
+  // Both are positions among the columns.
+  struct Curve {
+    std::size_t value;
+    std::size_t velocity;
+  };
+
+  void add_column(const Cell& cell, std::size_t index);
+  [[nodiscard]] std::size_t column_of(std::size_t cell) const noexcept;
   // The rare cases, apart so that the loops stay tight. The first is false if the value had to be clamped.
-  [[gnu::noinline]] bool pack_other(const Record& record, const Column& column, std::span<Word> words) const;
-  [[gnu::noinline]] void blend_other(const Column& column, Words from, Words to, double fraction,
-                                     RecordWriter& out) const;
+  [[gnu::noinline]] static bool pack_other(const Record& record, const Column& column, std::span<Word> words);
+  [[gnu::noinline]] static void blend_other(const Column& column, Words from, Words to, double fraction,
+                                            const RecordWriter& out);
+  [[gnu::noinline]] void bend(Words from, Words to, double fraction, double seconds, double* cells) const noexcept;
 
   std::vector<Column> columns_;
+  std::vector<Curve> curves_;
+  std::vector<std::uint32_t> owner_only_cells_;
   std::vector<WordFormat> words_;
+  std::size_t sparse_words_ = 0;
+  std::optional<std::size_t> parent_word_;
   bool has_only_numbers_ = true;
 };
 

@@ -25,20 +25,31 @@ using EntityKey = std::uint64_t;
 
 // A state begins with these words, which no delta can change. The fields follow.
 enum StateWord : std::uint8_t { owner_word, teleports_word, first_field_word };
-// After their fields, a player has these.
+// After their fields, a player has these, except in the record that is for them alone.
 inline constexpr std::size_t player_name_words = max_name_bytes / 4;
 inline constexpr std::size_t player_extra_words = 1 + player_name_words;
-
-using StateBuffer = std::array<Word, first_field_word + max_fields + player_extra_words + 1>;
 
 // The layout of one kind's states, or of the players' or the room's.
 struct Table {
   std::size_t kind = 0;
   RecordFormat fields;
   std::vector<WordFormat> words;  // of every word from the first_field_word on
-  std::size_t first_model = 0;    // where its words begin among those of all tables
+  std::size_t first_model = 0;    // where its words that are not sparse begin among those of all tables
+  double tick_seconds = 0;
 
   [[nodiscard]] std::size_t state_words() const noexcept { return first_field_word + words.size(); }
+  [[nodiscard]] std::span<const WordFormat> sparse_words() const noexcept {
+    return std::span{words}.first(fields.sparse_words());
+  }
+  [[nodiscard]] std::span<const WordFormat> dense_words() const noexcept {
+    return std::span{words}.subspan(fields.sparse_words());
+  }
+
+  // Whether there are places between two states. With another parent, the same numbers are another place.
+  [[nodiscard]] bool is_continuous(Words from, Words to) const noexcept {
+    return from[teleports_word] == to[teleports_word] &&
+           fields.has_same_parent(from.subspan(first_field_word), to.subspan(first_field_word));
+  }
 
   // Each fills a whole state, and returns how many values had to be clamped.
   std::size_t pack(const Record& record, std::span<Word> state, Word owner = 0, Word teleports = 0) const {
@@ -50,9 +61,10 @@ struct Table {
     return pack(entity, state, entity.owner ? *entity.owner + 1U : 0, entity.teleports);
   }
   std::size_t pack(const Player& player, std::span<Word> state) const {
-    const auto extra = state.last(player_extra_words);
-    extra[0] = player.away ? 1 : 0;
-    pack_text(player.name, extra.subspan(1));
+    if (const auto extra = state.subspan(first_field_word + fields.words().size()); !extra.empty()) {
+      extra[0] = player.away ? 1 : 0;
+      pack_text(player.name, extra.subspan(1));
+    }
     return pack(player, state, 0, 0);
   }
 };
@@ -62,7 +74,7 @@ struct Table {
 
 class SnapshotFormat {
  public:
-  SnapshotFormat(const Schema& schema, Rate tick_rate, Rate send_rate);
+  SnapshotFormat(const Schema& schema, Rate tick_rate, Rate send_rate, FieldSet set = FieldSet::all);
 
   // The kind matters only in the entity space.
   [[nodiscard]] const Table& table(Space space, std::size_t kind = 0) const noexcept {
@@ -70,6 +82,8 @@ class SnapshotFormat {
   }
   [[nodiscard]] std::size_t kind_count() const noexcept { return tables_.size() - 2; }
   [[nodiscard]] std::size_t model_count() const noexcept { return model_count_; }
+  [[nodiscard]] std::size_t most_state_words() const noexcept { return most_state_words_; }
+  [[nodiscard]] FieldSet field_set() const noexcept { return set_; }
 
   // A client keeps each entity's states for this long before its newest, and one more.
   [[nodiscard]] std::int64_t history_ticks() const noexcept { return history_ticks_; }
@@ -79,7 +93,9 @@ class SnapshotFormat {
  private:
   std::vector<Table> tables_;
   std::size_t model_count_ = 0;
+  std::size_t most_state_words_ = 0;
   std::int64_t history_ticks_;
+  FieldSet set_;
 };
 
 }  // namespace tactus

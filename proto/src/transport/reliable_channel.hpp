@@ -36,6 +36,7 @@ enum class MessageType : std::uint8_t {
   first_scene,
   heir,
   heir_reached,
+  chat,
 };
 
 struct Message {

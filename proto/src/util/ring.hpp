@@ -28,13 +28,16 @@ class Ring {
   [[nodiscard]] T& back() noexcept { return (*this)[size_ - 1]; }
   [[nodiscard]] const T& back() const noexcept { return (*this)[size_ - 1]; }
 
-  void push_back(T value) {
+  void push_back(T value) { push_reused() = std::move(value); }
+
+  // Adds whichever element last had that place, so that its memory is used again.
+  [[nodiscard]] T& push_reused() {
     if (size_ == slots_.size()) {
       std::rotate(slots_.begin(), slots_.begin() + static_cast<std::ptrdiff_t>(std::exchange(first_, 0)), slots_.end());
       slots_.resize(2 * size_);
     }
     ++size_;
-    back() = std::move(value);
+    return back();
   }
 
   void pop_front() noexcept { drop_front(1); }

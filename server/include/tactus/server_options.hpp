@@ -145,6 +145,11 @@ struct ServerOptions {
   bool accept_rooms = false;
   // Where their players reach this server, as HOST:PORT, if not at the address that the other server uses.
   std::string public_address;
+
+  // How far spectators are kept behind the match, up to 5 minutes.
+  Duration spectator_delay{};
+  // What each player may send, in a game that has `filter_chat`, up to 1,200. At 0 there is no chat.
+  std::size_t chat_per_minute = 60;
 };
 
 }  // namespace tactus

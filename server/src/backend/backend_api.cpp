@@ -1,8 +1,8 @@
 #include "backend/backend_api.hpp"
 
 #include "backend/shallow_json.hpp"
-#include "text.hpp"
 #include "util/json.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

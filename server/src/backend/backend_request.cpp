@@ -4,7 +4,7 @@
 
 #include "backend/shallow_json.hpp"
 #include "net/address.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

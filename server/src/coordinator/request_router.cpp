@@ -1,6 +1,6 @@
 #include "coordinator/request_router.hpp"
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

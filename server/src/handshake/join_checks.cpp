@@ -45,12 +45,12 @@ std::optional<Goodbye> check_request(const Settings& settings, const JoinRequest
   };
   if (differs(request.game, game.name) || differs(request.game_version, game.version))
     return refusal(Reason::wrong_game);
-  if (!settings.is_lockstep()) return std::nullopt;
 
   // This reason is one that a client of the first release can show.
-  if (const auto missing = settings.room_features.without(request.features); !missing.empty()) {
+  if (const auto missing = settings.client_features.without(request.features); !missing.empty()) {
     return Goodbye{Reason::wrong_protocol, "its game needs a newer client, for " + feature_names(missing)};
   }
+  if (!settings.is_lockstep()) return std::nullopt;
   const auto ours = game_fingerprint(game);
   if (std::ranges::find(request.simulates, ours) != request.simulates.end()) return std::nullopt;
   const auto is_other_version = [&](std::uint64_t theirs) { return theirs >> 32U == ours >> 32U; };

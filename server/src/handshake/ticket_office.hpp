@@ -2,8 +2,8 @@
 
 #include "peer/peer_messages.hpp"
 #include "placement/admission.hpp"
-#include "text.hpp"
 #include "util/recent_table.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

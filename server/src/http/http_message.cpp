@@ -8,7 +8,7 @@
 #include <climits>
 #include <utility>
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

@@ -76,12 +76,16 @@ class LockstepFeed final : public ClientFeed {
 class LockstepReplication final : public Replication {
  public:
   LockstepReplication(const Settings& settings, Counters& counters, Outbox& outbox, const RoomSetup& room)
-      : options_{&settings.options},
-        room_size_{room.room_size},
+      : settings_{&settings},
+        counters_{&counters},
+        outbox_{&outbox},
+        room_{room},
         encoder_{settings.input_format},
         authority_{room.room, settings.options.tick_rate, outbox, counters} {}
 
   void move_to(Counters& counters, Outbox& outbox, Scene& /*scratch*/) noexcept override {
+    counters_ = &counters;
+    outbox_ = &outbox;
     authority_.move_to(outbox, counters);
   }
 
@@ -91,16 +95,15 @@ class LockstepReplication final : public Replication {
   [[nodiscard]] Seating seating_from(Seating setup) const override { return setup; }
 
   [[nodiscard]] double command_bytes_per_second() const noexcept override {
-    const auto room =
-        std::min(room_command_bytes_per_second, room_command_bytes_per_tick * options_->tick_rate.hertz());
-    return std::min(player_command_bytes_per_second, room / static_cast<double>(room_size_));
+    const auto room = std::min(room_command_bytes_per_second, room_command_bytes_per_tick * room_.rate.hertz());
+    return std::min(player_command_bytes_per_second, room / static_cast<double>(room_.room_size));
   }
 
   [[nodiscard]] std::unique_ptr<ClientFeed> open_feed(PlayerId /*viewer*/, std::string_view name,
                                                       Features features) override {
     encoder_.restart();  // this client has seen no frame before the next
     const auto piece_bytes =
-        features.has(Feature::state_pieces) ? options_->max_datagram_bytes - piece_framing_bytes : 0;
+        features.has(Feature::state_pieces) ? settings_->options.max_datagram_bytes - piece_framing_bytes : 0;
     return std::make_unique<LockstepFeed>(sealed_frame_, authority_, name, piece_bytes);
   }
 
@@ -109,13 +112,68 @@ class LockstepReplication final : public Replication {
   void publish(Simulation& simulation, bool /*state_is_due*/) override { authority_.follow(simulation); }
   void rest() override { authority_.pass_slot(); }
 
+  [[nodiscard]] std::unique_ptr<DelayedReplication> open_delayed() override;
+
  private:
-  const ServerOptions* options_;
-  std::size_t room_size_;
+  const Settings* settings_;
+  Counters* counters_;
+  Outbox* outbox_;
+  RoomSetup room_;
   FrameEncoder encoder_;
   Bytes sealed_frame_;
   Authority authority_;
 };
+
+// Runs the match a second time, from the frames, as a spectator needs a state that is as old as they are.
+class DelayedFrames final : public DelayedReplication {
+ public:
+  DelayedFrames(const Settings& settings, Counters& counters, Outbox& outbox, const RoomSetup& room)
+      : settings_{&settings},
+        room_{room},
+        encoder_{settings.input_format},
+        decoder_{settings.input_format, room.room_size},
+        replication_{settings, counters, outbox, room} {}
+
+  [[nodiscard]] Replication& replication() noexcept override { return replication_; }
+
+  // The first step is kept as the state that it left.
+  [[nodiscard]] bool add(Simulation& simulation, const InputFrame& frame, bool state_is_due) override {
+    if (!simulation_) {
+      simulation_.emplace(settings_->game, room_, settings_->room_features, 0).load(simulation.save());
+      frame_.tick = frame.tick;
+    } else {
+      const auto bytes = encoder_.encode(frame);
+      frames_.push_reused().assign(bytes.begin(), bytes.end());
+    }
+    return state_is_due;
+  }
+
+  void step() override {
+    if (!std::exchange(has_begun_, true)) return;
+    BitReader in{frames_.front()};
+    if (!decoder_.decode(take_frame(in), frame_)) throw std::logic_error{"a delayed frame does not read back"};
+    simulation_->step(frame_);
+    replication_.after_step(frame_);
+    frames_.pop_front();
+  }
+
+  void publish(bool state_is_due) override { replication_.publish(*simulation_, state_is_due); }
+
+ private:
+  const Settings* settings_;
+  RoomSetup room_;
+  FrameEncoder encoder_;
+  FrameDecoder decoder_;
+  Ring<Buffer> frames_;
+  InputFrame frame_;
+  std::optional<Simulation> simulation_;
+  bool has_begun_ = false;
+  LockstepReplication replication_;
+};
+
+std::unique_ptr<DelayedReplication> LockstepReplication::open_delayed() {
+  return std::make_unique<DelayedFrames>(*settings_, *counters_, *outbox_, room_);
+}
 
 }  // namespace
 

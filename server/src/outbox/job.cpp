@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "text.hpp"
 #include "util/current_error.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

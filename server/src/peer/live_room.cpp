@@ -22,9 +22,10 @@ bool is_sound(const LiveInputs& inputs, const InputFormat& format) {
 
 bool is_sound(const LiveFeed& feed) {
   const auto is_key = [](EntityKey key) { return key < make_key(Space::player, max_room_size); };
-  return all_of(feed.shown_keys, is_key) &&
-         std::ranges::adjacent_find(feed.shown_keys, std::greater_equal{}) == feed.shown_keys.end() &&
-         feed.repair <= LiveFeed::Repair::asking &&
+  const auto are_keys = [&](const std::vector<EntityKey>& keys) {
+    return all_of(keys, is_key) && std::ranges::adjacent_find(keys, std::greater_equal{}) == keys.end();
+  };
+  return are_keys(feed.shown_keys) && are_keys(feed.own_keys) && feed.repair <= LiveFeed::Repair::asking &&
          all_of(std::array{feed.frames_offset, feed.good_tick, feed.bad_tick}, is_count);
 }
 

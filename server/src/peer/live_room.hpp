@@ -35,11 +35,12 @@ struct LiveFeed {
   enum class Repair : std::uint8_t { needs_state, checking, asking };
 
   static auto members(auto& self) {
-    return std::tie(self.shown_keys, self.frames_offset, self.repair, self.has_started, self.epoch, self.good_tick,
-                    self.bad_tick);
+    return std::tie(self.shown_keys, self.own_keys, self.frames_offset, self.repair, self.has_started, self.epoch,
+                    self.good_tick, self.bad_tick);
   }
 
   std::vector<EntityKey> shown_keys;  // at which the client may hold something, in order
+  std::vector<EntityKey> own_keys;    // the same for its owner-only fields
 
   std::int64_t frames_offset = 0;
   Repair repair = Repair::needs_state;

@@ -14,7 +14,7 @@
 
 #include "platform/bare_socket.hpp"
 #include "platform/message_batch.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

@@ -4,7 +4,7 @@
 
 #include "platform/files.hpp"
 #include "sim/state_compression.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -52,6 +52,8 @@ class ClientFeed {
   [[nodiscard]] virtual Reason after_publish(ReliableSender& /*stream*/) { return Reason::none; }
   // False for a client that makes the game's events for itself.
   [[nodiscard]] virtual bool needs_events() const noexcept { return true; }
+  // False if it cannot send it unreliably. Then it goes as any other event.
+  [[nodiscard]] virtual bool take_unreliable_event(std::int64_t /*tick*/, std::string_view /*data*/) { return false; }
   // Before the goodbye.
   virtual void flush(ReliableSender& /*stream*/) {}
 

@@ -9,6 +9,7 @@
 
 namespace tactus {
 
+class DelayedReplication;
 class Outbox;
 
 // How one room reaches its clients: snapshot/ has one way, and lockstep/ the other. A room picks one as it opens, and
@@ -38,6 +39,23 @@ class Replication {
   virtual void publish(Simulation& simulation, bool state_is_due) = 0;
   // Instead of both, for a slot of a pause that has no step.
   virtual void rest() {}
+
+  // It is given steps only while this lasts.
+  [[nodiscard]] virtual std::unique_ptr<DelayedReplication> open_delayed() = 0;
+};
+
+// Keeps a room's steps, and later takes a Replication of its own through them. Its methods let the game's exceptions
+// through.
+class DelayedReplication {
+ public:
+  virtual ~DelayedReplication() = default;
+
+  [[nodiscard]] virtual Replication& replication() noexcept = 0;
+  // After the room's own Replication has published the step. Returns whether a state will be due for it.
+  [[nodiscard]] virtual bool add(Simulation& simulation, const InputFrame& frame, bool state_is_due) = 0;
+  // Together these take the oldest step, as `after_step` and `publish` do.
+  virtual void step() = 0;
+  virtual void publish(bool state_is_due) = 0;
 };
 
 }  // namespace tactus

@@ -4,7 +4,7 @@
 
 #include "crypto/primitives.hpp"
 #include "platform/files.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -24,6 +24,7 @@ Seating describe_match(const Settings& settings, const RoomSetup& setup, std::in
 Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<TrackedMatch> match, const RoomSetup& setup,
            RoomBeginning beginning, TimePoint origin)
     : context_{&context},
+      closing_{&closing},
       simulation_{std::move(beginning.simulation)},
       loop_{origin, setup.rate, context.settings.options.max_catch_up, context.settings.options.merge_catch_up},
       replication_{choose_replication(context, setup)},
@@ -36,6 +37,10 @@ Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<Trac
       match_{std::move(match)} {
   frame_.commands.reserve(usual_messages_per_player * setup.room_size);
   if (context.settings.room_features.has(Feature::drawn_ticks)) frame_.drawn.reserve(setup.room_size);
+  if (context.settings.has_chat()) {
+    chat_ = std::make_unique<Chat>(Chat{{context.settings, setup.room_size}, {}});
+    chat_->recipients.reserve(setup.room_size + 1);
+  }
   if (beginning.image != nullptr) restore(beginning);
   if (!context.settings.game.saves) return;
   const auto description = describe_match(context.settings, setup, first_tick_);
@@ -48,24 +53,34 @@ Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<Trac
 }
 
 void Room::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
+  if (claims.spectator && context_->settings.options.spectator_delay > Duration{})
+    return admit_delayed(std::move(seat), claims.subject);
   seat->enter(name(), frame_.tick, *replication_);
   if (checkpointer_) checkpointer_->hurry();
   if (claims.spectator) return spectators_.admit(std::move(seat), claims.subject);
   roster_.admit(std::move(seat), claims);
 }
 
+void Room::admit_delayed(std::unique_ptr<Seat> seat, std::string_view name) {
+  if (!delayed_) delayed_ = std::make_unique<DelayedSpectators>(context_->settings, *closing_, *replication_, seating_);
+  delayed_->admit(std::move(seat), name);
+}
+
 void Room::leave_shard() {
+  if (delayed_) delayed_->list().each_seat([](Seat& seat) { seat.move_to(nullptr); });
   each_seat([](Seat& seat) { seat.move_to(nullptr); });
   context_ = nullptr;
 }
 
 void Room::enter_shard(ShardContext& context, ClosingSessions& closing, Profiler& profiler) {
   context_ = &context;
+  closing_ = &closing;
   simulation_.set_profiler(&profiler);
   replication_->move_to(context.counters, context.outbox, context.scratch_scene);
   roster_.move_to(closing);
   spectators_.move_to(closing);
   jobs_.move_to(context);
+  if (delayed_) delayed_->move_to(context, closing);
   each_seat([&](Seat& seat) { seat.move_to(&context); });
 }
 
@@ -73,7 +88,7 @@ bool Room::kick(std::string_view name, const std::string& text) {
   const Goodbye goodbye{Reason::kicked, text};
   const bool was_playing = roster_.dismiss_if([&](std::string_view its, const Seat*) { return its == name; }, goodbye);
   spectators_.stop_awaiting(roster_.lapsed_tickets(), name);
-  return spectators_.dismiss(name, goodbye) || was_playing;
+  return (delayed_ ? delayed_->list() : spectators_).dismiss(name, goodbye) || was_playing;
 }
 
 void Room::replace_seat(Ticket ticket) {
@@ -82,7 +97,9 @@ void Room::replace_seat(Ticket ticket) {
 }
 
 void Room::list_players(std::vector<PlayerStatus>& list, TimePoint now) {
-  each_seat([&](Seat& seat) { list.push_back(seat.take_status(now)); });
+  const auto add = [&](Seat& seat) { list.push_back(seat.take_status(now)); };
+  each_seat(add);
+  if (delayed_) delayed_->list().each_seat(add);
 }
 
 // In rounds, as each needs addresses that the one before has fetched.
@@ -118,6 +135,7 @@ void Room::rest() {
   jobs_.start({});                // those that found no place in the pool
   roster_.deliver({}, seating_);  // for a client that has taken a seat without the game being told
   spectators_.deliver({}, seating_);
+  if (chat_) relay_chat();
   replication_->rest();
   if (has_waiting_saves_) capture(RoomSaver::Occasion::between_steps);
   if (checkpointer_) serve_checkpoint();
@@ -126,7 +144,8 @@ void Room::rest() {
 
 void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   frame_.advance(ticks, backlog);
-  roster_.gather_news(frame_, frame_.tick + rested_slots_, {is_paused(), backlogged_});
+  roster_.gather_news(frame_, frame_.tick + rested_slots_, terms());
+  if (!frame_.commands.empty()) drop_malformed_commands();
   spectators_.follow_connections(frame_);
   if (frame_.tick + rested_slots_ >= awaits_until_) spectators_.stop_awaiting(roster_.lapsed_tickets());
   if (!roster_.lapsed_tickets().empty()) report_lapsed_tickets();
@@ -140,6 +159,12 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   }
 }
 
+// Their senders are told that they were taken, like any other, so that the counts stay in step.
+void Room::drop_malformed_commands() {
+  context_->counters.malformed_commands += std::erase_if(
+      frame_.commands, [this](const Command& command) { return !context_->settings.commands.admits(command.data); });
+}
+
 void Room::report_lapsed_tickets() {
   for (const auto ticket : std::exchange(roster_.lapsed_tickets(), {}))
     context_->placement.tell({.kind = PlacementEvent::Kind::left, .ticket = ticket, .reason = Reason::timed_out});
@@ -147,7 +172,7 @@ void Room::report_lapsed_tickets() {
 
 void Room::step(const Claim& claim) {
   if (!is_paused()) gather_news(claim.slots, claim.backlog);
-  roster_.gather_inputs(frame_, {is_paused(), backlogged_});
+  roster_.gather_inputs(frame_, terms());
   if (recorder_) recorder_->begin_step(frame_);
   if (checkpointer_) checkpointer_->add(frame_);
   if (frame_log_) frame_log_->add(frame_);
@@ -164,6 +189,7 @@ void Room::step(const Claim& claim) {
   seating_.tick = frame_.tick;
   roster_.deliver(simulation_.output(), seating_);
   spectators_.deliver(simulation_.output(), seating_);
+  if (chat_) relay_chat();
   backend_.after_step(frame_, simulation_.output(), *context_);
 }
 
@@ -171,6 +197,7 @@ void Room::publish(TimePoint now) {
   if (simulation_.output().forgive_backlog) loop_.forgive(now);
   if (recorder_) recorder_->end_step(simulation_);
   replication_->publish(simulation_, sending_is_due());
+  if (delayed_) delayed_->add_step(simulation_, frame_, sending_is_due());
   each_seat([](Seat& seat) { seat.after_publish(); });
   if (has_waiting_saves_ || !simulation_.output().saves.empty()) serve_saves();
   if (checkpointer_) serve_checkpoint();
@@ -180,14 +207,15 @@ bool Room::is_deserted() const noexcept {
   return roster_.empty() && claimed_at_ >= stays_open_until_ && (!runs_while_empty_ || context_->drain_deadline);
 }
 
-// Whenever game time crosses a slot of the send rate, and for the last state of a match or before a pause.
+// Whenever game time crosses a slot of the send rate or the game asks, and for the last state of a match or before a
+// pause.
 bool Room::sending_is_due() const noexcept {
   const auto& settings = context_->settings;
   const auto sends_by = [&](std::int64_t tick) {
     return settings.send_rate.slots_in(settings.options.tick_rate.span_of(tick - first_tick_));
   };
   return settings.send_rate == settings.options.tick_rate || is_last_step() || is_paused() ||
-         sends_by(frame_.tick) > sends_by(frame_.tick - frame_.ticks);
+         simulation_.output().force_snapshot || sends_by(frame_.tick) > sends_by(frame_.tick - frame_.ticks);
 }
 
 void Room::send(TimePoint now) {
@@ -211,6 +239,8 @@ void Room::send(TimePoint now) {
     if (seat.connected() && seat.is_congested()) ++congested_seats_;
   });
   was_behind_ = behind;
+  if (delayed_) delayed_->end_slot(broadcast_, now);
+  if (delayed_ && delayed_->is_over()) delayed_.reset();
 }
 
 std::optional<Goodbye> Room::ending() const {
@@ -227,6 +257,10 @@ void Room::close(const Goodbye& goodbye, std::string error, const Ledger& ledger
   const auto final_state = has_final_state ? std::optional{broadcast_} : std::nullopt;
   roster_.dismiss_all(goodbye, final_state);
   spectators_.dismiss_all(goodbye, final_state);
+  if (delayed_) {
+    delayed_->end_with(goodbye, has_final_state);
+    goodbye.reason == Reason::moved ? delayed_->cut_short() : closing_->add(std::move(delayed_));
+  }
   spectators_.stop_awaiting(roster_.lapsed_tickets());
   report_lapsed_tickets();
 

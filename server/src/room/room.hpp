@@ -8,6 +8,7 @@
 #include "replication/replication.hpp"
 #include "room/backend_line.hpp"
 #include "room/checkpointer.hpp"
+#include "room/delayed_spectators.hpp"
 #include "room/frame_log.hpp"
 #include "room/room_beginning.hpp"
 #include "room/room_jobs.hpp"
@@ -79,6 +80,7 @@ class Room {
   // On the heir: whether a crash would leave it as well off as any other room.
   [[nodiscard]] bool is_durable() const noexcept { return !checkpointer_ || checkpointer_->durable_tick() >= 0; }
 
+  // But for delayed spectators, who have a time of their own and do not move to another server.
   template <class Visit>
   void each_seat(Visit visit) {
     roster_.each_seat(visit);
@@ -98,12 +100,23 @@ class Room {
   [[nodiscard]] const std::string& match_id() const noexcept { return match_->id; }
   [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
   [[nodiscard]] std::size_t congested_seats() const noexcept { return congested_seats_; }
-  [[nodiscard]] std::size_t spectator_count() const noexcept { return spectators_.size(); }
+  [[nodiscard]] std::size_t spectator_count() const noexcept {
+    return spectators_.size() + (delayed_ ? delayed_->list().size() : 0);
+  }
   [[nodiscard]] const FixedStep& loop() const noexcept { return loop_; }
   [[nodiscard]] const Measures& gauges() const noexcept { return simulation_.gauges(); }
   [[nodiscard]] std::int64_t tick() const noexcept { return frame_.tick; }
 
  private:
+  struct Chat {
+    ChatInbox inbox;
+    std::vector<PlayerId> recipients;
+  };
+
+  [[nodiscard]] StepTerms terms() const noexcept { return {is_paused(), backlogged_, chat_ ? &chat_->inbox : nullptr}; }
+  void admit_delayed(std::unique_ptr<Seat> seat, std::string_view name);
+  void drop_malformed_commands();
+  void relay_chat();  // in room_chat.cpp
   [[nodiscard]] bool is_last_step() const noexcept { return simulation_.output().result || frame_.ticks_left == 0; }
   [[nodiscard]] bool is_deserted() const noexcept;
   [[nodiscard]] bool sending_is_due() const noexcept;
@@ -119,6 +132,7 @@ class Room {
   void serve_checkpoint();
 
   ShardContext* context_;
+  ClosingSessions* closing_;
   Simulation simulation_;
   FixedStep loop_;
   std::unique_ptr<Replication> replication_;
@@ -144,6 +158,8 @@ class Room {
   std::unique_ptr<Checkpointer> checkpointer_;  // null unless the server recovers
   std::unique_ptr<Recorder> recorder_;          // null if there is none
   std::unique_ptr<FrameLog> frame_log_;         // null unless it is being handed over
+  std::unique_ptr<Chat> chat_;                  // null unless the game has chat
+  std::unique_ptr<DelayedSpectators> delayed_;  // null unless there are any
   std::shared_ptr<TrackedMatch> match_;
   BackendLine backend_{*match_};
   TimePoint stays_open_until_ = TimePoint::min();

@@ -53,7 +53,7 @@ void Room::go_on_from(const RoomBeginning& beginning) {
 
   for (const auto& place : live.seats) {
     const bool watches = place.player == spectators;
-    if (!watches && !roster_.awaits(place.player)) continue;
+    if (watches ? context_->settings.options.spectator_delay > Duration{} : !roster_.awaits(place.player)) continue;
     auto seat = std::make_unique<Seat>(*context_, place, beginning.lane);
     seat->enter(name(), first_tick_, *replication_);
     seat->go_on_from(place);

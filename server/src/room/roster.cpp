@@ -188,7 +188,7 @@ void Roster::deliver(const StepOutput& output, const Seating& seating) {
     const auto end = event.player ? first + std::size_t{1} : members_.size();
     for (std::size_t player = first; player < end; ++player) {
       if (auto* member = staying(static_cast<PlayerId>(player)); member != nullptr && member->seat)
-        member->seat->send_event(tick, output.view(event.text));
+        member->seat->send_event(tick, output.view(event.text), event.delivery);
     }
   }
 
@@ -198,6 +198,16 @@ void Roster::deliver(const StepOutput& output, const Seating& seating) {
     const auto reason = member->joined_at == tick ? Reason::refused_by_game : Reason::kicked;
     remove(*member, {reason, std::string{output.view(kick.text)}});
   }
+}
+
+void Roster::list_seated(std::vector<PlayerId>& players) const {
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    if (members_[index] && members_[index]->has_place()) players.push_back(static_cast<PlayerId>(index));
+  }
+}
+
+void Roster::send_chat(PlayerId player, const ChatMessage& message) {
+  if (auto* member = staying(player); member != nullptr && member->seat) member->seat->send_chat(message);
 }
 
 void Roster::dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state) {

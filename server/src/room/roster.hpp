@@ -67,6 +67,9 @@ class Roster {
     }
     return any;
   }
+  // Adds them to the list, in order.
+  void list_seated(std::vector<PlayerId>& players) const;
+  void send_chat(PlayerId player, const ChatMessage& message);
   void dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state);
 
   // Calls `visit(seat)` for everybody who is neither awaited nor on their way out.

@@ -47,7 +47,8 @@ void SpectatorList::deliver(const StepOutput& output, const Seating& seating) {
   for (auto& [name, seat] : spectators_) {
     if (!seat->seated()) seat->send_seating(seating, spectators);
     for (const auto& event : output.events) {
-      if (event.player.value_or(spectators) == spectators) seat->send_event(seating.tick, output.view(event.text));
+      if (event.player.value_or(spectators) == spectators)
+        seat->send_event(seating.tick, output.view(event.text), event.delivery);
     }
   }
 }

@@ -93,6 +93,9 @@ void Server::start() {
   warn_of_comments(state.keys->get(), parts->run);
   if (state.settings->options.recover && !state.settings->recovers())
     parts->run.write_log({LogLevel::warning, "no room will be recovered, as the game does not have save and load"});
+  if (state.settings->is_lockstep() && state.settings->owner_format)
+    parts->run.write_log(
+        {LogLevel::warning, "lockstep cannot hide owner-only fields, as every client runs the whole game"});
   // Before the threads, whose hooks may ask the server something at once.
   auto previous = state.latest->exchange(parts);
   try {

@@ -5,7 +5,7 @@
 #include "platform/files.hpp"
 #include "recording/replayer.hpp"
 #include "recording/room_image.hpp"
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

@@ -1,6 +1,6 @@
 #include "saves/image_keeper.hpp"
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {

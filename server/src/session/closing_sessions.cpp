@@ -6,6 +6,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t max_closing_sessions = 8192;
+constexpr std::size_t max_epilogues = 256;
 constexpr Duration closing_time = 5s;
 // Of that, how long the goodbye waits for the final state, which is repeated often enough to get through a slow and
 // lossy link in this time. Afterwards the two travel together.
@@ -33,7 +34,15 @@ void ClosingSessions::add(std::unique_ptr<Seat> seat, const Goodbye& goodbye,
   sessions_.push_back(std::move(session));
 }
 
+void ClosingSessions::add(std::unique_ptr<Epilogue> epilogue) {
+  if (epilogues_.size() == max_epilogues) return epilogue->cut_short();
+  epilogues_.push_back(std::move(epilogue));
+}
+
 void ClosingSessions::serve(TimePoint now) {
+  for (const auto& epilogue : epilogues_) epilogue->serve(now);
+  std::erase_if(epilogues_, [](const auto& epilogue) { return epilogue->is_over(); });
+
   const auto passed = std::min(now - std::exchange(served_at_, now), longest_counted_gap);
   for (std::size_t index = 0; index < sessions_.size(); ++index) {
     auto& session = sessions_[index];
@@ -67,6 +76,7 @@ void ClosingSessions::stop_waiting(Session& session) {
 }
 
 void ClosingSessions::hurry() {
+  for (const auto& epilogue : std::exchange(epilogues_, {})) epilogue->cut_short();
   for (std::size_t index = 0; index < sessions_.size(); ++index) stop_waiting(sessions_[index]);
 }
 
@@ -75,7 +85,7 @@ bool ClosingSessions::all_delivered() const noexcept {
     const auto& session = sessions_[index];
     if ((session.owed && session.owed->goodbye) || session.seat->has_undelivered()) return false;
   }
-  return true;
+  return epilogues_.empty();
 }
 
 void ClosingSessions::forget_oldest() noexcept {

@@ -8,16 +8,27 @@
 
 namespace tactus {
 
+// Seats whose room has closed, and that have yet to be shown its end. It dismisses them itself.
+class Epilogue {
+ public:
+  virtual ~Epilogue() = default;
+
+  virtual void serve(TimePoint now) = 0;
+  virtual void cut_short() = 0;
+  [[nodiscard]] virtual bool is_over() const noexcept = 0;
+};
+
 // Seats that have left their room. Each stays for a while, to deliver its last state, its last events and the reason.
 class ClosingSessions {
  public:
   // With the broadcast of a match's final state, the goodbye waits until the client has that state.
   void add(std::unique_ptr<Seat> seat, const Goodbye& goodbye, const std::optional<Broadcast>& final_state = {});
+  void add(std::unique_ptr<Epilogue> epilogue);
   void serve(TimePoint now);
   // Sends the goodbyes that are waiting, for a server that is about to stop.
   void hurry();
 
-  [[nodiscard]] bool empty() const noexcept { return sessions_.empty(); }
+  [[nodiscard]] bool empty() const noexcept { return sessions_.empty() && epilogues_.empty(); }
   [[nodiscard]] bool all_delivered() const noexcept;
 
  private:
@@ -38,6 +49,7 @@ class ClosingSessions {
   void forget_oldest() noexcept;
 
   Ring<Session> sessions_;
+  std::vector<std::unique_ptr<Epilogue>> epilogues_;
   TimePoint served_at_;
 };
 

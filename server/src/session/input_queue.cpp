@@ -108,8 +108,12 @@ void InputQueue::aim_as_at(const InputChange& press, std::int64_t tick, InputSta
   const auto lateness = std::clamp<std::int64_t>(tick - press.tick, 0, UINT16_MAX);
   state.axes = press.state.axes;
   state.view_lag = format_->quantise_lag(InputFormat::lag_value(press.state.view_lag) + rate_.span_of(lateness));
-  const auto age = press.state.drawn.age + lateness;
-  if (age <= UINT16_MAX) drawn = {static_cast<std::uint16_t>(age), press.state.drawn.apart};
+  drawn = press.state.drawn;
+  if (drawn.age + lateness > UINT16_MAX) drawn.apart = 0;
+  drawn.age = drawn.apart > 0 ? static_cast<std::uint16_t>(drawn.age + lateness) : 0;
+  for (auto& lead : std::span{drawn.ahead_leads}.first(drawn.ahead_count))
+    lead = static_cast<std::int16_t>(
+        std::max<double>(lead - static_cast<double>(lateness) * DrawnTicks::leads_per_tick, INT16_MIN));
 }
 
 bool InputQueue::has_new_press(const InputState& state) const noexcept {

@@ -104,7 +104,7 @@ void Seat::read_messages(PlayerId player, InputFrame& frame, StepTerms terms) {
   for (std::size_t taken = 0; taken < CommandLimiter::max_per_step && failure_ != Reason::protocol_error; ++taken) {
     const auto message = incoming_.peek();
     if (!message || (!terms.paused && is_early(*message))) break;
-    if (!read_message(*incoming_.next(), player, frame)) fail(Reason::protocol_error);
+    if (!read_message(*incoming_.next(), player, frame, terms.chat)) fail(Reason::protocol_error);
   }
 }
 
@@ -119,7 +119,7 @@ void Seat::take_input(PlayerId player, InputFrame& frame, StepTerms terms) {
   auto& input = frame.inputs.emplace_back();
   input.player = player;
   const auto [drawn, stale] = inputs_.take(input, frame.tick, terms.paused, presses_before_next_command());
-  if (drawn.apart > 0 && context_->settings.room_features.has(Feature::drawn_ticks))
+  if (!drawn.empty() && context_->settings.room_features.has(Feature::drawn_ticks))
     frame.drawn.push_back({player, drawn});
   if (stale) report_stale_presses(*stale);
 }
@@ -143,7 +143,7 @@ void Seat::report_stale_presses(const InputQueue::PressCounts& stale) {
   }
 }
 
-bool Seat::read_message(const Message& message, PlayerId player, InputFrame& frame) {
+bool Seat::read_message(const Message& message, PlayerId player, InputFrame& frame, ChatInbox* chat) {
   const auto offer = [&](std::string_view data) {
     return player != spectators && data.size() <= max_message_bytes && commands_.offer({player, data}, frame);
   };
@@ -159,6 +159,11 @@ bool Seat::read_message(const Message& message, PlayerId player, InputFrame& fra
       if (report && report->long_history && feed_) feed_->on_long_history();
       return report.has_value();
     }
+    case MessageType::chat:
+      // It may have been sent before the room moved to this server, which has no chat.
+      if (chat == nullptr) return features_.has(Feature::chat);
+      return features_.has(Feature::chat) &&
+             chat->offer(player, message.body, context_->time.now(), context_->counters);
     case MessageType::heir_reached: has_reached_heir_ = true; return can_move();
     default: return feed_ && feed_->on_message(message);
   }
@@ -175,6 +180,7 @@ void Seat::after_step() {
 void Seat::send_seating(Seating seating, PlayerId player, std::int64_t commands_had) {
   seating.commands_had = commands_had;
   seating.player = player;
+  seating.has_chat = context_->settings.has_chat() && player != spectators && features_.has(Feature::chat);
   outgoing_.push(MessageType::seating, {encode(seating)});
   take_place(player);
   visit_->joined(player, tick_);
@@ -189,9 +195,21 @@ void Seat::take_place(PlayerId player) {
     context_->placement.tell({.kind = PlacementEvent::Kind::seated, .ticket = ticket_});
 }
 
-void Seat::send_event(std::int64_t tick, std::string_view data) {
+void Seat::send_event(std::int64_t tick, std::string_view data, Delivery delivery) {
+  if (delivery == Delivery::unreliable && (held_ || (is_fed() && feed_->take_unreliable_event(tick, data)))) return;
   check_backlog();
   if (is_fed() && feed_->needs_events()) write_event(outgoing_, {tick, data});
+}
+
+void Seat::send_chat(const ChatMessage& message) {
+  if (is_fed() && features_.has(Feature::chat) && outgoing_.backlog_bytes() < long_backlog_bytes / 2)
+    write_chat(outgoing_, message);
+}
+
+void Seat::keep_waiting(TimePoint now) {
+  if (connection_.has_timed_out(now)) fail(Reason::timed_out);
+  connection_.owe_ack();
+  connection_.send_messages(outgoing_, now);
 }
 
 void Seat::after_publish() {

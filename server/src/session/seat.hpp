@@ -4,6 +4,7 @@
 
 #include "input_frame.hpp"
 #include "replication/replication.hpp"
+#include "session/chat_inbox.hpp"
 #include "session/client_connection.hpp"
 #include "session/command_limiter.hpp"
 #include "session/input_queue.hpp"
@@ -13,8 +14,9 @@ namespace tactus {
 
 // What all the seats of a room go by, as they gather one step's input.
 struct StepTerms {
-  bool paused = false;      // so no tick is coming, and nothing waits for one
-  bool backlogged = false;  // some client is far behind with its messages
+  bool paused = false;        // so no tick is coming, and nothing waits for one
+  bool backlogged = false;    // some client is far behind with its messages
+  ChatInbox* chat = nullptr;  // null if the room has none
 };
 
 // One player's or spectator's place in a room: their inputs, and their reliable streams both ways. It outlives its
@@ -55,9 +57,14 @@ class Seat {
   void take_input(PlayerId player, InputFrame& frame, StepTerms terms);
   void after_step();
   void send_seating(Seating seating, PlayerId player, std::int64_t commands_had = 0);
-  void send_event(std::int64_t tick, std::string_view data);
+  void send_event(std::int64_t tick, std::string_view data, Delivery delivery);
+  // Unless the client has no chat, or is too far behind for it.
+  void send_chat(const ChatMessage& message);
   void after_publish();
   void send(const Broadcast& broadcast, TimePoint now);
+
+  // Instead of those, while it cannot be seated yet.
+  void keep_waiting(TimePoint now);
 
   // After a timeout. Until the client is heard from again, nothing is sent, and its messages queue up.
   void hold();
@@ -110,7 +117,7 @@ class Seat {
  private:
   void take_place(PlayerId player);
   [[nodiscard]] bool read(Incoming& packet, const Datagram& datagram);
-  [[nodiscard]] bool read_message(const Message& message, PlayerId player, InputFrame& frame);
+  [[nodiscard]] bool read_message(const Message& message, PlayerId player, InputFrame& frame, ChatInbox* chat);
   [[nodiscard]] bool is_early(const Message& message) const noexcept;
   [[nodiscard]] int presses_before_next_command() const noexcept;
   void report_stale_presses(const InputQueue::PressCounts& stale);

@@ -6,10 +6,10 @@
 #include "crypto/jwt.hpp"
 #include "messages/seating.hpp"
 #include "net/address.hpp"
-#include "schema_rules.hpp"
+#include "schema/schema_rules.hpp"
 #include "settings/post_url.hpp"
-#include "text.hpp"
 #include "transport/packet.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {
@@ -56,6 +56,8 @@ ServerOptions checked(ServerOptions options) {
   require(!options.merge_catch_up || options.mode == Mode::snapshot, "catch-up can be merged in snapshot mode only");
   require(within(options.room_size, 1, max_room_size), "room_size must be from 1 to 1000");
   require(options.max_spectators <= max_room_size, "max_spectators must be from 0 to 1000");
+  require(within(options.spectator_delay, 0s, 5min), "spectator_delay must be from 0 to 5 minutes");
+  require(options.chat_per_minute <= 1200, "chat_per_minute must be from 0 to 1200");
   require(within(options.max_rooms, 1, 100'000), "max_rooms must be from 1 to 100000");
   require(within(options.client_timeout, 2s, 1h), "client_timeout must be from 2 s to an hour");
   require(within(options.seat_grace, 0s, 1h), "seat_grace must be from 0 to an hour");
@@ -112,10 +114,14 @@ Settings::Settings(GameType game_type, ServerOptions server_options)
       threads{std::max<std::size_t>(options.threads, 1)},
       game_options{game.options, options.game_options},
       room_features{room_features_for(game, options.mode)},
+      client_features{features_needed_by(game.schema).bits | (is_lockstep() ? room_features.bits : 0)},
       slot{options.tick_rate.span_of(1)},
       send_rate{options.send_rate.value_or(options.tick_rate)},
-      snapshot_format{game.schema, options.tick_rate, send_rate},
+      snapshot_format{game.schema, options.tick_rate, send_rate, FieldSet::for_everybody},
+      commands{game.schema.commands},
       input_format{game.schema} {
+  if (has_owner_only_fields(game.schema))
+    owner_format.emplace(game.schema, options.tick_rate, send_rate, FieldSet::for_owner);
   const auto require_saving = [this](bool is_used, const std::string& use) {
     if (is_used && !game.saves)
       throw std::invalid_argument{use + " needs save and load, which the game " + game.name + " does not have"};

@@ -5,6 +5,7 @@
 
 #include "features/features.hpp"
 #include "input/input_codec.hpp"
+#include "message/message_table.hpp"
 #include "snapshot/snapshot_format.hpp"
 
 namespace tactus {
@@ -20,6 +21,7 @@ struct Settings {
   [[nodiscard]] bool is_open() const noexcept { return options.keys.empty(); }
   [[nodiscard]] bool is_lockstep() const noexcept { return options.mode == Mode::lockstep; }
   [[nodiscard]] bool takes_posts() const noexcept { return !options.post_url.empty() || options.on_post; }
+  [[nodiscard]] bool has_chat() const noexcept { return game.filter_chat && options.chat_per_minute > 0; }
   [[nodiscard]] bool recovers() const noexcept { return options.recover && game.saves; }
   // One tick thread's share.
   [[nodiscard]] std::size_t max_rooms_of(std::size_t thread) const noexcept {
@@ -30,10 +32,13 @@ struct Settings {
   ServerOptions options;
   std::size_t threads;
   GameOptions game_options;
-  Features room_features;  // that every room's frames and saved states use
+  Features room_features;    // that every room's frames and saved states use
+  Features client_features;  // that a client is refused without
   Duration slot;
   Rate send_rate;
-  SnapshotFormat snapshot_format;
+  SnapshotFormat snapshot_format;              // of the fields for everybody
+  std::optional<SnapshotFormat> owner_format;  // if the schema has others
+  MessageTable commands;
   InputFormat input_format;
   // Only the harness starts these anywhere but at zero.
   std::int64_t first_tick = 0;

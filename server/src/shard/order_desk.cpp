@@ -1,7 +1,7 @@
 #include "shard/order_desk.hpp"
 
-#include "text.hpp"
 #include "util/current_error.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 
 namespace tactus {
 namespace {
@@ -105,7 +105,22 @@ inline void Interest::mark_if_near(const View& view, const SpatialGrid::Point& p
   weights_[point.id] = point.weight * static_cast<float>(weight);
 }
 
+// The room has no such field, but every list ends with its entry.
+const std::vector<Interest::Seen>& Interest::list_own(const SceneLog& log, PlayerId viewer) {
+  const auto& entries = log.entries();
+  seen_.clear();
+  if (viewer != spectators) {
+    for (const auto pair : pairs_of(owned_, viewer)) seen_.push_back({static_cast<std::uint32_t>(pair)});
+    const auto key = make_key(Space::player, viewer);
+    const auto own = std::ranges::lower_bound(entries, key, {}, &SceneLog::Entry::key);
+    if (own->key == key) seen_.push_back({static_cast<std::uint32_t>(own - entries.begin())});
+  }
+  seen_.push_back({static_cast<std::uint32_t>(entries.size() - 1)});
+  return seen_;
+}
+
 const std::vector<Interest::Seen>& Interest::list(const SceneLog& log, PlayerId viewer) {
+  if (log.is_for_owners()) return list_own(log, viewer);
   const auto entries = static_cast<std::uint32_t>(log.entries().size());
   marked_.resize(entries);
   weights_.resize(entries);

@@ -26,7 +26,8 @@ class Interest {
 
   // Whether the viewer sees just what is not hidden.
   [[nodiscard]] bool is_plain(const SceneLog& log, PlayerId viewer) const noexcept;
-  // In order of entry, and good until the next call. With a view, the cost follows what is near it.
+  // In order of entry, and good until the next call. With a view, the cost follows what is near it. Of a log of
+  // owner-only fields, it is only what the viewer owns.
   [[nodiscard]] const std::vector<Seen>& list(const SceneLog& log, PlayerId viewer);
 
  private:
@@ -39,6 +40,7 @@ class Interest {
   using Pair = std::uint64_t;
 
   void follow_traits(const SceneLog& log, const Scene& scene);
+  [[nodiscard]] const std::vector<Seen>& list_own(const SceneLog& log, PlayerId viewer);
   [[nodiscard]] const View* view_of(PlayerId viewer) const noexcept;
   void mark(std::uint32_t entry, float weight) noexcept;
   void mark_if_near(const View& view, const SpatialGrid::Point& point) noexcept;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 
 namespace tactus {
 namespace {

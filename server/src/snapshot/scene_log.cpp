@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 #include "util/prefetch.hpp"
 
 namespace tactus {

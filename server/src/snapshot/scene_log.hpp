@@ -62,6 +62,7 @@ class SceneLog {
   [[nodiscard]] std::uint32_t entry_of(std::size_t entity) const noexcept {
     return entry_of_.empty() ? static_cast<std::uint32_t>(entity) : entry_of_[entity];
   }
+  [[nodiscard]] bool is_for_owners() const noexcept { return format_->field_set() == FieldSet::for_owner; }
   [[nodiscard]] bool has_hidden() const noexcept { return has_hidden_; }
   // As the entry says, but from far less memory.
   [[nodiscard]] bool is_hidden(std::uint32_t entry) const noexcept { return has_hidden_ && hiding_[entry]; }

@@ -14,6 +14,7 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
   const bool was_in_step = shared_.has_value();
   const auto acked = acked_;
   source_ = &source;
+  is_written_ = false;
   may_be_whole_ = source.is_plain(viewer);
   if (!may_be_whole_ || last_sent != log.tick_before(1)) {
     whole_.clear();
@@ -32,13 +33,15 @@ void SnapshotEncoder::skip(SnapshotSource& source) {
   if (std::exchange(shared_, std::nullopt)) baselines_->restart(source, acked_, tick_);
 }
 
-bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last) {
-  bool ends = true;
-  if (shared_) {
+bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last, Trailer trailer) {
+  if (std::exchange(is_written_, true)) {
+    HeadingCoder::write_end(out);
+  } else if (shared_) {
     source_->write(out, *shared_);
   } else {
-    ends = baselines_->write(*source_, out, packet, DatagramEnd::max_bits) || last;
+    is_written_ = baselines_->write(*source_, out, packet, DatagramEnd::max_bits + trailer.bits);
   }
+  const bool ends = (is_written_ && !trailer.has_more) || last;
   write_datagram_end(out, {ends, deferred()});
 
   if (std::exchange(may_be_whole_, false) && !deferred()) {

@@ -10,6 +10,12 @@ namespace tactus {
 // is not hidden and each snapshot fits a datagram, it gets a shared encoding. Otherwise its entity baselines take over.
 class SnapshotEncoder {
  public:
+  // What else the caller has for a snapshot.
+  struct Trailer {
+    std::int64_t bits;  // to leave in this datagram
+    bool has_more;      // for a further one
+  };
+
   // Works out what to send of the source's newest scene. Nobody else may use the source until the last `write`.
   // The client keeps states for `history_ticks`.
   void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes, std::int64_t history_ticks);
@@ -23,10 +29,10 @@ class SnapshotEncoder {
   void inherit(const std::vector<EntityKey>& keys, std::int64_t tick) { baselines_->inherit(keys, tick); }
   // The least room in which `write` may be called.
   [[nodiscard]] std::int64_t least_bits() const noexcept {
-    return (shared_ ? shared_->bits : HeadingCoder::end_bits) + DatagramEnd::max_bits;
+    return (shared_ && !is_written_ ? shared_->bits : HeadingCoder::end_bits) + DatagramEnd::max_bits;
   }
   // Writes as many records as fit, and whether the snapshot ends here, which it returns. `last` ends it in any case.
-  bool write(BitWriter& out, PacketNumber packet, bool last);
+  bool write(BitWriter& out, PacketNumber packet, bool last, Trailer trailer = {});
   // Whether that snapshot left news for a later one.
   [[nodiscard]] bool deferred() const noexcept { return !shared_ && baselines_->deferred(); }
   // Whether the client has acknowledged all of the scene of this tick, which is the newest.
@@ -54,6 +60,7 @@ class SnapshotEncoder {
   std::int64_t tick_ = AckedTicks::never;
   std::optional<SnapshotSource::Shared> shared_;
   bool may_be_whole_ = false;
+  bool is_written_ = false;
 
   // Both begin again whenever the client's view is not plain.
   Ring<Whole> whole_{32};

@@ -36,6 +36,7 @@ Counters& Counters::operator+=(const Counters& other) noexcept {
                            &Counters::congested_snapshots,
                            &Counters::congested_clients,
                            &Counters::stale_presses,
+                           &Counters::malformed_commands,
                            &Counters::dropped_posts,
                            &Counters::dropped_saves,
                            &Counters::failed_loads,
@@ -63,6 +64,7 @@ Counters& Counters::operator+=(const Counters& other) noexcept {
   add(lost.values, other.lost.values);
   add(disconnects, other.disconnects);
   add(rooms_closed, other.rooms_closed);
+  add(chat.values, other.chat.values);
   add(jobs, other.jobs);
   add(game, other.game);
   return *this;

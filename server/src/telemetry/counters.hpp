@@ -81,6 +81,9 @@ struct HistogramOf {
 
 using Histogram = HistogramOf<time_bounds>;
 
+enum class ChatOutcome : std::uint8_t { relayed, filtered, rate_limited };
+inline constexpr auto chat_outcome_names = std::to_array<std::string_view>({"relayed", "filtered", "rate_limited"});
+
 using CountByReason = std::array<std::uint64_t, reason_table.size()>;
 
 struct Flow {
@@ -131,6 +134,8 @@ struct Counters {
   std::uint64_t congested_snapshots = 0;
   std::uint64_t congested_clients = 0;  // at this moment
   std::uint64_t stale_presses = 0;
+  std::uint64_t malformed_commands = 0;
+  EnumArray<ChatOutcome, std::uint64_t, chat_outcome_names.size()> chat;
   std::uint64_t dropped_posts = 0;
   std::uint64_t dropped_saves = 0;
   std::uint64_t failed_loads = 0;  // of room images, by the game

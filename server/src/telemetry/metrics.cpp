@@ -163,6 +163,10 @@ void add_rooms(Exposition& out, const ServerStatus& status) {
               number(counters.congested_snapshots));
   out.counter("tactus_stale_presses_total", "Presses that were dropped for being older than their button allows.",
               number(counters.stale_presses));
+  out.counter("tactus_malformed_commands_total", "Commands that were dropped for being none of the schema's.",
+              number(counters.malformed_commands));
+  out.counters("tactus_chat_messages_total", "Chat messages from players.", "outcome", chat_outcome_names,
+               counters.chat.values);
   out.counter("tactus_clamped_values_total", "Published values that were out of range or not finite.",
               number(counters.clamped_values));
 }

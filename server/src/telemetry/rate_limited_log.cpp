@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

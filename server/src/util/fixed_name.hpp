@@ -6,7 +6,7 @@
 
 #include <tactus/limits.hpp>
 
-#include "text.hpp"
+#include "util/text.hpp"
 
 namespace tactus {
 

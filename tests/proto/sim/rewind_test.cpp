@@ -90,7 +90,7 @@ TEST(Arena, LockstepClientsWhoJoinMidFightAgreeWithTheServer) {
   std::int64_t hits = 0;
   const auto count_hits = [&](Client&, const Frame& frame, TimePoint) {
     hits = 0;
-    for (const auto& player : frame.players()) hits += player.integer(arena::hits);
+    for (const auto& player : frame.players()) hits += player.read<arena::Score>().hits;
   };
   for (int bot = 0; bot < 6; ++bot) {
     join_and_play(harness, {.link = Link::wifi(), .bot = true, .on_frame = count_hits});

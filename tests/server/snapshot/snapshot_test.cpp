@@ -4,7 +4,7 @@
 
 #include <tactus/random.hpp>
 
-#include "scene_builder.hpp"
+#include "scene/scene_builder.hpp"
 #include "script.hpp"
 #include "snapshot/replica.hpp"
 #include "snapshot/snapshot_encoder.hpp"

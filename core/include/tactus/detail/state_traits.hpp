@@ -34,7 +34,8 @@ template <std::size_t Size>
 inline constexpr bool is_bitset<std::bitset<Size>> = true;
 
 // clang-format off
-template <class T> concept HasMembers = requires(T& value) { T::members(value); };
+template <class T> concept ListsMembers = requires(T& value) { T::members(value); };
+template <class T> concept HasMembers = ListsMembers<T> || requires(T& value) { std::get<0>(T::fields(value)).sketch; };
 template <class T> concept Iterable = requires(T& value) { std::begin(value); } || requires(T& value) { begin(value); };
 template <class T> concept Resizable = requires(T& sequence) { sequence.resize(0); };
 template <class T> concept HasBack = requires(T& sequence) { sequence.back(); sequence.size(); };
@@ -45,6 +46,16 @@ template <class T> concept Hashed = Keyed<T> && requires { typename T::hasher; }
 template <class T> concept Adaptor = !Iterable<T> && requires { typename T::container_type; };
 template <class T> concept Tuple = is_a<T, std::pair> || is_a<T, std::tuple>;
 // clang-format on
+
+// A struct that lists its fields for a schema need not list them again.
+template <class T>
+[[nodiscard]] auto members_of(T& value) {
+  if constexpr (ListsMembers<std::remove_const_t<T>>) {
+    return T::members(value);
+  } else {
+    return std::apply([](const auto&... member) { return std::tie(member.value...); }, T::fields(value));
+  }
+}
 
 template <class T>
 using ElementOf = std::remove_cvref_t<decltype(*std::ranges::begin(std::declval<T&>()))>;
@@ -71,7 +82,7 @@ consteval std::size_t flat_size() {
   if constexpr (Scalar<T>) {
     return sizeof(T);
   } else if constexpr (HasMembers<T>) {
-    using Members = decltype(T::members(std::declval<T&>()));
+    using Members = decltype(detail::members_of(std::declval<T&>()));
     return []<std::size_t... Index>(std::index_sequence<Index...>)->std::size_t {
       const bool flat = ((flat_size<std::remove_cvref_t<std::tuple_element_t<Index, Members>>>() > 0) && ...);
       if (!flat) return 0;
@@ -99,7 +110,7 @@ std::uint8_t* store_flat(std::uint8_t* out, const T& value) noexcept {
     return out + sizeof bits;
   } else {
     return std::apply([out](const auto&... members) mutable { return ((out = store_flat(out, members)), ...); },
-                      T::members(value));
+                      detail::members_of(value));
   }
 }
 
@@ -119,7 +130,7 @@ template <Flat T>
     value = std::bit_cast<T>(bits);
     return true;
   } else {
-    return std::apply([&](auto&... members) { return (load_flat(in, members) && ...); }, T::members(value));
+    return std::apply([&](auto&... members) { return (load_flat(in, members) && ...); }, detail::members_of(value));
   }
 }
 
