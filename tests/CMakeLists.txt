@@ -106,6 +106,7 @@ add_library(fuzz_targets STATIC
   fuzz/backend_request.cpp fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/hand_over.cpp fuzz/joining.cpp
   fuzz/link_trace.cpp fuzz/sample.cpp fuzz/server_packet.cpp fuzz/stored.cpp)
 tactus_configure(fuzz_targets)
+target_include_directories(fuzz_targets PRIVATE support)
 target_link_libraries(fuzz_targets PUBLIC tactus_everything)
 
 tactus_tests(fuzz fuzz/layout_property_test.cpp fuzz/liar_test.cpp fuzz/property_test.cpp fuzz/target_test.cpp)

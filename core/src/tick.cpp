@@ -65,19 +65,9 @@ std::span<const BackendMessage> Tick::backend_messages() const noexcept { return
 
 const Scene& Tick::seen_by(const PlayerInput& input) {
   if (context_->past == nullptr) throw std::logic_error{"seen_by needs a max_rewind in the game's schema"};
-  const auto seen = static_cast<double>(number()) - to_seconds(input.view_lag) * context_->rate.hertz();
   const auto drawn = std::ranges::find(frame_->drawn, input.player, &DrawnByPlayer::player);
-  if (drawn == frame_->drawn.end()) return context_->past->scene_at(seen, input.player);
-
-  const auto& ticks = drawn->ticks;
-  const auto from = number() - ticks.age;
-  const auto& scene = ticks.apart > 0 ? context_->past->scene_between(from, from + ticks.apart, seen, input.player)
-                                      : context_->past->scene_at(seen, input.player);
-  for (std::size_t at = 0; at < ticks.ahead_count; ++at) {
-    const auto moment = static_cast<double>(number()) + ticks.ahead_leads[at] / DrawnTicks::leads_per_tick;
-    context_->past->move_in_time(ticks.ahead_indices[at], std::max(moment, seen), input.player);
-  }
-  return scene;
+  return context_->past->seen_by(input, drawn != frame_->drawn.end() ? &drawn->ticks : nullptr, number(),
+                                 context_->tempo);
 }
 
 void Tick::require_in_schema(std::string_view name, std::string_view event) const {

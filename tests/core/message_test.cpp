@@ -20,7 +20,7 @@ struct Order {
 };
 
 TEST(TypedMessage, HasTheBytesThatTheProtocolStates) {
-  EXPECT_EQ(to_bytes(Order<300>{259, "ab"}), std::string_view("TAGS\x02\x01\x02"
+  EXPECT_EQ(to_bytes(Order<300>{259, "ab"}), std::string_view("\\L:2\x02\x01\x02"
                                                               "ab",
                                                               9));
 }

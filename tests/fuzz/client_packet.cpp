@@ -68,6 +68,7 @@ class ClientUnderAttack {
     require(std::isfinite(frame->render_tick()) && frame->render_tick() >= render_tick_, "render time never goes back");
     if (session_.playing()) render_tick_ = controls_.picture.tick = frame->render_tick();
     inspect(frame->scene());
+    inspect(session_.view()->replay_frame(frame->render_tick() - 2).scene());
   }
 
  private:
@@ -152,7 +153,8 @@ class ClientUnderAttack {
   TickHeader header_{.input_margin = 8};
   std::size_t frame_bytes_ = 0;
   double render_tick_ = -HUGE_VAL;
-  ClientOptions options_{.games = games(), .max_extrapolation = std::chrono::milliseconds{100}};
+  ClientOptions options_{
+      .games = games(), .max_extrapolation = std::chrono::milliseconds{100}, .replay_time = std::chrono::seconds{1}};
   Controls controls_;
   Session session_{{.id = 1, .features = supported_features()}, options_};
   Impostor server_{{.id = 1}, [this](Bytes datagram) {
@@ -183,7 +185,8 @@ std::vector<Buffer> client_packet_seeds() {
     record(snapshots, ServerMove::time, 9, 0, 30, 0, 0, 0, 1, 20, 16, 0, ServerMove::stream, 8, 3,
            match.steps[0].snapshot);
     record(snapshots, ServerMove::message, MessageType::event, Buffer{0, 0, 0, 3, 'e'}, ServerMove::wait, 9,
-           ServerMove::message, MessageType::goodbye, encode(Goodbye{Reason::kicked, "why"}));
+           ServerMove::message, MessageType::chat, Buffer{0, 1, 255, 255, 0, 'h', 'i'}, ServerMove::message,
+           MessageType::goodbye, encode(Goodbye{Reason::kicked, "why"}));
     record(lockstep, ServerMove::message, MessageType::desync, encode_counter(2), ServerMove::state, 2,
            match.steps[1].state);
     made.insert(made.end(), {snapshots, lockstep, rollback,

@@ -1,7 +1,11 @@
 // The parsers inside a packet, each by itself, where they run fastest.
+#include "arena.hpp"
+#include "everything.hpp"
 #include "input/frame_codec.hpp"
+#include "packets/unreliable_event.hpp"
 #include "render/view.hpp"
 #include "sample.hpp"
+#include "schema/schema_rules.hpp"
 #include "sim/simulation.hpp"
 #include "snapshot/replica.hpp"
 #include "tape.hpp"
@@ -42,13 +46,16 @@ std::vector<Buffer> fragment_seeds() {
 
 // Each datagram comes with a step in ticks, which can be backwards.
 void show_snapshots(const Seating& seating, Tape& tape) {
-  const SnapshotFormat format{seating.schema, seating.tick_rate, seating.send_rate};
-  Replica replica{format};
+  const SnapshotFormat format{seating.schema, seating.tick_rate, seating.send_rate, FieldSet::for_everybody};
+  const SnapshotFormat owner_format{seating.schema, seating.tick_rate, seating.send_rate, FieldSet::for_owner};
+  Replica replica{format, has_owner_only_fields(seating.schema) ? &owner_format : nullptr};
   SceneInterpolator interpolator{seating.schema};
   for (std::int64_t tick = 0; tape.has_more();) {
     tick += static_cast<std::int8_t>(tape.byte());
     BitReader in{tape.chunk()};
     replica.read(in, tick);
+    while (const auto event = read_unreliable_event(in, tick))
+      require(event->tick <= tick && event->data.size() <= max_unreliable_event_bytes, "an event is within its bounds");
     for (const auto offset : {-0.5, 2.0}) {
       replica.interpolate(static_cast<double>(tick) + offset, 3, interpolator);
       inspect(interpolator.scene());
@@ -56,31 +63,47 @@ void show_snapshots(const Seating& seating, Tape& tape) {
   }
 }
 
-// Arena's, with every type of field in a further kind.
-const Seating& rich_seating() {
-  static const auto seating = [] {
-    auto made = sample(0).seating;
-    made.schema.kinds[1].fields.insert(
-        made.schema.kinds[1].fields.end(),
-        {Field::rotation("spin", 24), Field::text("label", 7), Field::integer("all", INT32_MIN, INT32_MAX)});
-    return made;
-  }();
-  return seating;
-}
+const Sample& snapshot_sample(std::size_t choice) { return choice < 128 ? sample(choice) : sample_of_every_type(); }
 
 void run_snapshot(Bytes input) {
   Tape tape{input};
-  const auto game = tape.byte();
-  show_snapshots(game < 128 ? sample(game).seating : rich_seating(), tape);
+  show_snapshots(snapshot_sample(tape.byte()).seating, tape);
 }
 
-Buffer with_snapshots(Buffer tape, std::size_t game) {
-  for (const auto& step : sample(game).steps) record(tape, 1, step.snapshot);
+Buffer with_snapshots(Buffer tape, std::size_t choice) {
+  for (const auto& step : snapshot_sample(choice).steps) record(tape, 1, step.snapshot);
   return tape;
 }
 
 std::vector<Buffer> snapshot_seeds() {
-  return {with_snapshots({0}, 0), with_snapshots({1}, 1), with_snapshots({2}, 2), with_snapshots({128}, 0)};
+  std::vector<Buffer> seeds;
+  for (const std::size_t choice : {0U, 1U, 2U, 3U, 128U}) seeds.push_back(with_snapshots(tape_of(choice), choice));
+  return seeds;
+}
+
+// The three ways to read one must agree, and what they take must be written back the same.
+void run_typed_message(Bytes input) {
+  static const auto kinds = kinds_of<testing::Everything>();
+  static const MessageTable table{kinds};
+  const auto bytes = as_text(input);
+  MessageDecoder decoder{kinds};
+  const auto typed = from_bytes<testing::Everything>(bytes);
+  const auto* by_name = decoder.decode(bytes);
+  require(typed.has_value() == (by_name != nullptr) && typed.has_value() == table.admits(bytes), "all readers agree");
+  if (typed) {
+    require(by_name->read<testing::Everything>() == *typed, "all readers get the same values");
+    require(table.admits(to_bytes(*typed)) && !decoder.describe(bytes).empty(), "a message can be sent on");
+  }
+  if (const auto tracer = from_bytes<arena::Tracer>(bytes))
+    require(from_bytes<arena::Tracer>(to_bytes(*tracer)).has_value(), "a pattern's text reads back");
+}
+
+std::vector<Buffer> typed_message_seeds() {
+  std::vector<Buffer> seeds;
+  for (const auto& bytes :
+       {to_bytes(testing::Everything::sample()), to_bytes(testing::Everything{}), to_bytes(arena::Tracer{{1.5, 2}})})
+    seeds.emplace_back(bytes.begin(), bytes.end());
+  return seeds;
 }
 
 // A schema that passes must be fit for everything that is built from one.
@@ -102,12 +125,15 @@ void run_schema(Bytes input) {
   format.read(in, 0, {}, read);
   require(in.ok() && read.changes.front().state == block.changes.front().state, "an input reads back");
 
+  MessageDecoder events{seating->schema.events};
+  static_cast<void>(events.describe(as_text(input)));
   inspect(View{*seating}.latest_frame().scene());
   show_snapshots(*seating, tape);
 }
 
 std::vector<Buffer> schema_seeds() {
-  return {with_snapshots(tape_of(encode(rich_seating())), 0), with_snapshots(tape_of(encode(sample(1).seating)), 1)};
+  return {with_snapshots(tape_of(encode(sample_of_every_type().seating)), 128),
+          with_snapshots(tape_of(encode(sample(1).seating)), 1)};
 }
 
 // What passes is given to the game, and must encode to the same again.
@@ -151,6 +177,7 @@ std::vector<Buffer> input_frame_seeds() {
 const Target fragments_target{"fragments", run_fragments, fragment_seeds};
 const Target snapshot_target{"snapshot", run_snapshot, snapshot_seeds};
 const Target schema_target{"schema", run_schema, schema_seeds};
+const Target typed_message_target{"typed_message", run_typed_message, typed_message_seeds};
 const Target input_frame_target{"input_frame", run_input_frame, input_frame_seeds};
 
 }  // namespace tactus::fuzz

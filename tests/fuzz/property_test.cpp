@@ -5,6 +5,7 @@
 #include <tactus/token.hpp>
 
 #include "crypto/jwt.hpp"
+#include "everything.hpp"
 #include "input/frame_codec.hpp"
 #include "messages/seating.hpp"
 #include "recording/recording_format.hpp"
@@ -22,6 +23,47 @@ InputState any_input(const InputFormat& format) {
   InputState state{.held = below<unsigned>(4), .presses = {below<std::uint16_t>(1 << 16), below<std::uint16_t>(3)}};
   for (std::size_t axis = 0; axis < 2; ++axis) state.axes[axis] = below<Word>(format.axes()[axis].levels());
   return state;
+}
+
+DrawnTicks any_drawn_ticks() {
+  auto drawn = coin() ? DrawnTicks{300, 2} : DrawnTicks{};
+  drawn.ahead_count = below<std::uint8_t>(DrawnTicks::max_ahead + 1);
+  for (std::size_t at = 0; at < drawn.ahead_count; ++at) {
+    drawn.ahead_leads[at] = below<std::int16_t>(1 << 16);
+    drawn.ahead_indices[at] = static_cast<std::uint32_t>(up_to_bits(32));
+  }
+  return drawn;
+}
+
+// Of values that the wire carries exactly.
+Everything any_value_of_every_type() {
+  const auto real = [] { return std::bit_cast<float>(below<std::uint32_t>(0x7F80'0000)) * (coin() ? 1.0F : -1.0F); };
+  const auto quarters = [] { return static_cast<double>(below(513) - 256) / 4; };
+  const auto text = [](std::size_t most) {
+    return std::string(below<std::size_t>(most + 1), static_cast<char>('a' + below(26)));
+  };
+  const auto bytes = any_bytes();
+  Everything value{.place = {quarters(), quarters(), quarters()},
+                   .far = {real(), real()},
+                   .share = below<float>(9) / 8,
+                   .mass = real(),
+                   .level = below<std::int16_t>(1 << 16),
+                   .lit = coin(),
+                   .colour = below<Colour>(3),
+                   .label = text(8),
+                   .blob = {bytes.begin(), bytes.begin() + std::min<std::ptrdiff_t>(std::ssize(bytes), 9)},
+                   .target = coin() ? std::optional{EntityId{UINT32_MAX - 1, UINT32_MAX}} : std::nullopt};
+  for (auto count = below(4); count > 0; --count)
+    value.stacks.push_back({below<Colour>(3), 1 + below<int>(99), text(6)});
+  for (auto count = below(5); count > 0; --count) value.laps.push_back(real());
+  return value;
+}
+
+TEST(RoundTrip, TypedMessages) {
+  EXPECT_TRUE(holds([] {
+    const auto sent = any_value_of_every_type();
+    return from_bytes<Everything>(to_bytes(sent)) == sent;
+  }));
 }
 
 TEST(RoundTrip, Numbers) {
@@ -85,8 +127,8 @@ TEST(RoundTrip, InputFrames) {
       sent.advance(1 + up_to_bits(9), up_to_bits(9));
       sent.inputs = {{.player = player, .axes = format.axis_values(input), .held = input.held}};
       sent.commands = {{player, text}};
-      const DrawnTicks drawn{300, below<std::uint16_t>(3)};
-      if (drawn.apart > 0) sent.drawn = {{player, drawn}};
+      const auto drawn = any_drawn_ticks();
+      if (!drawn.empty()) sent.drawn = {{player, drawn}};
       if (below<int>(2) == 0) sent.backend_messages = {{"id", text}};
       sent.recovered = below<int>(2) == 0;
       BitReader stream{encoder.encode(sent)};
@@ -95,7 +137,7 @@ TEST(RoundTrip, InputFrames) {
           read.commands.at(0).player != player || read.commands[0].data != text || read.recovered != sent.recovered ||
           !std::ranges::equal(read.backend_messages, sent.backend_messages, {}, &BackendMessage::data,
                               &BackendMessage::data) ||
-          (read.drawn.empty() ? drawn.apart > 0 : read.drawn[0].ticks != drawn)) {
+          (read.drawn.empty() ? !drawn.empty() : read.drawn[0].ticks != drawn)) {
         return false;
       }
     }
@@ -130,7 +172,7 @@ TEST(RoundTrip, MessagesCutIntoPacketsOfAnySizeThatArriveInAnyOrder) {
 
 TEST(RoundTrip, Snapshots) {
   EXPECT_TRUE(holds([] {
-    const auto schema = Script::schema();
+    const Schema schema{.kinds = kinds_of<Everything>()};
     const SnapshotFormat format{schema, Rate{60}, Rate{60}};
     SnapshotSource source{format, Rate{60}, 1000};
     SnapshotEncoder encoder;
@@ -141,8 +183,9 @@ TEST(RoundTrip, Snapshots) {
     for (std::int64_t tick = 1; tick < 8; ++tick) {
       SceneBuilder::clear(scene);
       for (std::uint32_t index = 0; index < 4; ++index) {
-        if (below(4) > 0) scene.add(0, {index * stride}).set(level, static_cast<double>(up_to_bits(19)));
+        if (below(4) > 0) scene.publish({index * stride}, any_value_of_every_type());
       }
+      scene.publish({UINT32_MAX - 1, UINT32_MAX}, Everything{});
       source.record(tick, scene);
       encoder.begin(source, 0, 1000, format.history_ticks());
       const auto bytes = written([&](BitWriter& out) { encoder.write(out, tick, true); });
@@ -153,7 +196,7 @@ TEST(RoundTrip, Snapshots) {
 
       replica.interpolate(static_cast<double>(tick), 0, interpolator);
       const auto same = [](const Entity& a, const Entity& b) {
-        return a.id == b.id && a.number(level) == b.number(level);
+        return a.id == b.id && a.read<Everything>() == b.read<Everything>();
       };
       if (!std::ranges::equal(interpolator.scene().entities(), scene.entities(), same)) return false;
     }
@@ -167,14 +210,20 @@ TEST(RoundTrip, Schemas) {
     const auto name = [](char first) { return first + any_text().substr(0, max_name_bytes - 1); };
     const Seating sent{
         .tick = up_to_bits(47),
-        .schema = {.axes = {Field::scalar(name('a'), -number(), number(), 0.001 + number())},
-                   .buttons = {name('b')},
-                   .kinds = {{name('k'),
-                              {Field::rotation(name('r'), 4 + below<std::uint32_t>(21)),
-                               Field::text(name('t'), 1 + below<std::uint32_t>(max_name_bytes)),
-                               Field::angle(name('h'), 2 + static_cast<std::uint32_t>(up_to_bits(31)))}}},
-                   .room = {Field::integer(name('i'), -up_to_bits(31), up_to_bits(31))},
-                   .max_rewind = Duration{up_to_bits(30)}}};
+        .schema = {
+            .axes = {Field::scalar(name('a'), -number(), number(), 0.001 + number())},
+            .buttons = {name('b')},
+            .kinds = {{name('k'),
+                       {Field::rotation(name('r'), 4 + below<std::uint32_t>(21)),
+                        Field::text(name('t'), 1 + below<std::uint32_t>(max_name_bytes)),
+                        Field::angle(name('h'), 2 + static_cast<std::uint32_t>(up_to_bits(31)))}}},
+            .room = {Field::integer(name('i'), -up_to_bits(31), up_to_bits(31))},
+            .player = {Field::enumeration(name('e'), {name('x'), name('y')}).owner_only(),
+                       Field::vector2("v").curved_by("w"), Field::vector2("w", 0, number(), 1).stepped()},
+            .max_rewind = Duration{up_to_bits(30)},
+            .commands = kinds_of<Everything>(),
+            .events = {
+                {name('m'), {Field::list(name('l'), 1 + below<std::uint32_t>(999), {Field::reference(name('f'))})}}}}};
     const auto read = decode_seating(encode(sent));
     return read && read->schema == sent.schema && read->tick == sent.tick;
   }));

@@ -29,6 +29,9 @@ struct Sample {
 [[nodiscard]] const Sample& sample(std::size_t game);
 [[nodiscard]] inline const GameType& game(std::size_t number) { return games()[number % games().size()]; }
 
+// It has only a seating without an origin, and snapshots.
+[[nodiscard]] const Sample& sample_of_every_type();
+
 // Reads all of a scene, as a renderer would, and requires finite numbers.
 void inspect(const Scene& scene);
 

@@ -120,10 +120,12 @@ Buffer written(Write write) {
 
 std::vector<Buffer> server_packet_seeds() {
   std::vector<Buffer> made;
-  for (const std::size_t choice : {0U, 1U, 2U, 64U, 128U, 129U, 130U, 192U}) {
+  for (const std::size_t choice : {0U, 1U, 2U, 3U, 64U, 128U, 129U, 130U, 131U, 192U}) {
     const InputFormat format{game(choice % 64).schema};
     InputBlock block{.stamp = 5, .counted = format.button_count() > 0 ? 1U : 0U};
     block.changes.push_back({4, format.quantise({{1, -1}, 1}, {1})});
+    block.with_drawn_ticks = true;
+    block.changes.back().state.drawn = {3, 2, 1, {-32}, {10}};
     const auto inputs = written([&](BitWriter& out) { format.write(out, block); });
     const auto checksum = written([](BitWriter& out) { write_checksum(out, {1, 5, 0}); });
     made.push_back(tape_of(choice, ClientMove::inputs, inputs, ClientMove::message, MessageType::report,
@@ -131,7 +133,8 @@ std::vector<Buffer> server_packet_seeds() {
                            as_bytes("10 10 20 20"), ClientMove::message, MessageType::timed_command,
                            Buffer{0, 0, 0, 6, 0, 0, 'c'}, ClientMove::wait, ClientMove::resume, 1, 16,
                            ClientMove::checksum, checksum, ClientMove::wait, ClientMove::message, MessageType::hashes,
-                           encode(Hashes{4, {{}}}), ClientMove::wait));
+                           encode(Hashes{4, {{}}}), ClientMove::wait, ClientMove::message, MessageType::chat,
+                           Buffer{0, 0, 255, 255, 1, 'h', 'i'}, ClientMove::wait));
   }
   return made;
 }

@@ -20,7 +20,11 @@ constexpr std::size_t max_guests = 8;
 class HandOvers : Dice {
  public:
   HandOvers(std::uint64_t seed, Coverage& coverage)
-      : Dice{seed}, coverage_{&coverage}, options_{draw_options(seed)}, harness_{GameType::of<Witness>(), options_} {
+      : Dice{seed},
+        coverage_{&coverage},
+        tap_{Witness::type(seed).schema},
+        options_{draw_options(seed)},
+        harness_{Witness::type(seed), options_} {
     servers_ = {harness_.server_address(), harness_.add_server(), harness_.add_server()};
   }
 

@@ -30,7 +30,11 @@ constexpr std::array drill_rooms{"drill 1", "drill 2"};
 class Scenario : Dice {
  public:
   Scenario(std::uint64_t seed, Coverage& coverage)
-      : Dice{seed}, coverage_{&coverage}, options_{draw_options(seed)}, harness_{GameType::of<Witness>(), options_} {}
+      : Dice{seed},
+        coverage_{&coverage},
+        tap_{Witness::type(seed).schema},
+        options_{draw_options(seed)},
+        harness_{Witness::type(seed), options_} {}
 
   void run() {
     for (std::size_t thread = 0; options_.tick_threads > 1 && thread < 2; ++thread)

@@ -15,6 +15,28 @@ struct Nonces {
   bool all_rose = true;
 };
 
+// Whose secrets have been encrypted with each key. A player is always sent their own, so any other's makes two.
+struct Secrets {
+  void search(const Key& key, Bytes plain) {
+    std::uint64_t bits = 0;
+    for (const auto byte : plain) {
+      for (unsigned shift = 8; shift-- > 0;) {
+        bits = bits << 1U | (byte >> shift & 1U);
+        if (const auto owner = Secret::owner_of(bits))
+          all_kept &= owners.try_emplace(key, *owner).first->second == *owner;
+      }
+    }
+  }
+
+  std::map<Key, PlayerId> owners;
+  bool all_kept = true;
+};
+
+std::optional<Secrets>& secrets() {
+  static std::optional<Secrets> all;
+  return all;
+}
+
 Nonces& nonces() {
   static Nonces all;
   return all;
@@ -38,17 +60,22 @@ extern "C" int __wrap_crypto_aead_chacha20poly1305_ietf_encrypt(
   std::memcpy(&number, nonce + 4, sizeof number);
   const auto [latest, is_first] = nonces().latest.try_emplace(whole_key, number);
   nonces().all_rose &= is_first || std::exchange(latest->second, number) < number;
+  if (secrets()) secrets()->search(whole_key, {plain, plain_bytes});
   return __real_crypto_aead_chacha20poly1305_ietf_encrypt(sealed, sealed_bytes, plain, plain_bytes, associated,
                                                           associated_bytes, unused, nonce, key);
 }
 // NOLINTEND(readability-identifier-naming)
 
-Tap::Tap() { nonces() = {}; }
+Tap::Tap(const Schema& schema) {
+  nonces() = {};
+  secrets() = schema.player.empty() ? std::nullopt : std::optional{Secrets{}};
+}
 
 void Tap::see(Direction direction, std::string_view datagram, std::size_t max_bytes) {
   require(datagram.size() <= max_bytes, "no datagram is over the limit");
   if (session_of(as_bytes(datagram)) == handshake_session) return;
   require(nonces().all_rose && !nonces().latest.empty(), "no nonce repeats");
+  require(!secrets() || secrets()->all_kept, "no owner-only value is sent to another player");
   if (direction == Direction::to_server) replayable = datagram;
 }
 

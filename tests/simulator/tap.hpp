@@ -10,7 +10,7 @@ namespace tactus::simulator {
 // Checks what is on the wire, and all that is encrypted for it. There is one at a time.
 class Tap {
  public:
-  Tap();
+  explicit Tap(const Schema& schema);
 
   void see(Direction direction, std::string_view datagram, std::size_t max_bytes);
 

@@ -28,7 +28,9 @@ void Visitor::watch(const Frame& frame, PlayerId self) {
   require(frame.render_tick() >= std::exchange(render_tick_, frame.render_tick()), "render time never goes back");
   shown_as_away_ = frame.scene().player(self) != nullptr && frame.scene().player(self)->away;
   shown_.clear();
+  watch_secrets(frame, self);
   for (const auto& entity : frame.entities()) {
+    if (entity.is<Satchel>()) continue;
     const auto moment = entity.integer(World::moment);
     require(entity.integer(World::seal) == World::seal_of(entity.id, moment),
             "each state shown is one of the server's");
@@ -38,6 +40,26 @@ void Visitor::watch(const Frame& frame, PlayerId self) {
     shown_.push_back({entity.id, moment, entity.number(World::position)});
   }
   watch_events(frame);
+  for (const auto& message : frame.chat())
+    require(chat_heard_.insert(message.text).second && message.text.ends_with(" says hello"),
+            "chat comes whole, and once");
+}
+
+// A secret may come a little after its record does, but once the world stands still they must all be there.
+void Visitor::watch_secrets(const Frame& frame, PlayerId self) {
+  lacks_a_secret_ = false;
+  if (frame.scene().schema().player.empty()) return;
+  const auto check = [&](const Secret& secret, bool is_own) {
+    require(secret.words == Secret{}.words || (is_own && secret.owner() == self), "only its owner is shown a secret");
+    lacks_a_secret_ |= is_own && !secret.owner();
+  };
+  for (const auto& player : frame.players()) check(player.read<Secret>(), player.id == self);
+  for (const auto& entity : frame.entities()) {
+    const auto satchel = entity.as<Satchel>();
+    if (!satchel) continue;
+    check(satchel->secret, entity.owner == self);
+    require(entity.id.index % 2 == 0 || entity.parent() != nullptr, "no child is shown without its parent");
+  }
 }
 
 // No two of a match's events have the same bytes.
@@ -51,6 +73,7 @@ void Visitor::watch_events(const Frame& frame) {
   for (const auto& event : frame.confirmed_events()) {
     require(unsettled_events_.erase(std::string{event.data}) == 1, "only an event that was shown is confirmed");
     confirmed_events_.emplace(event.data);
+    if (event.data.starts_with(Witness::spark_mark)) continue;
     if (event.data.starts_with(Witness::count_mark)) {
       const auto count = std::stoll(std::string{event.data.substr(1)});
       require(count == std::exchange(count_, count).value_or(count - 1) + 1, "events for all come once and in order");
@@ -69,14 +92,17 @@ void Visitor::act() {
   client().set_input({.axes = {talks_ ? random_.between(-1, 1) : 0}, .buttons = holds_fire_ ? 1U : 0U});
   const bool speaks = commands_ == 0 || (talks_ && random_.chance(0.1));
   if (speaks && client().send_command(numbered_command(id_, commands_)) == SendResult::queued) ++commands_;
+  if (talks_ && random_.chance(0.02))
+    static_cast<void>(client().send_chat({std::to_string(id_) + '.' + std::to_string(++chat_sent_) + " says hello"}));
 }
 
 void Visitor::ask_for_kick() const { static_cast<void>(client().send_command(Witness::kick_request)); }
 
 void Visitor::check_recovery(const Witness& game) const {
   require(client().state() == ClientState::playing, "every client plays again");
+  require(!lacks_a_secret_, "an owner has all their secrets");
   require(client().stats().desyncs == 0, "no simulation differs");
-  require(unsettled_events_.size() <= 4, "all events but the latest counts are confirmed or cancelled");
+  require(unsettled_events_.size() <= 8, "all events but the latest counts are confirmed or cancelled");
   require(static_cast<double>(game.tick()) - render_tick_ < world_->hertz, "every client catches up");
   const auto self = client().match()->player;
   if (self != spectators) {

@@ -28,6 +28,7 @@ class Visitor {
 
  private:
   void watch(const Frame& frame, PlayerId self);
+  void watch_secrets(const Frame& frame, PlayerId self);
   void forget_what_was_shown();
   void watch_events(const Frame& frame);
   void act();
@@ -39,6 +40,9 @@ class Visitor {
   bool talks_ = true;
   bool holds_fire_ = false;
   bool shown_as_away_ = false;
+  bool lacks_a_secret_ = false;
+  std::int64_t chat_sent_ = 0;
+  std::set<std::string> chat_heard_;
   std::int64_t presses_ = 0;
   std::int64_t commands_ = 0;
   std::int64_t echoes_ = 0;

@@ -71,6 +71,19 @@ std::string numbered_command(VisitorId visitor, std::int64_t number) {
   return text;
 }
 
+Secret Secret::of(PlayerId owner, std::int64_t time) noexcept {
+  const auto first = mark << 16U | std::uint32_t{owner} << 11U | static_cast<std::uint32_t>(time / 5 % 2048);
+  return {{first, ~first}};
+}
+
+GameType Witness::type(std::uint64_t seed) {
+  auto type = GameType::of<Witness>();
+  if (seed % 2 == 0) return type;
+  type.schema.kinds.push_back(kinds_of<Satchel>()[0]);
+  type.schema.player = fields_of<Secret>();
+  return type;
+}
+
 Schema Witness::schema() {
   return {.axes = {Field::scalar("forward", -1, 1, 0.01)},
           .buttons = {"fire"},
@@ -116,6 +129,7 @@ void Witness::step(Tick& tick) {
     tick.emit_to(player, data);
   }
   if (++steps_ % 16 == 0) tick.emit(count_mark + std::to_string(steps_ / 16));
+  if (steps_ % 16 == 8) tick.emit_unreliable(spark_mark + std::to_string(steps_ / 16));
 }
 
 void Witness::change(PlayerId player, Presence from, Presence to) {
@@ -128,7 +142,9 @@ const Witness::Seat* Witness::seat_of(VisitorId visitor) const noexcept {
 }
 
 void Witness::publish(Scene& scene) const {
-  for (const auto& thing : world_.at(tick_)) {
+  const auto things = world_.at(tick_);
+  if (!scene.schema().player.empty()) publish_secrets(scene, things);
+  for (const auto& thing : things) {
     scene.add(0, thing.id, thing.traits)
         .set(World::position, World::position_of(thing.id, thing.moment))
         .set(World::heading, static_cast<double>(thing.moment % 1000) / 20)
@@ -138,6 +154,16 @@ void Witness::publish(Scene& scene) const {
   }
   for (const auto& player : scene.players()) {
     if (const auto centre = world_.view_of(player.id, tick_)) scene.set_view(player.id, *centre, World::view_radius);
+  }
+}
+
+void Witness::publish_secrets(Scene& scene, const std::vector<World::Thing>& things) const {
+  const auto time = world_.time_at(tick_);
+  for (const auto& player : scene.players()) scene.edit_player(player.id).set(Secret::of(player.id, time));
+  for (std::uint32_t index = 0; index < World::satchels; ++index) {
+    const auto owner = static_cast<PlayerId>((index + time / (7 + 40 * index)) % World::secrets);
+    const auto on = index % 2 == 0 ? std::nullopt : std::optional{things[index % things.size()].id};
+    scene.publish({World::first_satchel + index}, Satchel{Secret::of(owner, time), on}, {.owner = owner});
   }
 }
 

@@ -15,9 +15,9 @@ namespace {
 constexpr std::string_view own_part = "tactus";
 constexpr std::size_t usual_event_bytes = 16;
 
-std::unique_ptr<Rewind> make_rewind(const Schema& schema, Rate rate, Features features) {
-  if (schema.max_rewind <= Duration{}) return nullptr;
-  return std::make_unique<Rewind>(schema, rate, features.has(Feature::rewind_generations) ? ShowBy::id : ShowBy::index);
+std::unique_ptr<Rewind> make_rewind(const GameType& game, Rate rate, Features features) {
+  if (game.schema.max_rewind <= Duration{}) return nullptr;
+  return std::make_unique<Rewind>(game, rate, features.has(Feature::rewind_generations) ? ShowBy::id : ShowBy::index);
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ Simulation::Simulation(const GameType& type, const RoomSetup& setup, Features fe
                        Profiler* profiler)
     : game_{type.create(setup)},
       tick_{first_tick},
-      rewind_{make_rewind(type.schema, setup.rate, features)},
+      rewind_{make_rewind(type, setup.rate, features)},
       context_{.rate = setup.rate,
                .has_work = type.work != nullptr,
                .can_save = type.saves,
@@ -57,7 +57,6 @@ void Simulation::step(const InputFrame& frame) {
   context_.tempo = context_.next_tempo;
   context_.output.clear();
   std::fill_n(context_.counted.begin(), context_.metrics.size(), 0);
-  if (rewind_) rewind_->set_speed(context_.tempo.speed);
   Tick tick{frame, context_};
   game_->step(tick);
   follow_roster(frame);

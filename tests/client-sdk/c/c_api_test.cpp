@@ -2,6 +2,7 @@
 #include <tactus/server.hpp>
 #include <tactus/tactus.h>
 
+#include "everything.hpp"
 #include "play.hpp"
 #include "real_time.hpp"
 
@@ -191,6 +192,61 @@ TEST_F(CApi, TurnsEveryMisuseIntoACodeAndAMessage) {
   EXPECT_EQ(tactus_client_frame(client, 0, &unsized), TACTUS_ERROR_SIZE);
   EXPECT_EQ(tactus_client_send_command(client, "x", SIZE_MAX), TACTUS_ERROR_TOO_LARGE);
   for (const auto time : {INT64_MIN, INT64_MAX}) EXPECT_EQ(tactus_client_frame(client, time, &frame), TACTUS_OK);
+}
+
+TEST_F(CApi, ReadsEveryTypeOfFieldAndTypedEventsByName) {
+  Script typed{.step = [](Tick& tick) { tick.send(Everything::sample()); },
+               .publish =
+                   [](Scene& scene, std::int64_t) {
+                     scene.publish({7, 2}, Rider{{10, 0}, std::numbers::pi});
+                     scene.publish({8}, Rider{{1, 2}, 0, EntityId{7, 2}}, {.owner = 0});
+                   }};
+  auto type = typed.type();
+  type.schema = {.kinds = kinds_of<Rider>(), .events = kinds_of<Everything>()};
+  Server other{type, {.listen = "127.0.0.1:0", .admin = ""}};
+  other.start();
+  address = other.address();
+  wanted.server = address.c_str();
+  play();
+
+  std::array<double, 3> place{};
+  std::array<double, 4> turn{};
+  ASSERT_EQ(tactus_scene_entity_world(frame.scene, 1, place.data(), turn.data()), TACTUS_OK);
+  EXPECT_LT((Vector3{place[0], place[1], place[2]} - Vector3{9, -2, 0}).length(), 1e-9);
+
+  tactus_event event{sizeof event};
+  ASSERT_TRUE(frames_until([&] { return tactus_client_next_event(client, &event) == TACTUS_OK; }));
+  tactus_message message{sizeof message};
+  EXPECT_EQ(tactus_client_read_message(client, "raw", 3, &message), TACTUS_NONE);
+  ASSERT_EQ(tactus_client_read_message(client, event.data.data, event.data.size, &message), TACTUS_OK);
+  EXPECT_EQ(text_of(message.name), "everything");
+
+  const auto field = [&](const char* name) {
+    std::uint32_t found = 0;
+    EXPECT_EQ(tactus_record_find_field(message.record, name, &found), TACTUS_OK);
+    return found;
+  };
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;
+  std::uint32_t size = 0;
+  std::uint32_t member = 0;
+  tactus_bytes name{};
+  ASSERT_EQ(tactus_record_vector(message.record, field("place"), place.data()), TACTUS_OK);
+  EXPECT_THAT(place, ElementsAre(1.25, -2, 63.75));
+  ASSERT_EQ(tactus_record_reference(message.record, field("target"), &index, &generation), TACTUS_OK);
+  EXPECT_EQ((EntityId{index, generation}), (EntityId{7, 2}));
+  EXPECT_EQ(tactus_record_reference(entity(0).record, 2, &index, &generation), TACTUS_NONE);
+  ASSERT_EQ(tactus_record_list_size(message.record, field("stacks"), &size), TACTUS_OK);
+  EXPECT_EQ(size, 2U);
+  ASSERT_EQ(tactus_record_find_member(message.record, field("stacks"), "colour", &member), TACTUS_OK);
+  ASSERT_EQ(tactus_record_value_name(message.record, tactus_element_field(field("stacks"), 0, member), &name),
+            TACTUS_OK);
+  EXPECT_EQ(text_of(name), "green");
+
+  for (const auto wrong :
+       {tactus_element_field(field("stacks"), 2, member), tactus_element_field(field("stacks"), 0, 9),
+        tactus_element_field(field("place"), 0, 0), tactus_element_field(500, 0, 0), field("level")})
+    EXPECT_EQ(tactus_record_value_name(message.record, wrong, &name), TACTUS_ERROR_ARGUMENT);
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ TEST_P(SpectatorDelay, HoldsBackAllThatASpectatorIsSentAndLeavesItSmooth) {
   EXPECT_EQ(second.player->client().state(), ClientState::playing) << "only the first has to wait";
   EXPECT_THAT(first.heard, ElementsAre("120", "180"));
   harness->run_for(3s);
-  EXPECT_THAT(first.heard, ElementsAre("120", "180", "240", "300", "gg", "360", "420"));
+  EXPECT_THAT(first.heard, ElementsAre("120", "180", "240", "gg", "300", "360"));
 
   harness->run_for(10s);
   for (const auto& viewer : viewers) {
@@ -120,7 +120,7 @@ TEST_P(SpectatorDelay, HoldsThroughAPauseAStallAndAnOutage) {
   harness->run_for(5s);
 
   EXPECT_EQ(viewer.player->client().state(), ClientState::playing);
-  EXPECT_GT(viewer.least_delay, delay - 40ms);
+  EXPECT_GT(viewer.least_delay, delay - 100ms) << "it counts from when a tick was due, which a catch-up is after";
   EXPECT_NEAR(static_cast<double>(frame_of(*player).newest_tick() - viewer.newest), 60 * to_seconds(delay), 10);
 }
 

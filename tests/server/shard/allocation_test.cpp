@@ -7,6 +7,7 @@
 #include <tactus/harness.hpp>
 
 #include "arena.hpp"
+#include "capture.hpp"
 #include "farm.hpp"
 #include "scratch_folder.hpp"
 #include "simulation/simulated_thread.hpp"
@@ -81,6 +82,10 @@ TEST(AWarmTick, AllocatesNothingWithViewsAndATightBudget) {
 
 TEST(AWarmTick, AllocatesNothingWithHiddenEntitiesAndLagCompensation) {
   expect_no_allocation_once_warm(GameType::of<arena::Arena>(), {});
+}
+
+TEST(AWarmTick, AllocatesNothingWithOwnerOnlyFieldsParentsAndTypedMessages) {
+  expect_no_allocation_once_warm(GameType::of<capture::Capture>(), {});
 }
 
 TEST(AWarmTick, AllocatesNothingInLockstepWhileRecording) {
