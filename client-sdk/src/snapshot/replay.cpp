@@ -1,5 +1,6 @@
 #include "snapshot/replay.hpp"
 
+#include <bit>
 #include <cmath>
 #include <stdexcept>
 
@@ -8,13 +9,13 @@
 namespace tactus {
 namespace {
 
-// Of its integers, booleans, references and the like.
-std::size_t hash_of_counts(const Entity& entity) noexcept {
-  std::size_t hash = 0;
+// Of its integers, booleans, references and the like. The sum puts a whole number in a double's low bits.
+std::uint64_t hash_of_counts(const Entity& entity) noexcept {
+  std::uint64_t hash = 0;
   const auto& cells = SceneBuilder::layout(entity).cells;
   for (std::size_t index = 0; index < cells.size(); ++index) {
     if (cells[index].type == Cell::Type::integer)
-      hash = 31 * hash + std::hash<double>{}(SceneBuilder::cells(entity)[index]);
+      hash = 0x9E37'79B9'7F4A'7C15 * hash + std::bit_cast<std::uint64_t>(SceneBuilder::cells(entity)[index] + 0x1p52);
   }
   return hash;
 }

@@ -41,7 +41,7 @@ class Replay final : private Prediction {
    private:
     friend class Replay;
     Pose stepped_{};
-    std::size_t first_counts_ = 0;
+    std::uint64_t first_counts_ = 0;
     Continuity continuity_;
     bool is_edited_ = false;  // in the step that is running, as the next is
     bool is_despawned_ = false;

@@ -68,7 +68,7 @@ bool Replica::read_record(BitReader& in, std::int64_t tick, EntityKey key, const
   return true;
 }
 
-void Replica::interpolate(double tick, double overshoot, SceneInterpolator& interpolator) const {
+[[gnu::flatten]] void Replica::interpolate(double tick, double overshoot, SceneInterpolator& interpolator) const {
   const auto whole = static_cast<std::int64_t>(std::floor(tick));
   if (deferred_at_ && newest_ - *deferred_at_ < format_->history_ticks()) {
     overshoot = std::max(overshoot, static_cast<double>(format_->history_ticks()) / 4);

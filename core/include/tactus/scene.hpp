@@ -19,6 +19,19 @@ namespace tactus {
 
 class Scene;
 
+namespace detail {
+
+// A Record or a RecordWriter that a struct has been found to match, so that its numbers need no check each.
+template <class Fields>
+struct Matched : Fields {
+  [[nodiscard]] double number(std::size_t field) const noexcept { return cell(field); }
+  void set(std::size_t field, double value) noexcept { cell(field) = value; }
+  void set(std::size_t field, const auto& other) { Fields::set(field, other); }
+  [[nodiscard]] auto& cell(std::size_t field) const noexcept { return this->cells()[this->layout_->slots[field].cell]; }
+};
+
+}  // namespace detail
+
 // The fields of the room, a player or an entity, by position in the schema. A field never set is 0, empty or unrotated.
 // Asking for a field that does not exist, or as the wrong type, throws std::logic_error.
 class Record {
@@ -27,8 +40,8 @@ class Record {
   template <detail::Declared T>
   [[nodiscard]] T read() const {
     if (layout_->field_count == 0) return T{};
-    layout_->require_fields_of(detail::declaration<T>());
-    return detail::read_struct<T>(*this);
+    layout_->require_fields_of<T>();
+    return detail::read_struct<T>(detail::Matched<Record>{*this});
   }
 
   // A scalar, a real, an angle, an integer, a boolean or an enumeration.
@@ -46,6 +59,8 @@ class Record {
   [[nodiscard]] Record element(std::size_t field, std::size_t index) const;
 
  private:
+  template <class>
+  friend struct detail::Matched;
   friend struct Entity;
   friend class Scene;
   friend class SceneBuilder;
@@ -59,15 +74,15 @@ class Record {
 };
 
 struct Entity : Record {
-  // Whether its kind has the struct's name. If so, both throw std::invalid_argument unless it has its fields too.
+  // Whether its kind has the struct's name.
   template <detail::Named T>
-  [[nodiscard]] bool is() const {
-    const auto& declared = detail::declaration<T>();
-    return layout_->own_struct.load(std::memory_order_relaxed) == &declared || has_kind(declared);
+  [[nodiscard]] bool is() const noexcept {
+    return layout_->kind_name == T::name;
   }
+  // If so, it is read.
   template <detail::Named T>
   [[nodiscard]] std::optional<T> as() const {
-    return is<T>() ? std::optional{detail::read_struct<T>(*this)} : std::nullopt;
+    return is<T>() ? std::optional{read<T>()} : std::nullopt;
   }
 
   // Null if it has none.
@@ -80,9 +95,6 @@ struct Entity : Record {
   std::size_t kind = 0;
   std::optional<PlayerId> owner;
   std::uint8_t teleports = 0;
-
- private:
-  [[nodiscard]] bool has_kind(const Kind& declared) const;
 };
 
 struct Player : Record {
@@ -98,8 +110,8 @@ class RecordWriter {
   // All at once. Throws std::invalid_argument unless the struct's fields are the first of these.
   template <detail::Declared T>
   RecordWriter& set(const T& value) {
-    layout_->require_fields_of(detail::declaration<T>());
-    detail::write_struct(value, *this);
+    layout_->require_fields_of<T>();
+    detail::write_struct(value, detail::Matched<RecordWriter>{*this});
     return *this;
   }
 
@@ -113,6 +125,8 @@ class RecordWriter {
   [[nodiscard]] RecordWriter element(std::size_t field, std::size_t index);
 
  private:
+  template <class>
+  friend struct detail::Matched;
   friend class Scene;
   friend class SceneBuilder;
   using Access = detail::RecordLayout::Access;
@@ -157,7 +171,7 @@ class Scene {
   // Each adds an entity, and throws std::logic_error for a kind that is not in the schema, or past max_entities.
   template <detail::Named T>
   void publish(EntityId id, const T& entity, const EntityTraits& traits = {}) {
-    detail::write_struct(entity, add(kind_of<T>(), id, traits));
+    add(kind_of<T>(), id, traits).set(entity);
   }
   RecordWriter add(std::size_t kind, EntityId id, const EntityTraits& traits = {});
   // Lets a player, or the spectators, see a hidden entity in this scene. An id of another generation shows nothing.
@@ -174,11 +188,10 @@ class Scene {
   // The position of the struct's kind in the schema. Throws std::invalid_argument if it is not there.
   template <detail::Named T>
   [[nodiscard]] std::size_t kind_of() const {
-    const auto& declared = detail::declaration<T>();
     for (std::size_t kind = 0; kind < kind_count_; ++kind) {
-      if (layouts_[kind]->own_struct.load(std::memory_order_relaxed) == &declared) return kind;
+      if (layouts_[kind]->kind_name == T::name) return kind;
     }
-    return find_kind(declared);
+    refuse_kind(T::name);
   }
   [[nodiscard]] std::span<const Entity> entities() const noexcept { return entities_; }
   [[nodiscard]] const Record& room() const noexcept { return room_; }
@@ -190,7 +203,7 @@ class Scene {
   [[nodiscard]] const Entity* entity_of(PlayerId owner) const noexcept;
   // The player's first of one kind.
   template <detail::Named T>
-  [[nodiscard]] const Entity* owned(PlayerId owner) const {
+  [[nodiscard]] const Entity* owned(PlayerId owner) const noexcept {
     const auto found =
         std::ranges::find_if(entities_, [&](auto& one) { return one.owner == owner && one.template is<T>(); });
     return found == entities_.end() ? nullptr : &*found;
@@ -225,7 +238,7 @@ class Scene {
     double radius = 0;
   };
 
-  [[nodiscard]] std::size_t find_kind(const Kind& declared) const;
+  [[noreturn]] static void refuse_kind(std::string_view name);
   void clear();
   void clear_all_but_entities();
   // Only while there are no players, whose cells come after the entities'.

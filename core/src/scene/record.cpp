@@ -80,14 +80,6 @@ Transform Entity::world() const {
   return world;
 }
 
-bool Entity::has_kind(const Kind& declared) const {
-  const auto& layout = SceneBuilder::layout(*this);
-  if (&layout == &detail::no_fields) return false;
-  if (SceneBuilder::scene_of(*this).schema().kinds[kind].name != declared.name) return false;
-  layout.compare_with(declared, layout.own_struct);
-  return true;
-}
-
 RecordWriter& RecordWriter::set(std::size_t field, const Rotation& value) {
   SceneBuilder::set_rotation(*this, layout_->cell_of(field, Access::rotation), value);
   return *this;

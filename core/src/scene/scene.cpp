@@ -19,19 +19,14 @@ namespace {
 }  // namespace
 
 Scene::Scene(const Schema& schema) : schema_{&schema}, kind_count_{schema.kinds.size()} {
-  for (const auto& kind : schema.kinds) layouts_.push_back(std::make_unique<RecordLayout>(kind.fields));
+  for (const auto& kind : schema.kinds) layouts_.push_back(std::make_unique<RecordLayout>(kind.fields, kind.name));
   layouts_.push_back(std::make_unique<RecordLayout>(schema.player));
   layouts_.push_back(std::make_unique<RecordLayout>(schema.room));
   begin_record(room_, *layouts_.back());
   clear();
 }
 
-std::size_t Scene::find_kind(const Kind& declared) const {
-  const auto kind = find_named(schema_->kinds, declared.name);
-  if (!kind) throw std::invalid_argument{"the schema has no kind " + quote(declared.name)};
-  layouts_[*kind]->compare_with(declared, layouts_[*kind]->own_struct);
-  return *kind;
-}
+void Scene::refuse_kind(std::string_view name) { throw std::invalid_argument{"the schema has no kind " + quote(name)}; }
 
 // Each part is written in its place. Copying a whole that was just put together would stall the processor.
 RecordWriter Scene::add(std::size_t kind, EntityId id, const EntityTraits& traits) {

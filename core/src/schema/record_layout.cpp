@@ -62,8 +62,8 @@ Cell first_cell_of(const Field& field) noexcept {
   }
 }
 
-detail::RecordLayout::RecordLayout(std::span<const Field> of_fields)
-    : field_count{of_fields.size()}, fields{of_fields} {
+detail::RecordLayout::RecordLayout(std::span<const Field> of_fields, std::string_view of_kind)
+    : field_count{of_fields.size()}, fields{of_fields}, kind_name{of_kind} {
   slots.reserve(field_count);
   cells.reserve(field_count);
   for (const auto& field : fields) {
@@ -100,9 +100,10 @@ void detail::RecordLayout::refuse(std::size_t field) const {
   throw std::invalid_argument{"the field " + quote(fields[field].name) + " has another type"};
 }
 
-void detail::RecordLayout::compare_with(const Kind& declared, std::atomic<const Kind*>& remembered) const {
+void detail::RecordLayout::compare_with(const Kind& declared, const char* mark) const {
   const auto [own, theirs] = std::ranges::mismatch(declared.fields, fields, is_read_alike);
-  if (own == declared.fields.end()) return remembered.store(&declared, std::memory_order_relaxed);
+  if (own == declared.fields.end())
+    return matches[1].store(matches[0].exchange(mark, std::memory_order_relaxed), std::memory_order_relaxed);
   const auto whose = declared.name.empty() ? "a struct" : quote(declared.name);
   throw std::invalid_argument{"the field " + quote(own->name) + " of " + whose + " is not in the schema" +
                               (theirs == fields.end()      ? ""

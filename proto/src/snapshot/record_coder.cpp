@@ -53,8 +53,9 @@ class Extrapolation {
   }
 }
 
-// Over the baseline's words.
-[[gnu::noinline]] void read_sparse(BitReader& in, std::span<const WordFormat> formats, Word* words) noexcept {
+[[gnu::noinline]] void read_sparse(BitReader& in, std::span<const WordFormat> formats, const Word* baseline,
+                                   Word* words) noexcept {
+  baseline != nullptr ? std::copy_n(baseline, formats.size(), words) : std::fill_n(words, formats.size(), 0);
   for (std::uint64_t at = 0; in.flag();) {
     at += in.golomb(sparse_gap_order);
     const auto end = at + in.golomb(run_order) + 1;
@@ -161,16 +162,15 @@ void StateCoder::read_full(BitReader& in, const Table& table, std::span<Word> st
   };
   state[owner_word] = below(in.golomb(0), UINT16_MAX + 2);
   state[teleports_word] = below(in.golomb(0), UINT8_MAX + 1);
-  std::fill_n(state.begin() + first_field_word, table.sparse_words().size(), 0);
-  if (!table.sparse_words().empty()) read_sparse(in, table.sparse_words(), &state[first_field_word]);
+  if (!table.sparse_words().empty()) read_sparse(in, table.sparse_words(), nullptr, &state[first_field_word]);
   for (auto word = table.sparse_words().size(); word < table.words.size(); ++word) {
     const auto levels = table.words[word].levels;
     state[first_field_word + word] = in.flag() ? below(in.bits(bits_for(levels)), levels) : 0;
   }
 }
 
-void StateCoder::write_delta(BitWriter& out, const Table& table, const RecordHeading& heading, Baselines baselines,
-                             const Word* state) noexcept {
+[[gnu::flatten]] void StateCoder::write_delta(BitWriter& out, const Table& table, const RecordHeading& heading,
+                                              Baselines baselines, const Word* state) noexcept {
   const Extrapolation predict{heading};
   auto* model = models_.data() + table.first_model;
   const auto sparse = table.sparse_words();
@@ -190,8 +190,8 @@ void StateCoder::write_delta(BitWriter& out, const Table& table, const RecordHea
   const Extrapolation predict{heading};
   auto* model = models_.data() + table.first_model;
   const auto sparse = table.sparse_words();
-  std::copy_n(baselines.newer, first_field_word + sparse.size(), state.begin());
-  if (!sparse.empty()) read_sparse(in, sparse, &state[first_field_word]);
+  std::copy_n(baselines.newer, first_field_word, state.begin());
+  if (!sparse.empty()) read_sparse(in, sparse, baselines.newer + first_field_word, &state[first_field_word]);
   auto reader = in;
   for (auto at = first_field_word + sparse.size(); const auto& format : table.dense_words()) {
     auto code = reader.golomb(model->order());

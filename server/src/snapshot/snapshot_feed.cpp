@@ -82,13 +82,13 @@ class SnapshotFeed final : public ClientFeed {
     }
     encoder_.begin(sources_->everybody, viewer_, budget, history_ticks_);
     // Effects are the first thing to do without.
-    if (events_) events_->keep_within(8 * budget / (encoder_.deferred() ? 4 : 1));
+    if (events_) events_->keep_within(budget / (encoder_.deferred() ? 4 : 1));
     if (first_scene_ && !first_scene_->follow(encoder_, now, stream)) first_scene_.reset();
   }
 
   void skip_state(Skip why) override {
     encoder_.skip(sources_->everybody);
-    if (events_) events_->clear();
+    if (events_) events_->keep_within(0);
     if (why != Skip::congested) return;
     ++counters_->deferred_snapshots;
     ++counters_->congested_snapshots;
@@ -100,11 +100,10 @@ class SnapshotFeed final : public ClientFeed {
 
   bool write_state(BitWriter& out, PacketNumber packet, bool last) override {
     if (own_) write_own_records(out, packet);
-    const auto batch =
-        events_ ? events_->batch_for(out.bits_left() - encoder_.least_bits()) : UnreliableEvents::Batch{};
-    const bool has_more = (own_ && !own_->is_written) || (events_ && batch.count < events_->size());
-    const bool ends = encoder_.write(out, packet, last, {batch.bits, has_more});
-    if (events_) events_->write(out, batch, encoder_.tick());
+    const auto event_bytes = events_ ? events_->bytes_within((out.bits_left() - encoder_.least_bits()) / 8) : 0;
+    const bool has_more = (own_ && !own_->is_written) || (events_ && event_bytes < events_->size_bytes());
+    const bool ends = encoder_.write(out, packet, last, {8 * static_cast<std::int64_t>(event_bytes), has_more});
+    if (events_) events_->write(out, event_bytes, encoder_.tick());
     if (ends && encoder_.deferred()) {
       ++counters_->deferred_snapshots;
       if (is_held_by_link_) ++counters_->congested_snapshots;

@@ -1,71 +1,63 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <array>
+#include <cstring>
 
 #include "packets/unreliable_event.hpp"
 
 namespace tactus {
 
-// One client's unreliable events, from their step until its next snapshot.
+// One client's unreliable events, from their step until its next snapshot. Each takes as many bytes here as it can on
+// the wire, so a count of bytes names the oldest few.
 class UnreliableEvents {
  public:
-  // The oldest few that fit some room.
-  struct Batch {
-    std::size_t count = 0;
-    std::int64_t bits = 0;
-  };
-
   // One for which there is no space is lost.
-  void add(std::int64_t tick, std::string_view data) {
-    if (characters_.size() + data.size() + (waiting_.size() + 1) * unreliable_event_framing_bytes > max_bytes) return;
-    waiting_.push_back({tick, data.size()});
-    characters_.append(data);
+  void add(std::int64_t tick, std::string_view data) noexcept {
+    const Heading heading{static_cast<std::uint32_t>(tick), static_cast<std::uint32_t>(data.size())};
+    if (size_ + sizeof heading + data.size() > bytes_.size()) return;
+    std::memcpy(&bytes_[size_], &heading, sizeof heading);
+    std::ranges::copy(data, bytes_.data() + size_ + sizeof heading);
+    size_ += sizeof heading + data.size();
   }
 
-  [[nodiscard]] std::size_t size() const noexcept { return waiting_.size(); }
+  [[nodiscard]] std::size_t size_bytes() const noexcept { return size_; }
 
-  [[nodiscard]] Batch batch_for(std::int64_t room_bits) const noexcept {
-    Batch batch;
-    for (const auto& event : waiting_) {
-      const auto bits = batch.bits + 8 * static_cast<std::int64_t>(event.size + unreliable_event_framing_bytes);
-      if (bits > room_bits) break;
-      batch = {batch.count + 1, bits};
+  // Of the oldest, as many as fit.
+  [[nodiscard]] std::size_t bytes_within(std::int64_t room_bytes) const noexcept {
+    std::size_t taken = 0;
+    while (taken < size_ && std::cmp_less_equal(end_of(taken), room_bytes)) taken = end_of(taken);
+    return taken;
+  }
+
+  // Takes those out.
+  void write(BitWriter& out, std::size_t bytes, std::int64_t snapshot_tick) noexcept {
+    for (std::size_t at = 0; at < bytes; at = end_of(at)) {
+      const auto [tick, size] = heading_at(at);
+      write_unreliable_event(out, {expand(tick, 32, snapshot_tick), {bytes_.data() + at + sizeof(Heading), size}},
+                             snapshot_tick);
     }
-    return batch;
-  }
-
-  void write(BitWriter& out, const Batch& batch, std::int64_t snapshot_tick) {
-    std::size_t offset = 0;
-    for (const auto& [tick, size] : std::span{waiting_}.first(batch.count))
-      write_unreliable_event(
-          out, {tick, std::string_view{characters_}.substr(std::exchange(offset, offset + size), size)}, snapshot_tick);
-    waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(batch.count));
-    characters_.erase(0, offset);
+    std::memmove(bytes_.data(), bytes_.data() + bytes, size_ -= bytes);
   }
 
   // The rest are lost.
-  void keep_within(std::int64_t bits) {
-    const auto kept = batch_for(bits);
-    waiting_.resize(kept.count);
-    characters_.resize(static_cast<std::size_t>(kept.bits / 8) - kept.count * unreliable_event_framing_bytes);
-  }
-
-  void clear() noexcept {
-    waiting_.clear();
-    characters_.clear();
-  }
+  void keep_within(std::int64_t room_bytes) noexcept { size_ = bytes_within(room_bytes); }
 
  private:
-  static constexpr std::size_t max_bytes = 4096;
-
-  struct Waiting {
-    std::int64_t tick = 0;
-    std::size_t size = 0;
+  struct Heading {
+    std::uint32_t tick;  // its low bits
+    std::uint32_t size;
   };
+  static_assert(sizeof(Heading) == unreliable_event_framing_bytes);
 
-  std::vector<Waiting> waiting_;
-  std::string characters_;
+  [[nodiscard]] Heading heading_at(std::size_t at) const noexcept {
+    Heading heading{};
+    std::memcpy(&heading, &bytes_[at], sizeof heading);
+    return heading;
+  }
+  [[nodiscard]] std::size_t end_of(std::size_t at) const noexcept { return at + sizeof(Heading) + heading_at(at).size; }
+
+  std::array<char, 4096> bytes_{};
+  std::size_t size_ = 0;
 };
 
 }  // namespace tactus

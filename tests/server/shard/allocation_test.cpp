@@ -7,7 +7,7 @@
 #include <tactus/harness.hpp>
 
 #include "arena.hpp"
-#include "capture.hpp"
+#include "everything.hpp"
 #include "farm.hpp"
 #include "scratch_folder.hpp"
 #include "simulation/simulated_thread.hpp"
@@ -84,8 +84,38 @@ TEST(AWarmTick, AllocatesNothingWithHiddenEntitiesAndLagCompensation) {
   expect_no_allocation_once_warm(GameType::of<arena::Arena>(), {});
 }
 
+struct Spark {
+  static constexpr std::string_view name = "spark";
+  static constexpr auto delivery = Delivery::unreliable;
+  static auto fields(auto& self) { return std::tuple{field::vector("place", self.place)}; }
+
+  Vector3 place;
+};
+
 TEST(AWarmTick, AllocatesNothingWithOwnerOnlyFieldsParentsAndTypedMessages) {
-  expect_no_allocation_once_warm(GameType::of<capture::Capture>(), {});
+  struct Typed final : Game {
+    static Schema schema() {
+      return {.kinds = kinds_of<Rider, Everything>(),
+              .commands = kinds_of<Spark>(),
+              .events = kinds_of<Spark, Everything>()};
+    }
+    explicit Typed(const RoomSetup& /*setup*/) {}
+
+    void step(Tick& tick) override {
+      now = static_cast<std::uint32_t>(tick.number());
+      for (const auto& command : tick.commands()) tick.send(command.as<Spark>().value());
+      if (now % 30 == 0) tick.send(everything);
+    }
+    void publish(Scene& scene) const override {
+      scene.publish({7, 2}, everything, {.owner = 0, .hidden = now % 100 < 50});
+      for (PlayerId player = 0; player < 5; ++player)
+        scene.publish({player}, Rider{{}, now / 9.0, EntityId{7, 2}, now}, {.owner = player});
+    }
+
+    std::uint32_t now = 0;
+    Everything everything = Everything::sample();
+  };
+  expect_no_allocation_once_warm(GameType::of<Typed>(), {});
 }
 
 TEST(AWarmTick, AllocatesNothingInLockstepWhileRecording) {

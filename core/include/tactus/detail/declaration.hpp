@@ -120,7 +120,10 @@ std::vector<Field> describe_members(const Members& members) {
   return fields;
 }
 
-// Its address stands for the type.
+// Its address stands for the type. It is not const, so that no linker merges two.
+template <class T>
+inline char type_mark = 0;
+
 template <Declared T>
 [[nodiscard]] const Kind& declaration() {
   static const Kind kind = [] {

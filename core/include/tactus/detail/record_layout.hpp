@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <tactus/schema.hpp>
+#include <tactus/detail/declaration.hpp>
 
 // How a scene stores fields. Nothing here is for games to use.
 namespace tactus::detail {
@@ -44,8 +44,8 @@ struct RecordLayout {
   };
 
   RecordLayout() = default;
-  // The fields must outlive it. Throws std::length_error if they are far beyond a schema's limits.
-  explicit RecordLayout(std::span<const Field> of_fields);
+  // The fields and the name must outlive it. Throws std::length_error if they are far beyond a schema's limits.
+  explicit RecordLayout(std::span<const Field> of_fields, std::string_view of_kind = {});
 
   [[nodiscard]] std::size_t cell_of(std::size_t field, Access access) const {
     if (field >= field_count || slots[field].access != access) refuse(field);
@@ -54,11 +54,13 @@ struct RecordLayout {
   [[noreturn]] void refuse(std::size_t field) const;
 
   // Throws std::invalid_argument unless the struct's fields are the first of these, by name and type.
-  void require_fields_of(const Kind& declared) const {
-    if (own_struct.load(std::memory_order_relaxed) == &declared) return;
-    if (other_struct.load(std::memory_order_relaxed) != &declared) compare_with(declared, other_struct);
+  template <Declared T>
+  void require_fields_of() const {
+    const auto is_it = [](const auto& mark) { return mark.load(std::memory_order_relaxed) == &type_mark<T>; };
+    if (!is_it(matches[0]) && !is_it(matches[1])) [[unlikely]]
+      compare_with(declaration<T>(), &type_mark<T>);
   }
-  void compare_with(const Kind& declared, std::atomic<const Kind*>& remembered) const;
+  void compare_with(const Kind& declared, const char* mark) const;
 
   std::size_t field_count = 0;
   std::vector<Slot> slots;
@@ -66,9 +68,9 @@ struct RecordLayout {
   std::vector<Cell> cells;
   std::span<const Field> fields;
   std::optional<std::size_t> parent;  // the field
-  // The last that were found to match: one with the kind's name, and any other.
-  mutable std::atomic<const Kind*> own_struct{};
-  mutable std::atomic<const Kind*> other_struct{};
+  std::string_view kind_name;
+  // The last two structs that were found to match. Several threads may read one scene.
+  mutable std::array<std::atomic<const char*>, 2> matches{};
 };
 
 // That of a record which belongs to no scene.
