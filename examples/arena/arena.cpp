@@ -195,7 +195,7 @@ void Arena::bot(tactus::BotTurn& turn) {
     }
   }
   controls.move = Point::towards(course);
-  turn.input = tactus::Input::of(controls);
+  turn.set_controls(controls);
   if (turn.random.chance(turn.wait_seconds)) turn.commands.emplace_back("ping");
 }
 

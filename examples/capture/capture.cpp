@@ -232,7 +232,7 @@ void Capture::bot(tactus::BotTurn& turn) {
   }
   const auto course = (goal - self.position).angle() + turn.random.between(-0.6, 0.6);
   const bool fires = enemy && enemy->length() < 12 && turn.random.chance(0.3);
-  turn.input = tactus::Input::of(Controls{Vector2::towards(course), fires ? enemy->angle() : course, fires});
+  turn.set_controls(Controls{Vector2::towards(course), fires ? enemy->angle() : course, fires});
   if (self.ammunition == 0 || self.health == 1) turn.send(Use{self.health == 1 ? Item::bandage : Item::rockets});
 }
 

@@ -18,7 +18,7 @@ void steer(tactus::Client& client, char key) {
   if (key == 'q' || key == Keyboard::interrupt) client.leave();
   if (std::string_view{"wasd "}.find(key) == std::string_view::npos) return;
   const auto axis = [&](char less, char more) { return key == more ? 1.0 : key == less ? -1.0 : 0.0; };
-  client.set_input(tactus::Input::of(Controls{{axis('a', 'd'), axis('w', 's')}}));
+  client.set_controls(Controls{{axis('a', 'd'), axis('w', 's')}});
 }
 
 void draw(const tactus::Frame& frame, tactus::PlayerId self) {

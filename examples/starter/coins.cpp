@@ -83,7 +83,7 @@ void Coins::bot(tactus::BotTurn& turn) {
     const auto way = coin->position - own->read<Runner>().position;
     if (!nearest || way.length() < nearest->length()) nearest = way;
   }
-  if (nearest) turn.input = tactus::Input::of(Controls{*nearest});
+  if (nearest) turn.set_controls(Controls{*nearest});
 }
 
 void Coins::save(tactus::Writer& out) const {

@@ -75,6 +75,8 @@ TEST(DeclaredFields, AreReadBackByStructAndByPosition) {
   EXPECT_EQ(entity.kind, 1U);
   EXPECT_EQ(entity.as<Everything>(), Everything::sample());
   EXPECT_FALSE(entity.as<Rider>());
+  EXPECT_THAT([&] { return entity.read<Rider>(); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr(R"(of the kind "everything", and not "rider")")));
   EXPECT_EQ(scene.owned<Rider>(2), nullptr);
   EXPECT_EQ(entity.vector(1), (Vector3{-0x1p100, 0.5, 0}));
   EXPECT_EQ(entity.size(12), 2U);
@@ -148,6 +150,46 @@ TEST(DeclaredFields, MapControlsToAxesAndButtons) {
   EXPECT_EQ(read.weapon, Colour::blue);
   EXPECT_TRUE(read.jump.held && read.jump.presses == 2);
   EXPECT_TRUE(read.fire) << "a tap is not lost for being over";
+}
+
+TEST(DeclaredFields, NameTheControlInWhichAStructAndTheSchemaDiffer) {
+  const auto fault_with = [](std::vector<std::string> buttons) -> std::string {
+    const Schema schema{.axes = axes_of<Pad>(), .buttons = std::move(buttons)};
+    const Scene scene{schema};
+    Random random{1};
+    try {
+      BotTurn{0, scene, random}.set_controls(Pad{});
+    } catch (const std::invalid_argument& error) {
+      return error.what();
+    }
+    return "";
+  };
+  EXPECT_EQ(fault_with({"jump", "fire", "newer"}), "");
+  EXPECT_EQ(fault_with({}), R"(the control "jump" is not among the schema's buttons)");
+  EXPECT_THAT(fault_with({"fire", "jump"}), HasSubstr(R"(which have "fire" in its place)"));
+}
+
+struct Careless {
+  static auto fields(auto& self) { return std::tuple{field::real("x", self.x), field::real("y", self.x)}; }
+
+  double x = 0;
+};
+
+struct Narrow {
+  static auto fields(auto& self) { return std::tuple{field::integer("shells", self.shells, -5, 1000)}; }
+
+  std::uint8_t shells = 0;
+};
+
+TEST(DeclaredFields, AreEachOneMemberAndHoldNoMoreThanIt) {
+  EXPECT_THAT(fields_of<Careless>, ThrowsMessage<std::invalid_argument>(HasSubstr(R"("x" and "y" are the same)")));
+  EXPECT_EQ(fields_of<Narrow>(), std::vector{Field::integer("shells", 0, 255)});
+}
+
+TEST(Vector, IsNormalisedUnlessItHasNoLength) {
+  EXPECT_EQ((Vector3{0, -3, 4}).normalised(), (Vector3{0, -0.6, 0.8}));
+  EXPECT_EQ((-Vector2{3, 4}).normalised(), (Vector2{-0.6, -0.8}));
+  EXPECT_EQ(Vector2{}.normalised(), Vector2{});
 }
 
 TEST(Entity, IsPlacedThroughAllItsParents) {

@@ -20,9 +20,8 @@ struct Order {
 };
 
 TEST(TypedMessage, HasTheBytesThatTheProtocolStates) {
-  EXPECT_EQ(to_bytes(Order<300>{259, "ab"}), std::string_view("\\L:2\x02\x01\x02"
-                                                              "ab",
-                                                              9));
+  const std::string tag = "\xb9\x80\x8d\xd7";  // of "order(count 3 1 300 1 0)(to 4 0 0 0 3)"
+  EXPECT_EQ(to_bytes(Order<300>{259, "ab"}), tag + "\x02\x01\x02" + "ab");
 }
 
 TEST(TypedMessage, ReadsBackWithEveryType) {
@@ -61,6 +60,30 @@ TEST(TypedMessage, WithAPatternIsReadFromItsTextAlone) {
   for (const auto* text :
        {"", "3 shot", "3 shot 12 ", "3 hit 12", "3.5 shot 1", "-1 shot 2", "nan shot 1", "line 1 2 3 4"})
     EXPECT_FALSE(from_bytes<arena::Kill>(text)) << text;
+}
+
+struct Price {
+  static constexpr std::string_view pattern = "{} for {}, {}";
+  static auto fields(auto& self) {
+    return std::tuple{field::integer("count", self.count), field::scalar("each", self.each, 0, 9.9, 0.5),
+                      field::real("tax", self.tax)};
+  }
+
+  int count = 0;
+  double each = 0;
+  double tax = 0;
+};
+
+TEST(TypedMessage, WithAPatternHasPlainDecimalsThatReadBack) {
+  EXPECT_EQ(to_bytes(Price{1'000'000, 9.8, 0.00001}), "1000000 for 9.9, 0.00001");
+  for (const double wild : {-1e308, 5e-324, 9.9, double{NAN}})
+    EXPECT_TRUE(from_bytes<Price>(to_bytes(Price{INT32_MIN, wild, wild}))) << wild;
+}
+
+TEST(TypedMessage, HasAnotherTagIfItsFieldsMeanSomethingElse) {
+  const auto tag = [](std::vector<Field> fields) { return detail::tag_of({"trade", std::move(fields)}); };
+  EXPECT_NE(tag({Field::real("give"), Field::real("take")}), tag({Field::real("take"), Field::real("give")}));
+  EXPECT_NE(tag({Field::enumeration("way", {"buy", "sell"})}), tag({Field::enumeration("way", {"sell", "buy"})}));
 }
 
 TEST(MessageDecoder, ReadsByNameWithoutTheStruct) {

@@ -41,12 +41,12 @@ TEST(Capture, ShowsEachOfAThousandRocketsAtTheMuzzleOnTheNextFrameAndOnlyOnce) {
     }
     capture::Controls controls{way * (1 / std::max(way.length(), 1.0)), (runner.position * -1).angle()};
     if (present >= next_press && runner.ammunition > 0 && presses < 1000) {
-      client.set_input(Input::of(capture::Controls{controls.move, controls.aim, /*fire=*/true}));
+      client.set_controls(capture::Controls{controls.move, controls.aim, /*fire=*/true});
       next_press = present + 700ms;
       has_pressed = true;
       ++presses;
     }
-    client.set_input(Input::of(controls));
+    client.set_controls(controls);
   };
   harness.join({.link = Link::wifi(), .display_hz = 120, .on_frame = on_frame});
   ASSERT_TRUE(harness.run_until([&] { return presses == 1000; }, 1h));

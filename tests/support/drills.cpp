@@ -197,9 +197,9 @@ Shots measure_shots(const GameType& arena, const Link& link, const Screen& scree
       // By the next shot, the shooter has seen what came of this one.
       next_shot = present + 500ms;
       ++shots.fired;
-      client.set_input(Input::of(arena::Controls{controls.move, controls.aim, /*fire=*/true}));
+      client.set_controls(arena::Controls{controls.move, controls.aim, /*fire=*/true});
     }
-    client.set_input(Input::of(controls));
+    client.set_controls(controls);
   };
   harness.join({.link = link, .display_hz = screen.hertz, .display = screen.quirks, .on_frame = on_frame});
   static_cast<void>(harness.run_until([&] { return shots.fired == count; }, 24h));

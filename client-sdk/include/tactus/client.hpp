@@ -145,8 +145,15 @@ class Client {
 
   // Holds until the next call. Every press is counted, even one that is released before the next frame.
   void set_input(const Input& input) noexcept;
+  // The same from a struct. Once it has a seat, it throws std::invalid_argument unless the struct's axes and buttons
+  // are the first of the schema's.
+  template <detail::Declared Controls>
+  void set_controls(const Controls& controls) {
+    if (const auto* joined = match()) detail::require_controls(detail::declared_controls<Controls>(), joined->schema);
+    set_input(Input::of(controls));
+  }
   [[nodiscard]] SendResult send_command(std::string_view data);
-  // The same for a typed one. Throws std::length_error for a list or bytes over their bound.
+  // The same for a typed one. Its numbers are clamped. Throws std::length_error for a list or bytes over their bound.
   template <detail::TypedMessage T>
   [[nodiscard]] SendResult send(const T& command) {
     const detail::EncodedMessage encoded{command};

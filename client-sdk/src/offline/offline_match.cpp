@@ -65,7 +65,7 @@ bool OfflineMatch::relay(ChatMessage message) try {
   if (!game_.filter_chat) return false;
   std::vector<PlayerId> recipients;
   for (const auto& seat : seats_) {
-    if (seat->seating.player != spectators) recipients.push_back(seat->seating.player);
+    if (seat->has_joined && seat->seating.player != spectators) recipients.push_back(seat->seating.player);
   }
   recipients.push_back(spectators);
   filter_chat(game_, simulation_.game(), message, recipients);

@@ -14,6 +14,7 @@ constexpr std::size_t max_kept_event_bytes = std::size_t{16} << 20U;
 
 InstantReplay::InstantReplay(const Seating& seating, Duration kept)
     : format_{seating.schema, seating.tick_rate, seating.send_rate},
+      seating_{&seating},
       kept_ticks_{to_seconds(kept) * seating.tick_rate.hertz()},
       interpolator_{seating.schema} {}
 
@@ -40,12 +41,14 @@ InstantReplay::Moment InstantReplay::seek(double tick, double speed) {
       std::clamp(std::isnan(tick) ? 0 : tick * parts_per_tick, static_cast<double>(history_.oldest_tick()),
                  static_cast<double>(history_.newest_tick()));
   interpolator_.set_speed(speed / parts_per_tick);
-  history_.interpolate(parts, 0, std::nullopt, interpolator_);
+  history_.interpolate(parts, 0, seating_->player, interpolator_);
 
   // They are copied, as the next live frame may drop them.
   tick = parts / parts_per_tick;
   const auto after = [&](double moment) { return std::ranges::upper_bound(events_, moment, {}, &KeptEvent::shown_at); };
-  due_copies_.assign(after(std::min(std::exchange(sought_, tick).value_or(tick), tick)), after(tick));
+  const auto before = std::exchange(sought_, tick).value_or(tick);
+  const bool is_jump = tick < before || tick > before + seating_->tick_rate.hertz();
+  due_copies_.assign(after(is_jump ? tick : before), after(tick));
   due_.clear();
   for (const auto& event : due_copies_) due_.push_back({event.tick, event.data});
   return {tick, due_};

@@ -16,7 +16,7 @@ class InstantReplay {
  public:
   struct Moment {
     double tick = 0;
-    std::span<const Event> events;  // since the moment before, if that was earlier
+    std::span<const Event> events;  // since the moment before, if that was up to a second earlier
   };
 
   // The seating must outlive it.
@@ -38,6 +38,7 @@ class InstantReplay {
   };
 
   SnapshotFormat format_;
+  const Seating* seating_;
   double kept_ticks_;
   SceneHistory history_{format_};
   SceneInterpolator interpolator_;

@@ -12,6 +12,12 @@ namespace tactus {
 
 // One decision of a game's own bot. `tactus bots`, the harness and `tactus check` all play through it.
 struct BotTurn {
+  // As those of Client.
+  template <detail::Declared Controls>
+  void set_controls(const Controls& controls) {
+    detail::require_controls(detail::declared_controls<Controls>(), scene.schema());
+    input = Input::of(controls);
+  }
   template <detail::TypedMessage T>
   void send(const T& command) {
     commands.push_back(to_bytes(command));

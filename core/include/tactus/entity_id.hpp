@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <tuple>
 
@@ -13,6 +14,7 @@ struct EntityId {
   std::uint32_t generation = 0;
 
   bool operator==(const EntityId&) const = default;
+  auto operator<=>(const EntityId&) const = default;
 };
 
 }  // namespace tactus

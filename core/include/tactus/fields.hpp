@@ -65,11 +65,12 @@ template <detail::VectorOfTwoOrThree T>
   return vector(name, value, 0, 0, 0);
 }
 
-// Without a range, it has that of its type, which may have up to 32 bits.
+// Its range is at most that of its type. Without one it has all of that, and the type may have up to 32 bits.
 template <detail::Integer T>
 [[nodiscard]] constexpr auto integer(std::string_view name, T& value, std::int64_t min, std::int64_t max) {
-  return detail::Member<Shape::whole, T>{
-      {name, Field::Type::integer, static_cast<double>(min), static_cast<double>(max), 1}, value};
+  const auto low = std::max(static_cast<double>(min), static_cast<double>(std::numeric_limits<T>::min()));
+  const auto high = std::min(static_cast<double>(max), static_cast<double>(std::numeric_limits<T>::max()));
+  return detail::Member<Shape::whole, T>{{name, Field::Type::integer, low, high, 1}, value};
 }
 template <detail::Integer T>
 [[nodiscard]] constexpr auto integer(std::string_view name, T& value) {

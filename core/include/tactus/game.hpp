@@ -157,6 +157,7 @@ struct GameType {
   bool moves_between_threads = false;
   // With one, players can chat. It is called between steps on the server alone, and may change a message's text and its
   // recipients. Those begin as all who are in the room, or as the sender and the one player that the message is for.
+  // The game is one that `create` made.
   std::function<void(const Game&, ChatMessage&, std::vector<PlayerId>& recipients)> filter_chat{};
 };
 

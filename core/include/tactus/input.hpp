@@ -17,7 +17,7 @@ inline constexpr PlayerId spectators = UINT16_MAX;
 
 // The controls as they are held now, in the order of the schema's axes and buttons.
 struct Input {
-  // From a struct of controls.
+  // From a struct of controls, which is not checked against any schema.
   template <detail::Declared Controls>
   [[nodiscard]] static Input of(const Controls& controls);
 
@@ -51,6 +51,7 @@ template <detail::Declared Controls>
   const auto add = [&](std::size_t, const auto& member, std::string_view suffix, auto&) {
     axes.push_back(detail::as_axis(detail::describe_member(member), suffix));
   };
+  static_cast<void>(detail::listed_fields(blank));
   detail::each_control(blank, add, [](auto&&...) {});
   return axes;
 }
@@ -65,6 +66,16 @@ template <detail::Declared Controls>
   detail::each_control(blank, skip, add);
   return buttons;
 }
+
+namespace detail {
+
+template <Declared Controls>
+[[nodiscard]] const Schema& declared_controls() {
+  static const Schema declared{.axes = axes_of<Controls>(), .buttons = buttons_of<Controls>()};
+  return declared;
+}
+
+}  // namespace detail
 
 template <detail::Declared Controls>
 Input Input::of(const Controls& controls) {

@@ -10,9 +10,8 @@
 
 // Typed commands and events. Each is a struct that lists its fields, and has one of these two:
 //
-//   static constexpr std::string_view name = "goal";            // it is in the schema, and travels in binary
-//   static constexpr std::string_view pattern = "goal {} {}";  // it travels as this text, and holds only numbers and
-//   vectors
+//   static constexpr std::string_view name = "goal";           // it is in the schema, and travels in binary
+//   static constexpr std::string_view pattern = "goal {} {}";  // it has only numbers and vectors, and travels as text
 namespace tactus {
 
 // How an event reaches players, if its struct has a static `delivery`.

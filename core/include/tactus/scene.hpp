@@ -254,7 +254,8 @@ class Scene {
   Record room_;
   std::vector<Player> players_;
   std::vector<Entity> entities_;
-  std::vector<std::size_t> hidden_;  // places among the entities
+  std::vector<std::size_t> hidden_;    // places among the entities
+  std::vector<std::size_t> withheld_;  // those of them whose owners cannot see an ancestor
   std::vector<Sighting> sightings_;
   std::vector<Placed> placed_;
   std::vector<View> views_;

@@ -18,11 +18,17 @@ struct Vector2 {
   [[nodiscard]] double length() const noexcept { return std::sqrt(dot(*this)); }
   // From −π to π.
   [[nodiscard]] double angle() const noexcept;
+  // Of length 1, unless it has none.
+  [[nodiscard]] Vector2 normalised() const noexcept { return length() > 0 ? *this / length() : *this; }
 
   friend Vector2 operator+(Vector2 a, Vector2 b) noexcept { return {a.x + b.x, a.y + b.y}; }
   friend Vector2 operator-(Vector2 a, Vector2 b) noexcept { return {a.x - b.x, a.y - b.y}; }
   friend Vector2 operator*(Vector2 a, double by) noexcept { return {a.x * by, a.y * by}; }
+  friend Vector2 operator/(Vector2 a, double by) noexcept { return {a.x / by, a.y / by}; }
+  Vector2 operator-() const noexcept { return {-x, -y}; }
   Vector2& operator+=(Vector2 other) noexcept { return *this = *this + other; }
+  Vector2& operator-=(Vector2 other) noexcept { return *this = *this - other; }
+  Vector2& operator*=(double by) noexcept { return *this = *this * by; }
   bool operator==(const Vector2&) const = default;
 };
 
@@ -38,11 +44,16 @@ struct Vector3 {
     return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
   }
   [[nodiscard]] double length() const noexcept { return std::sqrt(dot(*this)); }
+  [[nodiscard]] Vector3 normalised() const noexcept { return length() > 0 ? *this / length() : *this; }
 
   friend Vector3 operator+(Vector3 a, Vector3 b) noexcept { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
   friend Vector3 operator-(Vector3 a, Vector3 b) noexcept { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
   friend Vector3 operator*(Vector3 a, double by) noexcept { return {a.x * by, a.y * by, a.z * by}; }
+  friend Vector3 operator/(Vector3 a, double by) noexcept { return {a.x / by, a.y / by, a.z / by}; }
+  Vector3 operator-() const noexcept { return {-x, -y, -z}; }
   Vector3& operator+=(Vector3 other) noexcept { return *this = *this + other; }
+  Vector3& operator-=(Vector3 other) noexcept { return *this = *this - other; }
+  Vector3& operator*=(double by) noexcept { return *this = *this * by; }
   bool operator==(const Vector3&) const = default;
 };
 
@@ -67,6 +78,10 @@ struct Transform {
   Vector3 position;
   Rotation rotation;
 
+  // Where a child is in the world, if this is its transform from that parent.
+  [[nodiscard]] Transform within(const Transform& parent) const noexcept {
+    return {parent.position + parent.rotation.turn(position), rotation.then(parent.rotation)};
+  }
   // For a game in two dimensions: the direction of the turned x axis, in radians from −π to π.
   [[nodiscard]] double heading() const noexcept;
 };

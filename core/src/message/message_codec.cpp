@@ -11,6 +11,7 @@ namespace tactus::detail {
 namespace {
 
 constexpr std::string_view placeholder = "{}";
+constexpr std::size_t max_decimal_bytes = 352;  // of any double, without an exponent
 
 std::span<char> claim(std::span<char>& space, std::size_t bytes) {
   if (bytes > space.size()) throw std::length_error{"a message holds at most 16,384 bytes"};
@@ -124,10 +125,12 @@ void PatternWriter::set_vector(std::size_t field, const Vector3& value) const {
 void PatternWriter::put_number(std::string_view before, std::size_t field, double value) const {
   put(*space_, before);
   const auto cell = first_cell_of(fields_[field]);
-  if (!NumberFormat{cell}.holds(value)) value = NumberFormat{cell}.clamp(std::isnan(value) ? 0 : value);
-  if (const auto scale = 1 / cell.precision; std::isfinite(scale)) value = std::round(value * scale) / scale;
-  std::array<char, 32> digits{};
-  const auto* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
+  const NumberFormat format{cell};
+  const auto held = [&](double any) { return format.holds(any) ? any : format.clamp(std::isnan(any) ? 0 : any); };
+  if (const auto scale = 1 / cell.precision; std::isfinite(scale)) value = std::round(held(value) * scale) / scale;
+  std::array<char, max_decimal_bytes> digits;  // NOLINT(*-member-init): only what is written is read
+  const auto* end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), held(value), std::chars_format::fixed).ptr;
   put(*space_, {digits.cbegin(), end});
 }
 

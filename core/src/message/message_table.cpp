@@ -20,14 +20,14 @@ struct Nowhere {
   [[nodiscard]] Nowhere element(std::size_t /*field*/, std::size_t /*index*/) const noexcept { return *this; }
 };
 
-// All that decides their bytes, and so not their names.
+// All that decides their bytes, and what those mean.
 std::string signature_of(const std::vector<Field>& fields) {
   std::string signature;
   for (const auto& field : fields) {
-    const auto size = field.type == Field::Type::enumeration ? field.names.size() : field.size;
-    signature += '(' + std::to_string(static_cast<int>(field.type)) + ' ' + number_text(field.min) + ' ' +
-                 number_text(field.max) + ' ' + number_text(field.precision) + ' ' + std::to_string(size) +
-                 signature_of(field.element) + ')';
+    signature += '(' + field.name + ' ' + std::to_string(static_cast<int>(field.type)) + ' ' + number_text(field.min) +
+                 ' ' + number_text(field.max) + ' ' + number_text(field.precision) + ' ' + std::to_string(field.size);
+    for (const auto& name : field.names) signature += ' ' + name;
+    signature += signature_of(field.element) + ')';
   }
   return signature;
 }

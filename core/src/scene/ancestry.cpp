@@ -69,19 +69,26 @@ void Ancestry::inherit_place(const Scene& scene) {
   placed.priority = own != nullptr ? own->priority : 1;
 }
 
-void Ancestry::inherit_audience(const Scene& scene, bool is_whole) {
+void Ancestry::inherit_audience(Scene& scene, bool is_whole) {
   const auto entities = scene.entities();
+  const auto& child = entities[chain_.front()];
   const auto is_hidden = [&](std::uint32_t place) { return std::ranges::binary_search(scene.hidden_, place); };
   const auto hiding = std::find_if(chain_.begin() + 1, chain_.end(), is_hidden);
-  if (hiding != chain_.end() || !is_whole) hidden_.push_back(chain_.front());
-  if (hiding == chain_.end() || !is_whole) return;
+  if (hiding == chain_.end() && is_whole) return;
 
-  const auto offer_to = [&](PlayerId viewer) {
+  const auto sees_all = [&](PlayerId viewer) {
     const auto is_seen = [&](std::uint32_t place) {
       return !is_hidden(place) || entities[place].owner == viewer ||
              std::ranges::binary_search(sightings_of(scene, entities[place]), viewer, {}, &Sighting::viewer);
     };
-    if (std::ranges::all_of(chain_, is_seen)) sightings_.push_back({entities[chain_.front()].id, viewer});
+    return is_whole && std::ranges::all_of(chain_, is_seen);
+  };
+  hidden_.push_back(chain_.front());
+  if (child.owner && !sees_all(*child.owner)) scene.withheld_.push_back(chain_.front());
+  if (!is_whole) return;
+
+  const auto offer_to = [&](PlayerId viewer) {
+    if (sees_all(viewer)) sightings_.push_back({child.id, viewer});
   };
   if (const auto owner = entities[*hiding].owner) offer_to(*owner);
   for (const auto& sighting : sightings_of(scene, entities[*hiding])) offer_to(sighting.viewer);

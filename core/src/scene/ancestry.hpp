@@ -19,7 +19,7 @@ class Ancestry {
   // Fills the chain with the child and its ancestors. False if one of those is not in the scene.
   [[nodiscard]] bool trace(const Scene& scene, std::uint32_t child);
   void inherit_place(const Scene& scene);
-  void inherit_audience(const Scene& scene, bool is_whole);
+  void inherit_audience(Scene& scene, bool is_whole);
   [[nodiscard]] static std::span<const Sighting> sightings_of(const Scene& scene, const Entity& entity) noexcept;
   void apply(Scene& scene);
 

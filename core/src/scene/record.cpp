@@ -73,10 +73,8 @@ const Entity* Entity::parent() const noexcept {
 Transform Entity::world() const {
   auto world = own_transform(*this);
   const auto* ancestor = parent();
-  for (std::size_t count = 0; ancestor != nullptr && count < max_ancestors; ++count, ancestor = ancestor->parent()) {
-    const auto [position, rotation] = own_transform(*ancestor);
-    world = {position + rotation.turn(world.position), world.rotation.then(rotation)};
-  }
+  for (std::size_t count = 0; ancestor != nullptr && count < max_ancestors; ++count, ancestor = ancestor->parent())
+    world = world.within(own_transform(*ancestor));
   return world;
 }
 

@@ -91,6 +91,7 @@ void Scene::clear() {
 void Scene::clear_all_but_entities() {
   players_.clear();
   hidden_.clear();
+  withheld_.clear();
   sightings_.clear();
   placed_.clear();
   views_.clear();

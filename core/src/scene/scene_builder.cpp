@@ -41,6 +41,7 @@ void SceneBuilder::copy_entity(const Scene& from, std::size_t place, Scene& to, 
 
   copy_cells(entity, to.add(entity.kind, id, traits));
   if (!traits.hidden) return;
+  if (is_withheld(from, place)) to.withheld_.push_back(to.hidden_.back());
   for (const auto& sighting : from.sightings_) {
     if (sighting.id == entity.id) to.show(id, sighting.viewer);
   }

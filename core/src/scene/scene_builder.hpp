@@ -82,6 +82,11 @@ class SceneBuilder {
     return fields.parent ? reference_in(entity, fields.slots[*fields.parent].cell) : std::nullopt;
   }
 
+  // Whether the entity at this place is hidden even from its owner.
+  [[nodiscard]] static bool is_withheld(const Scene& scene, std::size_t place) noexcept {
+    return !scene.withheld_.empty() && std::ranges::binary_search(scene.withheld_, place);
+  }
+
   // In order of viewer.
   [[nodiscard]] static const auto& views(const Scene& scene) noexcept { return scene.views_; }
   [[nodiscard]] static const auto& placed(const Scene& scene) noexcept { return scene.placed_; }

@@ -104,6 +104,8 @@ void detail::RecordLayout::compare_with(const Kind& declared, const char* mark) 
   const auto [own, theirs] = std::ranges::mismatch(declared.fields, fields, is_read_alike);
   if (own == declared.fields.end())
     return matches[1].store(matches[0].exchange(mark, std::memory_order_relaxed), std::memory_order_relaxed);
+  if (!declared.name.empty() && !kind_name.empty() && declared.name != kind_name)
+    throw std::invalid_argument{"the entity is of the kind " + quote(kind_name) + ", and not " + quote(declared.name)};
   const auto whose = declared.name.empty() ? "a struct" : quote(declared.name);
   throw std::invalid_argument{"the field " + quote(own->name) + " of " + whose + " is not in the schema" +
                               (theirs == fields.end()      ? ""

@@ -1,5 +1,10 @@
+#include <functional>
+#include <stdexcept>
+
 #include <tactus/detail/controls.hpp>
 #include <tactus/schema.hpp>
+
+#include "util/text.hpp"
 
 namespace tactus {
 namespace {
@@ -83,6 +88,27 @@ Field detail::as_axis(Field field, std::string_view suffix) {
     case Field::Type::enumeration: return Field::integer(field.name, 0, std::ssize(field.names) - 1);
     case Field::Type::boolean: return Field::integer(field.name, 0, 1);
     default: return field;
+  }
+}
+
+void detail::require_controls(const Schema& declared, const Schema& schema) {
+  const auto require = [](const char* list, const auto& own, const auto& theirs, auto name_of) {
+    const auto [one, other] = std::ranges::mismatch(own, theirs, {}, name_of, name_of);
+    if (one == own.end()) return;
+    throw std::invalid_argument{
+        "the control " + quote(std::invoke(name_of, *one)) + " is not among the schema's " + list +
+        (other == theirs.end() ? "" : ", which have " + quote(std::invoke(name_of, *other)) + " in its place")};
+  };
+  require("axes", declared.axes, schema.axes, &Field::name);
+  require("buttons", declared.buttons, schema.buttons, std::identity{});
+}
+
+void detail::require_listed_once(const std::vector<Field>& fields, const std::vector<const void*>& addresses) {
+  for (std::size_t at = 0; at < fields.size(); ++at) {
+    const auto first = static_cast<std::size_t>(std::ranges::find(addresses, addresses[at]) - addresses.begin());
+    if (first == at) continue;
+    throw std::invalid_argument{"the fields " + quote(fields[first].name) + " and " + quote(fields[at].name) +
+                                " are the same member"};
   }
 }
 

@@ -156,6 +156,11 @@ Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& opt
     auto rules = create(setup);
     return rules ? std::make_unique<TimedGame>(*this, setup.room, std::move(rules)) : nullptr;
   };
+  if (const auto filter = settings.game.filter_chat) {
+    settings.game.filter_chat = [filter](const Game& timed, ChatMessage& message, std::vector<PlayerId>& recipients) {
+      filter(*dynamic_cast<const TimedGame&>(timed).inner, message, recipients);
+    };
+  }
   return settings;
 }
 

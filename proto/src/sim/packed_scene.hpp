@@ -39,8 +39,8 @@ class PackedScene {
     std::copy_n(state, table.state_words(), add(key, generation, table).begin());
   }
 
-  [[nodiscard]] std::size_t size_bytes() const noexcept {
-    return items_.size() * sizeof(Item) + used_words_ * sizeof(Word);
+  [[nodiscard]] std::size_t held_bytes() const noexcept {
+    return items_.capacity() * sizeof(Item) + words_.capacity() * sizeof(Word);
   }
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
   // The room's is always there, and last.

@@ -41,7 +41,9 @@ bool Rewind::interpolate_between(std::int64_t from, std::int64_t to, double tick
 // bounce there, so the game's own guess stands in for that step's scene.
 void Rewind::move_predicted(const PlayerInput& input, const DrawnTicks& drawn, double tick, double seen,
                             const Tempo& tempo) {
-  const bool has_guess = add_guess(input, tempo);
+  const auto is_in_this_step = [](auto lead) { return lead > -DrawnTicks::leads_per_tick; };
+  const bool has_guess = std::ranges::any_of(std::span{drawn.ahead_leads}.first(drawn.ahead_count), is_in_this_step) &&
+                         add_guess(input, tempo);
   for (std::size_t at = 0; at < drawn.ahead_count; ++at) {
     const auto moment = std::max(tick + drawn.ahead_leads[at] / DrawnTicks::leads_per_tick, seen);
     history_.move_in_time(drawn.ahead_indices[at], moment, (has_guess ? 0 : 1) + max_seconds_ahead * hertz_,

@@ -66,9 +66,8 @@ void SceneHistory::interpolate(const PackedScene& current, const PackedScene& ne
     if (viewer && !current.shows(item, *viewer)) continue;
     while (other->key < item.key) ++other;
     const auto [from, to] = samples_of(current, item, neighbour, *other, viewer);
-    interpolator.add(item, from, to, tick);
-    if (item.table->fields.has_owner_only() && (!viewer || current.is_owned_by(item, *viewer)))
-      interpolator.overlay(item, from, to, tick);
+    const bool with_owner_only = item.table->fields.has_owner_only() && (!viewer || current.is_owned_by(item, *viewer));
+    interpolator.add(item, from, to, tick, SceneInterpolator::no_version, with_owner_only);
   }
   interpolator.end();
   interpolator.drop_orphans();

@@ -23,14 +23,14 @@ void SceneInterpolator::begin() {
 void SceneInterpolator::end() { drop_leftovers(); }
 
 void SceneInterpolator::add(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
-                            Version version) {
+                            Version version, bool with_owner_only) {
   const bool is_entity = space_of(item.key) == Space::entity;
   if (is_entity && place_ == max_entities) return;
   const auto fraction = fraction_at(*item.table, from, to, tick);
   const auto state = fraction < 1 ? from.state : to.state;
   const auto record = is_entity ? add_entity(item, state, version) : add_other(item, state);
   blend(*item.table, from, to, fraction, record);
-  item.table->fields.blank_owner_only(record);
+  if (!with_owner_only) item.table->fields.blank_owner_only(record);
 }
 
 void SceneInterpolator::overlay(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,

@@ -28,11 +28,11 @@ class SceneInterpolator {
   void begin();
   void end();
   // A tick after both samples extrapolates. With a version, the samples must be that one state. Owner-only fields are
-  // left blank.
+  // left blank, unless it is told otherwise.
   void add(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
-           Version version = no_version);
-  // Sets the fields of the item's table anew, if the scene has that entity or player. Unless it is told otherwise,
-  // these samples are its owner's, and count only while it has that owner.
+           Version version = no_version, bool with_owner_only = false);
+  // After the end, sets the fields of the item's table anew, if the scene has that entity or player. Unless it is told
+  // otherwise, these samples are its owner's, and count only while it has that owner.
   void overlay(const PackedScene::Item& item, const Sample& from, const Sample& to, double tick,
                bool with_owner_only = true);
   // Does the same as adding this version again, unless it returns false.

@@ -50,16 +50,16 @@ std::string_view unpack_text(Words words, std::span<char> characters) noexcept {
 
 RecordFormat::RecordFormat(const std::vector<Field>& fields, FieldSet set) {
   const RecordLayout layout{fields};
-  const auto add_columns = [&](bool sparse) {
-    for (std::size_t index = 0; index < layout.cell_count; ++index) {
-      const auto& cell = layout.cells[index];
+  const auto add_fields = [&](bool sparse) {
+    for (std::size_t field = 0; field < layout.field_count; ++field) {
+      const auto& cell = layout.cells[layout.slots[field].cell];
       if (cell.is_sparse == sparse && (set == FieldSet::all || cell.is_owner_only == (set == FieldSet::for_owner)))
-        add_column(cell, index);
+        add_field(layout, field);
     }
   };
-  add_columns(/*sparse=*/true);
+  add_fields(/*sparse=*/true);
   sparse_words_ = words_.size();
-  add_columns(/*sparse=*/false);
+  add_fields(/*sparse=*/false);
 
   for (const auto& column : columns_) {
     if (const auto velocity = layout.cells[column.cell].velocity)
@@ -68,17 +68,27 @@ RecordFormat::RecordFormat(const std::vector<Field>& fields, FieldSet set) {
   for (std::uint32_t index = 0; index < layout.cell_count; ++index) {
     if (layout.cells[index].is_owner_only) owner_only_cells_.push_back(index);
   }
+  is_plain_ = lists_.empty() && curves_.empty();
   if (layout.parent && set != FieldSet::for_owner)
     parent_word_ = columns_[column_of(layout.slots[*layout.parent].cell)].first_word;
 }
 
-void RecordFormat::add_column(const Cell& cell, std::size_t index) {
+void RecordFormat::add_field(const RecordLayout& layout, std::size_t field) {
+  const auto& [access, first, element] = layout.slots[field];
+  const auto end = field + 1 < layout.field_count ? layout.slots[field + 1].cell : layout.cell_count;
+  add_column(layout.cells[first], first, columns_);
+  if (element) lists_.push_back({columns_.back(), element->cell_count});
+  for (std::size_t cell = first + 1; cell < end; ++cell)
+    add_column(layout.cells[cell], cell, element ? lists_.back().columns : columns_);
+}
+
+void RecordFormat::add_column(const Cell& cell, std::size_t index, std::vector<Column>& columns) {
   const auto number = cell.is_number()                    ? NumberFormat{cell}
                       : cell.type == Cell::Type::rotation ? rotation_component(cell.size)
                                                           : NumberFormat{Field::boolean({})};
   const auto count = word_count(cell);
-  columns_.push_back({cell.type, cell.is_stepped, cell.is_sparse, static_cast<std::uint32_t>(index),
-                      static_cast<std::uint32_t>(words_.size()), static_cast<std::uint32_t>(count), number});
+  columns.push_back({cell.type, cell.is_stepped, static_cast<std::uint32_t>(index),
+                     static_cast<std::uint32_t>(words_.size()), static_cast<std::uint32_t>(count), number});
   for (std::size_t word = 0; word < count; ++word) {
     const bool names_a_component = cell.type == Cell::Type::rotation && word == 0;
     words_.push_back({word_levels(cell, word), names_a_component ? WordFormat::Motion::jumps : motion_of(cell)});
@@ -90,10 +100,11 @@ std::size_t RecordFormat::column_of(std::size_t cell) const noexcept {
   return static_cast<std::size_t>(std::ranges::find(columns_, cell, &Column::cell) - columns_.begin());
 }
 
-std::size_t RecordFormat::pack(const Record& record, std::span<Word> words) const {
+inline std::size_t RecordFormat::pack_columns(std::span<const Column> columns, const Record& record,
+                                              std::span<Word> words) {
   std::size_t clamped = 0;
   const auto* cells = SceneBuilder::cells(record);
-  for (const auto& column : columns_) {
+  for (const auto& column : columns) {
     const auto value = cells[column.cell];
     if (column.is_number() && column.number.holds(value)) {
       words[column.first_word] = column.number.quantise_held(value);
@@ -104,13 +115,30 @@ std::size_t RecordFormat::pack(const Record& record, std::span<Word> words) cons
   return clamped;
 }
 
+std::size_t RecordFormat::pack(const Record& record, std::span<Word> words) const {
+  const auto clamped = pack_columns(columns_, record, words);
+  return lists_.empty() ? clamped : clamped + pack_lists(record, words);
+}
+
+// Beyond a list's end every word is 0, which costs nothing to send.
+std::size_t RecordFormat::pack_lists(const Record& record, std::span<Word> words) const {
+  std::size_t clamped = 0;
+  for (const auto& list : lists_) {
+    const auto used = list.used_columns(words);
+    clamped += pack_columns(std::span{list.columns}.first(used), record, words);
+    if (used == list.columns.size()) continue;
+    const auto& last = list.columns.back();
+    std::fill(words.begin() + list.columns[used].first_word, words.begin() + last.first_word + last.word_count, 0);
+  }
+  return clamped;
+}
+
 bool RecordFormat::pack_other(const Record& record, const Column& column, std::span<Word> words) {
   if (column.type == Cell::Type::rotation)
     return pack_rotation(SceneBuilder::rotation_in(record, column.cell), column.number, words);
   if (column.is_number()) {
-    const auto value = SceneBuilder::cells(record)[column.cell];
-    words[0] = column.number.quantise(value);
-    return value == 0 && column.is_sparse;  // the blank beyond a list's end is no fault of the game's
+    words[0] = column.number.quantise(SceneBuilder::cells(record)[column.cell]);
+    return false;
   }
   const auto text = SceneBuilder::text_in(record, column.cell);
   if (column.type == Cell::Type::bytes) words[0] = static_cast<Word>(text.size());
@@ -118,17 +146,32 @@ bool RecordFormat::pack_other(const Record& record, const Column& column, std::s
   return true;
 }
 
-[[gnu::flatten]] void RecordFormat::blend(Words from, Words to, double fraction, double seconds,
-                                          const RecordWriter& out) const {
+inline void RecordFormat::blend_columns(std::span<const Column> columns, Words from, Words to, double fraction,
+                                        const RecordWriter& out) {
   auto* cells = SceneBuilder::cells(out);
-  for (const auto& column : columns_) {
+  for (const auto& column : columns) {
     if (column.is_number()) {
       cells[column.cell] = column.number.blend(from[column.first_word], to[column.first_word], fraction);
     } else {
       blend_other(column, from, to, fraction, out);
     }
   }
-  if (!curves_.empty()) bend(from, to, fraction, seconds, cells);
+}
+
+[[gnu::flatten]] void RecordFormat::blend(Words from, Words to, double fraction, double seconds,
+                                          const RecordWriter& out) const {
+  blend_columns(columns_, from, to, fraction, out);
+  if (is_plain_) return;
+  unpack_lists(fraction < 1 ? from : to, out);
+  bend(from, to, fraction, seconds, SceneBuilder::cells(out));
+}
+
+void RecordFormat::unpack_lists(Words words, const RecordWriter& out) const {
+  for (const auto& list : lists_) {
+    const auto used = list.used_columns(words);
+    blend_columns(std::span{list.columns}.first(used), words, words, 0, out);
+    std::fill_n(SceneBuilder::cells(out) + list.size.cell + 1 + used, list.columns.size() - used, 0);
+  }
 }
 
 void RecordFormat::blend_other(const Column& column, Words from, Words to, double fraction, const RecordWriter& out) {

@@ -52,11 +52,20 @@ class RecordFormat {
 
     Cell::Type type;
     bool is_stepped;
-    bool is_sparse;
     std::uint32_t cell;
     std::uint32_t first_word;
     std::uint32_t word_count;
     NumberFormat number;  // for a rotation, of each component
+  };
+
+  struct List {
+    [[nodiscard]] std::size_t used_columns(Words words) const noexcept {
+      return words[size.first_word] * element_cells;
+    }
+
+    Column size;
+    std::size_t element_cells = 0;
+    std::vector<Column> columns{};  // of all the elements that it can have
   };
 
   // Both are positions among the columns.
@@ -65,21 +74,29 @@ class RecordFormat {
     std::size_t velocity;
   };
 
-  void add_column(const Cell& cell, std::size_t index);
+  void add_field(const RecordLayout& layout, std::size_t field);
+  void add_column(const Cell& cell, std::size_t index, std::vector<Column>& columns);
   [[nodiscard]] std::size_t column_of(std::size_t cell) const noexcept;
+  static std::size_t pack_columns(std::span<const Column> columns, const Record& record, std::span<Word> words);
+  static void blend_columns(std::span<const Column> columns, Words from, Words to, double fraction,
+                            const RecordWriter& out);
   // The rare cases, apart so that the loops stay tight. The first is false if the value had to be clamped.
   [[gnu::noinline]] static bool pack_other(const Record& record, const Column& column, std::span<Word> words);
   [[gnu::noinline]] static void blend_other(const Column& column, Words from, Words to, double fraction,
                                             const RecordWriter& out);
+  [[gnu::noinline]] std::size_t pack_lists(const Record& record, std::span<Word> words) const;
+  [[gnu::noinline]] void unpack_lists(Words words, const RecordWriter& out) const;
   [[gnu::noinline]] void bend(Words from, Words to, double fraction, double seconds, double* cells) const noexcept;
 
-  std::vector<Column> columns_;
+  std::vector<Column> columns_;  // but for the elements of lists
+  std::vector<List> lists_;
   std::vector<Curve> curves_;
   std::vector<std::uint32_t> owner_only_cells_;
   std::vector<WordFormat> words_;
   std::size_t sparse_words_ = 0;
   std::optional<std::size_t> parent_word_;
   bool has_only_numbers_ = true;
+  bool is_plain_ = true;  // it has no list and no curve
 };
 
 }  // namespace tactus

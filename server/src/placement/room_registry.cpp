@@ -48,7 +48,6 @@ void RoomRegistry::set_stage(Entry& entry, Stage stage) {
   if (stage == Stage::open) {
     ++count.open;
   } else {
-    --by_lane_[entry.room.lane];
     automatic_.erase(entry.room.id);
   }
 }
@@ -57,6 +56,7 @@ void RoomRegistry::forget_if_unused(RoomId room) {
   auto& entry = rooms_.at(room);
   if (entry.bookings > 0 || entry.stage == Stage::open) return;
   set_stage(entry, Stage::closed);
+  --by_lane_[entry.room.lane];  // only now, as delayed spectators stay on their thread after their room has closed
   if (named(entry.room.name) == &entry) by_name_.erase(entry.room.name);
   rooms_.erase(room);
 }

@@ -5,6 +5,8 @@ namespace {
 
 // Of the events and the chat that wait.
 constexpr std::size_t max_waiting_message_bytes = std::size_t{64} << 20U;
+// So a spectator who starts their client again does not wait for the whole delay.
+constexpr Duration unwatched_lifetime = std::chrono::seconds{30};
 
 }  // namespace
 
@@ -31,9 +33,21 @@ void DelayedSpectators::move_to(ShardContext& context, ClosingSessions& closing)
 
 void DelayedSpectators::add_chat(const ChatMessage& message) { coming_.chat.push_back(message); }
 
-void DelayedSpectators::add_step(Simulation& simulation, const InputFrame& frame, bool state_is_due) {
+// The players lose nothing by a fault in what only spectators need.
+void DelayedSpectators::add_state(Simulation& simulation, const InputFrame& frame, bool state_is_due) try {
   coming_.has_state = line_->add(simulation, frame, state_is_due);
-  coming_.has_step = true;
+  coming_.has_step = has_state_ = true;
+} catch (...) {
+  fail({Reason::room_crashed});
+}
+
+// Those who come in a pause would otherwise see nothing until it ends.
+void DelayedSpectators::add_rest(Simulation& simulation, const InputFrame& frame) {
+  if (!has_state_) add_state(simulation, frame, /*state_is_due=*/true);
+}
+
+void DelayedSpectators::add_step(Simulation& simulation, const InputFrame& frame, bool state_is_due) {
+  add_state(simulation, frame, state_is_due);
   auto& kept = coming_.output;
   for (const auto& event : simulation.output().events) {
     if (event.player.value_or(spectators) != spectators) continue;
@@ -48,6 +62,8 @@ std::size_t DelayedSpectators::bytes_of(const Slot& slot) noexcept {
 }
 
 void DelayedSpectators::end_slot(const Broadcast& broadcast, TimePoint now) {
+  if (has_failed_) return;
+  unwatched_for_ = list_.size() == 0 ? unwatched_for_ + settings_->slot : Duration{};
   coming_.broadcast = broadcast;
   coming_.broadcast.due += delay_;
   if (coming_.has_step) coming_.broadcast.state_is_due = coming_.has_state;
@@ -57,7 +73,7 @@ void DelayedSpectators::end_slot(const Broadcast& broadcast, TimePoint now) {
   coming_.output.clear();
   coming_.chat.clear();
   if (waiting_bytes_ > max_waiting_message_bytes)
-    return list_.dismiss_all({Reason::too_slow, "the game has more events than the spectator delay can hold"}, {});
+    return fail({Reason::too_slow, "the game has more events than the spectator delay can hold"});
 
   play_until(broadcast.due + settings_->slot / 2, broadcast.late, now);
 }
@@ -75,8 +91,15 @@ void DelayedSpectators::play_until(TimePoint time, bool is_late, TimePoint now) 
   list_.follow_connections(no_input_);
   list_.each_seat([&](Seat& seat) { seat.keep_waiting(now); });
 } catch (...) {
-  list_.dismiss_all({Reason::room_crashed}, {});
+  fail({Reason::room_crashed});
 }
+
+void DelayedSpectators::fail(const Goodbye& goodbye) {
+  has_failed_ = true;
+  list_.dismiss_all(goodbye, {});
+}
+
+bool DelayedSpectators::is_unwanted() const noexcept { return has_failed_ || unwatched_for_ > unwatched_lifetime; }
 
 void DelayedSpectators::play(Slot& slot, bool is_late, TimePoint now) {
   if (!has_begun_ && !slot.has_step) return;
@@ -106,6 +129,7 @@ void DelayedSpectators::end_with(const Goodbye& goodbye, bool has_final_state) {
 
 // No room's tick sets the time any more, so each packet says how late it is.
 void DelayedSpectators::serve(TimePoint now) {
+  if (is_over()) return;
   play_until(now, /*is_late=*/true, now);
   if (slots_.empty())
     list_.dismiss_all(goodbye_, has_final_state_ && has_begun_ ? std::optional{played_} : std::nullopt);

@@ -137,6 +137,7 @@ void Room::rest() {
   spectators_.deliver({}, seating_);
   if (chat_) relay_chat();
   replication_->rest();
+  if (delayed_) delayed_->add_rest(simulation_, frame_);
   if (has_waiting_saves_) capture(RoomSaver::Occasion::between_steps);
   if (checkpointer_) serve_checkpoint();
   each_seat([](Seat& seat) { seat.after_publish(); });
@@ -172,6 +173,7 @@ void Room::report_lapsed_tickets() {
 
 void Room::step(const Claim& claim) {
   if (!is_paused()) gather_news(claim.slots, claim.backlog);
+  if (chat_) relay_chat();  // while the game still knows of a sender who is leaving
   roster_.gather_inputs(frame_, terms());
   if (recorder_) recorder_->begin_step(frame_);
   if (checkpointer_) checkpointer_->add(frame_);
@@ -189,7 +191,6 @@ void Room::step(const Claim& claim) {
   seating_.tick = frame_.tick;
   roster_.deliver(simulation_.output(), seating_);
   spectators_.deliver(simulation_.output(), seating_);
-  if (chat_) relay_chat();
   backend_.after_step(frame_, simulation_.output(), *context_);
 }
 
@@ -240,7 +241,7 @@ void Room::send(TimePoint now) {
   });
   was_behind_ = behind;
   if (delayed_) delayed_->end_slot(broadcast_, now);
-  if (delayed_ && delayed_->is_over()) delayed_.reset();
+  if (delayed_ && delayed_->is_unwanted()) delayed_.reset();
 }
 
 std::optional<Goodbye> Room::ending() const {

@@ -202,7 +202,8 @@ void Roster::deliver(const StepOutput& output, const Seating& seating) {
 
 void Roster::list_seated(std::vector<PlayerId>& players) const {
   for (std::size_t index = 0; index < members_.size(); ++index) {
-    if (members_[index] && members_[index]->has_place()) players.push_back(static_cast<PlayerId>(index));
+    if (members_[index] && members_[index]->seat && members_[index]->seat->seated())
+      players.push_back(static_cast<PlayerId>(index));
   }
 }
 

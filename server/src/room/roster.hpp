@@ -67,7 +67,7 @@ class Roster {
     }
     return any;
   }
-  // Adds them to the list, in order.
+  // Adds those who have been told of their seat to the list, in order.
   void list_seated(std::vector<PlayerId>& players) const;
   void send_chat(PlayerId player, const ChatMessage& message);
   void dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state);

@@ -9,7 +9,7 @@
 
 namespace tactus {
 
-// Holds one room's chat to its rates, and keeps what passes until the step is over.
+// Holds one room's chat to its rates, and keeps what passes until the room relays it.
 class ChatInbox {
  public:
   ChatInbox(const Settings& settings, std::size_t room_size)

@@ -160,8 +160,8 @@ bool Seat::read_message(const Message& message, PlayerId player, InputFrame& fra
       return report.has_value();
     }
     case MessageType::chat:
-      // It may have been sent before the room moved to this server, which has no chat.
-      if (chat == nullptr) return features_.has(Feature::chat);
+      // It may have been sent before the room moved to this server, which has no chat, or before a recovery.
+      if (chat == nullptr || !seated()) return features_.has(Feature::chat);
       return features_.has(Feature::chat) &&
              chat->offer(player, message.body, context_->time.now(), context_->counters);
     case MessageType::heir_reached: has_reached_heir_ = true; return can_move();

@@ -26,15 +26,18 @@ void EntityBaselines::restart(SnapshotSource& source, const AckedTicks& acked, s
   for (const auto& entry : source.log().entries()) {
     for (; exit != exits.end() && exit->key < entry.key; ++exit)
       baselines_.push_back({.key = exit->key, .since = exit->tick, .may_have = true});
-    if (entry.is_hidden()) continue;
+    // The client may go on seeing one that has just been hidden.
+    const bool was_just_hidden = exit != exits.end() && exit->key == entry.key && exit->tick > last_sent &&
+                                 entry.born <= exit->was_public_since && exit->was_public_since <= last_sent;
+    if (entry.is_hidden() && !was_just_hidden) continue;
+    const auto public_since = was_just_hidden ? exit++->was_public_since : entry.public_since;
     // One that has not been sent yet may have taken the key of one that has.
-    const auto since = entry.public_since <= last_sent ? entry.public_since : source.log().tick();
     baselines_.push_back({.key = entry.key,
                           .entry = &entry,
                           .born = entry.born,
-                          .since = since,
-                          .acked = entry.public_since <= acked.newest ? acked : AckedTicks{},
-                          .urgency = entry.public_since <= last_sent ? 0 : first_urgency,
+                          .since = public_since <= last_sent ? public_since : source.log().tick(),
+                          .acked = public_since <= acked.newest ? acked : AckedTicks{},
+                          .urgency = public_since <= last_sent ? 0 : first_urgency,
                           .may_have = true});
   }
 }

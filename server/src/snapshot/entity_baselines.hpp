@@ -25,6 +25,7 @@ class EntityBaselines {
   void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits, std::int64_t history_ticks);
   // Writes as many records as leave `spare_bits`, and the end of their list. Returns whether the snapshot ends here.
   bool write(SnapshotSource& source, BitWriter& out, PacketNumber packet, std::int64_t spare_bits);
+  [[nodiscard]] bool is_over_budget() const noexcept { return deferred_; }
   // Whether news was left for a later snapshot.
   [[nodiscard]] bool deferred() const noexcept { return deferred_ || next_ < queue_.size(); }
 

@@ -41,7 +41,8 @@ void Interest::follow(const SceneLog& log, const Scene& scene) {
   entity_count_ = scene.entities().size();
   owned_.clear();
   for (std::size_t entity = 0; entity < entity_count_; ++entity) {
-    if (const auto& owner = scene.entities()[entity].owner) owned_.push_back(pair_of(*owner, log.entry_of(entity)));
+    if (const auto& owner = scene.entities()[entity].owner; owner && !SceneBuilder::is_withheld(scene, entity))
+      owned_.push_back(pair_of(*owner, log.entry_of(entity)));
   }
   std::ranges::sort(owned_);
   follow_traits(log, scene);

@@ -158,8 +158,8 @@ void SceneLog::follow_hiding(const Scene& scene) {
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     auto& entry = entries_[index];
     if (hiding_[index] == entry.is_hidden()) continue;
+    if (hiding_[index]) exits_.push_back({entry.key, tick(), entry.public_since});
     entry.public_since = hiding_[index] ? not_yet : tick();
-    if (hiding_[index]) exits_.push_back({entry.key, tick()});
   }
 }
 

@@ -35,6 +35,7 @@ class SceneLog {
   struct Exit {
     EntityKey key = 0;
     std::int64_t tick = 0;
+    std::int64_t was_public_since = not_yet;  // only if it was hidden
   };
 
   SceneLog(const SnapshotFormat& format, Rate send_rate);

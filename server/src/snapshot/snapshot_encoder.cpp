@@ -33,15 +33,15 @@ void SnapshotEncoder::skip(SnapshotSource& source) {
   if (std::exchange(shared_, std::nullopt)) baselines_->restart(source, acked_, tick_);
 }
 
-bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last, Trailer trailer) {
+bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last, bool goes_on) {
   if (std::exchange(is_written_, true)) {
     HeadingCoder::write_end(out);
   } else if (shared_) {
     source_->write(out, *shared_);
   } else {
-    is_written_ = baselines_->write(*source_, out, packet, DatagramEnd::max_bits + trailer.bits);
+    is_written_ = baselines_->write(*source_, out, packet, DatagramEnd::max_bits);
   }
-  const bool ends = (is_written_ && !trailer.has_more) || last;
+  const bool ends = (is_written_ && !goes_on) || last;
   write_datagram_end(out, {ends, deferred()});
 
   if (std::exchange(may_be_whole_, false) && !deferred()) {

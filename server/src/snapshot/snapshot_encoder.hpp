@@ -10,12 +10,6 @@ namespace tactus {
 // is not hidden and each snapshot fits a datagram, it gets a shared encoding. Otherwise its entity baselines take over.
 class SnapshotEncoder {
  public:
-  // What else the caller has for a snapshot.
-  struct Trailer {
-    std::int64_t bits;  // to leave in this datagram
-    bool has_more;      // for a further one
-  };
-
   // Works out what to send of the source's newest scene. Nobody else may use the source until the last `write`.
   // The client keeps states for `history_ticks`.
   void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bytes, std::int64_t history_ticks);
@@ -31,8 +25,11 @@ class SnapshotEncoder {
   [[nodiscard]] std::int64_t least_bits() const noexcept {
     return (shared_ && !is_written_ ? shared_->bits : HeadingCoder::end_bits) + DatagramEnd::max_bits;
   }
-  // Writes as many records as fit, and whether the snapshot ends here, which it returns. `last` ends it in any case.
-  bool write(BitWriter& out, PacketNumber packet, bool last, Trailer trailer = {});
+  // Writes as many records as fit, and whether the snapshot ends here, which it returns. `last` ends it in any case,
+  // and otherwise `goes_on` keeps it from ending.
+  bool write(BitWriter& out, PacketNumber packet, bool last, bool goes_on = false);
+  // Whether there is more news than the budget allows.
+  [[nodiscard]] bool is_over_budget() const noexcept { return !shared_ && baselines_->is_over_budget(); }
   // Whether that snapshot left news for a later one.
   [[nodiscard]] bool deferred() const noexcept { return !shared_ && baselines_->deferred(); }
   // Whether the client has acknowledged all of the scene of this tick, which is the newest.

@@ -75,6 +75,7 @@ class SnapshotFeed final : public ClientFeed {
     const auto budget = std::min(own_budget, credit);
     is_held_by_link_ = credit < own_budget;
     last_bytes_ = 0;
+    has_ended_ = false;
     if (!connection.congestion().has_limit()) keep_baselines_for(connection.sent().round_trip());
     if (own_) {
       own_->baselines.begin(sources_->owners->source(), viewer_, 8 * budget / 2, history_ticks_);
@@ -82,7 +83,7 @@ class SnapshotFeed final : public ClientFeed {
     }
     encoder_.begin(sources_->everybody, viewer_, budget, history_ticks_);
     // Effects are the first thing to do without.
-    if (events_) events_->keep_within(budget / (encoder_.deferred() ? 4 : 1));
+    if (events_) events_->keep_within(budget / (encoder_.is_over_budget() ? 4 : 1));
     if (first_scene_ && !first_scene_->follow(encoder_, now, stream)) first_scene_.reset();
   }
 
@@ -100,15 +101,18 @@ class SnapshotFeed final : public ClientFeed {
 
   bool write_state(BitWriter& out, PacketNumber packet, bool last) override {
     if (own_) write_own_records(out, packet);
-    const auto event_bytes = events_ ? events_->bytes_within((out.bits_left() - encoder_.least_bits()) / 8) : 0;
-    const bool has_more = (own_ && !own_->is_written) || (events_ && event_bytes < events_->size_bytes());
-    const bool ends = encoder_.write(out, packet, last, {8 * static_cast<std::int64_t>(event_bytes), has_more});
-    if (events_) events_->write(out, event_bytes, encoder_.tick());
+    const bool goes_on = has_ended_ || (own_ && !own_->is_written);
+    const bool ends = encoder_.write(out, packet, last && !has_ended_, goes_on);
+    has_ended_ |= ends;
     if (ends && encoder_.deferred()) {
       ++counters_->deferred_snapshots;
       if (is_held_by_link_) ++counters_->congested_snapshots;
     }
-    return ends;
+    if (!events_) return ends;
+
+    // They take only what room the records leave, and the client waits for no datagram that has nothing else.
+    events_->write(out, encoder_.tick());
+    return has_ended_ && (last || events_->empty());
   }
 
   void on_state_sent(std::size_t datagram_bytes) override {
@@ -147,6 +151,7 @@ class SnapshotFeed final : public ClientFeed {
   bool follows_tempo_ = false;
   bool takes_unreliable_events_;
   bool is_held_by_link_ = false;
+  bool has_ended_ = false;  // the records of this snapshot
   std::optional<Tempo> told_tempo_ = Tempo{};
   std::int64_t history_ticks_;  // that the client keeps
   SendBudget budget_{static_cast<double>(settings_->options.player_bytes_per_second), settings_->send_rate};

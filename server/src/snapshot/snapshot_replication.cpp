@@ -11,6 +11,8 @@ namespace {
 
 // Of one room's delayed scenes. Beyond it they are kept less often.
 constexpr std::size_t max_delayed_bytes = std::size_t{64} << 20U;
+constexpr std::int64_t max_credit_bytes = max_delayed_bytes / 8;
+constexpr std::size_t max_spare_delayed_scenes = 4;
 
 class SnapshotReplication final : public Replication {
  public:
@@ -82,21 +84,26 @@ class DelayedScenes final : public DelayedReplication {
 
   [[nodiscard]] Replication& replication() noexcept override { return replication_; }
 
-  [[nodiscard]] bool add(Simulation& simulation, const InputFrame& /*frame*/, bool state_is_due) override {
+  [[nodiscard]] bool add(Simulation& simulation, const InputFrame& frame, bool state_is_due) override {
     tempos_.push_back(simulation.tempo());
-    credit_bytes_ =
-        std::min(credit_bytes_ + static_cast<std::int64_t>(bytes_per_step_), std::int64_t{max_delayed_bytes / 8});
-    if (!state_is_due || credit_bytes_ < 0) return false;
+    credit_bytes_ = std::min(credit_bytes_ + static_cast<std::int64_t>(bytes_per_step_), max_credit_bytes);
+    // The scenes that stay on the screen are worth a debt.
+    const bool is_last = simulation.output().result || frame.ticks_left == 0;
+    const auto least_credit = simulation.tempo().paused ? -max_credit_bytes : 0;
+    if (!state_is_due || (credit_bytes_ < least_credit && !is_last)) return false;
 
     auto& scene = scenes_.push_reused();
+    if (!spares_.empty()) {
+      scene = std::move(spares_.back());
+      spares_.pop_back();
+    }
     const auto& log = live_->log();
     scene.begin(log.tick());
     for (const auto& seen : live_->seen_by(spectators)) {
       const auto& entry = log.entries()[seen.entry];
       if (!seen.on_fringe) scene.append(entry.key, entry.generation, *entry.table, log.newest() + entry.offset);
     }
-    // A ring can be half empty, and so can each of a scene's lists.
-    credit_bytes_ -= static_cast<std::int64_t>(4 * scene.size_bytes());
+    credit_bytes_ -= static_cast<std::int64_t>(scene.held_bytes());
     return true;
   }
 
@@ -107,10 +114,11 @@ class DelayedScenes final : public DelayedReplication {
     sources.tempo = tempos_.front();
     tempos_.pop_front();
     if (!state_is_due) return;
-    const auto& scene = scenes_.front();
+    auto scene = std::move(scenes_.front());
+    scenes_.pop_front();
     SceneHistory::interpolate(scene, scene, static_cast<double>(scene.tick()), spectators, interpolator_);
     sources.record(scene.tick(), interpolator_.scene());
-    scenes_.pop_front();
+    if (spares_.size() < max_spare_delayed_scenes) spares_.push_back(std::move(scene));
   }
 
  private:
@@ -119,8 +127,9 @@ class DelayedScenes final : public DelayedReplication {
   SceneInterpolator interpolator_;
   std::size_t bytes_per_step_;
   std::int64_t credit_bytes_ = 0;
-  Ring<Tempo> tempos_;  // of every step
-  Ring<PackedScene> scenes_;
+  Ring<Tempo> tempos_;        // of every step
+  Ring<PackedScene> scenes_;  // whose empty places hold no memory
+  std::vector<PackedScene> spares_;
 };
 
 std::unique_ptr<DelayedReplication> SnapshotReplication::open_delayed() {

@@ -20,17 +20,11 @@ class UnreliableEvents {
     size_ += sizeof heading + data.size();
   }
 
-  [[nodiscard]] std::size_t size_bytes() const noexcept { return size_; }
+  [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
 
-  // Of the oldest, as many as fit.
-  [[nodiscard]] std::size_t bytes_within(std::int64_t room_bytes) const noexcept {
-    std::size_t taken = 0;
-    while (taken < size_ && std::cmp_less_equal(end_of(taken), room_bytes)) taken = end_of(taken);
-    return taken;
-  }
-
-  // Takes those out.
-  void write(BitWriter& out, std::size_t bytes, std::int64_t snapshot_tick) noexcept {
+  // Takes out the oldest, as many as fit.
+  void write(BitWriter& out, std::int64_t snapshot_tick) noexcept {
+    const auto bytes = bytes_within(out.bits_left() / 8);
     for (std::size_t at = 0; at < bytes; at = end_of(at)) {
       const auto [tick, size] = heading_at(at);
       write_unreliable_event(out, {expand(tick, 32, snapshot_tick), {bytes_.data() + at + sizeof(Heading), size}},
@@ -49,6 +43,11 @@ class UnreliableEvents {
   };
   static_assert(sizeof(Heading) == unreliable_event_framing_bytes);
 
+  [[nodiscard]] std::size_t bytes_within(std::int64_t room_bytes) const noexcept {
+    std::size_t taken = 0;
+    while (taken < size_ && std::cmp_less_equal(end_of(taken), room_bytes)) taken = end_of(taken);
+    return taken;
+  }
   [[nodiscard]] Heading heading_at(std::size_t at) const noexcept {
     Heading heading{};
     std::memcpy(&heading, &bytes_[at], sizeof heading);

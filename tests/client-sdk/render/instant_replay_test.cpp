@@ -50,6 +50,7 @@ TEST_P(KillCam, ShowsTheLastSecondsAgainWithTheirEventsWhileTheMatchGoesOn) {
   const auto now = frame_of(player).render_tick();
   EXPECT_NEAR(player.client().replay_frame(0).render_tick(), now - 180, 2);
   EXPECT_TRUE(player.client().replay_frame(0).events().empty());
+  EXPECT_TRUE(player.client().replay_frame(1e300).events().empty()) << "a jump plays nothing that it passes";
   EXPECT_NEAR(player.client().replay_frame(1e300).render_tick(), now, 1);
 }
 

@@ -63,6 +63,15 @@ TEST_F(Placement, GivesEachRoomALaneOfItsOwnUntilTheServerIsFull) {
   EXPECT_EQ(refusal_of(ask("one more")), Reason::server_full);
 }
 
+TEST_F(Placement, KeepsTheLaneOfAClosedRoomWhileAnybodyIsStillSeatedInIt) {
+  const auto watcher = join("final");
+  const auto lane = room_of(watcher).lane;
+  close(join("final"), Reason::match_over);
+  EXPECT_EQ(placement.registry().rooms_in(lane), 1U);
+  EXPECT_FALSE(placement.follow({.kind = Kind::left, .ticket = watcher.ticket, .reason = Reason::match_over}, now));
+  EXPECT_EQ(placement.registry().rooms_in(lane), 0U);
+}
+
 TEST_F(Placement, PutsANewRoomWhereTheLoadIsLeastButNotOnAThreadThatIsStuckOrFull) {
   EXPECT_EQ(thread_of(join("old")), 0U);
   placement.update(0, {.load = 0.6});

@@ -5,6 +5,44 @@
 namespace tactus::testing {
 namespace {
 
+// Its filter depends on its state, and throws for a player whom it does not know.
+struct Tavern final : Game {
+  explicit Tavern(const RoomSetup& /*setup*/) {}
+  static Schema schema() { return {}; }
+
+  void step(Tick& tick) override {
+    for (const auto& join : tick.joins()) names[join.player] = join.name;
+    for (const auto& leave : tick.leaves()) names.erase(leave.player);
+  }
+  void publish(Scene& /*scene*/) const override {}
+  void filter_chat(ChatMessage& message, std::vector<PlayerId>& recipients) const {
+    std::erase_if(recipients, [&](PlayerId player) { return player == spectators || names.at(player).empty(); });
+    message.text = names.at(message.from) + ": " + message.text;
+  }
+
+  std::map<PlayerId, std::string> names;
+};
+
+TEST(ChatFilter, IsAskedOnlyAboutPlayersWhomItsGameKnows) {
+  Harness harness{GameType::of<Tavern>(), {.server = {.chat_per_minute = 600}}};
+  std::vector<std::string> heard;
+  const auto listen = [&](Client&, const Frame& frame, TimePoint) {
+    for (const auto& message : frame.chat()) heard.push_back(message.text);
+  };
+  auto& host = join_and_play(harness, {.client = {.name = "host"}, .on_frame = listen}).client();
+  for (int round = 0; round < 20; ++round) {
+    auto& guest = harness.join({.client = {.name = "guest"}}).client();
+    harness.run_for(round * 2ms);
+    ASSERT_EQ(host.send_chat({"welcome"}), SendResult::queued);
+    harness.run_for(500ms);
+    ASSERT_EQ(guest.send_chat({"bye"}), SendResult::queued);
+    guest.leave();
+    harness.run_for(500ms);
+  }
+  EXPECT_EQ(std::ranges::count(heard, "host: welcome"), 20);
+  EXPECT_EQ(std::ranges::count(heard, "guest: bye"), 20);
+}
+
 struct Chat : InBothModes {
   // Channel 1 is for seats of the sender's parity. One word is replaced, and another stops the message.
   Chat() {
@@ -57,11 +95,11 @@ TEST_P(Chat, ReachesThoseWhomTheGameLetsItWithoutAnyStepSeeingIt) {
 
   const auto stars = "2 " + std::string(max_chat_bytes, '*');
   EXPECT_THAT(logs[0], ElementsAre("0 all", "0 team", stars));
-  EXPECT_THAT(logs[1], ElementsAre("0 all", "1 whisper", "1 nobody", stars));
+  EXPECT_THAT(logs[1], ElementsAre("0 all", "1 whisper", stars));
   EXPECT_THAT(logs[2], ElementsAre("0 all", "0 team", "1 whisper", stars));
   EXPECT_THAT(logs[3], ElementsAre("0 all", stars));
   EXPECT_EQ(commands, 0U);
-  EXPECT_EQ(std::pair(count("relayed"), count("filtered")), std::pair(5.0, 1.0));
+  EXPECT_EQ(std::pair(count("relayed"), count("filtered")), std::pair(4.0, 2.0));
   EXPECT_EQ(clients[3]->send_chat({"psst"}), SendResult::not_playing);
   EXPECT_EQ(clients[0]->send_chat({std::string(max_chat_bytes + 1, 'x')}), SendResult::too_large);
 }

@@ -124,16 +124,33 @@ TEST_P(SpectatorDelay, HoldsThroughAPauseAStallAndAnOutage) {
   EXPECT_NEAR(static_cast<double>(frame_of(*player).newest_tick() - viewer.newest), 60 * to_seconds(delay), 10);
 }
 
-TEST_P(SpectatorDelay, BeginsAgainForTheNextSpectatorOnceAllHaveLeft) {
-  spectate();
-  harness->run_for(5s);
-  viewers[0].player->client().leave();
+TEST_P(SpectatorDelay, BeginsAgainOnlyAfterHalfAMinuteWithoutSpectators) {
+  for (const auto gap : {35s, 10s, 35s}) {
+    harness->run_for(gap);
+    EXPECT_EQ(harness->rooms().at(0).spectators, 0U);
+    auto& viewer = spectate();
+    harness->run_for(1s);
+    EXPECT_EQ(viewer.player->client().state(), gap < 30s ? ClientState::playing : ClientState::connecting);
+    harness->run_for(5s);
+    EXPECT_EQ(viewer.player->client().state(), ClientState::playing);
+    EXPECT_GT(viewer.least_delay, delay - 40ms);
+    viewer.player->client().leave();
+  }
+}
+
+TEST_P(SpectatorDelay, ShowsAPauseToWhoeverComesInIt) {
+  ASSERT_EQ(player->client().send_command("pause"), SendResult::queued);
   harness->run_for(1s);
-  EXPECT_EQ(harness->rooms().at(0).spectators, 0U);
-  auto& next = spectate();
-  harness->run_for(6s);
-  EXPECT_EQ(next.player->client().state(), ClientState::playing);
-  EXPECT_GT(next.least_delay, delay - 40ms);
+  auto& viewer = spectate();
+  harness->run_for(delay + 1s);
+  EXPECT_EQ(viewer.newest, frame_of(*player).newest_tick());
+  EXPECT_TRUE(frame_of(*viewer.player).paused());
+  EXPECT_THAT(viewer.heard, ElementsAre());
+
+  ASSERT_EQ(player->client().send_command("go on"), SendResult::queued);
+  harness->run_for(delay + 1500ms);
+  EXPECT_THAT(viewer.heard, ElementsAre("120"));
+  EXPECT_EQ(viewer.player->client().stats().desyncs, 0U);
 }
 
 TEST_P(SpectatorDelay, HoldsUpNeitherAHandOverNorAStop) {
@@ -152,6 +169,36 @@ TEST_P(SpectatorDelay, HoldsUpNeitherAHandOverNorAStop) {
   harness->stop_server();
   harness->run_for(500ms);
   EXPECT_EQ(again.player->client().ending().reason, Reason::server_stopped);
+}
+
+using DelayedRoom = TypedScript;
+
+TEST_F(DelayedRoom, ThatIsTooLargeToKeepWholeStillEndsOnItsLastScene) {
+  constexpr std::int64_t last_tick = 207;
+  script.step = [](Tick& tick) {
+    if (tick.number() == last_tick) tick.end_match("over");
+  };
+  script.publish = [](Scene& scene, std::int64_t tick) {
+    scene.publish({0}, Rider{{static_cast<double>(tick), 0}});
+    for (std::uint32_t index = 1; index < 1000; ++index) scene.publish({index}, Rider{});
+  };
+  join_and_play(start({.kinds = kinds_of<Rider>()}, {.server = {.spectator_delay = 100s}}));
+  std::set<std::int64_t> ticks;
+  const auto look = [&](Client&, const Frame& frame, TimePoint) { ticks.insert(frame.newest_tick()); };
+  auto& viewer = harness->join({.client = {.spectate = true}, .on_frame = look});
+  harness->run_for(105s);
+  EXPECT_EQ(viewer.client().ending().text, "over");
+  EXPECT_EQ(frame_of(viewer).entities()[0].read<Rider>().position.x, last_tick);
+  EXPECT_LT(ticks.size(), last_tick / 3);
+}
+
+TEST_F(DelayedRoom, GoesOnIfTheGameFailsOnlyForItsSpectators) {
+  auto& player = join_and_play(start({}, {.server = {.mode = Mode::lockstep, .spectator_delay = 1s}}));
+  harness->run_for(1s);
+  script.open = [](const RoomSetup&) { throw std::runtime_error{"there can be only one"}; };
+  EXPECT_EQ(run_until_closed(*harness, harness->join({.client = {.spectate = true}})).reason, Reason::room_crashed);
+  harness->run_for(1s);
+  EXPECT_EQ(player.client().state(), ClientState::playing);
 }
 
 }  // namespace

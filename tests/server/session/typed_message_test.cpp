@@ -92,6 +92,19 @@ TEST_P(TypedMessages, AreCheckedOfflineToo) {
   EXPECT_EQ(events[0].as<Everything>(), Everything::sample());
 }
 
+struct Pedals {
+  static auto fields(auto& self) { return std::tuple{field::button("brake", self.brake)}; }
+
+  bool brake = false;
+};
+
+TEST_P(TypedMessages, AndControlsOfAnotherGameAreNotSent) {
+  auto& client = start(schema, options()).join().client();
+  EXPECT_NO_THROW(client.set_controls(Pedals{})) << "there is no schema yet";
+  harness->run_for(1s);
+  EXPECT_THROW(client.set_controls(Pedals{}), std::invalid_argument);
+}
+
 struct UnreliableEvents : TypedScript {
   // Each step has some sparks, and every tenth a reliable event too. Returns the share of sparks that came.
   double play(const Link& link, std::uint32_t sparks, std::size_t bytes, const ServerOptions& server = {}) {
@@ -101,7 +114,7 @@ struct UnreliableEvents : TypedScript {
         tick.send(Spark{number, std::string(bytes, static_cast<char>(spark))});
       if (number % 10 == 0) tick.emit(std::to_string(number));
     };
-    start({.events = kinds_of<Spark>()}, {.server = server});
+    start({.kinds = kinds_of<Rider>(), .events = kinds_of<Spark>()}, {.server = server});
     std::set<std::string> came;
     std::vector<int> reliable;
     double first_tick = 0;
@@ -134,6 +147,14 @@ TEST_F(UnreliableEvents, AreShownOnTheirTickAndAreNotSentAgain) {
 TEST_F(UnreliableEvents, TakeMoreDatagramsIfTheyMustButNoMoreThanThePlayersBudget) {
   EXPECT_NEAR(play(Link::lan(), 4, 500, {.player_bytes_per_second = 200'000}), 1, 0.01);
   EXPECT_NEAR(play(Link::lan(), 4, 500, {.player_bytes_per_second = 32'000}), 0.24, 0.03);
+}
+
+TEST_F(UnreliableEvents, HaveAsMuchOfTheBudgetForAPlayerWithAViewOfTheirOwn) {
+  script.publish = [](Scene& scene, std::int64_t tick) {
+    scene.set_view(0, {}, 10);
+    scene.publish({0}, Rider{{std::sin(tick), 0}});
+  };
+  EXPECT_NEAR(play(Link::lan(), 1, 400, {.player_bytes_per_second = 32'000}), 1, 0.01);
 }
 
 TEST_F(UnreliableEvents, HaveASmallerLimit) {

@@ -100,6 +100,37 @@ TEST_P(FieldTypes, OwnerOnlyFieldsFollowTheirOwnerAndAreBlankForOthers) {
   EXPECT_THAT(gold_seen[spectators], ElementsAre(0));
 }
 
+TEST_P(FieldTypes, OwnerOnlyFieldsStayWhileOtherEntitiesComeAndGo) {
+  script.publish = [](Scene& scene, std::int64_t tick) {
+    for (std::uint32_t index = 0; index < (tick / 10 % 2) * 6; ++index) scene.publish({index}, Rider{});
+    scene.publish({10}, Rider{.gold = 5}, {.owner = 0});
+  };
+  start({.kinds = kinds_of<Rider>()}, options());
+  std::set<std::uint32_t> gold_seen;
+  watch([&](const Frame& frame) { gold_seen.insert(frame.own_entity()->read<Rider>().gold); });
+  harness->run_for(2s);
+  EXPECT_THAT(gold_seen, ElementsAre(5));
+}
+
+TEST_P(FieldTypes, AnEntityThatIsHiddenNowAndThenMovesOnEvenlyForItsOwner) {
+  script.publish = [](Scene& scene, std::int64_t tick) {
+    scene.publish({0}, Rider{{static_cast<double>(tick * tick) / 1000, 0}}, {.owner = 0, .hidden = tick / 60 % 2 == 1});
+  };
+  auto wanted = options();
+  wanted.server.send_rate = Rate{20};
+  start({.kinds = kinds_of<Rider>()}, wanted);
+  double worst = 0;
+  watch([&](const Frame& frame) {
+    const auto x = frame.own_entity()->read<Rider>().position.x;
+    if (frame.render_tick() > 30) worst = std::max(worst, std::abs(x - std::pow(frame.render_tick(), 2) / 1000));
+  });
+  std::set<std::size_t> counts;
+  watch([&](const Frame& frame) { counts.insert(frame.entities().size()); });
+  harness->run_for(8s);
+  EXPECT_LT(worst, 0.004);
+  EXPECT_THAT(counts, ElementsAre(0, 1));
+}
+
 TEST_P(FieldTypes, LagCompensationShowsAShooterNoSecretOfAnothers) {
   std::set<std::uint32_t> gold_seen;
   script.step = [&](Tick& tick) {
@@ -117,6 +148,19 @@ TEST_P(FieldTypes, LagCompensationShowsAShooterNoSecretOfAnothers) {
 }
 
 using SnapshotBytes = TypedScript;
+
+TEST_F(SnapshotBytes, DoNotDependOnHowManyMoreElementsAListCouldHold) {
+  const auto bytes_received = [&](std::uint32_t bound) {
+    script.publish = [](Scene& scene, std::int64_t tick) {
+      scene.add(0, {0, static_cast<std::uint32_t>(tick)}).resize(0, 1).element(0, 0).set(0, 3);
+    };
+    auto& player =
+        join_and_play(start({.kinds = {{"bag", {Field::list("items", bound, {Field::integer("charge", -9, 9)})}}}}));
+    harness->run_for(2s);
+    return static_cast<double>(player.client().stats().bytes_received);
+  };
+  EXPECT_NEAR(bytes_received(127), bytes_received(64), 10);
+}
 
 // Of the two, only the secret differs.
 TEST_F(SnapshotBytes, OfOthersAndOfSpectatorsDoNotDependOnAnOwnerOnlyField) {

@@ -106,5 +106,19 @@ TEST_F(Children, StayInTheirSeatsUnderATightBudget) {
   EXPECT_GT(harness->metrics().value("tactus_deferred_snapshots_total"), 300);
 }
 
+TEST_F(Children, CostEvenTheirOwnerNoByteWhileTheirParentIsHiddenOrMissing) {
+  const auto bytes_received = [&](std::optional<EntityId> mount) {
+    script.publish = [=](Scene& scene, std::int64_t tick) {
+      scene.publish({0}, Rider{}, {.hidden = true});
+      if (mount)
+        scene.publish({1}, Rider{{std::sin(tick), 0}, 0, mount, static_cast<std::uint32_t>(tick)}, {.owner = 0});
+    };
+    auto& player = join_and_play(start({.kinds = kinds_of<Rider>()}));
+    harness->run_for(2s);
+    return player.client().stats().bytes_received;
+  };
+  for (const auto mount : {EntityId{0}, EntityId{9}}) EXPECT_EQ(bytes_received(mount), bytes_received(std::nullopt));
+}
+
 }  // namespace
 }  // namespace tactus::testing

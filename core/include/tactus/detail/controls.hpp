@@ -32,4 +32,7 @@ template <class Controls, class OnAxis, class OnButton>
 // As a scalar or an integer, if it is a vector's component, an enumeration or a boolean.
 [[nodiscard]] Field as_axis(Field field, std::string_view suffix);
 
+// Throws std::invalid_argument unless the first one's axes and buttons are the first of the schema's, by name.
+void require_controls(const Schema& declared, const Schema& schema);
+
 }  // namespace tactus::detail

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include <tactus/entity_id.hpp>
 #include <tactus/schema.hpp>
@@ -94,6 +95,24 @@ void each_member(const Member<Form, Value, Detail>& only, Visit visit) {
   visit(0, only);
 }
 
+// A function that takes its struct by value would list the members of a copy. It shows by not telling a const one
+// apart.
+template <class T, class Describe>
+[[nodiscard]] auto listed_fields(T& value, const Describe& describe) {
+  using Members = decltype(describe(value));
+  static_assert(std::same_as<Members, std::tuple<>> || !std::same_as<Members, decltype(describe(std::as_const(value)))>,
+                "the function that lists fields must take its struct as `auto&`");
+  return describe(value);
+}
+
+template <Declared T>
+[[nodiscard]] auto listed_fields(T& value) {
+  return listed_fields(value, [](auto& self) { return T::fields(self); });
+}
+
+// The addresses are those of the fields' members. Throws std::invalid_argument if two are the same.
+void require_listed_once(const std::vector<Field>& fields, const std::vector<const void*>& addresses);
+
 template <class Members>
 [[nodiscard]] std::vector<Field> describe_members(const Members& members);
 
@@ -103,7 +122,7 @@ template <Shape Form, class Value, class Detail>
   Field field{std::string{name}, type, min, max, precision, size, is_owner_only, is_stepped, std::string{velocity}};
   if constexpr (Form == Shape::list) {
     typename Value::value_type element{};
-    field.element = describe_members(member.detail(element));
+    field.element = describe_members(listed_fields(element, member.detail));
   } else if constexpr (!std::same_as<Detail, NoDetail>) {
     field.names = {member.detail.begin(), member.detail.end()};
   }
@@ -113,10 +132,13 @@ template <Shape Form, class Value, class Detail>
 template <class Members>
 std::vector<Field> describe_members(const Members& members) {
   std::vector<Field> fields;
+  std::vector<const void*> addresses;
   each_member(members, [&](std::size_t, const auto& member) {
     static_assert(std::remove_reference_t<decltype(member)>::shape != Shape::button, "only controls have buttons");
     fields.push_back(describe_member(member));
+    addresses.push_back(&member.value);
   });
+  require_listed_once(fields, addresses);
   return fields;
 }
 
@@ -128,7 +150,7 @@ template <Declared T>
 [[nodiscard]] const Kind& declaration() {
   static const Kind kind = [] {
     T blank{};
-    Kind made{{}, describe_members(T::fields(blank))};
+    Kind made{{}, describe_members(listed_fields(blank))};
     if constexpr (Named<T>) made.name = T::name;
     return made;
   }();

@@ -17,8 +17,6 @@ struct Cell {
   enum class Type : std::uint8_t { scalar, real, angle, integer, rotation, text, bytes };
 
   [[nodiscard]] bool is_number() const noexcept { return type <= Type::integer; }
-  // Whether it passes through the values between two others.
-  [[nodiscard]] bool is_continuous() const noexcept { return !is_stepped; }
 
   Type type = Type::scalar;
   double min = 0;
