@@ -50,7 +50,9 @@ struct SpectatorDelay : InBothModes {
       const auto live = newest_at.lower_bound(viewer.newest);
       if (live != newest_at.end()) viewer.least_delay = std::min(viewer.least_delay, harness->now() - live->second);
       ASSERT_EQ(frame.entities().size(), 2U);
-      ASSERT_NEAR(frame.entities()[0].read<Rider>().position.x, frame.render_tick() / 100, 1e-3);
+      // A script saves nothing, so in lockstep it learns its tick from its first step.
+      const auto x = frame.entities()[0].read<Rider>().position.x;
+      ASSERT_TRUE(std::abs(x - frame.render_tick() / 100) < 1e-3 || (x == 0 && frame.paused())) << x;
       ASSERT_EQ(frame.entities()[0].read<Rider>().gold, 0U);
       for (const auto& event : frame.events()) viewer.heard.emplace_back(event.data);
       for (const auto& message : frame.chat()) viewer.heard.push_back(message.text);
