@@ -5,7 +5,6 @@ tactus_library(client
     lockstep/desync_recorder.cpp lockstep/lockstep_simulation.cpp lockstep/sealed_frames.cpp lockstep/state_download.cpp
     offline/offline_match.cpp offline/offline_room.cpp
     pacer/frame_pacer.cpp pacer/refresh_tracker.cpp
-    platform/udp_transport.cpp
     playback/playback.cpp
     render/change_tracker.cpp render/event_queue.cpp render/instant_replay.cpp render/pose.cpp render/view.cpp
     rollback/correction_fader.cpp rollback/event_matcher.cpp rollback/frame_predictor.cpp rollback/rollback_budget.cpp
@@ -15,6 +14,23 @@ tactus_library(client
     snapshot/guess_log.cpp snapshot/pose_smoother.cpp snapshot/predictor.cpp snapshot/replay.cpp snapshot/replica.cpp
     snapshot/snapshot_scenes.cpp
     timing/delay_estimator.cpp timing/jitter_buffer.cpp timing/server_speed_estimator.cpp)
+
+# The client as a browser's JavaScript sees it. Elsewhere it is built only to be tested.
+if(EMSCRIPTEN OR TACTUS_TESTS)
+  add_library(tactus_web STATIC
+    src/web/flat_records.cpp src/web/flat_scenes.cpp src/web/web_client.cpp src/web/web_exports.cpp)
+  add_library(tactus::web ALIAS tactus_web)
+  tactus_configure(tactus_web)
+  target_include_directories(tactus_web SYSTEM PRIVATE ${nlohmann_json_INCLUDE_DIR})
+  target_link_libraries(tactus_web PUBLIC tactus_client
+    PRIVATE "$<BUILD_INTERFACE:tactus_core_internal;tactus_proto_internal;tactus_client_internal>")
+endif()
+if(EMSCRIPTEN)
+  target_sources(tactus_client PRIVATE src/platform/no_udp_transport.cpp)
+  return()
+endif()
+
+target_sources(tactus_client PRIVATE src/platform/udp_transport.cpp)
 target_link_libraries(tactus_client PRIVATE $<BUILD_INTERFACE:Asio::Asio> Threads::Threads $<$<BOOL:${WIN32}>:ws2_32>)
 
 add_library(tactus_c SHARED src/c/c_client.cpp src/c/c_scene.cpp)

@@ -13,13 +13,17 @@ function(tactus_install part)
   install(DIRECTORY ${arg_FOLDERS} TYPE INCLUDE)
 endfunction()
 
-tactus_install(client TARGETS core messages proto client c FOLDERS core proto client-sdk)
+if(EMSCRIPTEN)
+  tactus_install(client TARGETS core messages proto client web FOLDERS core proto client-sdk)
+else()
+  tactus_install(client TARGETS core messages proto client c FOLDERS core proto client-sdk)
+endif()
 if(TACTUS_SERVER)
   tactus_install(server TARGETS server harness cli FOLDERS server harness cli)
   install(DIRECTORY deploy/grafana deploy/prometheus DESTINATION ${CMAKE_INSTALL_DATADIR}/tactus)
   install(DIRECTORY examples/starter DESTINATION ${CMAKE_INSTALL_DATADIR}/tactus PATTERN build EXCLUDE)
 endif()
-if(TARGET tactus)
+if(TARGET tactus AND TACTUS_SERVER)
   install(TARGETS tactus)
 endif()
 if(TARGET tactus-viewer)
@@ -32,8 +36,8 @@ endif()
 
 # A later release serves every program that was written for an earlier one.
 write_basic_package_version_file(tactus-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/tactus-config.cmake cmake/TactusDependencies.cmake ${PROJECT_BINARY_DIR}/tactus-config-version.cmake
-        DESTINATION ${package_folder})
+install(FILES cmake/tactus-config.cmake cmake/TactusDependencies.cmake cmake/TactusWeb.cmake
+        ${PROJECT_BINARY_DIR}/tactus-config-version.cmake DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Tactus authors")
@@ -46,6 +50,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "pkg-config, libprotobuf-dev, libsodium-dev, li
 if(TACTUS_SERVER)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libfmt-dev, libspdlog-dev, libtomlplusplus-dev, prometheus-cpp-dev"
          ", libcurl4-openssl-dev | libcurl-dev, libhttp-parser-dev, libsqlite3-dev"
+         ", libgnutls28-dev, libnghttp3-dev, libngtcp2-dev, libngtcp2-crypto-gnutls-dev, libwslay-dev"
          ", libcpp-httplib-dev, libssl-dev, zlib1g-dev, libbrotli-dev")
 endif()
 # Only the viewer needs SDL2, which a server should be able to do without.

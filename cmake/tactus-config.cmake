@@ -1,8 +1,10 @@
 # find_package(tactus [COMPONENTS client server viewer]). Without components, it loads the first two, if installed.
-#   client  tactus::core, tactus::client and tactus::c
+#   client  tactus::core, tactus::client and tactus::c; or under Emscripten, the function tactus_add_web_client
 #   server  those, and tactus::server, tactus::harness and tactus::cli
 #   viewer  the client's, and tactus::viewer, which needs SDL2
 include(${CMAKE_CURRENT_LIST_DIR}/TactusDependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/TactusWeb.cmake)
+get_filename_component(tactus_prefix ${CMAKE_CURRENT_LIST_DIR}/../../.. ABSOLUTE)
 
 set(tactus_parts client ${tactus_FIND_COMPONENTS})
 if(NOT tactus_FIND_COMPONENTS AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/tactus-server.cmake)

@@ -17,8 +17,9 @@ tactus_library(proto
     input/frame_codec.cpp input/input_codec.cpp
     messages/goodbye.cpp messages/hashes.cpp messages/join.cpp messages/report.cpp messages/seating.cpp
     messages/state_offer.cpp
-    net/address.cpp
+    net/address.cpp net/web_address.cpp
     packets/handshake.cpp packets/tick_header.cpp
+    platform/entropy.cpp
     recording/desync_file.cpp recording/recording_format.cpp recording/replayer.cpp recording/room_image.cpp
     recording/checkpoint.cpp recording/save.cpp recording/splice.cpp
     sim/digest.cpp sim/packed_scene.cpp sim/rewind.cpp sim/scene_history.cpp sim/scene_interpolator.cpp

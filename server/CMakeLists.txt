@@ -13,7 +13,8 @@ tactus_library(server
     peer/live_room.cpp peer/peer_link.cpp peer/peer_messages.cpp
     placement/room_placement.cpp placement/room_registry.cpp
     platform/cgroup.cpp platform/crash_note.cpp
-    platform/files.cpp platform/thread.cpp platform/thread_probe.cpp platform/udp_socket.cpp
+    platform/files.cpp platform/ip_address.cpp
+    platform/thread.cpp platform/thread_probe.cpp platform/udp_socket.cpp
     recording/recorder.cpp recording/recording_writer.cpp
     recovery/stored_checkpoint.cpp
     results/checkpoint_store.cpp
@@ -38,10 +39,12 @@ tactus_library(server
     telemetry/counters.cpp telemetry/flight_recorder.cpp telemetry/metrics.cpp telemetry/overrun_attribution.cpp
     telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/status.cpp
     telemetry/trace_json.cpp telemetry/visit_note.cpp
-    transfer/bulk_transfer.cpp transfer/delivery_pacer.cpp)
+    transfer/bulk_transfer.cpp transfer/delivery_pacer.cpp
+    web/certificates.cpp web/gateway.cpp web/http3.cpp web/http_session.cpp web/quic_connection.cpp web/quic_front.cpp
+    web/switchboard.cpp web/tcp_front.cpp web/tls.cpp web/web_policy.cpp web/web_root.cpp web/websocket.cpp)
 target_link_libraries(tactus_server PRIVATE
   "$<BUILD_INTERFACE:Asio::Asio;nlohmann_json::nlohmann_json>" fmt::fmt PkgConfig::tactus_curl
-  PkgConfig::tactus_prometheus PkgConfig::tactus_sqlite tactus::http_parser Threads::Threads)
+  PkgConfig::tactus_prometheus PkgConfig::tactus_sqlite PkgConfig::tactus_web tactus::http_parser tactus::wslay Threads::Threads)
 target_compile_definitions(tactus_server PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 
 # The status page is compiled in, as a string literal.

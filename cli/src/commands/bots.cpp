@@ -8,6 +8,7 @@
 
 #include "crypto/primitives.hpp"
 #include "platform/process.hpp"
+#include "platform/websocket_transport.hpp"
 #include "util/json.hpp"
 
 namespace tactus {
@@ -227,7 +228,13 @@ Subcommand bots_command(const std::vector<GameType>& games) {
   flags->shared.fleet.games = games;
   auto options = flags->shared.options("");
   options.insert(options.begin(),
-                 {"server", "HOST:PORT", flags->client.server, "The server", take_address(flags->client.server)});
+                 {"server", "HOST:PORT", flags->client.server, "The server, or ws://HOST:PORT for its gateway",
+                  [&server = flags->client.server](const std::string& text) {
+                    if (text.find("://") == std::string::npos) return take_address(server)(text);
+                    if (!is_websocket_url(text))
+                      throw std::invalid_argument{"must be HOST:PORT or ws://HOST:PORT, not " + quote(text)};
+                    server = text;
+                  }});
   options.insert(
       options.end(),
       {

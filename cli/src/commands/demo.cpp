@@ -57,6 +57,8 @@ int run_demo(DemoFlags& flags) {
   flags.bots.fleet.client = bot_clients({.server = server->address()}, options.keys, options.audience);
   fmt::print("{} bots are playing {} on udp://{}. Status: http://{}/ Ctrl-C ends it.\n", flags.bots.count.value(),
              flags.server.game().type().name, server->address(), server->admin_address());
+  if (const auto web = server->web_address(); !web.empty())
+    fmt::print("Join them at {}/\n", web.substr(0, web.find('#')));
 
   LiveTable table{*server};
   const auto report = play(flags.bots, stop, [&](const BotFleet& fleet) { table.print_row(fleet); });

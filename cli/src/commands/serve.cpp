@@ -27,6 +27,8 @@ void announce_start(const ServerFlags& flags, const Server& server) {
                             {"threads", server.metrics().value("tactus_tick_threads")},
                             {"access", options.keys.empty() ? "open" : "tokens"}}};
   if (!options.backend.empty()) entry.fields.push_back({"backend", "http://" + server.backend_address()});
+  if (const auto web = server.web_address(); !web.empty())
+    entry.fields.push_back({"web", web.substr(0, web.find('#'))});
   entry.fields.push_back({"listen", "udp://" + server.address()});
   entry.fields.push_back({"admin", "http://" + server.admin_address()});
   flags.log()(entry);

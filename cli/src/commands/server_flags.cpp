@@ -2,9 +2,11 @@
 
 #include <cstdlib>
 
+#include "commands/web_flags.hpp"
 #include "net/address.hpp"
 #include "platform/crash_report.hpp"
-#include "platform/udp_socket.hpp"
+#include "platform/process.hpp"
+#include "runtime/open_addresses.hpp"
 #include "settings/post_url.hpp"
 
 namespace tactus {
@@ -110,6 +112,7 @@ std::vector<Option> ServerFlags::options() {
            "The least that is logged: info, warning or error",
            take(log_level_, "info, warning or error", parse_log_level)},
       });
+  for (auto& option : web_options(server_.web)) options.push_back(std::move(option));
   return options;
 }
 
@@ -161,8 +164,9 @@ std::unique_ptr<Server> ServerFlags::make_server() const {
     throw std::invalid_argument{"--send-rate must be from 1 to the tick rate, " +
                                 number_text(server_.tick_rate.hertz())};
   }
-  if (!has_keys && !server_.open && !resolve_bind_host(parse_address(server_.listen)->host).loopback) {
-    throw std::invalid_argument{"anyone could join on " + server_.listen +
+  check_web_flags(server_.web);
+  if (const auto address = address_open_by_mistake(server_)) {
+    throw std::invalid_argument{"anyone could join on " + *address +
                                 ". Either\n  require tokens: --key-file FILE (`keygen` prints a key), or\n"
                                 "  allow that: --open"};
   }
@@ -171,6 +175,7 @@ std::unique_ptr<Server> ServerFlags::make_server() const {
   options.game_options = game_.values;
   options.log = log();
   report_crashes(log().json);
+  if (!options.web.listen.empty()) raise_descriptor_limit();
   return std::make_unique<Server>(game_.type(), std::move(options));
 }
 

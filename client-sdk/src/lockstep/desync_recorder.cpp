@@ -3,6 +3,8 @@
 #include <charconv>
 #include <fstream>
 
+#include "platform/file_system.hpp"
+
 namespace tactus {
 namespace {
 
@@ -40,6 +42,7 @@ void DesyncRecorder::note_first_bad_tick(std::int64_t tick) {
 }
 
 std::string DesyncRecorder::write(Simulation& wrong, Simulation& repaired) {
+  if (!has_file_system) return {};
   desync_.client_states[wrong.tick()] = wrong.save();
   desync_.server_states[repaired.tick()] = repaired.save();
   const auto path = folder_ / desync_file_name(*seating_, desync_.client_states.begin()->first);

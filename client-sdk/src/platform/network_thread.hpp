@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -19,12 +20,19 @@ using ClientLock = std::scoped_lock<ClientMutex>;
 class NetworkThread {
  public:
   explicit NetworkThread(std::function<bool()> turn)
-      : thread_{[turn = std::move(turn)](const std::stop_token& stop) {
-          while (!stop.stop_requested() && turn()) std::this_thread::sleep_for(network_thread_interval);
+      : thread_{[this, turn = std::move(turn)] {
+          while (!is_stopping_ && turn()) std::this_thread::sleep_for(network_thread_interval);
         }} {}
+  NetworkThread(const NetworkThread&) = delete;
+  NetworkThread& operator=(const NetworkThread&) = delete;
+  ~NetworkThread() {
+    is_stopping_ = true;
+    thread_.join();
+  }
 
  private:
-  std::jthread thread_;
+  std::atomic<bool> is_stopping_ = false;
+  std::thread thread_;  // libc++ has no jthread
 };
 
 }  // namespace tactus

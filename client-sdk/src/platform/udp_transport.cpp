@@ -7,16 +7,16 @@
 #include <sys/socket.h>
 #endif
 
-#include <cstring>
 #include <stdexcept>
 
 #include "net/address.hpp"
+#include "packets/redirect.hpp"
 #include "platform/transport.hpp"
 #include "transport/packet.hpp"
 #include "util/text.hpp"
 #ifndef _WIN32
-#include "net/arrival_clock.hpp"
 #include "platform/bare_socket.hpp"
+#include "platform/receive_stamp.hpp"
 #endif
 
 namespace tactus {
@@ -96,14 +96,8 @@ class Line {
       }
       if (size < 0 || sender != server_) continue;
 
-      std::optional<ArrivalClock::WallTime> stamp;
-      if (const auto* message = CMSG_FIRSTHDR(&header); message != nullptr && message->cmsg_type == SCM_TIMESTAMPNS) {
-        timespec time{};
-        std::memcpy(&time, CMSG_DATA(message), sizeof time);
-        stamp = wall_time_of(time);
-      }
       return Transport::Received{buffer.first(static_cast<std::size_t>(size)),
-                                 arrivals_.arrival(stamp, std::chrono::system_clock::now(), Clock::now())};
+                                 arrivals_.arrival(stamp_of(header), std::chrono::system_clock::now(), Clock::now())};
     }
     return std::nullopt;
   }
@@ -168,7 +162,7 @@ class UdpTransport final : public Transport {
   // A name would have to be resolved, which blocks.
   bool open_heir(const std::string& address) override {
     const bool is_on_this_host = address.starts_with(':');
-    const auto parsed = parse_address(is_on_this_host ? "0.0.0.0" + address : address);
+    const auto parsed = parse_address((is_on_this_host ? "0.0.0.0" : "") + game_address_in(address));
     const auto in_use = std::ranges::find_if(addresses_, [](const Address& one) { return one.line.has_value(); });
     asio::error_code error;
     const auto host = asio::ip::make_address(parsed ? parsed->host : "", error);

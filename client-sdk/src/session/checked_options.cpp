@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "platform/file_system.hpp"
 #include "util/text.hpp"
 
 namespace tactus {
@@ -22,7 +23,8 @@ const ClientOptions& checked_options(const ClientOptions& options) {
   if (options.correction_time < 0s) throw std::invalid_argument{"correction_time must not be negative"};
   if (options.reconnect_time < 0s) throw std::invalid_argument{"reconnect_time must not be negative"};
   std::error_code error;
-  if (!options.desync_folder.empty()) std::filesystem::create_directories(options.desync_folder, error);
+  if (has_file_system && !options.desync_folder.empty())
+    std::filesystem::create_directories(options.desync_folder, error);
   if (error)
     throw std::invalid_argument{"the desync folder " + quote(options.desync_folder) +
                                 " cannot be made: " + error.message()};

@@ -5,13 +5,13 @@
 
 #include "schema/quantise.hpp"
 #include "schema/schema_rules.hpp"
+#include "util/decimal.hpp"
 #include "util/text.hpp"
 
 namespace tactus::detail {
 namespace {
 
 constexpr std::string_view placeholder = "{}";
-constexpr std::size_t max_decimal_bytes = 352;  // of any double, without an exponent
 
 std::span<char> claim(std::span<char>& space, std::size_t bytes) {
   if (bytes > space.size()) throw std::length_error{"a message holds at most 16,384 bytes"};
@@ -128,10 +128,8 @@ void PatternWriter::put_number(std::string_view before, std::size_t field, doubl
   const NumberFormat format{cell};
   const auto held = [&](double any) { return format.holds(any) ? any : format.clamp(std::isnan(any) ? 0 : any); };
   if (const auto scale = 1 / cell.precision; std::isfinite(scale)) value = std::round(held(value) * scale) / scale;
-  std::array<char, max_decimal_bytes> digits;  // NOLINT(*-member-init): only what is written is read
-  const auto* end =
-      std::to_chars(digits.data(), digits.data() + digits.size(), held(value), std::chars_format::fixed).ptr;
-  put(*space_, {digits.cbegin(), end});
+  DecimalBuffer buffer;  // NOLINT(*-member-init): only what is written is read
+  put(*space_, write_decimal(buffer, held(value)));
 }
 
 void PatternReader::take_literal() const noexcept { expect(*unread_, next_literal(*pattern_)); }
@@ -147,7 +145,7 @@ double PatternReader::take_number(std::string_view before, std::size_t field) co
   const auto cell = first_cell_of(fields_[field]);
   const auto* first = unread_->bytes.data();
   double value = 0;
-  const auto [end, error] = std::from_chars(first, first + unread_->bytes.size(), value);
+  const auto [end, error] = read_number(unread_->bytes, value);
   take(*unread_, static_cast<std::size_t>(end - first));
   const bool is_fraction = cell.type == Cell::Type::integer && value != std::floor(value);
   if (error != std::errc{} || !NumberFormat{cell}.holds(value) || is_fraction) unread_->fail();

@@ -10,7 +10,8 @@ namespace {
 // Enough digits for any precision that a game uses, and not those that binary fractions add.
 std::string rounded_text(double value) {
   std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::general, 10).ptr};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 10).ptr};
 }
 
 std::string tuple_text(std::span<const double> values) {

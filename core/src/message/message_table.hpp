@@ -29,25 +29,32 @@ class MessageTable {
 
 // From anything with the calls of a Record, to anything with those of a RecordWriter.
 template <class In, class Out>
-void copy_fields(std::span<const Field> fields, const In& in, Out out) {
-  for (std::size_t at = 0; at < fields.size(); ++at) {
-    switch (fields[at].type) {
-      case Field::Type::rotation: out.set(at, in.rotation(at)); break;
-      case Field::Type::text:
-      case Field::Type::bytes: out.set(at, in.text(at)); break;
-      case Field::Type::vector: out.set_vector(at, in.vector(at)); break;
-      case Field::Type::reference:
-      case Field::Type::parent: out.set_reference(at, in.reference(at)); break;
-      case Field::Type::list: {
-        const auto size = in.size(at);
-        out.resize(at, size);
-        for (std::size_t index = 0; index < size; ++index)
-          copy_fields(fields[at].element, in.element(at, index), out.element(at, index));
-        break;
-      }
-      default: out.set(at, in.number(at));
+void copy_fields(std::span<const Field> fields, const In& in, Out out);
+
+// The same for the one field at that position.
+template <class In, class Out>
+void copy_field(const Field& field, std::size_t at, const In& in, Out& out) {
+  switch (field.type) {
+    case Field::Type::rotation: out.set(at, in.rotation(at)); break;
+    case Field::Type::text:
+    case Field::Type::bytes: out.set(at, in.text(at)); break;
+    case Field::Type::vector: out.set_vector(at, in.vector(at)); break;
+    case Field::Type::reference:
+    case Field::Type::parent: out.set_reference(at, in.reference(at)); break;
+    case Field::Type::list: {
+      const auto size = in.size(at);
+      out.resize(at, size);
+      for (std::size_t index = 0; index < size; ++index)
+        copy_fields(field.element, in.element(at, index), out.element(at, index));
+      break;
     }
+    default: out.set(at, in.number(at));
   }
+}
+
+template <class In, class Out>
+void copy_fields(std::span<const Field> fields, const In& in, Out out) {
+  for (std::size_t at = 0; at < fields.size(); ++at) copy_field(fields[at], at, in, out);
 }
 
 template <class Out>

@@ -65,13 +65,13 @@ bool pack_rotation(const Rotation& rotation, const NumberFormat& component, std:
   Components q{rotation.x, rotation.y, rotation.z, rotation.w};
   const bool valid = std::isnormal(dot(q, q));
   if (!valid) q = {0, 0, 0, 1};
-  const auto* largest = std::ranges::max_element(q, {}, [](double value) { return std::abs(value); });
+  const auto largest = std::ranges::max_element(q, {}, [](double value) { return std::abs(value); });
   const auto scale = std::copysign(1 / std::sqrt(dot(q, q)), *largest);
 
   auto word = words.begin();
-  *word++ = static_cast<Word>(largest - q.data());
+  *word++ = static_cast<Word>(largest - q.begin());
   for (const auto& value : q) {
-    if (&value != largest) *word++ = component.quantise(value * scale);
+    if (&value != &*largest) *word++ = component.quantise(value * scale);
   }
   return valid;
 }

@@ -1,13 +1,21 @@
 #include "util/text.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <array>
+
+#include "util/decimal.hpp"
 
 namespace tactus {
 
+std::from_chars_result read_number(std::string_view text, double& value) noexcept {
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+  return {end, error};
+}
+
 std::string number_text(double value) {
-  std::array<char, 330> digits{};  // the longest double, written out in full
-  const auto written = std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed);
-  return {digits.data(), written.ptr};
+  DecimalBuffer buffer{};
+  return std::string{write_decimal(buffer, value)};
 }
 
 std::string_view clip_text(std::string_view text, std::size_t max_bytes) noexcept {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <concepts>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,11 +12,18 @@
 
 namespace tactus {
 
+// As std::from_chars, which libc++ lacks for doubles.
+[[nodiscard]] std::from_chars_result read_number(std::string_view text, double& value) noexcept;
+template <std::integral Number>
+[[nodiscard]] std::from_chars_result read_number(std::string_view text, Number& value) noexcept {
+  return std::from_chars(text.data(), text.data() + text.size(), value);
+}
+
 // The finite number that is the whole of the text, in any locale.
 template <class Number>
 [[nodiscard]] std::optional<Number> parse_number(std::string_view text) noexcept {
   Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = read_number(text, value);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   if constexpr (std::is_floating_point_v<Number>) {
     if (!std::isfinite(value)) return std::nullopt;

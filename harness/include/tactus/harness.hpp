@@ -62,6 +62,8 @@ struct PlayerOptions {
   bool bot = false;
   // Called with each frame and its true present time. It may set input and send commands.
   std::function<void(Client&, const Frame&, TimePoint)> on_frame;
+  // As over WebTransport. Its room can then be handed over only to a server whose options have a `web.listen`.
+  bool in_browser = false;
 };
 
 // One client of a harness, and the world around it.

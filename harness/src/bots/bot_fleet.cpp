@@ -6,6 +6,7 @@
 #include "bots/bot.hpp"
 #include "bots/display_clock.hpp"
 #include "links/shaped_transport.hpp"
+#include "platform/websocket_transport.hpp"
 #include "session/client_internals.hpp"
 
 namespace tactus {
@@ -62,7 +63,8 @@ BotFleet::BotFleet(FleetOptions options) : options_{std::move(options)} {
     client.input_delay = options_.input_delay;
     client.starvation_cost = options_.starvation_cost;
     client.desync_folder = options_.desync_folder;
-    auto transport = std::make_unique<ShapedTransport>(open_udp_transport(client.server), options_.link, seeds);
+    const auto open = is_websocket_url(client.server) ? open_websocket_transport : open_udp_transport;
+    auto transport = std::make_unique<ShapedTransport>(open(client.server), options_.link, seeds);
     members_.push_back(std::make_unique<Member>(client, std::move(transport), options_, seeds));
     members_.back()->first = number == 0;
     agenda_.emplace(members_.back()->wake_time(), number);

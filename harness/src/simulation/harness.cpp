@@ -87,7 +87,8 @@ class SimulatedPlayer final : public HarnessPlayer {
     }
 
     bool open_heir(const std::string& address) override {
-      const auto* heir = player_->world_->find_host(address);
+      const auto* heir = player_->world_->find_host(game_address_in(address));
+      if (player_->options_.in_browser && web_address_in(address).empty()) return false;
       if (heir != nullptr) player_->heir_socket_ = player_->open_socket(*heir);
       return heir != nullptr;
     }
@@ -101,7 +102,8 @@ class SimulatedPlayer final : public HarnessPlayer {
   };
 
   [[nodiscard]] std::unique_ptr<SimulatedSocket> open_socket(const World::Host& server) {
-    return std::make_unique<SimulatedSocket>(*world_, server, up_, down_);
+    return std::make_unique<SimulatedSocket>(*world_, server, up_, down_,
+                                             options_.in_browser ? Carrier::webtransport : Carrier::udp);
   }
 
   [[nodiscard]] TimePoint call_time() const noexcept {

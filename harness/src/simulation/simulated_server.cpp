@@ -117,7 +117,8 @@ Coordinator::Links SimulatedServer::coordinator_links() {
           },
           find_heir,
           note_move,
-          [this](TimePoint deadline) { drain(deadline); }};
+          [this](TimePoint deadline) { drain(deadline); },
+          [this] { return settings_.options.web.listen.empty() ? "" : "http://" + settings_.options.web.listen; }};
 }
 
 MatchTracker::Listeners SimulatedServer::match_listeners() {

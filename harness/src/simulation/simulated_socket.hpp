@@ -11,8 +11,8 @@ namespace tactus {
 class SimulatedSocket {
  public:
   // All must outlive it.
-  SimulatedSocket(World& world, const World::Host& server, LinkModel& up, LinkModel& down)
-      : world_{&world}, server_{&server}, up_{&up}, down_{&down}, address_{take_address()} {}
+  SimulatedSocket(World& world, const World::Host& server, LinkModel& up, LinkModel& down, Carrier carrier)
+      : world_{&world}, server_{&server}, up_{&up}, down_{&down}, carrier_{carrier}, address_{take_address()} {}
   SimulatedSocket(const SimulatedSocket&) = delete;
   SimulatedSocket& operator=(const SimulatedSocket&) = delete;
   ~SimulatedSocket() { world_->close_address(address_); }
@@ -34,17 +34,20 @@ class SimulatedSocket {
 
  private:
   [[nodiscard]] Route take_address() {
-    return world_->new_address([this](const Datagram& sent) {
+    auto route = world_->new_address([this](const Datagram& sent) {
       down_->carry(sent.arrival, sent.bytes, [&](TimePoint arrival, Bytes bytes) {
         inbox_.push({sent.route, arrival, bytes});
       });
     });
+    route.carrier = carrier_;
+    return route;
   }
 
   World* world_;
   const World::Host* server_;
   LinkModel* up_;
   LinkModel* down_;
+  Carrier carrier_;
   DelayLine inbox_;
   Route address_;
 };

@@ -15,7 +15,7 @@ Json parse_part(std::string_view part) {
   const auto bytes = from_base64(part);
   // The parser would take a zero byte for the end, and ignore what follows.
   if (!bytes || std::ranges::count(*bytes, 0) > 0) return {};
-  return Json::parse(*bytes, nullptr, /*allow_exceptions=*/false);
+  return Json::parse(as_text(*bytes), nullptr, /*allow_exceptions=*/false);
 }
 
 bool holds_name(const Json& value) { return value.is_string() && is_name(value.get_ref<const std::string&>()); }

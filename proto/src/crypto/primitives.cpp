@@ -13,12 +13,6 @@ namespace {
 
 constexpr int base64_variant = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
 
-// Also picks the fastest code for this processor.
-bool sodium_ready() noexcept {
-  static const bool ready = sodium_init() >= 0;
-  return ready;
-}
-
 std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> nonce_bytes(std::uint64_t nonce) noexcept {
   std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> bytes{};
   const auto counter = little_endian(nonce);
@@ -27,11 +21,6 @@ std::array<std::uint8_t, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> nonce_byte
 }
 
 }  // namespace
-
-Entropy system_entropy() {
-  if (!sodium_ready()) throw std::runtime_error{"libsodium could not start"};
-  return [](MutableBytes into) { randombytes_buf(into.data(), into.size()); };
-}
 
 Key sha256(std::initializer_list<Bytes> parts) noexcept {
   crypto_hash_sha256_state state;
@@ -57,15 +46,15 @@ bool equal_in_constant_time(Bytes left, Bytes right) noexcept {
 
 void wipe(Key& secret) noexcept { sodium_memzero(secret.data(), secret.size()); }
 
+// As any other product, because libsodium's own call for it brings a large table into a browser's download.
 Key x25519_public(const Key& secret) noexcept {
-  Key result{};
-  crypto_scalarmult_base(result.data(), secret.data());
-  return result;
+  constexpr Key base_point{9};  // RFC 7748, section 6.1
+  return x25519(secret, base_point).value_or(Key{});
 }
 
 std::optional<Key> x25519(const Key& secret, const Key& remote) noexcept {
   Key shared{};
-  if (!sodium_ready() || crypto_scalarmult(shared.data(), secret.data(), remote.data()) != 0) return std::nullopt;
+  if (!start_sodium() || crypto_scalarmult(shared.data(), secret.data(), remote.data()) != 0) return std::nullopt;
   return shared;
 }
 

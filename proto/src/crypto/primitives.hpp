@@ -15,6 +15,9 @@ namespace tactus {
 using Key = std::array<std::uint8_t, 32>;
 inline constexpr std::size_t tag_bytes = 16;
 
+// Picks the fastest code for this processor, once. False if it fails.
+[[nodiscard]] bool start_sodium() noexcept;
+
 // Fills its argument with random bytes. The harness has a seeded one, so that a run repeats.
 using Entropy = std::function<void(MutableBytes)>;
 [[nodiscard]] Entropy system_entropy();

@@ -45,7 +45,7 @@ Features supported_features() noexcept {
 Features features_declared_by(const GameType& game) {
   Features declared;
   for (const auto wanted : game.features) {
-    const auto* entry = std::ranges::find(feature_table, std::optional{wanted}, &FeatureEntry::declared_as);
+    const auto entry = std::ranges::find(feature_table, std::optional{wanted}, &FeatureEntry::declared_as);
     if (entry == feature_table.end()) throw std::invalid_argument{"the game declares a feature that does not exist"};
     declared = declared.with(entry->feature);
   }
@@ -65,7 +65,7 @@ std::string feature_names(Features features) {
   for (unsigned bit = 0; bit < 64; ++bit) {
     const auto feature = static_cast<Feature>(bit);
     if (!features.has(feature)) continue;
-    const auto* entry = std::ranges::find(feature_table, feature, &FeatureEntry::feature);
+    const auto entry = std::ranges::find(feature_table, feature, &FeatureEntry::feature);
     if (!names.empty()) names += ", ";
     names += entry != feature_table.end() ? std::string{entry->name} : "feature " + std::to_string(bit);
   }

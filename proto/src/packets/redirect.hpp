@@ -6,10 +6,17 @@
 #include "crypto/primitives.hpp"
 #include "transport/reliable_channel.hpp"
 
-// What a client is told of a hand-over. An address is HOST:PORT with a numeric host, or just :PORT on the same host.
+// What a client is told of a hand-over. An address is HOST:PORT with a numeric host, or just :PORT on the same host. If
+// the heir has a gateway, a space and its web address follow.
 namespace tactus {
 
-inline constexpr std::size_t max_heir_address_bytes = 128;
+inline constexpr std::size_t max_heir_address_bytes = 512;
+
+[[nodiscard]] inline std::string game_address_in(const std::string& heir) { return heir.substr(0, heir.find(' ')); }
+// Empty if there is none.
+[[nodiscard]] inline std::string web_address_in(const std::string& heir) {
+  return heir.substr(std::min(heir.size(), game_address_in(heir).size() + 1));
+}
 
 // A secret that the room's server gives out only once it has given up the room. Whoever has it can start the heir.
 using CommitWord = Key;

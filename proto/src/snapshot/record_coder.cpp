@@ -61,8 +61,9 @@ class Extrapolation {
     const auto end = at + in.golomb(run_order) + 1;
     if (end > formats.size()) in.fail();
     for (; at < end && in.ok(); ++at) {
-      const auto word = in.bits(bits_for(formats[at].levels));
-      words[at] = static_cast<Word>(word < formats[at].levels ? word : in.fail());
+      const auto levels = formats[static_cast<std::size_t>(at)].levels;
+      const auto word = in.bits(bits_for(levels));
+      words[at] = static_cast<Word>(word < levels ? word : in.fail());
     }
   }
 }

@@ -128,7 +128,7 @@ std::size_t RecordFormat::pack_lists(const Record& record, std::span<Word> words
     clamped += pack_columns(std::span{list.columns}.first(used), record, words);
     if (used == list.columns.size()) continue;
     const auto& last = list.columns.back();
-    std::fill(words.begin() + list.columns[used].first_word, words.begin() + last.first_word + last.word_count, 0);
+    std::ranges::fill(words.first(last.first_word + last.word_count).subspan(list.columns[used].first_word), 0);
   }
   return clamped;
 }

@@ -12,6 +12,8 @@ inline constexpr std::uint16_t protocol_version = 1;
 inline constexpr std::size_t largest_datagram_bytes = 1200;
 // The lowest that a server may set its limit: the largest record of a snapshot still fits beside the headers.
 inline constexpr std::size_t smallest_datagram_limit_bytes = 900;
+// What fits in the smallest packet of QUIC, beside its longest header.
+inline constexpr std::size_t largest_web_datagram_bytes = 1150;
 
 // The most that a server's packet takes besides its fragments and its state: header, acknowledgements, time and tag.
 inline constexpr std::size_t max_framing_bytes = 128;

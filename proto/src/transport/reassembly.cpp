@@ -35,7 +35,10 @@ bool Reassembly::store(std::int64_t offset, Bytes piece) {
 
 std::vector<StreamPiece> Reassembly::unread() const {
   const auto copy = [this](Range range) {
-    return StreamPiece{range.begin, {stream_.begin() + (range.begin - base_), stream_.begin() + (range.end - base_)}};
+    const auto at = [this](std::int64_t offset) {
+      return stream_.begin() + static_cast<std::ptrdiff_t>(offset - base_);
+    };
+    return StreamPiece{range.begin, {at(range.begin), at(range.end)}};
   };
   std::vector pieces{copy({read_, whole_})};
   std::ranges::transform(early_, std::back_inserter(pieces), copy);

@@ -52,7 +52,9 @@ class ReliableSender {
   explicit ReliableSender(std::int64_t first_offset) : base_{first_offset}, acked_{first_offset}, cut_{first_offset} {}
   // Goes on from what another had yet to deliver.
   explicit ReliableSender(StreamPiece backlog) : ReliableSender{backlog.offset} { stream_ = std::move(backlog.bytes); }
-  [[nodiscard]] StreamPiece backlog() const { return {acked_, {stream_.begin() + (acked_ - base_), stream_.end()}}; }
+  [[nodiscard]] StreamPiece backlog() const {
+    return {acked_, {stream_.begin() + static_cast<std::ptrdiff_t>(acked_ - base_), stream_.end()}};
+  }
 
   // Queues a message made of the parts. The owner bounds `backlog_bytes`.
   void push(MessageType type, std::initializer_list<Bytes> parts);

@@ -61,6 +61,9 @@ class Server : public BackendCalls {
   [[nodiscard]] std::string address() const;
   [[nodiscard]] std::string admin_address() const;
   [[nodiscard]] std::string backend_address() const;
+  // What to give a browser as its server: the gateway's URL and, after a #, the hashes of any certificates of its own
+  // making. It stays good for six days. Empty without a gateway.
+  [[nodiscard]] std::string web_address() const;
 
   // Both describe the latest start.
   [[nodiscard]] Metrics metrics() const;

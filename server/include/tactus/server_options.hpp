@@ -49,6 +49,27 @@ enum class EmptyRooms : std::uint8_t {
   sleep,  // it waits in the data folder for its next player. It does so too when the server stops
 };
 
+// The gateway, through which browsers play.
+struct WebOptions {
+  // HOST:PORT, on TCP for pages and WebSocket, and on UDP for WebTransport. Empty for no gateway.
+  std::string listen;
+  // The folder whose files it serves. Empty for none.
+  std::string root;
+  // Where browsers reach it, if not there, such as https://play.example.com.
+  std::string url;
+  // Both in PEM, and read again when they change. Without them TCP is plain, and WebTransport has a certificate of the
+  // server's own making.
+  std::string certificate_file;
+  std::string key_file;
+  // Of the pages that may play besides its own, such as https://example.com, or * for any.
+  std::vector<std::string> origins;
+  // The addresses, or networks such as 10.0.0.0/8, whose X-Forwarded-For is believed.
+  std::vector<std::string> proxies;
+  // WebSockets and WebTransport sessions together. An address of IPv6 stands for its /64.
+  std::size_t max_connections = 4096;
+  std::size_t connections_per_address = 256;
+};
+
 struct ServerOptions {
   // UDP, as HOST:PORT. Port 0 picks a free one.
   std::string listen = "127.0.0.1:7777";
@@ -150,6 +171,9 @@ struct ServerOptions {
   Duration spectator_delay{};
   // What each player may send, in a game that has `filter_chat`, up to 1,200. At 0 there is no chat.
   std::size_t chat_per_minute = 60;
+
+  // With a gateway, `max_datagram_bytes` is at most 1,150, for all clients.
+  WebOptions web;
 };
 
 }  // namespace tactus

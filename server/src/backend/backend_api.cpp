@@ -169,6 +169,8 @@ HttpReply BackendApi::reply_with(const BackendReply& reply) {
   nlohmann::ordered_json body{{"status", entry.name}};
   if (!reply.match_id.empty()) body["match_id"] = reply.match_id;
   if (!reply.address.empty()) body["address"] = reply.address;
+  const bool has_opened_room = !reply.match_id.empty() && reply.address.empty();
+  if (const auto web = links_.web_address(); has_opened_room && !web.empty()) body["web_address"] = web;
   return {entry.http_status, json_type, json_line(body) + '\n'};
 }
 

@@ -22,6 +22,7 @@ class BackendApi {
     std::function<void(BackendRequest)> submit;
     std::function<void(Duration)> drain;
     std::function<void(const LogEntry&)> log;
+    std::function<std::string()> web_address = [] { return std::string{}; };
   };
 
   // Times are in seconds since 1970.

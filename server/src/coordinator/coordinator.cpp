@@ -25,7 +25,8 @@ HandOverContext::Links Coordinator::hand_over_links() {
           links_.ask_keeper,
           links_.note_move,
           links_.log,
-          [this] { return requests_.take_serial(); }};
+          [this] { return requests_.take_serial(); },
+          links_.web_address};
 }
 
 Buffer Coordinator::receive(const Datagram& datagram, WallTime wall_time) {

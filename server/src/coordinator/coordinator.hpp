@@ -22,11 +22,12 @@ class Coordinator {
     std::function<void(const LogEntry&)> log;
     // The answers come to `follow`. None is lost.
     std::function<void(ImageTask)> ask_keeper;
-    // These are for hand-overs. The last begins the drain that follows one of all the rooms.
+    // These are for hand-overs. `drain` begins the one that follows a hand-over of all the rooms.
     SendDatagram send;
     std::function<HeirLookup(const std::string&)> find_heir;
     std::function<void(const MoveNote&)> note_move;
     std::function<void(TimePoint)> drain;
+    std::function<std::string()> web_address = [] { return std::string{}; };
   };
 
   // All that it is given must outlive it.

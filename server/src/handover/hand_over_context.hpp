@@ -31,6 +31,7 @@ struct HandOverContext {
     std::function<void(const MoveNote&)> note_move;
     std::function<void(const LogEntry&)> log;
     std::function<std::uint64_t()> take_serial;
+    std::function<std::string()> web_address;  // empty without a gateway
   };
 
   void order(const RoomAssignment& room, std::uint64_t serial, HandOverOrder step) const {

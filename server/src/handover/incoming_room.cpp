@@ -122,7 +122,8 @@ void IncomingRoom::follow(const HandOverNews& news, TimePoint now) {
     --unanswered_orders_;
     if (!has_booked_) book_seats(now);
     if (news.kind == News::progress)
-      return link_.send(peer::Progress{news.tick, news.text, context_->settings.options.public_address});
+      return link_.send(peer::Progress{news.tick, news.text, context_->settings.options.public_address,
+                                       context_->links.web_address()});
     stage_ = Stage::holding;
     deadline_ = now + longest_holding;
     link_.send(peer::Holding{});

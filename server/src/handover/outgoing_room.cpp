@@ -1,5 +1,7 @@
 #include "handover/outgoing_room.hpp"
 
+#include "net/web_address.hpp"
+
 namespace tactus {
 namespace {
 
@@ -13,6 +15,17 @@ constexpr Duration longest_stop = 1s;
 constexpr double least_state_bytes_per_second = 4e6;
 // Beyond an image of the largest size.
 constexpr std::size_t max_backlog_bytes = 2 * max_state_bytes;
+
+// A gateway on every address of its host is reached as the game port is. Where that has no host either, a browser takes
+// the one that it is on.
+std::string with_web_address(const std::string& game_address, const std::string& web_address) {
+  const auto hashes = web_address.substr(std::min(web_address.find('#'), web_address.size()));
+  auto url = WebUrl::parse(std::string_view{web_address}.substr(0, web_address.find('#')));
+  if (!url) return game_address;
+  if (const auto game = parse_address(game_address); game && url->is_on_any_host()) url->server.host = game->host;
+  const auto both = game_address + ' ' + url->text() + hashes;
+  return both.size() <= max_heir_address_bytes ? both : game_address;
+}
 
 }  // namespace
 
@@ -87,6 +100,7 @@ void OutgoingRoom::take(const peer::Progress& progress) {
 
   if (const auto& address = progress.public_address; !address.empty() && address.size() <= max_heir_address_bytes)
     heir_.for_backend = heir_.for_clients = address;
+  heir_.for_clients = with_web_address(heir_.for_clients, progress.web_address);
   stage_ = Stage::inviting;
   order({.kind = HandOverOrder::Kind::invite, .notice = {hash_of_word(word_), heir_.for_clients}});
 }

@@ -70,8 +70,12 @@ Buffer HandshakeServer::welcome(const Noise& noise, const Hello& hello, Bytes re
   const auto read = read_claims(hello.unsigned_token);
   if (const auto* fault = std::get_if<std::string>(&read)) return refuse(noise, {Reason::bad_token, *fault}, route);
   const auto& claims = std::get<Claims>(read);
-  if (const auto refusal = check_claims(*settings_, claims, wall_time, placement_->first_audience_for(claims)))
+  const auto first_audience = placement_->first_audience_for(claims);
+  if (const auto refusal = check_claims(*settings_, claims, wall_time, first_audience))
     return refuse(noise, *refusal, route, claims);
+  if (route.has_foreign_origin && !first_audience)
+    return refuse(noise, {Reason::wrong_audience, "this page may join only rooms that were handed over"}, route,
+                  claims);
   const auto wanted = decode_join_request(request);
   if (!wanted) return refuse(noise, {Reason::wrong_protocol}, route, claims);
   if (const auto refusal = check_request(*settings_, *wanted)) return refuse(noise, *refusal, route, claims);

@@ -12,16 +12,21 @@
 
 namespace tactus {
 
+std::string percent_decode(std::string_view text) {
+  if (text.empty()) return {};
+  int size = 0;
+  const std::unique_ptr<char, void (*)(void*)> plain{
+      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free};
+  return {plain.get(), static_cast<std::size_t>(size)};
+}
+
 std::optional<std::string> HttpRequest::query(std::string_view name) const {
   for (auto start = target.find('?'); start != std::string::npos; start = target.find('&', start)) {
     ++start;
     auto pair = target.substr(start, target.find('&', start) - start);
     if (!pair.starts_with(std::string{name} + '=')) continue;
     std::ranges::replace(pair, '+', ' ');
-    int size = 0;
-    const std::unique_ptr<char, void (*)(void*)> value{curl_easy_unescape(nullptr, &pair[name.size() + 1], 0, &size),
-                                                       curl_free};
-    return std::string{value.get(), static_cast<std::size_t>(size)};
+    return percent_decode(std::string_view{pair}.substr(name.size() + 1));
   }
   return std::nullopt;
 }
@@ -50,7 +55,10 @@ struct HttpRequestReader::State {
     name += lower_case(piece);
   }
   void take_value(std::string_view piece) {
-    if (value == nullptr) value = &request.headers[name];
+    if (value == nullptr) {
+      value = &request.headers[name];
+      if (!value->empty()) *value += ',';  // a header that is repeated is a list
+    }
     *value += piece;
   }
   void end_head() {

@@ -13,6 +13,8 @@ struct HttpReply {
   std::string body;
 };
 
+[[nodiscard]] std::string percent_decode(std::string_view text);
+
 struct HttpRequest {
   [[nodiscard]] std::string_view path() const noexcept { return std::string_view{target}.substr(0, target.find('?')); }
   // Decoded, as a form encodes it.

@@ -67,11 +67,14 @@ struct RetiredNames {
 // From the heir.
 
 struct Progress {
-  static auto members(auto& self) { return std::tie(self.tick, self.why_diverged, self.public_address); }
+  static auto members(auto& self) {
+    return std::tie(self.tick, self.why_diverged, self.public_address, self.web_address);
+  }
 
   std::int64_t tick = 0;
   std::string why_diverged;  // if it has, it needs the final state
   std::string public_address;
+  std::string web_address;
 };
 
 // It has all of the Final, and needs nothing more but the word.

@@ -24,7 +24,8 @@ class MessageBatch {
     std::optional<ArrivalClock::WallTime> stamp;
   };
 
-  explicit MessageBatch(bool ipv6) noexcept : ipv6_{ipv6} {}
+  // A longer datagram is cut to one byte over the limit.
+  MessageBatch(bool ipv6, std::size_t max_bytes) noexcept : ipv6_{ipv6}, max_bytes_{max_bytes} {}
   MessageBatch(const MessageBatch&) = delete;
   MessageBatch& operator=(const MessageBatch&) = delete;
   ~MessageBatch() = default;
@@ -34,7 +35,7 @@ class MessageBatch {
   // Readies a message to be received into.
   void reset(unsigned index) noexcept {
     auto& slot = slots_[index];
-    slot.vector = {slot.data.data(), slot.data.size()};
+    slot.vector = {slot.data.data(), max_bytes_ + 1};
     auto& header = headers_[index].msg_hdr;
     header.msg_name = &slot.address;
     header.msg_namelen = sizeof slot.address;
@@ -94,7 +95,7 @@ class MessageBatch {
     alignas(cmsghdr) std::array<std::uint8_t, 128> control;
     sockaddr_in6 address;  // or a sockaddr_in
     iovec vector;
-    std::array<std::uint8_t, largest_datagram_bytes + 1> data;
+    std::array<std::uint8_t, largest_udp_payload_bytes + 1> data;
   };
 
   template <class T>
@@ -119,6 +120,7 @@ class MessageBatch {
   }
 
   bool ipv6_;
+  std::size_t max_bytes_;
   std::array<mmsghdr, capacity> headers_{};
   std::array<Slot, capacity> slots_{};
 };

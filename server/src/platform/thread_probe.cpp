@@ -5,6 +5,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "platform/process_usage.hpp"
+
 namespace tactus {
 namespace {
 
@@ -32,11 +34,10 @@ void ThreadProbe::attach() {
 }
 
 ThreadClock ThreadProbe::thread_clock() noexcept {
-  timespec cpu{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+  const auto cpu = thread_cpu_time();
   rusage usage{};
   getrusage(RUSAGE_THREAD, &usage);
-  return {std::chrono::seconds{cpu.tv_sec} + Duration{cpu.tv_nsec}, usage.ru_nvcsw};
+  return {cpu, usage.ru_nvcsw};
 }
 
 SchedulerStats ThreadProbe::read_scheduling() noexcept {

@@ -7,13 +7,14 @@
 #include <linux/filter.h>
 #include <linux/sock_diag.h>
 #include <poll.h>
-#include <sys/eventfd.h>
 
 #include <mutex>
 #include <stdexcept>
 
 #include "platform/bare_socket.hpp"
+#include "platform/ip_address.hpp"
 #include "platform/message_batch.hpp"
+#include "platform/wake_event.hpp"
 #include "util/text.hpp"
 
 namespace tactus {
@@ -101,8 +102,8 @@ bool ignores_steering(std::vector<UdpSocket>& sockets, udp::endpoint port) {
 }  // namespace
 
 struct UdpSocket::State {
-  explicit State(udp::socket& bound)
-      : local{bound.local_endpoint()}, socket{bound.release()}, in{is_ipv6()}, out{is_ipv6()} {}
+  State(udp::socket& bound, std::size_t max_bytes)
+      : local{bound.local_endpoint()}, socket{bound.release()}, in{is_ipv6(), max_bytes}, out{is_ipv6(), max_bytes} {}
 
   [[nodiscard]] bool is_ipv6() const noexcept { return local.address().is_v6(); }
 
@@ -124,7 +125,7 @@ struct UdpSocket::State {
 
   udp::endpoint local;
   BareSocket socket;
-  BareSocket wake_event{eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)};
+  WakeEvent wake_event;
   std::size_t receive_capacity = 0;
 
   MessageBatch in;
@@ -186,7 +187,7 @@ std::vector<UdpSocket> UdpSocket::open_port(const std::string& address, const La
     socket.bind(endpoint);
     set_option(socket, SOL_SOCKET, SO_REUSEPORT, 1);
     endpoint = socket.local_endpoint();
-    sockets.push_back(UdpSocket{std::make_unique<State>(socket)});
+    sockets.push_back(UdpSocket{std::make_unique<State>(socket, largest_datagram_bytes)});
   }
   sockets.back().steer(lanes);
   if (ignores_steering(sockets, endpoint)) {
@@ -197,6 +198,15 @@ std::vector<UdpSocket> UdpSocket::open_port(const std::string& address, const La
   return sockets;
 } catch (const std::system_error& error) {
   throw std::runtime_error{"cannot open the game port " + address + " (UDP): " + error.code().message()};
+}
+
+UdpSocket UdpSocket::open_alone(const HostAndPort& address, std::size_t buffer_bytes) {
+  const udp::endpoint endpoint{asio::ip::make_address(address.host), address.port};
+  asio::io_context io{1};
+  udp::socket socket{io, endpoint.protocol()};
+  configure(socket, endpoint.address(), buffer_bytes);
+  socket.bind(endpoint);
+  return UdpSocket{std::make_unique<State>(socket, largest_udp_payload_bytes)};
 }
 
 UdpSocket::UdpSocket(std::unique_ptr<State> state) : state_{std::move(state)} {
@@ -227,10 +237,12 @@ std::size_t UdpSocket::receive_capacity() const noexcept { return state_->receiv
 void UdpSocket::wait_readable(Duration timeout) {
   std::array wanted{pollfd{state_->socket.handle(), POLLIN, 0}, pollfd{state_->wake_event.handle(), POLLIN, 0}};
   poll(wanted.data(), wanted.size(), static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(timeout).count()));
-  if (eventfd_t count = 0; wanted[1].revents != 0) eventfd_read(wanted[1].fd, &count);
+  if (wanted[1].revents != 0) state_->wake_event.clear();
 }
 
-void UdpSocket::wake() const noexcept { eventfd_write(state_->wake_event.handle(), 1); }
+void UdpSocket::wake() const noexcept { state_->wake_event.set(); }
+
+int UdpSocket::handle() const noexcept { return state_->socket.handle(); }
 
 void UdpSocket::send(const Route& route, Bytes datagram) {
   state_->out.write(state_->queued++, route, datagram);
@@ -269,6 +281,7 @@ std::uint64_t UdpSocket::receive_drops() const {
 
 std::string UdpSocket::text_of(const Route& route) const {
   const auto& bytes = route.remote;
+  if (route.is_web()) return address_text({ip_address_text(bytes), route.port});
   const auto host = state_->is_ipv6() ? asio::ip::address_v6{bytes}.to_string()
                                       : asio::ip::address_v4{{bytes[0], bytes[1], bytes[2], bytes[3]}}.to_string();
   return address_text({host, route.port});

@@ -18,6 +18,8 @@ class UdpSocket final : public DatagramSocket {
   // std::runtime_error, naming the address.
   [[nodiscard]] static std::vector<UdpSocket> open_port(const std::string& address, const LaneTable& lanes,
                                                         std::size_t buffer_bytes);
+  // One with a port to itself, for packets as large as QUIC's. The host is numeric. Throws std::system_error.
+  [[nodiscard]] static UdpSocket open_alone(const HostAndPort& address, std::size_t buffer_bytes);
 
   UdpSocket(UdpSocket&& other) noexcept;
   UdpSocket& operator=(UdpSocket&& other) noexcept;
@@ -29,6 +31,8 @@ class UdpSocket final : public DatagramSocket {
   void wait_readable(Duration timeout);
   // Ends that wait, or the next. Safe from any thread, and never blocks.
   void wake() const noexcept;
+  // For an event loop to wait on.
+  [[nodiscard]] int handle() const noexcept;
 
   void send(const Route& route, Bytes datagram) override;
   void flush() override;

@@ -30,7 +30,7 @@ HeirLookup find_heir(const UdpSocket& socket, const std::string& address) {
   return lookup;
 }
 
-Coordinator::Links links_to(ServerRun& run) {
+Coordinator::Links links_to(ServerRun& run, DatagramSocket& socket) {
   const auto admit = [&](std::size_t thread, Admission&& admission) {
     return run.ticks[thread].queues().admit(std::move(admission));
   };
@@ -41,6 +41,7 @@ Coordinator::Links links_to(ServerRun& run) {
   const auto steer = [&](const LaneTable& lanes) {
     try {
       run.handshake_socket().steer(lanes);
+      if (run.gateway) run.gateway->steer(lanes);
       return true;
     } catch (const std::system_error& error) {
       run.log_later({LogLevel::error, "the steering filter could not be replaced", {{"error", error.what()}}});
@@ -57,14 +58,15 @@ Coordinator::Links links_to(ServerRun& run) {
           read_threads,
           [&](const LogEntry& entry) { run.log_later(entry); },
           [&](ImageTask task) { run.ask_keeper(std::move(task)); },
-          [&](const Route& route, Bytes datagram) { run.handshake_socket().send(route, datagram); },
+          [&](const Route& route, Bytes datagram) { socket.send(route, datagram); },
           [&](const std::string& address) { return find_heir(run.handshake_socket(), address); },
           run.note_move,
-          [&](TimePoint deadline) { run.orders.drain(deadline); }};
+          [&](TimePoint deadline) { run.orders.drain(deadline); },
+          [&] { return run.web_address(); }};
 }
 
 // Returns whether more may be waiting.
-bool answer_handshakes(Coordinator& coordinator, UdpSocket& socket) {
+bool answer_handshakes(Coordinator& coordinator, DatagramSocket& socket) {
   int count = 0;
   for (; count < max_handshakes_per_turn; ++count) {
     const auto datagram = socket.receive();
@@ -78,7 +80,9 @@ bool answer_handshakes(Coordinator& coordinator, UdpSocket& socket) {
 }  // namespace
 
 void run_handshakes(ServerRun& run, Inheritance inheritance) {
-  Coordinator coordinator{*run.settings, *run.keys, run.lanes, system_entropy(), links_to(run)};
+  auto own_socket = run.socket_of(0);
+  auto& socket = own_socket.datagrams();
+  Coordinator coordinator{*run.settings, *run.keys, run.lanes, system_entropy(), links_to(run, socket)};
   coordinator.inherit(std::move(inheritance), Clock::now());
 
   // The requests are taken first, so that whatever a caller has seen of a room is known when theirs is routed.
@@ -94,24 +98,24 @@ void run_handshakes(ServerRun& run, Inheritance inheritance) {
     for (auto& request : requests) coordinator.submit(std::move(request), Clock::now());
   };
 
-  for (auto& socket = run.handshake_socket(); !run.ticks_ended();) {
+  while (!run.ticks_ended()) {
     follow_threads_and_backend();
     const bool has_more = answer_handshakes(coordinator, socket);
     coordinator.keep_house(Clock::now());
     socket.flush();
 
     auto& counters = run.handshake_counters.draft() = coordinator.counters();
-    counters.drops[Drop::send_failed] += socket.send_drops();
+    counters.drops[Drop::send_failed] += own_socket.send_drops();
     run.handshake_counters.publish();
     run.hand_over_counts.publish(coordinator.hand_over_counts());
     if (const auto deadline = coordinator.coming_drain_deadline()) run.coming_drain_deadline = *deadline;
     run.is_handing_over = coordinator.is_handing_over();
-    if (!has_more) socket.wait_readable(run.is_handing_over ? Coordinator::hand_over_interval : handshake_wait);
+    if (!has_more) own_socket.wait_readable(run.is_handing_over ? Coordinator::hand_over_interval : handshake_wait);
   }
   run.requests.close();
   follow_threads_and_backend();
   coordinator.stop(Clock::now());
-  run.handshake_socket().flush();
+  socket.flush();
   run.dismiss_keeper();
 }
 

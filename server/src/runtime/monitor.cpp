@@ -33,6 +33,11 @@ ServerStatus Monitor::status() const {
   status.hand_overs = run_->hand_over_counts.read();
   for (const auto& socket : run_->sockets)
     status.counters.socket.drops[Drop::receive_buffer_full] += socket.receive_drops();
+  if (run_->gateway) {
+    status.web = run_->gateway->counters();
+    status.counters.socket.drops[Drop::rate_limited] += status.web.rate_limited;
+    status.counters.socket.drops[Drop::receive_buffer_full] += status.web.queue_full;
+  }
   for (const auto& ticks : run_->ticks) status.add(ticks.status());
   slow_work_->add_status(status);
   return status;

@@ -6,6 +6,7 @@
 
 #include "net/address.hpp"
 #include "runtime/latest_run.hpp"
+#include "runtime/open_addresses.hpp"
 #include "runtime/server_threads.hpp"
 #include "telemetry/metric_families.hpp"
 
@@ -65,10 +66,8 @@ Server::Server(GameType game, ServerOptions options) : state_{std::make_unique<S
     options.public_address = address_text({resolve_bind_host(address->host).address, address->port});
   state_->settings = std::make_shared<const Settings>(std::move(game), std::move(options));
   const auto& settings = *state_->settings;
-  const auto& listen = settings.options.listen;
-  if (settings.is_open() && !settings.options.open && !resolve_bind_host(parse_address(listen)->host).loopback) {
-    throw std::invalid_argument{"anyone could join on " + listen + ": give keys, or set open to allow that"};
-  }
+  if (const auto address = address_open_by_mistake(settings.options))
+    throw std::invalid_argument{"anyone could join on " + *address + ": give keys, or set open to allow that"};
   if (settings.options.empty_rooms == EmptyRooms::sleep && settings.options.data_dir.empty())
     throw std::invalid_argument{"sleeping rooms need a data_dir"};
   if (settings.options.recover && settings.options.data_dir.empty())
@@ -175,6 +174,11 @@ std::string Server::admin_address() const {
 std::string Server::backend_address() const {
   const auto parts = state_->latest->get();
   return parts && parts->backend ? parts->backend->address() : std::string{};
+}
+
+std::string Server::web_address() const {
+  const auto parts = state_->latest->get();
+  return parts ? parts->run.web_address() : std::string{};
 }
 
 Metrics Server::metrics() const { return state_->latest->metrics(); }

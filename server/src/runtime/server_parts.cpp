@@ -10,7 +10,8 @@ BackendApi::Links backend_links(ServerRun& run, std::shared_ptr<const KeyRing> k
   return {.keys = [ring = std::move(keys)] { return ring->get(); },
           .submit = [&](BackendRequest request) { run.submit(std::move(request)); },
           .drain = [&](Duration limit) { run.orders.drain(Clock::now() + limit); },
-          .log = [&](const LogEntry& entry) { run.log_later(entry); }};
+          .log = [&](const LogEntry& entry) { run.log_later(entry); },
+          .web_address = [&] { return run.web_address(); }};
 }
 
 }  // namespace
@@ -41,6 +42,7 @@ void ServerParts::close_ports() {
   for (auto& socket : run.sockets) socket.abandon();
   if (admin) admin->stop();
   if (backend) backend->stop();
+  if (run.gateway) run.gateway->stop();
 }
 
 }  // namespace tactus

@@ -11,8 +11,10 @@ ServerRun::ServerRun(std::shared_ptr<const Settings> given_settings, std::shared
     : settings{std::move(given_settings)},
       keys{std::move(given_keys)},
       sockets{UdpSocket::open_port(settings->options.listen, lanes, settings->options.receive_buffer_bytes)} {
+  if (!settings->options.web.listen.empty())
+    gateway.emplace(*settings, lanes, sockets, [this](LogEntry entry) { log_later(std::move(entry)); });
   for (std::size_t thread = 0; thread < settings->threads; ++thread)
-    ticks.emplace_back(*settings, thread, sockets[thread + 1], cgroup, work);
+    ticks.emplace_back(*settings, thread, socket_of(thread + 1), cgroup, work);
   work.wake_coordinator = [this] { handshake_socket().wake(); };
 
   const auto wanted = settings->options.receive_buffer_bytes;

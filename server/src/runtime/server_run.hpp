@@ -13,15 +13,21 @@
 #include "settings/key_ring.hpp"
 #include "telemetry/rate_limited_log.hpp"
 #include "util/mailbox.hpp"
+#include "web/gateway.hpp"
 
 namespace tactus {
 
 // What all the threads of one run of a server share, from its start to its stop.
 struct ServerRun {
-  // Opens the game port. Throws std::runtime_error.
+  // Opens the game port, and any web port. Throws std::runtime_error.
   ServerRun(std::shared_ptr<const Settings> given_settings, std::shared_ptr<const KeyRing> given_keys);
 
   [[nodiscard]] UdpSocket& handshake_socket() noexcept { return sockets.front(); }
+  // In the order of the sockets.
+  [[nodiscard]] ThreadSocket socket_of(std::size_t place) noexcept {
+    return {sockets[place], gateway ? &gateway->channel(place) : nullptr};
+  }
+  [[nodiscard]] std::string web_address() const { return gateway ? gateway->web_address() : std::string{}; }
   [[nodiscard]] bool ticks_ended() const noexcept { return std::ranges::all_of(ticks, &TickThread::has_ended); }
   // As operators are to see it, which is from the start of a hand-over.
   [[nodiscard]] std::optional<TimePoint> drain_deadline() const noexcept {
@@ -57,6 +63,7 @@ struct ServerRun {
   SharedWork work{settings->threads};
   LaneTable lanes{settings->threads, settings->options.max_rooms};
   std::vector<UdpSocket> sockets;  // that of the handshakes, then each tick thread's
+  std::optional<Gateway> gateway;
   std::deque<TickThread> ticks;
 
   Mailbox<BackendRequest> requests;

@@ -59,6 +59,11 @@ void ServerThreads::start() {
   }
   if (parts_->backend)
     add("tactus-backend", "a backend's request has not ended", [](ServerParts& parts) { parts.backend->run(); });
+  if (parts_->run.gateway) {
+    add("tactus-web", "the gateway has not ended", [](ServerParts& parts) { parts.run.gateway->run(); });
+    add("tactus-files", "a file of the web root is still being read",
+        [](ServerParts& parts) { parts.run.gateway->read_files(); });
+  }
   if (settings.is_lockstep())
     add("tactus-packer", "a state is still being compressed",
         [](ServerParts& parts) { parts.slow_work.pack_states(); });

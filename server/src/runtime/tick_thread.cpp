@@ -20,20 +20,24 @@ constexpr Duration farewell_time = 500ms;
 
 }  // namespace
 
-TickThread::TickThread(const Settings& settings, std::size_t index, UdpSocket& socket, const Cgroup& cgroup,
+TickThread::TickThread(const Settings& settings, std::size_t index, ThreadSocket socket, const Cgroup& cgroup,
                        SharedWork& shared)
-    : settings_{&settings}, index_{index}, socket_{&socket}, probe_{cgroup}, queues_{settings, index, shared} {
+    : settings_{&settings},
+      index_{index},
+      socket_{std::move(socket)},
+      probe_{cgroup},
+      queues_{settings, index, shared} {
   queues_.entering({}, 0, Clock::now());
 }
 
 void TickThread::run(const Orders& orders) {
   make_sleeps_exact();
   probe_.attach();
-  Shard shard{*settings_, {probe_, *socket_, queues_, queues_, queues_}, system_entropy(), index_};
+  Shard shard{*settings_, {probe_, socket_.datagrams(), queues_, queues_, queues_}, system_entropy(), index_};
   while (!orders.stopping) {
     if (orders.draining()) shard.drain(orders.drain_deadline);
     if (const auto deadline = take_turn(shard); deadline == TimePoint::max()) {
-      socket_->wait_readable(idle_wait);
+      socket_.wait_readable(idle_wait);
     } else {
       sleep_until(deadline);
     }
@@ -53,7 +57,7 @@ TimePoint TickThread::take_turn(Shard& shard) {
   if (const auto now = Clock::now(); changed || now >= status_due_ || deadline == TimePoint::max()) {
     status_due_ = now + status_interval;
     shard.read_status(status_.draft());
-    status_.draft().counters.socket.drops[Drop::send_failed] += socket_->send_drops();
+    status_.draft().counters.socket.drops[Drop::send_failed] += socket_.send_drops();
     status_.publish();
     overloaded_ = shard.is_overloaded();
     if (now >= players_due_) {

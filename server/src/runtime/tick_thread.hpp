@@ -3,8 +3,8 @@
 #include <atomic>
 
 #include "platform/thread_probe.hpp"
-#include "platform/udp_socket.hpp"
 #include "runtime/shard_queues.hpp"
+#include "runtime/thread_socket.hpp"
 #include "telemetry/player_status.hpp"
 #include "telemetry/status.hpp"
 
@@ -32,7 +32,8 @@ struct Orders {
 class TickThread {
  public:
   // All that it is given must outlive it.
-  TickThread(const Settings& settings, std::size_t index, UdpSocket& socket, const Cgroup& cgroup, SharedWork& shared);
+  TickThread(const Settings& settings, std::size_t index, ThreadSocket socket, const Cgroup& cgroup,
+             SharedWork& shared);
 
   // The thread's whole life: serves until asked to stop, then closes the rooms and tells their players.
   void run(const Orders& orders);
@@ -61,7 +62,7 @@ class TickThread {
 
   const Settings* settings_;
   std::size_t index_;
-  UdpSocket* socket_;
+  ThreadSocket socket_;
   ThreadProbe probe_;
   ShardQueues queues_;
 

@@ -24,8 +24,7 @@ ClientConnection::ClientConnection(ShardContext& context, const Admission& admis
     : context_{&context},
       connection_{admission.session},
       path_{admission.route},
-      // One packet a tick is normal. The rest is for bursts of commands and of acknowledgements.
-      packet_budget_{2 * context.settings.options.tick_rate.hertz() + 400},
+      packet_budget_{context.settings.packets_per_second()},
       time_{context.settings.options.tick_rate},
       has_client_clock_{admission.session.features.has(Feature::one_way_delay)},
       seat_{&seat} {

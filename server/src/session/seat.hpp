@@ -91,6 +91,7 @@ class Seat {
   void leave_signpost(const Signposts::Way& way);
   void go_on_from(const LiveSeat& live);
 
+  [[nodiscard]] bool is_in_browser() const noexcept { return connection_.route().is_web(); }
   [[nodiscard]] bool can_move() const noexcept { return features_.has(Feature::hand_over); }
   [[nodiscard]] bool has_reached_heir() const noexcept { return has_reached_heir_; }
   [[nodiscard]] bool is_frozen() const noexcept { return frozen_; }

@@ -6,6 +6,8 @@
 #include "crypto/jwt.hpp"
 #include "messages/seating.hpp"
 #include "net/address.hpp"
+#include "net/web_address.hpp"
+#include "platform/ip_address.hpp"
 #include "schema/schema_rules.hpp"
 #include "settings/post_url.hpp"
 #include "transport/packet.hpp"
@@ -42,6 +44,17 @@ GameType checked(GameType game) {
   require(game.version.size() <= max_name_bytes, "the game's version must have at most 64 bytes");
   if (const auto fault = find_fault(game.schema)) throw std::invalid_argument{"the game's schema is wrong: " + *fault};
   return game;
+}
+
+void check_web(const WebOptions& web) {
+  require(parse_address(web.listen).has_value(), "web.listen must be HOST:PORT, or empty");
+  require(web.url.empty() || is_web_url(web.url), "web.url must be an http:// or https:// URL, or empty");
+  require(web.certificate_file.empty() == web.key_file.empty(), "web.certificate_file and web.key_file go together");
+  require(std::ranges::all_of(web.origins, is_web_origin),
+          "each of web.origins must be like https://example.com, or *");
+  require(std::ranges::all_of(web.proxies, is_proxy_network),
+          "each of web.proxies must be like 10.0.0.1 or 10.0.0.0/8");
+  require(web.max_connections > 0 && web.connections_per_address > 0, "the limits on web connections must be above 0");
 }
 
 ServerOptions checked(ServerOptions options) {
@@ -89,6 +102,11 @@ ServerOptions checked(ServerOptions options) {
   check_keys(options.backend_keys);
   require(options.backend.empty() || !options.keys.empty() || !options.backend_keys.empty(),
           "the backend API needs keys or backend_keys");
+  if (options.web.listen.empty()) return options;
+
+  // For all clients, as those of a room share encodings, and a session may change its transport at any moment.
+  check_web(options.web);
+  options.max_datagram_bytes = std::min(options.max_datagram_bytes, largest_web_datagram_bytes);
   return options;
 }
 
@@ -107,6 +125,16 @@ void check_keys(const std::vector<std::string>& keys) {
   require(std::ranges::all_of(keys, [](const auto& key) { return key.size() >= min_key_bytes; }),
           "each key needs at least 32 characters");
 }
+
+// With its hashes, it has to fit in a redirect.
+bool is_web_url(const std::string& text) { return text.size() <= 256 && WebUrl::parse(text); }
+
+bool is_web_origin(const std::string& text) {
+  const auto url = WebUrl::parse(text);
+  return text == "*" || (url && url->path.empty());
+}
+
+bool is_proxy_network(const std::string& text) { return IpNetwork::parse(text).has_value(); }
 
 Settings::Settings(GameType game_type, ServerOptions server_options)
     : game{checked(std::move(game_type))},

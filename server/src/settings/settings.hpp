@@ -13,6 +13,11 @@ namespace tactus {
 // Throws std::invalid_argument.
 void check_keys(const std::vector<std::string>& keys);
 
+// Whether each can be what WebOptions takes.
+[[nodiscard]] bool is_web_url(const std::string& text);
+[[nodiscard]] bool is_web_origin(const std::string& text);
+[[nodiscard]] bool is_proxy_network(const std::string& text);
+
 // A game and its server's options, checked, with what follows from them. It never changes, so all threads share it.
 struct Settings {
   // Throws std::invalid_argument.
@@ -23,6 +28,8 @@ struct Settings {
   [[nodiscard]] bool takes_posts() const noexcept { return !options.post_url.empty() || options.on_post; }
   [[nodiscard]] bool has_chat() const noexcept { return game.filter_chat && options.chat_per_minute > 0; }
   [[nodiscard]] bool recovers() const noexcept { return options.recover && game.saves; }
+  // That a client may send. One a tick is normal, and the rest is for bursts of commands and of acknowledgements.
+  [[nodiscard]] double packets_per_second() const noexcept { return 2 * options.tick_rate.hertz() + 400; }
   // One tick thread's share.
   [[nodiscard]] std::size_t max_rooms_of(std::size_t thread) const noexcept {
     return (options.max_rooms + threads - 1 - thread) / threads;

@@ -45,6 +45,8 @@ void DepartingRooms::carry_out(const HandOverOrder& step, HostedRoom& hosted, De
       }
       return;
     case HandOverOrder::Kind::invite:
+      if (web_address_in(step.notice.address).empty() && has_seat(room, std::mem_fn(&Seat::is_in_browser)))
+        return fail(hosted, departure, "it has a player in a browser, and the heir has no gateway", now);
       departure.freeze_by = now + longest_invitation;
       return room.each_seat([&](Seat& seat) {
         if (std::ranges::binary_search(*departure.offered_tickets, seat.ticket())) seat.invite_to(step.notice);

@@ -47,6 +47,22 @@ class Exposition {
     }
   }
 
+  // `read` takes one transport's counters. If it gives two values, they are for the two directions.
+  template <class Read>
+  void by_transport(const char* name, const char* help, MetricType type, const WebCounters& web, Read read) {
+    begin(name, help, type);
+    for (const auto carrier : {Carrier::websocket, Carrier::webtransport}) {
+      const Labels::value_type transport{"transport", std::string{name_of(carrier)}};
+      const auto values = read(web.by_carrier[carrier]);
+      if constexpr (std::is_arithmetic_v<decltype(values)>) {
+        add(number(values), {transport});
+      } else {
+        add(number(values.first), {transport, {"direction", "in"}});
+        add(number(values.second), {transport, {"direction", "out"}});
+      }
+    }
+  }
+
   template <const auto& Bounds>
   void histogram(const char* name, const char* help, const HistogramOf<Bounds>& source) {
     begin(name, help, MetricType::Histogram);
@@ -136,6 +152,28 @@ void add_network(Exposition& out, const SocketCounters& socket) {
                socket.drops.values);
   out.by_reason("tactus_joins_refused_total", "Joins refused.", socket.refusals,
                 [](Reason reason) { return is_refusal(reason) || reason == Reason::room_crashed; });
+}
+
+void add_web(Exposition& out, const WebCounters& web) {
+  out.by_transport("tactus_web_connections", "Open connections of browsers.", MetricType::Gauge, web,
+                   [](auto& one) { return one.connections; });
+  out.by_transport("tactus_web_connections_opened_total", "Connections that browsers have opened.", MetricType::Counter,
+                   web, [](auto& one) { return one.opened; });
+  out.by_transport("tactus_web_bytes_total", "Payload of the datagrams that passed the gateway.", MetricType::Counter,
+                   web, [](auto& one) {
+                     return std::pair{one.in.bytes, one.out.bytes};
+                   });
+  out.by_transport("tactus_web_datagrams_total", "Datagrams that passed the gateway.", MetricType::Counter, web,
+                   [](auto& one) {
+                     return std::pair{one.in.datagrams, one.out.datagrams};
+                   });
+  out.by_transport("tactus_web_stale_datagrams_total", "Datagrams dropped because a browser took them too slowly.",
+                   MetricType::Counter, web, [](auto& one) { return one.stale; });
+  out.counters("tactus_web_refusals_total", "Connections that the gateway refused or ended.", "reason",
+               web_refusal_names, web.refusals.values);
+  out.counter("tactus_web_cpu_seconds_total", "Processor time of the gateway's thread.", to_seconds(web.cpu));
+  out.gauge("tactus_web_certificate_expiry_timestamp_seconds", "When the gateway's certificate expires; 0 without one.",
+            web.certificate_expiry);
 }
 
 void add_rooms(Exposition& out, const ServerStatus& status) {
@@ -280,6 +318,7 @@ Metrics make_metrics(const Settings& settings, const ServerStatus& status) {
   add_rooms(out, status);
   add_reports(out, status.counters);
   add_network(out, status.counters.socket);
+  add_web(out, status.web);
   add_backend(out, status);
   add_recordings(out, status.recordings);
   add_images(out, status.images, status.counters);

@@ -7,6 +7,7 @@
 
 #include "telemetry/counters.hpp"
 #include "telemetry/post_status.hpp"
+#include "telemetry/web_counters.hpp"
 #include "util/fixed_name.hpp"
 
 namespace tactus {
@@ -99,6 +100,7 @@ struct ServerStatus {
   RecordingStatus recordings;
   ImageStatus images;
   HandOverCounts hand_overs;
+  WebCounters web;
   std::array<std::uint64_t, request_outcome_names.size()> backend_requests{};
 };
 

@@ -29,6 +29,7 @@ LogEntry VisitNote::entry(std::string address) const {
   if (reason != Reason::none) text("reason", name_of(reason));
   text("detail", detail.view());
   if (!address.empty()) entry.fields.push_back({"address", std::move(address)});
+  if (route.is_web()) text("transport", name_of(route.carrier));
   if (kind == Kind::away || kind == Kind::left) number("seconds", to_seconds(stay));
   if (round_trip) number("rtt_ms", 1000 * to_seconds(*round_trip));
   if (loss) number("loss_percent", 100 * *loss);

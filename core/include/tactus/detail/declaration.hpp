@@ -171,64 +171,74 @@ template <class From>
   }
 }
 
-// The writer is a RecordWriter, or has its calls.
+// The writer is a RecordWriter, or has its calls. The reader is a Record, or has its calls.
 template <class Members, class Out>
-void write_members(const Members& members, Out out) {
-  each_member(members, [&]<Shape Form, class Value, class Detail>(std::size_t at, Member<Form, Value, Detail> member) {
-    const auto& value = member.value;
-    if constexpr (Form == Shape::number || Form == Shape::whole) {
-      out.set(at, as_double(value));
-    } else if constexpr (Form == Shape::rotation) {
-      out.set(at, Rotation{as_double(value.x), as_double(value.y), as_double(value.z), as_double(value.w)});
-    } else if constexpr (Form == Shape::text) {
-      out.set(at, std::string_view{value});
-    } else if constexpr (Form == Shape::bytes) {
-      out.set(at, std::string_view{reinterpret_cast<const char*>(value.data()), value.size()});
-    } else if constexpr (Form == Shape::vector) {
-      Vector3 vector{as_double(value.x), as_double(value.y)};
-      if constexpr (HasZ<Value>) vector.z = as_double(value.z);
-      out.set_vector(at, vector);
-    } else if constexpr (Form == Shape::reference) {
-      out.set_reference(at, value);
-    } else {
-      out.resize(at, value.size());
-      for (std::size_t index = 0; index < value.size(); ++index)
-        write_members(member.detail(value[index]), out.element(at, index));
-    }
-  });
+void write_members(const Members& members, Out out);
+template <class Members, class In>
+void read_members(const Members& members, const In& in);
+
+template <Shape Form, class Value, class Detail, class Out>
+void write_member(std::size_t at, const Member<Form, Value, Detail>& member, Out& out) {
+  const auto& value = member.value;
+  if constexpr (Form == Shape::number || Form == Shape::whole) {
+    out.set(at, as_double(value));
+  } else if constexpr (Form == Shape::rotation) {
+    out.set(at, Rotation{as_double(value.x), as_double(value.y), as_double(value.z), as_double(value.w)});
+  } else if constexpr (Form == Shape::text) {
+    out.set(at, std::string_view{value});
+  } else if constexpr (Form == Shape::bytes) {
+    out.set(at, std::string_view{reinterpret_cast<const char*>(value.data()), value.size()});
+  } else if constexpr (Form == Shape::vector) {
+    Vector3 vector{as_double(value.x), as_double(value.y)};
+    if constexpr (HasZ<Value>) vector.z = as_double(value.z);
+    out.set_vector(at, vector);
+  } else if constexpr (Form == Shape::reference) {
+    out.set_reference(at, value);
+  } else {
+    out.resize(at, value.size());
+    for (std::size_t index = 0; index < value.size(); ++index)
+      write_members(member.detail(value[index]), out.element(at, index));
+  }
 }
 
-// The reader is a Record, or has its calls.
+template <Shape Form, class Value, class Detail, class In>
+void read_member(std::size_t at, const Member<Form, Value, Detail>& member, const In& in) {
+  auto& value = member.value;
+  if constexpr (Form == Shape::number) {
+    assign(value, in.number(at));
+  } else if constexpr (Form == Shape::whole) {
+    assign(value, in.integer(at));
+  } else if constexpr (Form == Shape::rotation) {
+    const auto [x, y, z, w] = in.rotation(at);
+    assign(value.x, x), assign(value.y, y), assign(value.z, z), assign(value.w, w);
+  } else if constexpr (Form == Shape::text) {
+    value = in.text(at);
+  } else if constexpr (Form == Shape::bytes) {
+    const auto bytes = in.text(at);
+    value.resize(bytes.size());
+    std::ranges::copy(bytes, reinterpret_cast<char*>(value.data()));
+  } else if constexpr (Form == Shape::vector) {
+    const auto [x, y, z] = in.vector(at);
+    assign(value.x, x), assign(value.y, y);
+    if constexpr (HasZ<Value>) assign(value.z, z);
+  } else if constexpr (Form == Shape::reference) {
+    value = in.reference(at);
+  } else {
+    const auto size = in.size(at);
+    if constexpr (Growing<Value>) value.resize(size);
+    for (std::size_t index = 0; index < std::min(size, value.size()); ++index)
+      read_members(member.detail(value[index]), in.element(at, index));
+  }
+}
+
+template <class Members, class Out>
+void write_members(const Members& members, Out out) {
+  each_member(members, [&](std::size_t at, const auto& member) { write_member(at, member, out); });
+}
+
 template <class Members, class In>
 void read_members(const Members& members, const In& in) {
-  each_member(members, [&]<Shape Form, class Value, class Detail>(std::size_t at, Member<Form, Value, Detail> member) {
-    auto& value = member.value;
-    if constexpr (Form == Shape::number) {
-      assign(value, in.number(at));
-    } else if constexpr (Form == Shape::whole) {
-      assign(value, in.integer(at));
-    } else if constexpr (Form == Shape::rotation) {
-      const auto [x, y, z, w] = in.rotation(at);
-      assign(value.x, x), assign(value.y, y), assign(value.z, z), assign(value.w, w);
-    } else if constexpr (Form == Shape::text) {
-      value = in.text(at);
-    } else if constexpr (Form == Shape::bytes) {
-      const auto bytes = in.text(at);
-      value.resize(bytes.size());
-      std::ranges::copy(bytes, reinterpret_cast<char*>(value.data()));
-    } else if constexpr (Form == Shape::vector) {
-      const auto [x, y, z] = in.vector(at);
-      assign(value.x, x), assign(value.y, y);
-      if constexpr (HasZ<Value>) assign(value.z, z);
-    } else if constexpr (Form == Shape::reference) {
-      value = in.reference(at);
-    } else {
-      const auto size = in.size(at);
-      if constexpr (Growing<Value>) value.resize(size);
-      for (std::size_t index = 0; index < std::min(size, value.size()); ++index)
-        read_members(member.detail(value[index]), in.element(at, index));
-    }
-  });
+  each_member(members, [&](std::size_t at, const auto& member) { read_member(at, member, in); });
 }
 
 // Once these are inlined whole, nothing is left of the sketches.

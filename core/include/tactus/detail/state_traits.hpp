@@ -80,6 +80,10 @@ concept Bulk =
 template <class T>
 consteval std::size_t flat_size() {
   if constexpr (Scalar<T>) {
+#ifdef __wasm32__
+    static_assert(!std::is_same_v<T, long> && !std::is_same_v<T, unsigned long>,
+                  "long and size_t are narrower in a browser than on its server, so save an integer of fixed width");
+#endif
     return sizeof(T);
   } else if constexpr (HasMembers<T>) {
     using Members = decltype(detail::members_of(std::declval<T&>()));
