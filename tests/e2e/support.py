@@ -85,6 +85,11 @@ class Server(Process):
         self.address, self.admin = found.groups()
         self.game_port, self.admin_port = (("127.0.0.1", int(each.split(":")[1])) for each in found.groups())
 
+    @property
+    def web(self):
+        """The gateway's URL."""
+        return re.search(r'web="(.*?)"', self.log())[1]
+
     def __exit__(self, *_):
         self.process.kill()
         self.reader.join()
@@ -115,8 +120,9 @@ class Server(Process):
 
 
 class Bots(Process):
-    def __init__(self, server, *arguments, **options):
-        super().__init__("bots", "--json", "--server", server.address, *arguments, **options)
+    def __init__(self, server, *arguments, websocket=False, **options):
+        address = server.web.replace("http", "ws", 1) if websocket else server.address
+        super().__init__("bots", "--json", "--server", address, *arguments, **options)
 
     def report(self):
         output, self.errors = self.process.communicate(timeout=180)

@@ -1,0 +1,11 @@
+export { type Client, connect, type Match, type SendResult } from "./client.js";
+export type { Entity, Player, Transform } from "./entity.js";
+export { TactusError } from "./error.js";
+export type { ChatMessage, Effect, Frame, GameEvent } from "./frame.js";
+export { copy } from "./layout.js";
+export type { TransportName } from "./lines.js";
+export type { ClientOptions } from "./options.js";
+export type { Prediction } from "./prediction.js";
+export type { Scene } from "./scene.js";
+export type { Controls, EntityId, Field, Kind, Rotation, Schema, Vector2, Vector3 } from "./schema.js";
+export type { ClientState, ClientStats, Ending } from "./session.js";
