@@ -5,6 +5,9 @@
 include(${CMAKE_CURRENT_LIST_DIR}/TactusDependencies.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/TactusWeb.cmake)
 get_filename_component(tactus_prefix ${CMAKE_CURRENT_LIST_DIR}/../../.. ABSOLUTE)
+if(EMSCRIPTEN) # the JavaScript package as one plain module, for a page without a bundler
+  set(tactus_JAVASCRIPT ${tactus_prefix}/share/tactus/tactus.js)
+endif()
 
 set(tactus_parts client ${tactus_FIND_COMPONENTS})
 if(NOT tactus_FIND_COMPONENTS AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/tactus-server.cmake)

@@ -1,5 +1,6 @@
-# A server, bots, Prometheus and Grafana: `docker compose up` in this folder. Every port is on loopback only.
-# If one is taken, set GAME_PORT, ADMIN_PORT, PROMETHEUS_PORT or GRAFANA_PORT.
+# A match to play at http://127.0.0.1:8080, a server under load, Prometheus and Grafana: `docker compose up` in this
+# folder. Every port is on loopback only.
+# If one is taken, set WEB_PORT, GAME_PORT, ADMIN_PORT, PROMETHEUS_PORT or GRAFANA_PORT.
 name: tactus
 
 x-tactus: &tactus
@@ -44,6 +45,26 @@ services:
       disable: true
     depends_on:
       server:
+        condition: service_healthy
+
+  # Always the sample game, whatever the server above runs. Its first room has five bots and five free seats.
+  arena:
+    <<: *tactus
+    build: ..
+    command: [serve, --open, --game, arena, --web, "0.0.0.0:8080", --web-root, /usr/share/tactus/web,
+              --drain-seconds, "0"]
+    ports:
+      - 127.0.0.1:${WEB_PORT:-8080}:8080/tcp
+      - 127.0.0.1:${WEB_PORT:-8080}:8080/udp
+
+  arena-bots:
+    <<: *tactus
+    build: ..
+    command: [bots, --server, "arena:7777", --count, "5", --link, broadband]
+    healthcheck:
+      disable: true
+    depends_on:
+      arena:
         condition: service_healthy
 
   prometheus:

@@ -347,3 +347,6 @@ components:
         error: {type: string, description: Names the cause if the request failed.}
         match_id: {type: string, description: Of a room that is open. It is the id of its result.}
         address: {$ref: "#/components/schemas/Address"}
+        web_address:
+          type: string
+          description: With the match id of a room that has opened on a server with a gateway. Give it to browsers.

@@ -15,6 +15,7 @@ tactus_library(server
     platform/cgroup.cpp platform/crash_note.cpp
     platform/files.cpp platform/ip_address.cpp
     platform/thread.cpp platform/thread_probe.cpp platform/udp_socket.cpp
+    quic/http3.cpp quic/quic_connection.cpp quic/quic_front.cpp
     recording/recorder.cpp recording/recording_writer.cpp
     recovery/stored_checkpoint.cpp
     results/checkpoint_store.cpp
@@ -23,7 +24,7 @@ tactus_library(server
     room/backend_line.cpp room/checkpointer.cpp room/delayed_spectators.cpp room/room.cpp room/room_chat.cpp
     room/room_hand_over.cpp room/room_images.cpp room/room_jobs.cpp room/room_saver.cpp room/roster.cpp
     room/spectator_list.cpp
-    runtime/handshake_thread.cpp runtime/monitor.cpp runtime/server.cpp runtime/server_parts.cpp
+    runtime/gateway.cpp runtime/handshake_thread.cpp runtime/monitor.cpp runtime/server.cpp runtime/server_parts.cpp
     runtime/server_run.cpp runtime/server_threads.cpp runtime/shard_queues.cpp runtime/slow_work.cpp
     runtime/tick_thread.cpp
     saves/image_folder.cpp saves/image_keeper.cpp
@@ -40,11 +41,12 @@ tactus_library(server
     telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/status.cpp
     telemetry/trace_json.cpp telemetry/visit_note.cpp
     transfer/bulk_transfer.cpp transfer/delivery_pacer.cpp
-    web/certificates.cpp web/gateway.cpp web/http3.cpp web/http_session.cpp web/quic_connection.cpp web/quic_front.cpp
-    web/switchboard.cpp web/tcp_front.cpp web/tls.cpp web/web_policy.cpp web/web_root.cpp web/websocket.cpp)
+    web/certificates.cpp web/http_session.cpp web/switchboard.cpp web/tcp_front.cpp web/tls.cpp web/web_policy.cpp
+    web/web_root.cpp web/websocket.cpp)
 target_link_libraries(tactus_server PRIVATE
   "$<BUILD_INTERFACE:Asio::Asio;nlohmann_json::nlohmann_json>" fmt::fmt PkgConfig::tactus_curl
-  PkgConfig::tactus_prometheus PkgConfig::tactus_sqlite PkgConfig::tactus_web tactus::http_parser tactus::wslay Threads::Threads)
+  PkgConfig::tactus_prometheus PkgConfig::tactus_sqlite PkgConfig::tactus_web tactus::http_parser tactus::wslay
+  Threads::Threads)
 target_compile_definitions(tactus_server PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
 
 # The status page is compiled in, as a string literal.

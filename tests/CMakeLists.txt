@@ -68,7 +68,8 @@ tactus_tests(server
   server/snapshot/big_world_test.cpp server/snapshot/field_types_test.cpp server/snapshot/parent_test.cpp
   server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp server/snapshot/visibility_test.cpp
   server/status/status_test.cpp
-  server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp)
+  server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp
+  server/web/gateway_test.cpp server/web/web_files_test.cpp)
 
 tactus_tests(client
   client-sdk/input/lead_estimator_test.cpp
@@ -104,7 +105,7 @@ target_link_libraries(real_tests PRIVATE tactus::c PkgConfig::tactus_httplib Pkg
 
 add_library(fuzz_targets STATIC
   fuzz/backend_request.cpp fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/hand_over.cpp fuzz/joining.cpp
-  fuzz/link_trace.cpp fuzz/sample.cpp fuzz/server_packet.cpp fuzz/stored.cpp)
+  fuzz/link_trace.cpp fuzz/sample.cpp fuzz/server_packet.cpp fuzz/stored.cpp fuzz/web.cpp)
 tactus_configure(fuzz_targets)
 target_include_directories(fuzz_targets PRIVATE support)
 target_link_libraries(fuzz_targets PUBLIC tactus_everything)
@@ -134,6 +135,12 @@ add_executable(fragile e2e/fragile.cpp)
 tactus_configure(fragile)
 target_link_libraries(fragile PRIVATE tactus::cli)
 
+# A game with every type of field, for the tests of the JavaScript package.
+add_executable(mirror web/mirror.cpp)
+tactus_configure(mirror)
+target_include_directories(mirror PRIVATE support)
+target_link_libraries(mirror PRIVATE tactus::cli)
+
 add_executable(hoard EXCLUDE_FROM_ALL bench/hoard.cpp)
 tactus_configure(hoard)
 target_link_libraries(hoard PRIVATE tactus::cli)
@@ -151,7 +158,7 @@ target_link_libraries(portability_replay PRIVATE tactus_everything)
 add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_check_layout
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 
-foreach(name IN ITEMS agones backend clients hand_over lockstep operation options recovery results saves serve)
+foreach(name IN ITEMS agones backend clients hand_over lockstep operation options recovery results saves serve web)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e.${name} PROPERTIES LABELS real ENVIRONMENT TACTUS_BINARY=$<TARGET_FILE:tactus>)

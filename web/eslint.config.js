@@ -5,8 +5,5 @@ import typescript from "typescript-eslint";
 export default [
   js.configs.recommended,
   ...typescript.configs.recommended,
-  {
-    languageOptions: { globals: { ...globals.browser, ...globals.nodeBuiltin } },
-    rules: { "max-len": ["error", { code: 120 }] },
-  },
+  { languageOptions: { globals: { ...globals.browser, ...globals.nodeBuiltin } } },
 ];

@@ -8,4 +8,4 @@ scrape_configs:
   # The rule that finds a server down goes by this name.
   - job_name: tactus
     static_configs:
-      - targets: ["server:9777"]
+      - targets: ["server:9777", "arena:9777"]

@@ -1,6 +1,6 @@
 """A game's backend in small. It finds a server, opens a room there, mints tokens for it, and hears what happened.
 
-  POST /matches                   {"players": ["ada", "bo"]} gives the room, the server and each player's token
+  POST /matches                   {"players": ["ada", "bo"]} gives the room, its addresses and each player's token
   GET /matches/ROOM               gives the result, or null while there is none
   GET /matches/ROOM/posts         gives the game's posts so far
   POST /matches/ROOM/send-message {"id": "gift-1", "data": "sword"}, and likewise kick and close-room, are passed on
@@ -52,6 +52,7 @@ class GameServer:
     address: str  # for players
     api_host: str
     audience: str = ""
+    web_url: str = ""  # of its gateway, if Agones has given that another port than the server knows
 
 
 @dataclass
@@ -113,8 +114,10 @@ def allocate(rooms: int = 1, other_than: str = "") -> GameServer | None:
         found = answer["status"] if status < 300 else {}
         if found.get("state") == "Allocated" and found["gameServerName"] != other_than:
             pod = [each["address"] for each in found.get("addresses", []) if each["type"] == "PodIP"]
-            return GameServer(f"{in_url(found['address'])}:{found['ports'][0]['port']}",
-                              in_url(pod[0] if pod else found["address"]), found["gameServerName"])
+            host = in_url(found["address"])
+            web = [f"http://{host}:{each['port']}" for each in found["ports"] if each.get("name", "").startswith("web")]
+            return GameServer(f"{host}:{found['ports'][0]['port']}", in_url(pod[0] if pod else found["address"]),
+                              found["gameServerName"], web[0] if web else "")
         if status >= 300 and status != 409:
             raise OSError(f"Kubernetes answered {status}: {answer}")
         time.sleep(random.uniform(0, 0.1 * 2**attempt))
@@ -143,7 +146,9 @@ def begin_match(body: bytes) -> Reply:
     claims = {"room": room, "exp": int(time.time()) + TOKEN_SECONDS}
     if server.audience:
         claims["aud"] = server.audience
+    own_url, mark, hashes = opened.get("web_address", "").partition("#")
     return 200, {"room": room, "server": server.address, "match_id": opened.get("match_id"),
+                 "web_address": (server.web_url or own_url) + mark + hashes or None,
                  "tokens": {name: jwt.encode(claims | {"sub": name}, keys()[0], "HS256") for name in players}}
 
 

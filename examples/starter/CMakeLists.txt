@@ -11,12 +11,21 @@ if(TACTUS_GIT_URL)
   include(FetchContent)
   FetchContent_Declare(tactus GIT_REPOSITORY ${TACTUS_GIT_URL} GIT_TAG ${TACTUS_GIT_TAG})
   FetchContent_MakeAvailable(tactus)
-elseif(NOT TARGET tactus::cli)
+elseif(NOT TARGET tactus::core)
   find_package(tactus 0.1 REQUIRED)
 endif()
 
 add_library(coins_rules STATIC coins.cpp)
 target_link_libraries(coins_rules PUBLIC tactus::core)
+
+# Under Emscripten, the build folder becomes a page for the server's --web-root.
+if(EMSCRIPTEN)
+  tactus_add_web_client(coins_web GAMES Coins HEADERS coins.hpp LINK coins_rules)
+  configure_file(index.html . COPYONLY)
+  configure_file(page.js . COPYONLY)
+  configure_file(${tactus_JAVASCRIPT} . COPYONLY)
+  return()
+endif()
 
 add_executable(coins server.cpp)
 target_link_libraries(coins PRIVATE coins_rules tactus::cli)

@@ -23,8 +23,8 @@ def serve(*options, **environment):
     return Server("--threads", "1", *options, program=("taskset", "-c", str(SERVER_CPU), BINARY), **environment)
 
 
-def play(server, count, *options):
-    bots = Bots(server, "--count", str(count), "--display-hz", "0", *options)
+def play(server, count, *options, websocket=False):
+    bots = Bots(server, "--count", str(count), "--display-hz", "0", *options, websocket=websocket)
     os.sched_setaffinity(bots.process.pid, OTHER_CPUS or [SERVER_CPU])
     return bots
 

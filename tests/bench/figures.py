@@ -15,6 +15,7 @@ from hand_over import hand_over
 from recovery import recovery
 from shaped import shaped
 from support import BINARY, Bots, Server, eventually
+from web import web
 
 
 def watch(server, seconds):
@@ -148,7 +149,7 @@ def state():
 
 runs = {run.__name__: run for run in (compare, world, joins, memory, capacity, load, stall, overload, links,
                                       neighbours, recovery, hand_over, lockstep, repair, rollback, state, network,
-                                      shaped, smoothness, causes, flood)}
+                                      shaped, smoothness, causes, flood, web)}
 if unknown := set(sys.argv[1:]) - set(runs):
     sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
 for name in sys.argv[1:] or runs:

@@ -4,6 +4,7 @@
 #include "arena.hpp"
 #include "everything.hpp"
 #include "message/message_table.hpp"
+#include "util/decimal.hpp"
 
 namespace tactus::testing {
 namespace {
@@ -100,6 +101,17 @@ TEST(MessageDecoder, ReadsByNameWithoutTheStruct) {
             "laps=[seconds=0, seconds=-3.5]");
   EXPECT_EQ(decoder.decode("3 shot 12"), nullptr);
   EXPECT_EQ(decoder.describe("3 shot 12"), "3 shot 12");
+}
+
+// Tags are made of such texts.
+TEST(Decimals, AreTheSameInABrowser) {
+  Random random{1};
+  std::vector values{0.0, -0.0, 0.1, 1.0 / 127, -1e22, 1e23, std::numeric_limits<double>::max()};
+  for (int power = -1074; power < 1024; power += power < -100 ? 50 : 1) values.push_back(std::ldexp(1, power));
+  for (int count = 0; count < 2000; ++count) values.push_back(random.between(-1, 1) * std::pow(10, count % 30 - 15));
+  DecimalBuffer one{};
+  DecimalBuffer other{};
+  for (const auto value : values) ASSERT_EQ(write_decimal_by_trial(one, value), write_decimal(other, value));
 }
 
 }  // namespace

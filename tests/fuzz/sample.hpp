@@ -1,12 +1,12 @@
 #pragma once
 
-#include "messages/counter.hpp"
 #include "messages/goodbye.hpp"
 #include "messages/hashes.hpp"
 #include "messages/join.hpp"
 #include "messages/report.hpp"
 #include "messages/seating.hpp"
 #include "messages/state_offer.hpp"
+#include "transport/counter_message.hpp"
 namespace tactus::fuzz {
 
 // The sample games, with options that cannot make a step slow.

@@ -79,6 +79,7 @@ class HandOvers : Dice {
     };
     auto& server = options.server;
     server.keys = {std::string(32, 'k')};
+    if (seed % 3 == 0) server.web.listen = "gateway:8080";
     server.client_timeout = 2s;
     server.seat_grace = 1min;
     server.on_room_closed = [this](const ClosedRoom& room) {
@@ -107,6 +108,7 @@ class HandOvers : Dice {
         *std::next(match.visited.begin(), random_.below(static_cast<std::uint32_t>(match.visited.size()))));
     const bool spectates = random_.chance(0.2);
     auto options = draw_player(draw_link());
+    options.in_browser = !options_.server.web.listen.empty() && guests_.size() % 2 == 0;
     options.client.timeout = 3s;
     options.client.connect_timeout = options.client.reconnect_time = 1min;
     options.client.token = mint_token(options_.server.keys[0], {.player = std::to_string(guests_.size()),

@@ -107,7 +107,7 @@ class Monitoring(unittest.TestCase):
         result = subprocess.run(["docker-compose", "config", "--format", "json"], cwd=ROOT / "deploy", text=True,
                                 capture_output=True, check=True)
         services = json.loads(result.stdout)["services"]
-        self.assertCountEqual(services, ["server", "bots", "prometheus", "grafana"])
+        self.assertCountEqual(services, ["server", "bots", "arena", "arena-bots", "prometheus", "grafana"])
         for service in services.values():
             self.assertLessEqual({port["host_ip"] for port in service.get("ports", [])}, {"127.0.0.1"})
             for volume in service.get("volumes", []):

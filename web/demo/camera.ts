@@ -1,6 +1,11 @@
 import type { Vector2 } from "tactus";
 
-export interface Bounds { left: number; top: number; right: number; bottom: number }
+export interface Bounds {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
 
 const marginPixels = 44;
 const maxZoom = 16;
@@ -30,8 +35,12 @@ export class Camera {
     this.#originY = height / 2 - this.scale * centre(ground.top, ground.bottom, follow?.y);
   }
 
-  x(worldX: number): number { return this.#originX + this.scale * worldX; }
-  y(worldY: number): number { return this.#originY + this.scale * worldY; }
+  x(worldX: number): number {
+    return this.#originX + this.scale * worldX;
+  }
+  y(worldY: number): number {
+    return this.#originY + this.scale * worldY;
+  }
 
   toWorld({ x, y }: Vector2): Vector2 {
     return { x: (x - this.#originX) / this.scale, y: (y - this.#originY) / this.scale };

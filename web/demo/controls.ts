@@ -28,7 +28,8 @@ class Stick {
     const reach = Math.max(Math.hypot(x - this.#from.x, y - this.#from.y), stickPixels);
     this.x = (x - this.#from.x) / reach;
     this.y = (y - this.#from.y) / reach;
-    (this.view.firstElementChild as HTMLElement).style.translate = `${this.x * stickPixels}px ${this.y * stickPixels}px`;
+    (this.view.firstElementChild as HTMLElement).style.translate =
+      `${this.x * stickPixels}px ${this.y * stickPixels}px`;
   }
 
   release(): void {
@@ -54,7 +55,10 @@ export class Controls {
 
   /** It listens until the signal. */
   constructor(
-    private readonly client: Client, private readonly stage: Stage, private readonly sample: Sample, signal: AbortSignal,
+    private readonly client: Client,
+    private readonly stage: Stage,
+    private readonly sample: Sample,
+    signal: AbortSignal,
   ) {
     const { axes } = client.match.schema;
     this.#moves = axes.filter(({ type }) => type === "scalar").slice(0, 2);
@@ -84,7 +88,8 @@ export class Controls {
       held("KeyS", "ArrowDown") - held("KeyW", "ArrowUp") || this.#left.y,
     ];
     const controls = this.#moves.map(({ name, min = 0, max = 0 }, axis): [string, unknown] => [
-      name, ways[axis] * (ways[axis] > 0 ? max : -min),
+      name,
+      ways[axis] * (ways[axis] > 0 ? max : -min),
     ]);
     const isAiming = Math.hypot(this.#right.x, this.#right.y) > 0.3;
     const [mouse, own] = [this.#mouse && this.stage.camera.toWorld(this.#mouse), this.stage.ownPlace];
@@ -172,11 +177,13 @@ export class Controls {
       button && !(isTouch && this.#aim) && `${isTouch ? "Tap on the right" : "Click or press space"} to ${button}.`,
     ];
     setText("help", this.client.match.player === null ? "You are watching." : help.filter(Boolean).join(" "));
-    element("actions").replaceChildren(...(this.sample.actions ?? []).map(({ label, key, act }) => {
-      const view = document.createElement("button");
-      view.textContent = isTouch ? label : `${label} (${key.toUpperCase()})`;
-      view.onclick = () => (act(this.client), view.blur());
-      return view;
-    }));
+    element("actions").replaceChildren(
+      ...(this.sample.actions ?? []).map(({ label, key, act }) => {
+        const view = document.createElement("button");
+        view.textContent = isTouch ? label : `${label} (${key.toUpperCase()})`;
+        view.onclick = () => (act(this.client), view.blur());
+        return view;
+      }),
+    );
   }
 }

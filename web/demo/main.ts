@@ -15,7 +15,9 @@ const tokenReasons = ["needs_token", "wrong_key", "bad_token", "token_expired", 
 const decoder = new TextDecoder();
 
 async function join(token: string | undefined): Promise<Client> {
-  const info = await fetch("tactus/info").then((reply) => reply.json()).catch(() => ({}));
+  const info = await fetch("tactus/info")
+    .then((reply) => reply.json())
+    .catch(() => ({}));
   return connect({
     server: server.href,
     token: info.needs_token ? token : undefined,
@@ -82,7 +84,7 @@ async function play(client: Client): Promise<Ending> {
 
 addEventListener("hashchange", () => location.reload());
 
-for (let token = given.get("token") ?? undefined; ; ) {
+for (let token = given.get("token") ?? undefined; ;) {
   showState("connecting");
   try {
     const client = await join(token);

@@ -6,10 +6,20 @@ const sampleMs = 100;
 const graphSamples = 150;
 const maxRows = 50;
 const maxColumns = 4;
-const stateNames = { connecting: "Connecting", playing: "Playing", reconnecting: "Reconnecting", closed: "Not connected" };
+const stateNames = {
+  connecting: "Connecting",
+  playing: "Playing",
+  reconnecting: "Reconnecting",
+  closed: "Not connected",
+};
 const transportNames = { webtransport: "WebTransport", websocket: "WebSocket" };
 
-interface Reading { readonly time: number; readonly delayMs: number; readonly lostMs: number; readonly stats: ClientStats }
+interface Reading {
+  readonly time: number;
+  readonly delayMs: number;
+  readonly lostMs: number;
+  readonly stats: ClientStats;
+}
 
 export function showState(state: keyof typeof stateNames): void {
   element("state").dataset.state = state;
@@ -58,10 +68,13 @@ export class Panel {
     setText("delay-name", stats.rollbackDepthMs > 0 ? "Rollback" : "Render delay");
     setText("delay", ms(delayMs));
     setText("lost", ms(stats.serverLostMs));
-    setText("detail", [
-      `Loss ${percent(stats.lossUp)} up, ${percent(stats.lossDown)} down${stats.congested ? " · congested" : ""}`,
-      `${kilobytes.toFixed(1)} kB/s · ${percent(this.#starved / this.#frames)} of frames starved`,
-    ].join("\n"));
+    setText(
+      "detail",
+      [
+        `Loss ${percent(stats.lossUp)} up, ${percent(stats.lossDown)} down${stats.congested ? " · congested" : ""}`,
+        `${kilobytes.toFixed(1)} kB/s · ${percent(this.#starved / this.#frames)} of frames starved`,
+      ].join("\n"),
+    );
   }
 
   #drawGraph(): void {
@@ -94,7 +107,9 @@ export class Panel {
 
   #showPlayers(frame: Frame): void {
     const { schema, player: self } = this.client.match;
-    const columns = schema.player.filter(({ type, name }) => type === "integer" && name !== "team").slice(0, maxColumns);
+    const columns = schema.player
+      .filter(({ type, name }) => type === "integer" && name !== "team")
+      .slice(0, maxColumns);
     const rows = frame.players
       .map(({ id, name, away, fields }) => ({ id, name, away, scores: columns.map((column) => fields[column.name]) }))
       .sort((one, other) => (other.scores[0] ?? 0) - (one.scores[0] ?? 0))

@@ -45,7 +45,13 @@ const capture: Sample = {
   drawEntity(pen, { kind, fields }, x, y, radius) {
     pen.beginPath();
     if (kind === "flag") {
-      for (const [right, up] of [[0, -0.6], [0, 1.2], [1.1, 0.75], [0, 0.3]]) pen.lineTo(x + right * radius, y - up * radius);
+      for (const [right, up] of [
+        [0, -0.6],
+        [0, 1.2],
+        [1.1, 0.75],
+        [0, 0.3],
+      ])
+        pen.lineTo(x + right * radius, y - up * radius);
       pen.lineWidth = 2.5;
       pen.stroke();
     } else if (kind === "crate") {
@@ -87,7 +93,10 @@ const hockey: Sample = {
 const skirmish: Sample = {
   help: "Yours are green. Click or tap where they are to go, or drag to select some first.",
   order(client, corners, goal) {
-    const [a, b] = corners ?? [{ x: 0, y: 0 }, { x: 255, y: 255 }];
+    const [a, b] = corners ?? [
+      { x: 0, y: 0 },
+      { x: 255, y: 255 },
+    ];
     const metres = [Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(a.x, b.x), Math.max(a.y, b.y), goal.x, goal.y];
     client.sendBytes(new Uint8Array(Uint8ClampedArray.from(metres)));
   },

@@ -8,7 +8,12 @@ import { Shape } from "./shapes.js";
 export type Pen = CanvasRenderingContext2D;
 
 /** A tracer from one place to another, or without the second a ring that spreads. */
-interface Flash { readonly from: Vector2; readonly to?: Vector2; readonly radius: number; readonly began: number }
+interface Flash {
+  readonly from: Vector2;
+  readonly to?: Vector2;
+  readonly radius: number;
+  readonly began: number;
+}
 
 const flashMs = 320;
 const maxFlashes = 128;
@@ -34,7 +39,10 @@ export class Stage {
   readonly #named = new Set<number>();
   #flashes: Flash[] = [];
 
-  constructor(private readonly client: Client, private readonly sample: Sample) {
+  constructor(
+    private readonly client: Client,
+    private readonly sample: Sample,
+  ) {
     this.#shapes = new Map(client.match.schema.kinds.map((kind) => [kind.name, new Shape(kind)]));
   }
 
@@ -141,13 +149,18 @@ export class Stage {
     pen.lineWidth = 2;
     pen.stroke();
     pen.globalAlpha = 1;
-    if (shape.maxHealth) this.#drawHealth(pen, x, y + radius + 9, Math.max(2 * radius, 16), fields.health / shape.maxHealth);
+    if (shape.maxHealth)
+      this.#drawHealth(pen, x, y + radius + 9, Math.max(2 * radius, 16), fields.health / shape.maxHealth);
     if (owner !== null) this.#drawName(pen, frame, owner, x, y - radius - 11);
   }
 
   #drawPointer(pen: Pen, x: number, y: number, radius: number, angle: number): void {
     pen.beginPath();
-    for (const [turn, reach] of [[-0.7, 1], [0, 1.9], [0.7, 1]]) {
+    for (const [turn, reach] of [
+      [-0.7, 1],
+      [0, 1.9],
+      [0.7, 1],
+    ]) {
       pen.lineTo(x + reach * radius * Math.cos(angle + turn), y + reach * radius * Math.sin(angle + turn));
     }
     pen.fill();

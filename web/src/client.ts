@@ -6,7 +6,13 @@ import { checkedOptions, type ClientOptions } from "./options.js";
 import { maxAxes, PredictionStep } from "./prediction.js";
 import { Layouts } from "./scene.js";
 import {
-  type AnyFields, checkTypes, type Controls, type FieldsIn, type NameIn, positionIn, type Schema,
+  type AnyFields,
+  checkTypes,
+  type Controls,
+  type FieldsIn,
+  type NameIn,
+  positionIn,
+  type Schema,
 } from "./schema.js";
 import { type ClientState, type ClientStats, type Ending, Session } from "./session.js";
 
@@ -110,10 +116,18 @@ class PageClient implements Client {
     };
   }
 
-  get state() { return this.#session.state; }
-  get transport() { return this.#session.transport; }
-  get closed() { return this.#session.closed; }
-  get closingTime() { return this.#session.details().closingTime ?? null; }
+  get state() {
+    return this.#session.state;
+  }
+  get transport() {
+    return this.#session.transport;
+  }
+  get closed() {
+    return this.#session.closed;
+  }
+  get closingTime() {
+    return this.#session.details().closingTime ?? null;
+  }
 
   setControls(controls: AnyFields): void {
     for (const name in controls) {
@@ -156,10 +170,12 @@ class PageClient implements Client {
   run(draw: (frame: Frame) => void): Promise<Ending> {
     const periodMs = 1000 / 60;
     let due = performance.now();
-    const atNextFrame = globalThis.requestAnimationFrame ?? ((callback: (time: number) => void) => {
-      due += periodMs * Math.max(1, Math.ceil((performance.now() - due) / periodMs));
-      setTimeout(callback, due - performance.now(), due);
-    });
+    const atNextFrame =
+      globalThis.requestAnimationFrame ??
+      ((callback: (time: number) => void) => {
+        due += periodMs * Math.max(1, Math.ceil((performance.now() - due) / periodMs));
+        setTimeout(callback, due - performance.now(), due);
+      });
     return new Promise((resolve, reject) => {
       const onFrame = (time: number) => {
         try {
@@ -189,8 +205,12 @@ class PageClient implements Client {
     return this.#replay.follow();
   }
 
-  stats(): ClientStats { return this.#session.details().stats; }
-  leave(): void { this.#session.leave(); }
+  stats(): ClientStats {
+    return this.#session.details().stats;
+  }
+  leave(): void {
+    this.#session.leave();
+  }
 
   #sendWith(call: () => number): SendResult {
     this.#engine.setTime(performance.now());

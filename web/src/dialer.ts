@@ -1,6 +1,11 @@
 import type { GatewayAddress } from "./gateway.js";
 import {
-  type Line, type LineListener, openWebSocket, openWebTransport, type TransportName, type WebSocketClass,
+  type Line,
+  type LineListener,
+  openWebSocket,
+  openWebTransport,
+  type TransportName,
+  type WebSocketClass,
 } from "./lines.js";
 
 export interface DialerOptions {
@@ -39,7 +44,11 @@ export class Dialer implements LineListener {
   #isFetching = false;
   #isClosed = false;
 
-  constructor(readonly address: GatewayAddress, options: DialerOptions, followsRoom: boolean) {
+  constructor(
+    readonly address: GatewayAddress,
+    options: DialerOptions,
+    followsRoom: boolean,
+  ) {
     const Socket = options.WebSocket ?? globalThis.WebSocket;
     this.#webSocket = options.transport !== "webtransport" && !address.isMixedContent ? Socket : undefined;
     // A page that is no secure context does not have it.
@@ -47,8 +56,12 @@ export class Dialer implements LineListener {
     this.#query = followsRoom ? "moved=1" : "";
   }
 
-  get canDial(): boolean { return this.#hasWebTransport || this.#webSocket !== undefined; }
-  get transport(): TransportName | null { return this.#line?.transport ?? null; }
+  get canDial(): boolean {
+    return this.#hasWebTransport || this.#webSocket !== undefined;
+  }
+  get transport(): TransportName | null {
+    return this.#line?.transport ?? null;
+  }
 
   send(datagram: Uint8Array): void {
     if (this.#unanswered++ === 0) this.#unansweredSince = performance.now();
@@ -114,12 +127,18 @@ export class Dialer implements LineListener {
     // A server that has started again may have another certificate. Chrome also waits longer after each failure, so
     // nothing is tried while the server is known to be down.
     this.#isFetching = true;
-    void this.address.fetchInfo().then(() => true, () => this.address.isMixedContent).then((mayBeUp) => {
-      this.#isFetching = false;
-      if (mayBeUp && (this.transport !== "webtransport" || this.#needsLine(performance.now()))) {
-        this.#attempt("webtransport");
-      }
-    });
+    void this.address
+      .fetchInfo()
+      .then(
+        () => true,
+        () => this.address.isMixedContent,
+      )
+      .then((mayBeUp) => {
+        this.#isFetching = false;
+        if (mayBeUp && (this.transport !== "webtransport" || this.#needsLine(performance.now()))) {
+          this.#attempt("webtransport");
+        }
+      });
   }
 
   #attempt(transport: TransportName): void {
@@ -128,9 +147,10 @@ export class Dialer implements LineListener {
     const url = this.address.endpoint("play");
     url.search = this.#query;
     try {
-      const line = transport === "websocket"
-        ? openWebSocket(url, this.#webSocket!, this)
-        : openWebTransport(url, this.address.hashes, this);
+      const line =
+        transport === "websocket"
+          ? openWebSocket(url, this.#webSocket!, this)
+          : openWebTransport(url, this.address.hashes, this);
       this.#attempts.set(transport, line);
       this.#deadlines.set(line, performance.now() + attemptMs);
     } catch {

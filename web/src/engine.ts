@@ -4,12 +4,36 @@ import { TactusError } from "./error.js";
 const interfaceVersion = 1;
 
 /** Each is rows of numbers, with the characters of their texts. */
-export const enum Image { request, reply, frame, replay, own, scene }
+export const enum Image {
+  request,
+  reply,
+  frame,
+  replay,
+  own,
+  scene,
+}
 
 type Call =
-  | "resize" | "open" | "receive" | "poll" | "leave" | "state" | "describeMatch" | "describeState"
-  | "setInput" | "sendTyped" | "sendBytes" | "sendChat" | "frame" | "replayFrame"
-  | "readStep" | "readPredictedScene" | "edit" | "spawn" | "despawn" | "play";
+  | "resize"
+  | "open"
+  | "receive"
+  | "poll"
+  | "leave"
+  | "state"
+  | "describeMatch"
+  | "describeState"
+  | "setInput"
+  | "sendTyped"
+  | "sendBytes"
+  | "sendChat"
+  | "frame"
+  | "replayFrame"
+  | "readStep"
+  | "readPredictedScene"
+  | "edit"
+  | "spawn"
+  | "despawn"
+  | "play";
 
 type Exports = Record<Call | "interfaceVersion" | "sharedAddress" | "_initialize", (...numbers: number[]) => number> & {
   memory: WebAssembly.Memory;
@@ -153,15 +177,21 @@ export class Engine {
         const word = (at: number) => memory().getUint32(parts + 4 * at, true);
         const pieces = Array.from({ length: count }, (_, part) => view(word(2 * part), word(2 * part + 1)));
         console.log(pieces.map(toText).join("").trimEnd());
-        memory().setUint32(written, pieces.reduce((sum, piece) => sum + piece.length, 0), true);
+        memory().setUint32(
+          written,
+          pieces.reduce((sum, piece) => sum + piece.length, 0),
+          true,
+        );
         return 0;
       },
     };
     const imports: WebAssembly.Imports = {};
     for (const { module: from, name } of WebAssembly.Module.imports(module)) {
-      (imports[from] ??= {})[name] = provided[name] ?? (() => {
-        throw new Error(`the module has called ${name}, which a browser does not have`);
-      });
+      (imports[from] ??= {})[name] =
+        provided[name] ??
+        (() => {
+          throw new Error(`the module has called ${name}, which a browser does not have`);
+        });
     }
     return imports;
   }

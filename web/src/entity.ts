@@ -1,7 +1,5 @@
 import { type Layout, type Row, TextCache } from "./layout.js";
-import type {
-  AnyFields, EntityId, Field, Fields, FieldsIn, NameIn, Rotation, Schema, Vector3,
-} from "./schema.js";
+import type { AnyFields, EntityId, Field, Fields, FieldsIn, NameIn, Rotation, Schema, Vector3 } from "./schema.js";
 
 export interface Transform {
   readonly position: Vector3;
@@ -32,15 +30,32 @@ export interface Player<S extends Schema = Schema> {
 }
 
 // What comes before the fields in each row.
-export const enum EntityCell { index, generation, kind, owner, teleports, hasChanged, fields }
-export const enum PlayerCell { id, away, name, fields = 4 }
+export const enum EntityCell {
+  index,
+  generation,
+  kind,
+  owner,
+  teleports,
+  hasChanged,
+  fields,
+}
+export const enum PlayerCell {
+  id,
+  away,
+  name,
+  fields = 4,
+}
 
 export class PlayerRow implements Player {
   away = false;
   readonly fields: AnyFields;
   readonly #name = new TextCache();
 
-  constructor(readonly id: number, readonly row: Row, layout: Layout) {
+  constructor(
+    readonly id: number,
+    readonly row: Row,
+    layout: Layout,
+  ) {
     this.fields = layout.view(row, PlayerCell.fields);
   }
 
@@ -56,7 +71,11 @@ export class KindLayout {
   readonly angle?: string;
   readonly parent?: string;
 
-  constructor(readonly number: number, readonly name: string, readonly layout: Layout) {
+  constructor(
+    readonly number: number,
+    readonly name: string,
+    readonly layout: Layout,
+  ) {
     const first = (...types: Field["type"][]) => layout.fields.find(({ type }) => types.includes(type))?.name;
     this.position = first("vector2", "vector3");
     this.rotation = first("rotation");
@@ -76,7 +95,10 @@ export class EntityRow {
   readonly #find: (id: EntityId) => EntityRow | null;
 
   constructor(
-    readonly id: EntityId, readonly of: KindLayout, readonly row: Row, find: (id: EntityId) => EntityRow | null,
+    readonly id: EntityId,
+    readonly of: KindLayout,
+    readonly row: Row,
+    find: (id: EntityId) => EntityRow | null,
   ) {
     this.kind = of.name;
     this.fields = of.layout.view(row, EntityCell.fields);

@@ -3,7 +3,10 @@ export class TactusError extends Error {
   override readonly name = "TactusError";
 
   /** @param reason As in an Ending; or `unsupported`, `needs_token` or `wrong_origin`. */
-  constructor(readonly reason: string, message: string) {
+  constructor(
+    readonly reason: string,
+    message: string,
+  ) {
     super(message);
   }
 }

@@ -5,8 +5,9 @@ import { copy, Row } from "./layout.js";
 import { type Scene, SceneRows } from "./scene.js";
 import type { FieldsIn, NameIn, Schema } from "./schema.js";
 
-type TypedEvent<S extends Schema, Name = NameIn<S["events"]>> =
-  Name extends string ? { readonly name: Name; readonly fields: FieldsIn<S["events"], Name> } : never;
+type TypedEvent<S extends Schema, Name = NameIn<S["events"]>> = Name extends string
+  ? { readonly name: Name; readonly fields: FieldsIn<S["events"], Name> }
+  : never;
 
 /** One that the schema does not list has no name, and only its data. It can be kept. */
 export type GameEvent<S extends Schema = Schema> = { readonly tick: number; readonly data: Uint8Array } & (
@@ -36,7 +37,7 @@ export interface Frame<S extends Schema = Schema> extends Scene<S> {
   readonly changed: readonly Entity<S>[];
   readonly despawned: readonly Entity<S>[];
 
-  /** Each is in one frame only. With rollback, an event comes as it is predicted, and is later confirmed or cancelled. */
+  /** Each is in one frame only. With rollback, an event comes as predicted, and is later confirmed or cancelled. */
   readonly events: readonly GameEvent<S>[];
   readonly confirmedEvents: readonly GameEvent<S>[];
   readonly cancelledEvents: readonly GameEvent<S>[];

@@ -23,7 +23,10 @@ export class GatewayAddress {
       throw new TypeError(`the server must be a URL, such as http://localhost:8080, not ${JSON.stringify(text)}`);
     }
     this.url = new URL(whole);
-    this.hashes = this.url.hash.slice(1).split(",").filter((hash) => /^[\w-]{43}$/.test(hash));
+    this.hashes = this.url.hash
+      .slice(1)
+      .split(",")
+      .filter((hash) => /^[\w-]{43}$/.test(hash));
     this.url.hash = "";
     if (from && ["0.0.0.0", "[::]"].includes(this.url.hostname)) this.url.hostname = from.url.hostname;
   }

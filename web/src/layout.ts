@@ -6,7 +6,10 @@ import { type AnyFields, type Field, positionIn } from "./schema.js";
 export class Row {
   at = -1;
 
-  constructor(readonly engine: Engine, readonly image: Image) {}
+  constructor(
+    readonly engine: Engine,
+    readonly image: Image,
+  ) {}
 
   cell(offset: number): number {
     if (this.at < 0) throw new Error("an entity or a player that has gone has no fields");
@@ -134,22 +137,47 @@ export class Layout {
       ((view[partsOf][position] ??= new TextCache()) as TextCache).follow(view[rowOf], view[offsetOf] + offset);
 
     switch (type) {
-      case "boolean": return function () { return numberAt(this, offset) !== 0; };
-      case "enumeration": return function () { return names![numberAt(this, offset)]; };
-      case "text": return function () { return cacheOf(this).text; };
-      case "bytes": return function () { return cacheOf(this).bytes; };
-      case "vector2": case "vector3": case "rotation": return function () { return viewOf(this); };
-      case "reference": case "parent": return function () { return numberAt(this, offset) < 0 ? null : viewOf(this); };
-      case "list": return function () {
-        const list = (this[partsOf][position] ??= []) as AnyFields[];
-        const size = numberAt(this, offset);
-        if (list.length > size) list.length = size;
-        while (list.length < size) {
-          list.push(part.view(this[rowOf], this[offsetOf] + offset + 1 + list.length * part.width));
-        }
-        return list;
-      };
-      default: return function () { return numberAt(this, offset); };
+      case "boolean":
+        return function () {
+          return numberAt(this, offset) !== 0;
+        };
+      case "enumeration":
+        return function () {
+          return names![numberAt(this, offset)];
+        };
+      case "text":
+        return function () {
+          return cacheOf(this).text;
+        };
+      case "bytes":
+        return function () {
+          return cacheOf(this).bytes;
+        };
+      case "vector2":
+      case "vector3":
+      case "rotation":
+        return function () {
+          return viewOf(this);
+        };
+      case "reference":
+      case "parent":
+        return function () {
+          return numberAt(this, offset) < 0 ? null : viewOf(this);
+        };
+      case "list":
+        return function () {
+          const list = (this[partsOf][position] ??= []) as AnyFields[];
+          const size = numberAt(this, offset);
+          if (list.length > size) list.length = size;
+          while (list.length < size) {
+            list.push(part.view(this[rowOf], this[offsetOf] + offset + 1 + list.length * part.width));
+          }
+          return list;
+        };
+      default:
+        return function () {
+          return numberAt(this, offset);
+        };
     }
   }
 
@@ -190,7 +218,8 @@ export class Layout {
       request.cells[cell] = names.indexOf(value as string);
       if (request.cells[cell] < 0) throw refuse(`one of ${names.join(", ")}`);
     } else {
-      if (typeof value !== (type === "boolean" ? type : "number")) throw refuse(type === "boolean" ? "a boolean" : "a number");
+      if (typeof value !== (type === "boolean" ? type : "number"))
+        throw refuse(type === "boolean" ? "a boolean" : "a number");
       request.cells[cell] = Number(value);
     }
   }

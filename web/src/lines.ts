@@ -49,7 +49,11 @@ export function openWebTransport(url: URL, hashes: readonly string[], listener: 
   }));
   const session = new WebTransport(
     `https://${url.hostname}:${url.port || (url.protocol === "https:" ? 443 : 80)}${url.pathname}${url.search}`,
-    { requireUnreliable: true, congestionControl: "low-latency", ...(hashes.length > 0 && { serverCertificateHashes }) },
+    {
+      requireUnreliable: true,
+      congestionControl: "low-latency",
+      ...(hashes.length > 0 && { serverCertificateHashes }),
+    },
   );
   let writer: WritableStreamDefaultWriter<Uint8Array> | undefined;
   const ignore = () => {};
@@ -75,8 +79,10 @@ export function openWebTransport(url: URL, hashes: readonly string[], listener: 
     writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
     const reader = datagrams.readable.getReader();
     listener.onOpen(line);
-    for (let next; !(next = await reader.read()).done; ) listener.onDatagram(line, next.value);
+    for (let next; !(next = await reader.read()).done;) listener.onDatagram(line, next.value);
   };
-  void Promise.race([run(), session.closed]).catch(ignore).then(() => listener.onEnd(line));
+  void Promise.race([run(), session.closed])
+    .catch(ignore)
+    .then(() => listener.onEnd(line));
   return line;
 }

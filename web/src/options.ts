@@ -43,11 +43,27 @@ export interface ClientOptions<S extends Schema = Schema> {
 }
 
 const optionTypes: Record<keyof ClientOptions, string> = {
-  server: "string", token: "string", name: "string", room: "string", spectate: "boolean",
-  types: "object", game: "string", gameVersion: "string", wasm: "string object", predict: "function",
-  transport: "string", WebSocket: "function", onProgress: "function",
-  correctionMs: "number", maxExtrapolationMs: "number", connectTimeoutMs: "number", timeoutMs: "number",
-  reconnectMs: "number", maxRollbackMs: "number", inputDelayMs: "number", starvationCostMs: "number",
+  server: "string",
+  token: "string",
+  name: "string",
+  room: "string",
+  spectate: "boolean",
+  types: "object",
+  game: "string",
+  gameVersion: "string",
+  wasm: "string object",
+  predict: "function",
+  transport: "string",
+  WebSocket: "function",
+  onProgress: "function",
+  correctionMs: "number",
+  maxExtrapolationMs: "number",
+  connectTimeoutMs: "number",
+  timeoutMs: "number",
+  reconnectMs: "number",
+  maxRollbackMs: "number",
+  inputDelayMs: "number",
+  starvationCostMs: "number",
   replayMs: "number",
 };
 

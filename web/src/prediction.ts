@@ -3,7 +3,13 @@ import { type Entity, EntityRow } from "./entity.js";
 import { Request } from "./layout.js";
 import { type Layouts, type Scene, SceneRows } from "./scene.js";
 import {
-  type AnyFields, type Controls, type EntityId, type FieldsIn, type NameIn, positionIn, type Schema,
+  type AnyFields,
+  type Controls,
+  type EntityId,
+  type FieldsIn,
+  type NameIn,
+  positionIn,
+  type Schema,
 } from "./schema.js";
 
 export const maxAxes = 16;
@@ -31,7 +37,10 @@ export interface Prediction<S extends Schema = Schema> {
   teleport<E extends Entity<S>>(entity: E, fields: Partial<E["fields"]>): void;
   /** Give it the id that the server's step will, so that the server's entity takes its place. */
   spawn<Name extends NameIn<S["kinds"]>>(
-    kind: Name, id: EntityId, fields: Partial<FieldsIn<S["kinds"], Name>>, owner?: number | null,
+    kind: Name,
+    id: EntityId,
+    fields: Partial<FieldsIn<S["kinds"], Name>>,
+    owner?: number | null,
   ): void;
   despawn(entity: Entity<S>): void;
   /** Puts an effect in one frame, however often its tick is guessed. Its name and number make it the same effect. */
@@ -48,7 +57,11 @@ export class PredictionStep implements Prediction {
   readonly #allRows: SceneRows;
   readonly #fresh = new Set<SceneRows>();
 
-  constructor(private readonly engine: Engine, private readonly layouts: Layouts, player: number | null) {
+  constructor(
+    private readonly engine: Engine,
+    private readonly layouts: Layouts,
+    player: number | null,
+  ) {
     this.#ownRows = new SceneRows(engine, Image.own, layouts, player);
     this.#allRows = new SceneRows(engine, Image.scene, layouts, player);
   }
@@ -72,12 +85,22 @@ export class PredictionStep implements Prediction {
     return this.#presses[positionIn(this.layouts.schema.buttons, button, "button")];
   }
 
-  get own(): EntityRow | null { return this.#load(this.#ownRows, Image.own).own; }
-  get owned(): EntityRow[] { return this.#load(this.#ownRows, Image.own).entities; }
-  get scene(): Scene { return this.#load(this.#allRows, Image.scene); }
+  get own(): EntityRow | null {
+    return this.#load(this.#ownRows, Image.own).own;
+  }
+  get owned(): EntityRow[] {
+    return this.#load(this.#ownRows, Image.own).entities;
+  }
+  get scene(): Scene {
+    return this.#load(this.#allRows, Image.scene);
+  }
 
-  edit(entity: Entity, fields: AnyFields): void { this.#edit(entity, fields, 0); }
-  teleport(entity: Entity, fields: AnyFields): void { this.#edit(entity, fields, 1); }
+  edit(entity: Entity, fields: AnyFields): void {
+    this.#edit(entity, fields, 0);
+  }
+  teleport(entity: Entity, fields: AnyFields): void {
+    this.#edit(entity, fields, 1);
+  }
 
   spawn(kind: string, id: EntityId, fields: AnyFields, owner: number | null = null): void {
     const { number, layout } = this.layouts.kinds[positionIn(this.layouts.kinds, kind, "kind")];

@@ -3,7 +3,13 @@ import type { Engine, Image } from "./engine.js";
 import { type Entity, EntityCell, EntityRow, KindLayout, type Player, PlayerCell, PlayerRow } from "./entity.js";
 import { Layout, Row } from "./layout.js";
 import {
-  type AnyFields, type EntityId, type Fields, type FieldsIn, type NameIn, positionIn, type Schema,
+  type AnyFields,
+  type EntityId,
+  type Fields,
+  type FieldsIn,
+  type NameIn,
+  positionIn,
+  type Schema,
 } from "./schema.js";
 
 /** What exists at one moment. Its lists and fields change in place with the next frame. */
@@ -72,7 +78,9 @@ export class SceneRows implements Scene {
   readonly #find = (id: EntityId) => this.entity(id);
 
   constructor(
-    protected readonly engine: Engine, protected readonly image: Image, protected readonly layouts: Layouts,
+    protected readonly engine: Engine,
+    protected readonly image: Image,
+    protected readonly layouts: Layouts,
     private readonly self: number | null,
   ) {
     this.#roomRow = new Row(engine, image);
@@ -81,11 +89,21 @@ export class SceneRows implements Scene {
     this.#columns = layouts.kinds.map(() => []);
   }
 
-  get players(): PlayerRow[] { return this.#players.items; }
-  get entities(): EntityRow[] { return this.#entities.items; }
-  get spawned(): EntityRow[] { return this.#spawned.items; }
-  get changed(): EntityRow[] { return this.#changed.items; }
-  get despawned(): EntityRow[] { return this.#despawned.items; }
+  get players(): PlayerRow[] {
+    return this.#players.items;
+  }
+  get entities(): EntityRow[] {
+    return this.#entities.items;
+  }
+  get spawned(): EntityRow[] {
+    return this.#spawned.items;
+  }
+  get changed(): EntityRow[] {
+    return this.#changed.items;
+  }
+  get despawned(): EntityRow[] {
+    return this.#despawned.items;
+  }
 
   ofKind<Name extends string>(kind: Name): Entity<Schema, Name>[] {
     return this.#byKind[positionIn(this.layouts.kinds, kind, "kind")].items as unknown as Entity<Schema, Name>[];
@@ -93,7 +111,7 @@ export class SceneRows implements Scene {
 
   entity(id: EntityId | null): EntityRow | null {
     const all = this.entities;
-    for (let low = 0, high = all.length; id && low < high; ) {
+    for (let low = 0, high = all.length; id && low < high;) {
       const middle = (low + high) >>> 1;
       const { index, generation } = all[middle].id;
       if (index === id.index) return generation === id.generation ? all[middle] : null;
@@ -142,7 +160,11 @@ export class SceneRows implements Scene {
     for (let number = 0; number < this.players.length; number++) this.players[number].row.at = -1;
     for (let count = cells[first + at++] | 0; count > 0; count--) {
       const id = cells[first + at + PlayerCell.id] | 0;
-      const player = (this.#playersById[id] ??= new PlayerRow(id, new Row(this.engine, this.image), this.layouts.player));
+      const player = (this.#playersById[id] ??= new PlayerRow(
+        id,
+        new Row(this.engine, this.image),
+        this.layouts.player,
+      ));
       player.row.at = at;
       player.away = cells[first + at + PlayerCell.away] !== 0;
       this.#players.add(player);

@@ -4,8 +4,20 @@ import { TactusError } from "./error.js";
 export interface Field {
   readonly name: string;
   readonly type:
-    | "scalar" | "real" | "angle" | "integer" | "boolean" | "enumeration" | "vector2" | "vector3" | "rotation"
-    | "text" | "bytes" | "reference" | "parent" | "list";
+    | "scalar"
+    | "real"
+    | "angle"
+    | "integer"
+    | "boolean"
+    | "enumeration"
+    | "vector2"
+    | "vector3"
+    | "rotation"
+    | "text"
+    | "bytes"
+    | "reference"
+    | "parent"
+    | "list";
   readonly min?: number;
   readonly max?: number;
   readonly precision?: number;
@@ -33,29 +45,51 @@ export interface Schema {
   readonly events: readonly Kind[];
 }
 
-export interface Vector2 { readonly x: number; readonly y: number }
-export interface Vector3 extends Vector2 { readonly z: number }
-export interface Rotation extends Vector3 { readonly w: number }
-export interface EntityId { readonly index: number; readonly generation: number }
-
-interface Values {
-  scalar: number; real: number; angle: number; integer: number; boolean: boolean;
-  vector2: Vector2; vector3: Vector3; rotation: Rotation;
-  text: string; bytes: Uint8Array; reference: EntityId | null; parent: EntityId | null;
+export interface Vector2 {
+  readonly x: number;
+  readonly y: number;
+}
+export interface Vector3 extends Vector2 {
+  readonly z: number;
+}
+export interface Rotation extends Vector3 {
+  readonly w: number;
+}
+export interface EntityId {
+  readonly index: number;
+  readonly generation: number;
 }
 
-type ValueOf<F> =
-  F extends { names: readonly (infer Name)[] } ? Name
-  : F extends { element: infer Element extends readonly Field[] } ? readonly Fields<Element>[]
-  : F extends { type: infer Type extends keyof Values } ? Values[Type]
-  : never;
+interface Values {
+  scalar: number;
+  real: number;
+  angle: number;
+  integer: number;
+  boolean: boolean;
+  vector2: Vector2;
+  vector3: Vector3;
+  rotation: Rotation;
+  text: string;
+  bytes: Uint8Array;
+  reference: EntityId | null;
+  parent: EntityId | null;
+}
+
+type ValueOf<F> = F extends { names: readonly (infer Name)[] }
+  ? Name
+  : F extends { element: infer Element extends readonly Field[] }
+    ? readonly Fields<Element>[]
+    : F extends { type: infer Type extends keyof Values }
+      ? Values[Type]
+      : never;
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- without `types`, only the server knows them
 export type AnyFields = Readonly<Record<string, any>>;
 
 /** The values of these fields, by name. */
-export type Fields<List extends readonly Field[]> =
-  string extends List[number]["name"] ? AnyFields : { readonly [F in List[number] as F["name"]]: ValueOf<F> };
+export type Fields<List extends readonly Field[]> = string extends List[number]["name"]
+  ? AnyFields
+  : { readonly [F in List[number] as F["name"]]: ValueOf<F> };
 
 export type NameIn<List extends readonly { name: string }[]> = List[number]["name"];
 
@@ -65,8 +99,9 @@ export type FieldsIn<List extends readonly Kind[], Name> =
 
 /** Each axis is a number, and each button is true while it is held. */
 export type Controls<S extends Schema = Schema> =
-  string extends NameIn<S["axes"]> ? AnyFields
-  : Readonly<Record<NameIn<S["axes"]>, number> & Record<NameIn<S["buttons"]>, boolean>>;
+  string extends NameIn<S["axes"]>
+    ? AnyFields
+    : Readonly<Record<NameIn<S["axes"]>, number> & Record<NameIn<S["buttons"]>, boolean>>;
 
 /** Throws a TypeError that lists the names there are. */
 export function positionIn(list: readonly { name: string }[], name: string, what: string): number {
@@ -83,7 +118,10 @@ export function checkTypes(own: Schema, server: Schema): void {
     throw new TactusError("wrong_game", `the page's types are not those of the server's game: ${why}`);
   };
   const each = <T extends { name: string }>(
-    list: readonly T[], others: readonly T[], what: string, compare?: (one: T, other: T, name: string) => void,
+    list: readonly T[],
+    others: readonly T[],
+    what: string,
+    compare?: (one: T, other: T, name: string) => void,
   ): void => {
     for (const one of list) {
       const name = `${what} ${JSON.stringify(one.name)}`;

@@ -17,13 +17,35 @@ export interface Ending {
 }
 
 /** As the C++ client's ClientStats. */
-export type ClientStats = Readonly<Record<
-  | "roundTripMs" | "jitterMs" | "lossUp" | "lossDown" | "serverLostMs" | "serverPausedMs"
-  | "bytesSent" | "bytesReceived" | "datagramsDropped" | "commandsSent" | "commandsConfirmed" | "stalePresses"
-  | "resumes" | "recoveries" | "handOvers" | "desyncs" | "repairs" | "rollbackDepthMs" | "resimulatedSteps"
-  | "mispredictions" | "mispredictionSize" | "maxMispredictionSize" | "predictionErrors" | "droppedFrames",
-  number
-> & { congested: boolean }>;
+export type ClientStats = Readonly<
+  Record<
+    | "roundTripMs"
+    | "jitterMs"
+    | "lossUp"
+    | "lossDown"
+    | "serverLostMs"
+    | "serverPausedMs"
+    | "bytesSent"
+    | "bytesReceived"
+    | "datagramsDropped"
+    | "commandsSent"
+    | "commandsConfirmed"
+    | "stalePresses"
+    | "resumes"
+    | "recoveries"
+    | "handOvers"
+    | "desyncs"
+    | "repairs"
+    | "rollbackDepthMs"
+    | "resimulatedSteps"
+    | "mispredictions"
+    | "mispredictionSize"
+    | "maxMispredictionSize"
+    | "predictionErrors"
+    | "droppedFrames",
+    number
+  > & { congested: boolean }
+>;
 
 interface Details {
   readonly stats: ClientStats;
@@ -71,7 +93,9 @@ export class Session implements Page {
     this.#start().catch((error: Error) => this.#finish(error));
   }
 
-  get transport() { return this.#server.transport; }
+  get transport() {
+    return this.#server.transport;
+  }
 
   details(): Details {
     this.engine.check(this.engine.exports.describeState());
@@ -169,7 +193,8 @@ export class Session implements Page {
       this.engine.request(0, datagram);
       this.engine.setTime(now);
       this.engine.check(this.engine.exports.receive(dialer === this.#heir ? 1 : 0));
-      if (this.state === "connecting" || (now > this.#calledAt + idleMs && now > this.#turnedAt + timerMs)) this.#turn();
+      if (this.state === "connecting" || (now > this.#calledAt + idleMs && now > this.#turnedAt + timerMs))
+        this.#turn();
     };
     return dialer;
   }

@@ -3,7 +3,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/game_flags.hpp"
-#include "messages/schema_json.hpp"
+#include "schema/schema_json.hpp"
 #include "schema/schema_rules.hpp"
 
 namespace tactus {

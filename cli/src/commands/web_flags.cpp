@@ -34,7 +34,7 @@ std::vector<Option> web_options(WebOptions& web) {
        Option::Arity::list},
       {"web-connections", "N", default_text(web.max_connections), "Browsers connected at once",
        take_number<std::size_t>(web.max_connections, 1, 1'000'000)},
-      {"web-connections-per-address", "N", default_text(web.connections_per_address), "Of those, from one address",
+      {"web-address-limit", "N", default_text(web.connections_per_address), "Of those, from one address",
        take_number<std::size_t>(web.connections_per_address, 1, 1'000'000)},
   };
 }

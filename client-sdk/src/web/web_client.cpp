@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "messages/schema_json.hpp"
+#include "schema/schema_json.hpp"
 #include "session/client_internals.hpp"
 
 namespace tactus {

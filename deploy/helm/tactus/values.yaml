@@ -16,6 +16,11 @@ postUrl: ""
 heirUrl: ""
 # Whether each pod serves the backend API, on its port 9778. Requests are signed with the keys above.
 backendApi: false
+# Whether browsers can play, on a port of the node that is the same for TCP and UDP, and from which sites. It cannot be
+# used with heirUrl, as a server does not know that port.
+web:
+  enabled: false
+  origins: []
 # Further options of `serve`, such as {mode: lockstep, tick-rate: 30}.
 options: {}
 

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <optional>
 
-#include "messages/counter.hpp"
+#include "transport/counter_message.hpp"
 #include "transport/reliable_channel.hpp"
 
 namespace tactus {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "messages/counter.hpp"
+#include "transport/counter_message.hpp"
 #include "transport/reliable_channel.hpp"
 
 namespace tactus {

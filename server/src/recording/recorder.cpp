@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "messages/counter.hpp"
+#include "transport/counter_message.hpp"
 
 namespace tactus {
 namespace {

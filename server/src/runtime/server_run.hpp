@@ -8,12 +8,12 @@
 
 #include "backend/backend_request.hpp"
 #include "placement/moved_room.hpp"
+#include "runtime/gateway.hpp"
 #include "runtime/tick_thread.hpp"
 #include "saves/image_task.hpp"
 #include "settings/key_ring.hpp"
 #include "telemetry/rate_limited_log.hpp"
 #include "util/mailbox.hpp"
-#include "web/gateway.hpp"
 
 namespace tactus {
 

@@ -7,7 +7,6 @@
 
 #include "telemetry/counters.hpp"
 #include "telemetry/post_status.hpp"
-#include "telemetry/web_counters.hpp"
 #include "util/fixed_name.hpp"
 
 namespace tactus {

@@ -6,7 +6,7 @@
 
 #include "host/lanes.hpp"
 #include "settings/settings.hpp"
-#include "telemetry/web_counters.hpp"
+#include "telemetry/counters.hpp"
 #include "util/recent_table.hpp"
 #include "util/token_bucket.hpp"
 #include "web/gateway_channel.hpp"

@@ -4,7 +4,7 @@
 #include "net/web_address.hpp"
 #include "platform/ip_address.hpp"
 #include "settings/settings.hpp"
-#include "telemetry/web_counters.hpp"
+#include "telemetry/counters.hpp"
 
 namespace tactus {
 

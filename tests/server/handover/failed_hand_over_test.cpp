@@ -27,6 +27,25 @@ class BlindFarm final : public Farm {
   void load(Reader& /*in*/) override { throw std::runtime_error{"it cannot read"}; }
 };
 
+TEST_P(FailedHandOver, KeepsARoomWithABrowserUntilAnHeirHasAGateway) {
+  auto& ada = enter("ada");
+  auto in_browser = with_token({.player = "bo", .room = "home"}, Link::wifi());
+  in_browser.in_browser = true;
+  auto& bo = join_and_play(*harness, in_browser);
+  expect_to_stay(heir, "the heir has no gateway");
+  expect_to_play_on(bo, 0);
+
+  heir = heir_with([](auto& other) { other.web.listen = "0.0.0.0:8080"; });
+  move();
+  for (auto* player : {&ada, &bo}) expect_to_play_on(*player, 1);
+
+  harness->use_server(heir);
+  in_browser.client.token = with_token({.player = "late", .room = "home"}).client.token;
+  auto& late = join_and_play(*harness, in_browser);
+  harness->use_server(giver);
+  expect_to_play_on(late, 0);
+}
+
 TEST_P(FailedHandOver, NamesWhyAnHeirWillNotDoAndPlaysOnUndisturbed) {
   auto& ada = enter("ada");
   expect_to_stay(heir_with([](auto& other) { other.keys = {std::string(32, 'x')}; }), "another key");

@@ -14,7 +14,7 @@ namespace {
 
 struct Handshakes : ::testing::Test {
   Buffer ask(const Buffer& datagram, Duration time = {}, std::uint16_t port = 1) {
-    return server.receive({{.port = port}, TimePoint{time}, datagram}, {});
+    return server.receive({{.port = port, .has_foreign_origin = has_foreign_origin}, TimePoint{time}, datagram}, {});
   }
 
   template <class Wanted>
@@ -28,6 +28,7 @@ struct Handshakes : ::testing::Test {
     return handshake.update({}).value();
   }
 
+  bool has_foreign_origin = false;
   Script script;
   Settings settings{script.type(), {.keys = {generate_key(), test_key}}};
   std::vector<Admission> admitted;
@@ -58,6 +59,13 @@ TEST_F(Handshakes, AdmitsAHelloThatProvesItsAddressAndAnyOfTheKeys) {
   EXPECT_EQ(admitted[0].claims.value().subject, "ada");
   EXPECT_EQ(admitted[0].session.id, session.id);
   EXPECT_EQ(admitted[0].session.keys.receive, session.keys.send);
+}
+
+TEST_F(Handshakes, LetsAPageOfAnotherSiteIntoNoRoomThatOpenedHere) {
+  has_foreign_origin = true;
+  ASSERT_TRUE(handshake.receive(ask(hello_with_cookie()), {}));
+  EXPECT_EQ(std::get<Ending>(handshake.outcome().value()).reason, Reason::wrong_audience);
+  EXPECT_TRUE(admitted.empty());
 }
 
 TEST_F(Handshakes, NeverSendsTheTokensSignature) {

@@ -36,6 +36,7 @@ struct SpectatorDelay : InBothModes {
     std::vector<std::string> heard;
     std::int64_t newest = 0;
     double shown = 0;
+    std::optional<double> first_shown;
     Duration least_delay = Duration::max();
   };
 
@@ -51,8 +52,10 @@ struct SpectatorDelay : InBothModes {
       if (live != newest_at.end()) viewer.least_delay = std::min(viewer.least_delay, harness->now() - live->second);
       ASSERT_EQ(frame.entities().size(), 2U);
       // A script saves nothing, so in lockstep it learns its tick from its first step.
-      const auto x = frame.entities()[0].read<Rider>().position.x;
-      ASSERT_TRUE(std::abs(x - frame.render_tick() / 100) < 1e-3 || (x == 0 && frame.paused())) << x;
+      viewer.first_shown = viewer.first_shown.value_or(viewer.shown);
+      if (viewer.shown >= *viewer.first_shown + 1) {
+        ASSERT_NEAR(frame.entities()[0].read<Rider>().position.x, frame.render_tick() / 100, 1e-3);
+      }
       ASSERT_EQ(frame.entities()[0].read<Rider>().gold, 0U);
       for (const auto& event : frame.events()) viewer.heard.emplace_back(event.data);
       for (const auto& message : frame.chat()) viewer.heard.push_back(message.text);

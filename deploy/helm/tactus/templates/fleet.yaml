@@ -25,6 +25,13 @@ spec:
           portPolicy: Dynamic
           protocol: UDP
           containerPort: 7777
+        {{- if .Values.web.enabled }}
+        {{- if .Values.heirUrl }}{{ fail "web.enabled cannot be used with heirUrl" }}{{ end }}
+        - name: web
+          portPolicy: Dynamic
+          protocol: TCPUDP
+          containerPort: 8080
+        {{- end }}
       counters:
         rooms:
           count: 0
@@ -65,6 +72,12 @@ spec:
                 {{- end }}
                 {{- if .Values.backendApi }}
                 - --backend=0.0.0.0:9778
+                {{- end }}
+                {{- if .Values.web.enabled }}
+                - --web=0.0.0.0:8080
+                {{- with .Values.web.origins }}
+                - {{ printf "--web-origins=%s" (join "," .) | quote }}
+                {{- end }}
                 {{- end }}
                 {{- with .Values.postUrl }}
                 - {{ printf "--post-url=%s" . | quote }}

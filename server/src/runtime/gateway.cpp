@@ -1,4 +1,4 @@
-#include "web/gateway.hpp"
+#include "runtime/gateway.hpp"
 
 #include <asio/executor_work_guard.hpp>
 #include <asio/ip/v6_only.hpp>
@@ -9,9 +9,9 @@
 
 #include "platform/process_usage.hpp"
 #include "platform/wake_event.hpp"
+#include "quic/quic_front.hpp"
 #include "util/current_error.hpp"
 #include "util/triple_buffer.hpp"
-#include "web/quic_front.hpp"
 #include "web/tcp_front.hpp"
 
 namespace tactus {

@@ -1,4 +1,4 @@
-#include "web/quic_front.hpp"
+#include "quic/quic_front.hpp"
 
 namespace tactus {
 

@@ -1,4 +1,4 @@
-#include "web/http3.hpp"
+#include "quic/http3.hpp"
 
 #include <nghttp3/nghttp3.h>
 

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "web/quic_connection.hpp"
+#include "quic/quic_connection.hpp"
 
 namespace tactus {
 

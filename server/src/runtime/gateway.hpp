@@ -5,7 +5,7 @@
 #include "host/lanes.hpp"
 #include "platform/udp_socket.hpp"
 #include "settings/settings.hpp"
-#include "telemetry/web_counters.hpp"
+#include "telemetry/counters.hpp"
 #include "web/gateway_channel.hpp"
 
 namespace tactus {

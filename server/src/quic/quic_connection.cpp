@@ -1,8 +1,8 @@
-#include "web/quic_connection.hpp"
+#include "quic/quic_connection.hpp"
 
 #include <ngtcp2/ngtcp2_crypto_gnutls.h>
 
-#include "web/http3.hpp"
+#include "quic/http3.hpp"
 
 namespace tactus {
 namespace {
