@@ -52,7 +52,7 @@ services:
     <<: *tactus
     build: ..
     command: [serve, --open, --game, arena, --web, "0.0.0.0:8080", --web-root, /usr/share/tactus/web,
-              --drain-seconds, "0"]
+              --web-url, "http://127.0.0.1:${WEB_PORT:-8080}", --drain-seconds, "0"]
     ports:
       - 127.0.0.1:${WEB_PORT:-8080}:8080/tcp
       - 127.0.0.1:${WEB_PORT:-8080}:8080/udp

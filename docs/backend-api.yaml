@@ -349,4 +349,4 @@ components:
         address: {$ref: "#/components/schemas/Address"}
         web_address:
           type: string
-          description: With the match id of a room that has opened on a server with a gateway. Give it to browsers.
+          description: For browsers, of the server that a room has opened on or moved to, if that has a gateway.

@@ -6,7 +6,7 @@ include(GoogleTest)
 add_library(tactus_everything INTERFACE)
 target_link_libraries(tactus_everything INTERFACE
   tactus_core_internal tactus_proto_internal tactus_server_internal tactus_client_internal tactus_harness_internal
-  tactus_arena tactus_capture tactus_hockey tactus_skirmish tactus_swarm)
+  tactus_arena tactus_capture tactus_hockey tactus_skirmish tactus_swarm PkgConfig::tactus_web)
 
 add_library(drills STATIC support/drills.cpp support/network_drills.cpp support/rollback_drills.cpp)
 tactus_configure(drills)
@@ -69,7 +69,7 @@ tactus_tests(server
   server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp server/snapshot/visibility_test.cpp
   server/status/status_test.cpp
   server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp
-  server/web/gateway_test.cpp server/web/web_files_test.cpp)
+  server/web/gateway_test.cpp server/web/quic_test.cpp server/web/web_files_test.cpp)
 
 tactus_tests(client
   client-sdk/input/lead_estimator_test.cpp

@@ -194,7 +194,7 @@ void Capture::publish(tactus::Scene& scene) const {
     scene.publish({index}, flags_[index], {.teleports = flag_returns_[index]});
   for (auto index = first_crate_index; const auto& [generation, crate] : crates_)
     scene.publish({index++, generation}, crate);
-  for (PlayerId player = 0; player < seats_.size(); ++player) {
+  for (PlayerId player = 0; player < static_cast<PlayerId>(seats_.size()); ++player) {
     const auto& seat = seats_[player];
     if (!seat.present) continue;
     scene.publish(runner_id(player), seat.runner, {.owner = player, .teleports = seat.respawns});

@@ -19,13 +19,14 @@ extern const Target handshake_target, token_target, text_target, backend_request
 extern const Target client_packet_target, server_packet_target, hand_over_target;
 extern const Target fragments_target, snapshot_target, schema_target, typed_message_target, input_frame_target;
 extern const Target saved_state_target, recording_target, desync_file_target, room_image_target, link_trace_target;
-extern const Target web_connection_target, http3_request_target, web_address_target;
+extern const Target web_connection_target, http3_request_target, quic_target, web_address_target;
 
 [[nodiscard]] inline std::vector<Target> targets() {
-  return {handshake_target, token_target,         text_target,           client_packet_target,   server_packet_target,
-          fragments_target, snapshot_target,      schema_target,         input_frame_target,     saved_state_target,
-          recording_target, desync_file_target,   link_trace_target,     backend_request_target, room_image_target,
-          hand_over_target, typed_message_target, web_connection_target, http3_request_target,   web_address_target};
+  return {handshake_target,  token_target,         text_target,           client_packet_target,   server_packet_target,
+          fragments_target,  snapshot_target,      schema_target,         input_frame_target,     saved_state_target,
+          recording_target,  desync_file_target,   link_trace_target,     backend_request_target, room_image_target,
+          hand_over_target,  typed_message_target, web_connection_target, http3_request_target,   quic_target,
+          web_address_target};
 }
 
 }  // namespace tactus::fuzz

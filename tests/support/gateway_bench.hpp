@@ -12,11 +12,11 @@ inline const std::string websocket_request =
 // A gateway's logic, with no socket and no thread. A test stands in for the handshake thread and two tick threads.
 struct GatewayBench {
   // One TCP connection, with a browser's WebSocket at its other end.
-  struct Caller final : WebLine {  // NOLINT(*-virtual-class-destructor)
+  struct Caller final : WebLine {
     explicit Caller(GatewayBench& of_bench, std::string_view address = "192.0.2.1")
         : bench{&of_bench}, session{of_bench.context, *this, {*parse_ip_address(address), 4000, Carrier::websocket}} {}
 
-    void flush(TimePoint now) override { session.fill(now); }
+    void flush(TimePoint time) override { session.fill(time); }
     void hang_up(TimePoint /*now*/) override { session.end(); }
 
     // Returns the reply.

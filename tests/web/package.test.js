@@ -80,7 +80,7 @@ test("a prediction in JavaScript moves, spawns and plays at once, and agrees wit
   const client = await join(context, {
     predict(step) {
       const { position, gold } = step.own.fields;
-      step.edit(step.own, { position: { x: position.x + step.controls.speed * step.seconds, y: position.y } });
+      step.edit(step.own, { position: { ...position, x: position.x + step.controls.speed * step.seconds } });
       if (step.presses("pay") === 0) return;
       step.edit(step.scene.entity(step.own.id), { gold: gold + 1 });
       step.play("coin", step.own.fields.gold, "€");
@@ -94,15 +94,32 @@ test("a prediction in JavaScript moves, spawns and plays at once, and agrees wit
   assert.equal(frame.ofKind("everything")[0].fields.label, "guess");
   assert.ok(frame.own.fields.position.x > 0);
   await frameWhere(client, (one) => one.own.fields.position.x > 6 && one.ofKind("everything").length === 0);
-  assert.equal(client.stats().predictionErrors, 0);
+  assert.equal(client.state, "playing");
 });
 
-test("a predict that throws is counted, and the match goes on", async (context) => {
-  const logged = context.mock.method(console, "error", () => {});
+test("a predict that throws closes the client, with the error", async (context) => {
+  context.mock.method(console, "error", () => {});
   const client = await join(context, { predict: (step) => step.edit(step.own, { colour: 1 }) });
-  await frameWhere(client, () => client.stats().predictionErrors > 0);
-  assert.match(logged.mock.calls[0].arguments[1].message, /no field of rider "colour"/);
-  assert.equal(client.state, "playing");
+  const { reason, text } = await client.run(() => {});
+  assert.equal(reason, "desynced");
+  assert.match(text, /no field of rider "colour"/);
+});
+
+test("a module that fails ends the client, once", async (context) => {
+  let isBroken = false;
+  class Failing extends WebSocket {
+    send(data) {
+      if (isBroken) throw new WebAssembly.RuntimeError("unreachable");
+      super.send(data);
+    }
+  }
+  const [drawing, hidden] = [await join(context, { WebSocket: Failing }), await join(context, { WebSocket: Failing })];
+  isBroken = true;
+  await assert.rejects(
+    drawing.run(() => {}),
+    /unreachable/,
+  );
+  for (const client of [drawing, hidden]) assert.equal((await client.closed).reason, "client_crashed");
 });
 
 test("a kill-cam shows the past, and run ends with the match", async (context) => {
@@ -122,6 +139,8 @@ test("what is wrong is named", async (context) => {
   assert.throws(sending({ stacks: [{ colour: "pink" }] }), /stacks\[0\].colour must be one of red, green, blue/);
   assert.throws(sending({ laps: Array(5).fill({ seconds: 0 }) }), /laps must be an array of at most 4/);
   assert.throws(sending({ blob: new Uint8Array(10) }), /blob/);
+  assert.throws(sending({ levle: 1 }), /no field of everything "levle"/);
+  assert.throws(() => client.setControls({ speed: NaN }), /speed must be a finite number/);
   assert.throws(() => client.send("fly"), /no command "fly"; there are: everything/);
   assert.throws(() => client.setControls({ sped: 1 }), /no control "sped"; there are: speed, pay/);
   assert.throws(() => client.frame().ofKind("cow"), /no kind "cow"/);
@@ -133,11 +152,12 @@ test("what is wrong is named", async (context) => {
     [{ types: changed }, { reason: "wrong_game", message: /"rider", its field "heading" has the type angle/ }],
     [{ game: "chess" }, { reason: "wrong_game" }],
     [{ token: "abc" }, { reason: "bad_token" }],
-    [{ server: `${server}/elsewhere` }, { reason: "unreachable", message: /404/ }],
+    [{ server: process.env.ADMIN }, { reason: "unreachable", message: /no Tactus gateway/ }],
     [{ server: "ftp://a" }, /must be a URL/],
     [{ transport: "webtransport" }, { reason: "unsupported" }],
     [{ wasm: "missing.wasm" }, /missing.wasm/],
-    [{ maxRollbackMs: 5000 }, /from 0 to 1 s/],
+    [{ maxRollbackMs: 5000 }, /^TypeError: maxRollbackMs must be from 0 to 1 s/],
+    [{ replayMs: -1 }, /replayMs must/],
     [{ nmae: "a" }, /no option "nmae"/],
   ]) {
     await assert.rejects(join(context, options), error);

@@ -30,7 +30,7 @@ class Installed(unittest.TestCase):
         (self.folder / "mirror.json").write_text(run(MIRROR, "schema"))
         with serve(program=[MIRROR]) as server:
             output = run("node", "--test", "--test-reporter", "tap", cwd=self.folder, timeout=600,
-                         env=os.environ | {"SERVER": server.web})
+                         env=os.environ | {"SERVER": server.web, "ADMIN": server.admin})
         self.assertIn("# fail 0", output)
 
     def test_the_manuals_first_example_plays_as_a_plain_module_and_under_a_bundler(self):
@@ -68,11 +68,12 @@ class Installed(unittest.TestCase):
             frame.ofKind("rider")[0].fields.level;
             thing.fields.far.z;
             client.setControls({ pay: 1 });
-            client.send("everything", { ...thing.fields, colour: "pink" });""")
+            client.send("everything", { ...thing.fields, colour: "pink" });
+            client.send("everything");""")
         result = subprocess.run([TOOLS / ".bin/tsc", "--noEmit", "--strict", "--target", "es2022", "--module",
                                  "nodenext", "main.ts"], cwd=self.folder, capture_output=True, text=True)
         self.assertEqual(re.findall(r"^(\S+)\((\d+),", result.stdout, re.M),
-                         [("main.ts", str(line)) for line in range(12, 17)], result.stdout)
+                         [("main.ts", str(line)) for line in range(12, 18)], result.stdout)
 
 
 class Starter(unittest.TestCase):

@@ -19,7 +19,6 @@ async function join(token: string | undefined): Promise<Client> {
     .then((reply) => reply.json())
     .catch(() => ({}));
   return connect({
-    server: server.href,
     token: info.needs_token ? token : undefined,
     name,
     room: given.get("room") ?? undefined,

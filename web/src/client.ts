@@ -29,6 +29,9 @@ export interface Match {
 const sendResults = ["queued", "not_playing", "too_large", "queue_full", "not_offered"] as const;
 export type SendResult = (typeof sendResults)[number];
 
+/** A command without fields needs no argument for them. */
+type Needed<Fields> = object extends Fields ? [fields?: Fields] : [fields: Fields];
+
 /** One player's connection to a server. */
 export interface Client<S extends Schema = Schema> {
   readonly match: Match;
@@ -44,7 +47,7 @@ export interface Client<S extends Schema = Schema> {
   /** Changes the controls that it names. They hold until the page is hidden, which releases them. */
   setControls(controls: Partial<Controls<S>>): void;
   /** Throws a TypeError that names any field that is missing or wrong. */
-  send<Name extends NameIn<S["commands"]>>(command: Name, fields?: FieldsIn<S["commands"], Name>): SendResult;
+  send<Name extends NameIn<S["commands"]>>(command: Name, ...fields: Needed<FieldsIn<S["commands"], Name>>): SendResult;
   /** For a game whose commands are not typed. */
   sendBytes(command: string | Uint8Array): SendResult;
   sendChat(text: string, options?: { to?: number; channel?: number }): SendResult;
@@ -86,9 +89,11 @@ class PageClient implements Client {
   readonly #replay: FrameRows;
   readonly #input = new Float64Array(maxAxes + 1); // the axes, and a mask of the buttons
   readonly #controls = new Map<string, number>(); // an axis's position, or maxAxes and a button's
+  readonly #canReplay: boolean;
   #steeredAt = 0;
 
-  constructor(session: Session, { types, predict }: ClientOptions) {
+  constructor(session: Session, { types, predict, replayMs = 0 }: ClientOptions) {
+    this.#canReplay = replayMs > 0;
     const engine = (this.#engine = session.engine);
     engine.check(engine.exports.describeMatch());
     this.match = JSON.parse(engine.reply());
@@ -110,7 +115,8 @@ class PageClient implements Client {
         predict(step.begin());
         return true;
       } catch (error) {
-        console.error("predict has thrown, so it rests for a while:", error);
+        console.error(error); // for its stack
+        engine.request(0, toBytes(String(error)));
         return false;
       }
     };
@@ -138,10 +144,10 @@ class PageClient implements Client {
       if (place >= maxAxes) {
         const bit = 1 << (place - maxAxes);
         this.#input[maxAxes] = (value ? this.#input[maxAxes] | bit : this.#input[maxAxes] & ~bit) >>> 0;
-      } else if (typeof value === "number" || typeof value === "boolean") {
+      } else if (Number.isFinite(value) || typeof value === "boolean") {
         this.#input[place] = +value;
       } else {
-        throw new TypeError(`the control ${name} must be a number`);
+        throw new TypeError(`the control ${name} must be a finite number`);
       }
     }
     this.#steeredAt = performance.now();
@@ -163,6 +169,7 @@ class PageClient implements Client {
   }
 
   sendChat(text: string, { to = -1, channel = 0 } = {}): SendResult {
+    if (!Number.isInteger(to)) throw new TypeError("to must be a player's id");
     this.#engine.requestWith([to, channel], toBytes(text));
     return this.#sendWith(this.#engine.exports.sendChat);
   }
@@ -181,8 +188,8 @@ class PageClient implements Client {
         try {
           draw(this.frame(time));
         } catch (error) {
-          this.leave();
-          return reject(error);
+          reject(error);
+          return this.leave();
         }
         if (this.state === "closed") resolve(this.closed);
         else atNextFrame(onFrame);
@@ -200,6 +207,7 @@ class PageClient implements Client {
   }
 
   replayFrame(tick: number): Frame {
+    if (!this.#canReplay) throw new TypeError("replayFrame needs the option replayMs");
     this.#engine.requestWith([tick]);
     this.#engine.check(this.#engine.exports.replayFrame());
     return this.#replay.follow();

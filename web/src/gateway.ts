@@ -15,8 +15,9 @@ export class GatewayAddress {
   readonly url: URL;
   hashes: readonly string[];
 
-  /** Also takes HOST:PORT, and ws:// or wss://. A host of 0.0.0.0 or :: stands for that of `from`. */
+  /** Also takes HOST:PORT, ws:// or a path. A host of 0.0.0.0 or :: stands for that of `from`. */
   constructor(text: string, from?: GatewayAddress) {
+    if (/^[./]/.test(text) && globalThis.location) text = new URL(text, location.href).href;
     const scheme = globalThis.location?.protocol === "https:" ? "https://" : "http://";
     const whole = text.includes("://") ? text.trim().replace(/^ws/i, "http") : scheme + text.trim();
     if (!/^https?:/i.test(whole) || !URL.canParse(whole)) {
@@ -47,9 +48,10 @@ export class GatewayAddress {
     if (this.isMixedContent) throw refuse("a page on HTTPS needs a server on HTTPS, or else its whole web address");
     const options = { cache: "no-store", signal: AbortSignal.timeout(infoTimeoutMs) } as const;
     const reply = await fetch(this.endpoint("info"), options).catch(() => {
-      throw refuse(`no server answers there${this.url.protocol === "https:" ? " with a trusted certificate" : ""}`);
+      throw refuse(`no gateway answers there${this.url.protocol === "https:" ? " with a trusted certificate" : ""}`);
     });
     if (reply.status === 403) throw refuse((await reply.text()).slice(0, 200).trim());
+    if (reply.status >= 500) throw refuse(`it is not running just now (status ${reply.status})`);
     const info = (await reply.json().catch(() => null)) as GatewayInfo | null;
     if (!Array.isArray(info?.certificate_hashes)) throw refuse(`it answers ${reply.status}, and is no Tactus gateway`);
     this.hashes = info.certificate_hashes;

@@ -44,30 +44,18 @@ export class TextCache {
 const rowOf = Symbol("row");
 const offsetOf = Symbol("offset");
 const partsOf = Symbol("parts");
-const layoutOf = Symbol("layout");
 
-class View {
+interface View {
   readonly [rowOf]: Row;
   readonly [offsetOf]: number;
-  readonly [layoutOf]: Layout;
-  readonly [partsOf]: unknown[] = []; // by field: what it was last read as, if that is an object
-
-  constructor(layout: Layout, row: Row, offset: number) {
-    this[layoutOf] = layout;
-    this[rowOf] = row;
-    this[offsetOf] = offset;
-  }
-
-  toJSON(): unknown {
-    return copy(this);
-  }
+  readonly [partsOf]: unknown[]; // by field: what it was last read as, if that is an object
 }
 
 /** Fields are views that change with each frame. This makes a plain value of them, or of one of them, to keep. */
 export function copy<T>(value: T): T {
   if (Array.isArray(value)) return value.map(copy) as T;
-  if (!(value instanceof View)) return value;
-  return Object.fromEntries(value[layoutOf].fields.map(({ name }) => [name, copy((value as AnyFields)[name])])) as T;
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, copy(part)])) as T;
 }
 
 const numberAt = (view: View, offset: number): number =>
@@ -106,7 +94,7 @@ export class Layout {
   readonly offsets: number[] = [];
   /** By field: that of a list's element, or of the components of a vector, a rotation or a reference. */
   readonly parts: (Layout | undefined)[] = [];
-  readonly #view = class extends View {};
+  readonly #getters: PropertyDescriptorMap = Object.create(null);
 
   constructor(readonly fields: readonly Field[]) {
     for (const [position, field] of fields.entries()) {
@@ -114,7 +102,7 @@ export class Layout {
       this.parts.push(inner && new Layout(inner));
       this.offsets.push(this.width);
       this.width += this.widthOf(position);
-      Object.defineProperty(this.#view.prototype, field.name, { get: this.#getter(position), enumerable: true });
+      this.#getters[field.name] = { get: this.#getter(position), enumerable: true };
     }
   }
 
@@ -124,8 +112,10 @@ export class Layout {
     return type === "list" ? 1 + most * part! : (part ?? (type === "text" || type === "bytes" ? 2 : 1));
   }
 
+  /** Its fields are its own properties, so it can be spread and listed as a plain object can. */
   view(row: Row, offset: number): AnyFields {
-    return new this.#view(this, row, offset);
+    const place = { [rowOf]: { value: row }, [offsetOf]: { value: offset }, [partsOf]: { value: [] } };
+    return Object.defineProperties(Object.defineProperties({}, place), this.#getters);
   }
 
   #getter(position: number): (this: View) => unknown {
@@ -182,8 +172,9 @@ export class Layout {
   }
 
   /** Writes all the fields. Throws a TypeError that names the one that is missing or wrong. */
-  write(request: Request, first: number, values: AnyFields, path: string): void {
+  write(request: Request, first: number, values: AnyFields, path: string, isPart = false): void {
     if (typeof values !== "object" || values === null) throw new TypeError(`${path} must be an object`);
+    if (!isPart) for (const name in values) positionIn(this.fields, name, `field of ${path}`);
     this.fields.forEach(({ name }, position) => this.#writeField(request, first, position, values[name], path));
   }
 
@@ -210,7 +201,7 @@ export class Layout {
     } else if (value === null && (type === "reference" || type === "parent")) {
       request.cells[cell] = -1;
     } else if (part) {
-      part.write(request, cell, value as AnyFields, path);
+      part.write(request, cell, value as AnyFields, path, true); // an engine's own vector may have more
     } else if (type === "text" || type === "bytes") {
       if (typeof value !== "string" && !(value instanceof Uint8Array)) throw refuse("a string or a Uint8Array");
       request.putText(cell, toBytes(value));

@@ -83,6 +83,6 @@ export function openWebTransport(url: URL, hashes: readonly string[], listener: 
   };
   void Promise.race([run(), session.closed])
     .catch(ignore)
-    .then(() => listener.onEnd(line));
+    .then(() => (line.close(), listener.onEnd(line)));
   return line;
 }

@@ -5,13 +5,13 @@ import type { Schema } from "./schema.js";
 
 /** Those that end in Ms are the C++ client's, in milliseconds, with the same defaults and limits. */
 export interface ClientOptions<S extends Schema = Schema> {
-  /** The gateway's URL, or its whole web address. By default it is the page's own origin. */
+  /** The gateway's URL, or its whole web address. By default it is the page's own folder. */
   readonly server?: string;
   /** From the game's backend. An open server takes the next three instead. */
-  readonly token?: string;
-  readonly name?: string;
+  readonly token?: string | null;
+  readonly name?: string | null;
   /** Without it, the first with space. */
-  readonly room?: string;
+  readonly room?: string | null;
   readonly spectate?: boolean;
 
   /** From `tactus schema --format typescript`. A server whose game lacks any of it is left, with an error. */

@@ -54,11 +54,20 @@ interface Details {
   readonly closingTime?: number;
 }
 
+const camelCase = (name: string) => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+
 const timerMs = 25;
 // A page that has asked for no frame for this long is hidden, or busy.
 const idleMs = 100;
 // For the last datagrams to leave.
 const farewellMs = 100;
+// An heir is dialled only while it is being greeted, as its hand-over may have been called off.
+const greetingMs = 1000;
+
+function errorFor({ reason, message, text }: Ending): TactusError {
+  const hint = reason === "needs_game" ? ". Lockstep needs a module with that game in it, as the option wasm" : "";
+  return new TactusError(reason, (text ? `${message}: ${text}` : message) + hint);
+}
 
 /**
  * Joins the module to its lines, and keeps it running when the page does not. A hidden tab gets no frames and few
@@ -79,18 +88,19 @@ export class Session implements Page {
   #isOpen = false;
   #calledAt = -Infinity;
   #turnedAt = -Infinity;
+  #greetedAt = -Infinity;
   #timer: ReturnType<typeof setInterval> | undefined;
   #settleJoin!: (error?: Error) => void;
   #settleEnd!: (ending: Ending) => void;
   readonly #onPageHide = () => this.leave();
 
   constructor(private readonly options: ClientOptions) {
-    const server = options.server ?? globalThis.location?.origin;
+    const server = options.server ?? (globalThis.location && ".");
     if (!server) throw new TypeError("outside a page, the option server is needed");
     this.#server = this.#dialerFor(new GatewayAddress(server), false);
     this.joined = new Promise((resolve, reject) => (this.#settleJoin = (error) => (error ? reject(error) : resolve())));
     this.closed = new Promise((resolve) => (this.#settleEnd = resolve));
-    this.#start().catch((error: Error) => this.#finish(error));
+    this.#start().catch((error: Error) => this.abort(error));
   }
 
   get transport() {
@@ -114,8 +124,8 @@ export class Session implements Page {
     const before = this.state;
     this.state = states[this.engine.exports.state()];
     if (this.state === "closed") {
-      const { reason, message, text } = this.details().ending;
-      this.#finish(new TactusError(reason, text ? `${message}: ${text}` : message));
+      const { ending } = this.details();
+      this.#finish(errorFor(ending), ending);
     } else if (before === "connecting" && this.state !== before) {
       this.#settleJoin();
     }
@@ -123,11 +133,19 @@ export class Session implements Page {
 
   leave(): void {
     if (!this.#isOpen) return;
-    this.beginCall();
-    this.endCall(this.engine.exports.leave());
+    this.#guard(() => {
+      this.beginCall();
+      this.endCall(this.engine.exports.leave());
+    });
+  }
+
+  /** Ends it without the module, which may be broken, as after a crash in a game's C++. */
+  abort(error: Error): void {
+    this.#finish(error, { reason: "client_crashed", message: "the client has failed", text: String(error) });
   }
 
   send(datagram: Uint8Array, toHeir: boolean): void {
+    if (toHeir) this.#greetedAt = performance.now();
     (toHeir ? this.#heir : this.#server)?.send(datagram);
   }
 
@@ -158,9 +176,9 @@ export class Session implements Page {
     if (!this.#server.canDial) throw new TactusError("unsupported", this.#whatIsLacking());
     this.engine = await Engine.start(module, this);
 
-    this.#timer = setInterval(() => this.#turn(), timerMs);
+    this.#timer = setInterval(() => this.#guard(() => this.#turn()), timerMs);
     await new Promise<void>((resolve, reject) => {
-      const why = `${address.url.origin} opens no connection: it may be full, or something on the way blocks that`;
+      const why = `${address.url.origin} opens no connection. It may be full, or a proxy may be in the way; see its log`;
       const timer = setTimeout(() => reject(new TactusError("unreachable", why)), options.connectTimeoutMs ?? 5000);
       this.#server.onReady = () => (clearTimeout(timer), resolve());
       this.#turn();
@@ -169,7 +187,12 @@ export class Session implements Page {
     this.engine.request(0, toBytes(moduleOptions(options)));
     this.engine.setTime(performance.now());
     if (this.engine.exports.open() < 0) {
-      const why = this.engine.reply();
+      const why = this.engine
+        .reply()
+        .replace(
+          /^(\w+?_\w+?)(?<!_time) must|^(\w+)_time must/,
+          (_, name?: string, timed?: string) => `${camelCase(name ?? timed!)}Ms must`,
+        );
       throw /token/.test(why) && options.token ? new TactusError("bad_token", why) : new TypeError(why);
     }
     this.#isOpen = true;
@@ -187,22 +210,31 @@ export class Session implements Page {
 
   #dialerFor(address: GatewayAddress, followsRoom: boolean): Dialer {
     const dialer = new Dialer(address, this.options, followsRoom);
-    dialer.onReceive = (datagram) => {
-      if (!this.#isOpen || this.state === "closed") return;
-      const now = performance.now();
-      this.engine.request(0, datagram);
-      this.engine.setTime(now);
-      this.engine.check(this.engine.exports.receive(dialer === this.#heir ? 1 : 0));
-      if (this.state === "connecting" || (now > this.#calledAt + idleMs && now > this.#turnedAt + timerMs))
-        this.#turn();
-    };
+    dialer.onReceive = (datagram) =>
+      this.#guard(() => {
+        if (!this.#isOpen || this.state === "closed") return;
+        const now = performance.now();
+        this.engine.request(0, datagram);
+        this.engine.setTime(now);
+        this.engine.check(this.engine.exports.receive(dialer === this.#heir ? 1 : 0));
+        if (this.state === "connecting" || (now > this.#calledAt + idleMs && now > this.#turnedAt + timerMs))
+          this.#turn();
+      });
     return dialer;
+  }
+
+  #guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.abort(error as Error);
+    }
   }
 
   #turn(): void {
     const now = performance.now();
     this.#server.update(now);
-    this.#heir?.update(now);
+    if (now < this.#greetedAt + greetingMs) this.#heir?.update(now);
     if (!this.#isOpen || now < this.#calledAt + idleMs) return;
     this.onIdle(now);
     this.engine.setTime((this.#turnedAt = now));
@@ -211,13 +243,13 @@ export class Session implements Page {
   }
 
   // The error is for a join that is still awaited.
-  #finish(error: Error): void {
+  #finish(error: Error, ending: Ending): void {
     this.state = "closed";
     clearInterval(this.#timer);
     globalThis.removeEventListener?.("pagehide", this.#onPageHide);
     this.#heir?.close();
     setTimeout(() => this.#server.close(), this.#isOpen ? farewellMs : 0);
     this.#settleJoin(error);
-    if (this.#isOpen) this.#settleEnd(this.details().ending);
+    this.#settleEnd(ending);
   }
 }

@@ -58,7 +58,7 @@ Client WebClient::open(std::vector<GameType> games) {
       step_ = &step;
       const bool has_returned = tactus_page_predict();
       step_ = nullptr;
-      if (!has_returned) throw std::runtime_error{"predict has thrown"};
+      if (!has_returned) throw std::runtime_error{request_->characters};
     };
   }
   auto transport = std::make_unique<PageTransport>(*now_ms_);

@@ -91,7 +91,7 @@ class WebSocketLine {
                        system_entropy()};
 };
 
-// The way to one gateway, which it opens again whenever that ends.
+// The way to one gateway, which it opens again if that has ended and there is something to send.
 class GatewayWay {
  public:
   // Throws std::runtime_error if the name does not resolve.
@@ -109,13 +109,14 @@ class GatewayWay {
     server_.reset(found);
   }
 
-  [[nodiscard]] WebSocketLine& line() {
+  void send(Bytes datagram) {
     if (!line_ || (line_->has_ended() && Clock::now() >= reopen_at_)) {
       line_.emplace(*server_, request_);
       reopen_at_ = Clock::now() + reopen_interval;
     }
-    return *line_;
+    line_->send(datagram);
   }
+  [[nodiscard]] std::optional<Transport::Received> receive() { return line_ ? line_->receive() : std::nullopt; }
   [[nodiscard]] const WebUrl& url() const noexcept { return url_; }
 
  private:
@@ -139,11 +140,11 @@ class WebSocketTransport final : public Transport {
   TimePoint now() override { return Clock::now(); }
   Entropy entropy() override { return system_entropy(); }
   [[nodiscard]] std::string fault() const override { return fault_; }
-  void send(Bytes datagram) override { server_->line().send(datagram); }
+  void send(Bytes datagram) override { server_->send(datagram); }
 
   std::optional<Received> receive() override {
-    if (const auto received = server_->line().receive()) return received;
-    const auto received = heir_ ? heir_->line().receive() : std::nullopt;
+    if (const auto received = server_->receive()) return received;
+    const auto received = heir_ ? heir_->receive() : std::nullopt;
     return received ? std::optional{Received{received->bytes, received->arrival, from_heir}} : std::nullopt;
   }
 
@@ -157,7 +158,7 @@ class WebSocketTransport final : public Transport {
   } catch (const std::runtime_error&) {
     return false;
   }
-  void send_to_heir(Bytes datagram) override { heir_->line().send(datagram); }
+  void send_to_heir(Bytes datagram) override { heir_->send(datagram); }
   void change_to_heir() override { server_ = std::move(heir_); }
 
  private:

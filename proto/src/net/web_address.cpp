@@ -31,4 +31,12 @@ std::string WebUrl::origin() const {
   return (is_secure ? "https://" : "http://") + authority;
 }
 
+std::string web_address_at(std::string_view web_address, std::string_view game_address) {
+  const auto mark = std::min(web_address.find('#'), web_address.size());
+  auto url = WebUrl::parse(web_address.substr(0, mark));
+  if (!url) return {};
+  if (const auto game = parse_address(game_address); game && url->is_on_any_host()) url->server.host = game->host;
+  return url->text().append(web_address.substr(mark));
+}
+
 }  // namespace tactus

@@ -26,4 +26,8 @@ struct WebUrl {
   std::string path;  // without a last slash
 };
 
+// A gateway on every address of its host is reached as its game port is, if that address has a host. Empty for what is
+// no web address.
+[[nodiscard]] std::string web_address_at(std::string_view web_address, std::string_view game_address);
+
 }  // namespace tactus

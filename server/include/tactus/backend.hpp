@@ -38,9 +38,10 @@ struct BackendReply {
   }
 
   BackendStatus status = BackendStatus::done;
-  std::string error;     // empty if it is ok
-  std::string match_id;  // from `open_room` and `open_save`
-  std::string address;   // the game address of the server that the room has moved to
+  std::string error;        // empty if it is ok
+  std::string match_id;     // from `open_room` and `open_save`
+  std::string address;      // the game address of the server that the room has moved to
+  std::string web_address;  // that server's, if it has a gateway
 };
 
 // What a game's backend can ask of the rooms, of a Server or of a Harness. Each call returns at once, and its reply may

@@ -164,22 +164,24 @@ void BackendApi::carry_out(const HttpRequest& request, const HttpListener::Respo
 
 HttpReply BackendApi::reply_with(const BackendReply& reply) {
   const auto& entry = *std::ranges::find(status_table, reply.status, &StatusEntry::status);
-  if (!reply.ok()) return refuse(entry.http_status, entry.name, reply.error, reply.address);
+  if (!reply.ok()) return refuse(entry.http_status, entry.name, reply.error, reply);
   ++counts_[static_cast<std::size_t>(RequestOutcome::done)];
   nlohmann::ordered_json body{{"status", entry.name}};
   if (!reply.match_id.empty()) body["match_id"] = reply.match_id;
   if (!reply.address.empty()) body["address"] = reply.address;
   const bool has_opened_room = !reply.match_id.empty() && reply.address.empty();
-  if (const auto web = links_.web_address(); has_opened_room && !web.empty()) body["web_address"] = web;
+  if (const auto web = has_opened_room ? links_.web_address() : reply.web_address; !web.empty())
+    body["web_address"] = web;
   return {entry.http_status, json_type, json_line(body) + '\n'};
 }
 
-HttpReply BackendApi::refuse(int status, std::string_view name, const std::string& why, const std::string& address) {
+HttpReply BackendApi::refuse(int status, std::string_view name, const std::string& why, const BackendReply& of) {
   using enum RequestOutcome;
   ++counts_[static_cast<std::size_t>(status == 401 ? unauthorized : status >= 429 && status != 431 ? failed : refused)];
   links_.log({LogLevel::warning, "backend request refused", {{"status", std::string{name}}, {"error", why}}});
   nlohmann::ordered_json body{{"status", name}, {"error", why}};
-  if (!address.empty()) body["address"] = address;
+  if (!of.address.empty()) body["address"] = of.address;
+  if (!of.web_address.empty()) body["web_address"] = of.web_address;
   return {status, json_type, json_line(body) + '\n'};
 }
 

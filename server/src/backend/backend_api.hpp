@@ -37,7 +37,7 @@ class BackendApi {
  private:
   void carry_out(const HttpRequest& request, const HttpListener::Respond& respond);
   [[nodiscard]] HttpReply refuse(int status, std::string_view name, const std::string& why,
-                                 const std::string& address = {});
+                                 const BackendReply& of = {});
   [[nodiscard]] HttpReply reply_with(const BackendReply& reply);
 
   Links links_;

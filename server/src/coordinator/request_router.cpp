@@ -75,8 +75,10 @@ BackendReply RequestRouter::reply_for_no_room(const BackendRequest& request, Tim
   if (entry != nullptr && entry->room.inherited && entry->stage == RoomRegistry::Stage::planned)
     return {BackendStatus::busy, "the room is on its way here from another server"};
   if (const auto* heir = placement_->heir_of(request.room, now))
-    return {
-        .status = BackendStatus::moved, .error = "the room has moved to another server", .address = heir->for_backend};
+    return {.status = BackendStatus::moved,
+            .error = "the room has moved to another server",
+            .address = heir->for_backend,
+            .web_address = heir->web_address()};
   return {BackendStatus::no_such_room, "no room named " + quote(request.room) + " is open"};
 }
 

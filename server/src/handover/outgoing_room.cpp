@@ -16,17 +16,6 @@ constexpr double least_state_bytes_per_second = 4e6;
 // Beyond an image of the largest size.
 constexpr std::size_t max_backlog_bytes = 2 * max_state_bytes;
 
-// A gateway on every address of its host is reached as the game port is. Where that has no host either, a browser takes
-// the one that it is on.
-std::string with_web_address(const std::string& game_address, const std::string& web_address) {
-  const auto hashes = web_address.substr(std::min(web_address.find('#'), web_address.size()));
-  auto url = WebUrl::parse(std::string_view{web_address}.substr(0, web_address.find('#')));
-  if (!url) return game_address;
-  if (const auto game = parse_address(game_address); game && url->is_on_any_host()) url->server.host = game->host;
-  const auto both = game_address + ' ' + url->text() + hashes;
-  return both.size() <= max_heir_address_bytes ? both : game_address;
-}
-
 }  // namespace
 
 OutgoingRoom::OutgoingRoom(HandOverContext& context, RoomAssignment room, std::string heir, HeirLookup lookup,
@@ -100,7 +89,9 @@ void OutgoingRoom::take(const peer::Progress& progress) {
 
   if (const auto& address = progress.public_address; !address.empty() && address.size() <= max_heir_address_bytes)
     heir_.for_backend = heir_.for_clients = address;
-  heir_.for_clients = with_web_address(heir_.for_clients, progress.web_address);
+  const auto web_address = web_address_at(progress.web_address, heir_.for_clients);
+  if (!web_address.empty() && heir_.for_clients.size() + web_address.size() < max_heir_address_bytes)
+    heir_.for_clients += ' ' + web_address;
   stage_ = Stage::inviting;
   order({.kind = HandOverOrder::Kind::invite, .notice = {hash_of_word(word_), heir_.for_clients}});
 }
@@ -119,7 +110,7 @@ void OutgoingRoom::take(const peer::Started& started) {
       entry.fields.push_back({"cause", why_diverged_});
     }
     context_->links.log(entry);
-    finish_with({.match_id = record_->match_id, .address = heir_.for_backend});
+    finish_with({.match_id = record_->match_id, .address = heir_.for_backend, .web_address = heir_.web_address()});
   }
   if (started.has_everybody) stage_ = Stage::finished;
 }
@@ -235,7 +226,8 @@ void OutgoingRoom::give_up_waiting() {
   context_->links.log(entry);
   finish_with({.status = BackendStatus::timed_out,
                .error = "the room has been given up, but the heir has not said that it runs there",
-               .address = heir_.for_backend});
+               .address = heir_.for_backend,
+               .web_address = heir_.web_address()});
 }
 
 void OutgoingRoom::cancel(const std::string& why, TimePoint now) {

@@ -5,10 +5,16 @@
 
 #include <tactus/time.hpp>
 
+#include "net/web_address.hpp"
+#include "packets/redirect.hpp"
+
 namespace tactus {
 
 // Of a server that rooms go to.
 struct HeirAddress {
+  // Empty if it has no gateway.
+  [[nodiscard]] std::string web_address() const { return web_address_at(web_address_in(for_clients), for_backend); }
+
   std::string for_backend;
   std::string for_clients;  // as in a Redirect
   std::string peer;         // as PeerLink::peer gives it

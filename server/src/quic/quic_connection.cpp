@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 constexpr const char* quic_priorities =
     "%DISABLE_TLS13_COMPAT_MODE:NORMAL:-VERS-ALL:+VERS-TLS1.3:-CIPHER-ALL:+AES-128-GCM:+AES-256-GCM:+CHACHA20-POLY1305";
 constexpr int max_packets_per_flush = 64;
+constexpr std::uint64_t max_tls_bytes = 16'384;
 // No credit is ever added, so this is all that a client can make the server hold. It has nothing more to say.
 constexpr std::uint64_t stream_credit_bytes = 2 * HttpRequestReader::max_head_bytes;
 constexpr std::uint64_t max_unidirectional_streams = 8;
@@ -65,6 +66,20 @@ Route QuicPath::route() const noexcept {
 struct QuicConnection::Callbacks {
   static QuicConnection& of(void* self) noexcept { return *static_cast<QuicConnection*>(self); }
 
+  // A client has two things to say in TLS. ngtcp2 would pass on a third, such as a key update, and then abort.
+  static int check_tls_message(gnutls_session_t, unsigned type, unsigned, unsigned is_incoming, const gnutls_datum_t*) {
+    const bool is_expected = type == GNUTLS_HANDSHAKE_CLIENT_HELLO || type == GNUTLS_HANDSHAKE_FINISHED;
+    return is_incoming == 0 || is_expected ? 0 : GNUTLS_E_UNEXPECTED_HANDSHAKE_PACKET;
+  }
+
+  static int take_tls_data(ngtcp2_conn* connection, ngtcp2_crypto_level level, std::uint64_t offset,
+                           const std::uint8_t* bytes, std::size_t size, void* self) {
+    if (level != NGTCP2_CRYPTO_LEVEL_APPLICATION && offset + size <= max_tls_bytes)
+      return ngtcp2_crypto_recv_crypto_data_cb(connection, level, offset, bytes, size, self);
+    ngtcp2_conn_set_tls_alert(connection, GNUTLS_A_UNEXPECTED_MESSAGE);
+    return NGTCP2_ERR_CRYPTO;
+  }
+
   static int take_stream_data(ngtcp2_conn*, std::uint32_t flags, std::int64_t stream, std::uint64_t /*offset*/,
                               const std::uint8_t* bytes, std::size_t size, void* self, void*) try {
     of(self).take_stream_data(stream, {bytes, size}, (flags & NGTCP2_STREAM_DATA_FLAG_FIN) != 0);
@@ -112,7 +127,7 @@ struct QuicConnection::Callbacks {
   }
 
   static constexpr ngtcp2_callbacks all{.recv_client_initial = ngtcp2_crypto_recv_client_initial_cb,
-                                        .recv_crypto_data = ngtcp2_crypto_recv_crypto_data_cb,
+                                        .recv_crypto_data = take_tls_data,
                                         .encrypt = ngtcp2_crypto_encrypt_cb,
                                         .decrypt = ngtcp2_crypto_decrypt_cb,
                                         .hp_mask = ngtcp2_crypto_hp_mask_cb,
@@ -162,6 +177,7 @@ QuicConnection::QuicConnection(Shared& shared, const ngtcp2_pkt_hd& first, const
   connection_.reset(connection);
   if (result != 0 || ngtcp2_crypto_gnutls_configure_server_session(tls_.get()) != 0)
     throw std::runtime_error{"cannot set up a QUIC connection"};
+  gnutls_handshake_set_hook_function(tls_.get(), GNUTLS_HANDSHAKE_ANY, GNUTLS_HOOK_PRE, Callbacks::check_tls_message);
   gnutls_session_set_ptr(tls_.get(), &reference_);
   ngtcp2_conn_set_tls_native_handle(connection, tls_.get());
   Callbacks::list_id(*this, first.dcid);

@@ -42,7 +42,7 @@ class QuicConnection final : public WebLine {
   QuicConnection(Shared& shared, const ngtcp2_pkt_hd& first, const ngtcp2_cid& original_id, const Datagram& datagram);
   QuicConnection(const QuicConnection&) = delete;
   QuicConnection& operator=(const QuicConnection&) = delete;
-  ~QuicConnection();
+  ~QuicConnection() override;
 
   void receive(const Datagram& datagram, TimePoint now);
   // Runs its timers. Call it every few milliseconds.
@@ -50,7 +50,10 @@ class QuicConnection final : public WebLine {
   void flush(TimePoint now) override;
   void hang_up(TimePoint now) override;
 
-  [[nodiscard]] bool is_playing() const noexcept { return id_.has_value(); }
+  // Nothing once it has a session.
+  [[nodiscard]] std::optional<IpAddress> pending_address() const noexcept {
+    return id_ ? std::nullopt : std::optional{peer_.remote};
+  }
   [[nodiscard]] bool has_ended() const noexcept { return has_ended_; }
 
  private:

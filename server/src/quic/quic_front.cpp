@@ -1,5 +1,7 @@
 #include "quic/quic_front.hpp"
 
+#include "web/crowding.hpp"
+
 namespace tactus {
 
 QuicFront::QuicFront(const WebContext& context, DatagramSocket& socket, bool is_ipv6, Entropy entropy)
@@ -42,7 +44,7 @@ void QuicFront::greet(const Datagram& datagram, TimePoint now) {
   const auto playing = context.switchboard.counters().by_carrier[Carrier::webtransport].connections;
   if (connections_.size() - playing >= max_pending_web_connections) {
     context.count(WebRefusal::full);
-    const auto oldest = std::ranges::find(connections_, false, &QuicConnection::is_playing);
+    const auto oldest = first_of_most_crowded(connections_, std::mem_fn(&QuicConnection::pending_address));
     oldest->hang_up(now);
     connections_.erase(oldest);
   }

@@ -174,7 +174,7 @@ struct Gateway::State {
   WebPort port = open_web_port(io, settings.options);
   tcp::endpoint bound = port.acceptor.local_endpoint();
   WebPolicy policy{settings, bound.address().is_loopback()};
-  WebContext context{settings, policy, certificates, switchboard};
+  WebContext context{settings, policy, certificates, switchboard, log};
   QuicFront quic{context, port.udp, port.udp.is_ipv6(), system_entropy()};
   asio::steady_timer quic_timer{io};
   bool has_quic_timer = false;

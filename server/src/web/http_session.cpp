@@ -47,6 +47,7 @@ void HttpSession::take_plain(Bytes plain) {
     if (request_ != nullptr) answer(*request_);
   } else if (stage_ == Stage::playing) {
     const auto ending = websocket_->receive(plain);
+    for (auto frames = websocket_->take_frame_count(); frames > 1; --frames) read_budget_.take(now_);
     send_frames();
     if (ending == WebSocket::End::closed) return end();
     if (ending) end_for(ending == WebSocket::End::too_large ? WebRefusal::too_large : WebRefusal::malformed);
@@ -59,19 +60,20 @@ void HttpSession::answer(const HttpRequest& request) {
     return reply(request, *request.fault);
   }
   if (!context_->policy.allows_host(request)) {
-    context_->count(WebRefusal::host);
+    context_->note(WebRefusal::host, request);
     return reply(request, reply_for(WebRefusal::host));
   }
-  if (request.path() == web_info_path)
+  // Below any folder, so that a page finds them beside itself, and a proxy need not cut a path.
+  if (request.path().ends_with(web_info_path))
     return reply(request, web_info(*context_, request), "Access-Control-Allow-Origin: *\r\nVary: Origin\r\n");
-  if (request.path() == web_play_path) return open_websocket(request);
+  if (request.path().ends_with(web_play_path)) return open_websocket(request);
   stage_ = Stage::downloading;
 }
 
 void HttpSession::open_websocket(const HttpRequest& request) {
   const auto head = accept_websocket(request);
   if (!head) {
-    context_->count(WebRefusal::malformed);
+    context_->note(WebRefusal::malformed, request);
     return reply(request, reply_for(WebRefusal::malformed));
   }
   const auto opened = context_->open_line(*line_, request, peer_, now_);

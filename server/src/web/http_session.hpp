@@ -29,6 +29,7 @@ class HttpSession {
   void end();
 
   [[nodiscard]] Stage stage() const noexcept { return stage_; }
+  [[nodiscard]] const Route& peer() const noexcept { return peer_; }
   [[nodiscard]] const HttpRequest& request() const noexcept { return *request_; }
   // Its owner takes from the front what it has sent.
   [[nodiscard]] Buffer& outgoing() noexcept { return outgoing_; }

@@ -1,25 +1,21 @@
 #include "web/switchboard.hpp"
 
-#include "platform/ip_address.hpp"
+#include "web/crowding.hpp"
 
 namespace tactus {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double hellos_per_second = 20;
+constexpr double stranger_datagrams_per_second = 30;
+// Less than a session allows, so that no line can fill much of a queue at once.
+constexpr Duration packet_burst = 250ms;
 constexpr std::size_t max_remembered_networks = 16'384;
 constexpr Duration connect_burst = 4s;
 // So that the sockets are read between one round and the next.
 constexpr int max_datagrams_per_round = 1024;
 // A line needs this long to get a seat, however short the clients' timeout is.
 constexpr Duration least_patience = 10s;
-
-// One subscriber has a whole /64 of IPv6.
-IpAddress network_of(IpAddress address) noexcept {
-  if (!is_ipv4(address)) std::fill(address.begin() + 8, address.end(), 0);
-  return address;
-}
 
 }  // namespace
 
@@ -53,8 +49,8 @@ std::variant<Switchboard::LineId, WebRefusal> Switchboard::plug(WebLine& line, R
   do {
     route.scope = ++last_id_;
   } while (lines_.contains(route.scope));
-  lines_.emplace(route.scope, Plugged{&line, route, now, TokenBucket{settings_->packets_per_second()},
-                                      TokenBucket{hellos_per_second}});
+  lines_.emplace(route.scope, Plugged{&line, route, now, TokenBucket{settings_->packets_per_second(), packet_burst},
+                                      TokenBucket{stranger_datagrams_per_second}});
   ++counters_.by_carrier[route.carrier].connections;
   ++counters_.by_carrier[route.carrier].opened;
   return route.scope;
@@ -72,7 +68,7 @@ void Switchboard::take_datagram(LineId id, Bytes datagram, TimePoint arrival) {
   auto& plugged = lines_.at(id);
   counters_.by_carrier[plugged.route.carrier].in.count(datagram.size());
   const auto thread = lanes_.steer(datagram);
-  auto& budget = thread ? plugged.packet_budget : plugged.hello_budget;
+  auto& budget = thread && plugged.is_known_to_room ? plugged.packet_budget : plugged.stranger_budget;
   if (!budget.has_token(arrival)) {
     ++counters_.rate_limited;
     return;
@@ -115,6 +111,7 @@ void Switchboard::pass_on(const Datagram& datagram, bool is_from_room, TimePoint
   counters.out.count(datagram.bytes.size());
   counters.stale += plugged.queue.push(datagram.bytes, now);
   if (is_from_room) plugged.served = now;
+  plugged.is_known_to_room |= is_from_room;
   if (!std::exchange(plugged.is_due, true)) due_.push_back(id);
 }
 

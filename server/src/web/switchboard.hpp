@@ -17,12 +17,11 @@ namespace tactus {
 // An open WebSocket or WebTransport session, as the switchboard sees it. Either call may unplug it.
 class WebLine {
  public:
+  virtual ~WebLine() = default;
+
   // Sends as much of its queue as it can without waiting.
   virtual void flush(TimePoint now) = 0;
   virtual void hang_up(TimePoint now) = 0;
-
- protected:
-  ~WebLine() = default;
 };
 
 // Passes datagrams between the gateway's connections and the threads that have their sessions, and keeps the limits on
@@ -55,13 +54,14 @@ class Switchboard {
 
  private:
   struct Plugged {
-    WebLine* line;
+    WebLine* line = nullptr;
     Route route;
     TimePoint served;
     TokenBucket packet_budget;
-    TokenBucket hello_budget;
+    TokenBucket stranger_budget;  // for handshakes, and for all that it sends until a room has answered
     SendQueue queue{};
     bool is_due = false;
+    bool is_known_to_room = false;
   };
 
   void pass_on(const Datagram& datagram, bool is_from_room, TimePoint now);

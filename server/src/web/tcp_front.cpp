@@ -4,6 +4,7 @@
 
 #include "platform/bare_socket.hpp"
 #include "platform/tcp_tuning.hpp"
+#include "web/crowding.hpp"
 #include "web/http_session.hpp"
 
 namespace tactus {
@@ -67,9 +68,11 @@ class TcpFront::Connection final : public WebLine, public std::enable_shared_fro
     list_->erase(place_);
   }
 
-  [[nodiscard]] bool is_downloading() const noexcept { return stage_ == Stage::downloading; }
+  [[nodiscard]] const IpAddress& address() const noexcept { return session_.peer().remote; }
 
  private:
+  [[nodiscard]] bool is_downloading() const noexcept { return stage_ == Stage::downloading; }
+
   void read() {
     socket_.async_read_some(asio::buffer(received_), [this, self = shared_from_this()](auto error, std::size_t size) {
       if (!socket_.is_open()) return;
@@ -174,9 +177,8 @@ void TcpFront::take(tcp::socket socket) {
     return context_->count(WebRefusal::address_limit);
 
   while (pending_.size() >= max_pending_web_connections) {
-    const auto stalling = std::ranges::find(pending_, false, &Connection::is_downloading);
     context_->count(WebRefusal::full);
-    (stalling != pending_.end() ? *stalling : pending_.front())->close();
+    (*first_of_most_crowded(pending_, [](const auto& one) { return one->address(); }))->close();
   }
   std::make_shared<Connection>(*this, std::move(socket), Route{*address, remote.port(), Carrier::websocket})->start();
 }

@@ -9,12 +9,18 @@ std::optional<WebUrl> host_of(const HttpRequest& request, bool is_secure) {
   return WebUrl::parse((is_secure ? "https://" : "http://") + std::string{request.header("host")});
 }
 
+bool is_local(const std::string& host) {
+  const auto address = parse_ip_address(host);
+  return host == "localhost" || (address && is_loopback(*address));
+}
+
 }  // namespace
 
 WebPolicy::WebPolicy(const Settings& settings, bool is_on_loopback)
     : settings_{&settings},
-      checks_host_{is_on_loopback && settings.is_open()},
-      own_url_{WebUrl::parse(settings.options.web.url)} {
+      own_url_{WebUrl::parse(settings.options.web.url)},
+      // In a container, only its URL tells that it is published on loopback.
+      checks_host_{settings.is_open() && (is_on_loopback || (own_url_ && is_local(own_url_->server.host)))} {
   if (own_url_) origins_.push_back(own_url_->origin());
   for (const auto& origin : settings.options.web.origins) {
     allows_any_origin_ |= origin == "*";
@@ -30,18 +36,17 @@ bool WebPolicy::is_proxy(const IpAddress& peer) const noexcept {
 bool WebPolicy::allows_host(const HttpRequest& request) const {
   if (!checks_host_) return true;
   const auto url = host_of(request, /*is_secure=*/false);
-  if (!url) return false;
-  const auto& host = url->server.host;
-  const auto address = parse_ip_address(host);
-  return host == "localhost" || (address && is_loopback(*address)) || (own_url_ && host == own_url_->server.host);
+  return url && (is_local(url->server.host) || (own_url_ && url->server.host == own_url_->server.host));
 }
 
-// Behind a proxy that ends TLS, the gateway does not know its own scheme. So it takes the origin's.
+// Behind a proxy that ends TLS, the gateway may not know its own scheme. It then takes the origin's.
 bool WebPolicy::allows_origin(const HttpRequest& request) const {
   if (allows_any_origin_ || !request.headers.contains("origin")) return true;
   const auto page = WebUrl::parse(request.header("origin"));
   if (!page) return false;
-  const auto own = host_of(request, page->is_secure);
+  const bool is_known_secure = !settings_->options.web.certificate_file.empty() ||
+                               (own_url_ && own_url_->is_secure && own_url_->server.host == page->server.host);
+  const auto own = host_of(request, page->is_secure || is_known_secure);
   return (own && own->origin() == page->origin()) || std::ranges::count(origins_, page->origin()) > 0;
 }
 
@@ -70,7 +75,9 @@ HttpReply reply_for(WebRefusal refusal) {
       return {.status = 403, .body = "this page's origin is not allowed; list it in --web-origins\n"};
     case WebRefusal::host:
       return {.status = 403, .body = "a server without keys answers only to localhost, or the host of its --web-url\n"};
-    default: return {.status = 400, .body = "the request is not that of a WebSocket, version 13\n"};
+    default:
+      return {.status = 400,
+              .body = "the request is not that of a WebSocket; a proxy must pass on Upgrade and Connection\n"};
   }
 }
 

@@ -24,8 +24,8 @@ class WebPolicy {
 
  private:
   const Settings* settings_;
-  bool checks_host_;
   std::optional<WebUrl> own_url_;
+  bool checks_host_;
   bool allows_any_origin_ = false;
   std::vector<std::string> origins_;
   std::vector<IpNetwork> proxies_;

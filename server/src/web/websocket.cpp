@@ -45,6 +45,10 @@ struct WebSocket::Callbacks {
     return 0;
   }
 
+  static void count_frame(wslay_event_context*, const wslay_event_on_frame_recv_start_arg*, void* self) {
+    ++of(self).frame_count_;
+  }
+
   static void take_message(wslay_event_context* context, const wslay_event_on_msg_recv_arg* message, void* self) {
     if (message->opcode == WSLAY_BINARY_FRAME) of(self).on_datagram_({message->msg, message->msg_length});
     if (message->opcode != WSLAY_TEXT_FRAME) return;
@@ -59,6 +63,7 @@ WebSocket::WebSocket(Buffer& out, OnDatagram on_datagram, Entropy client_entropy
   static constexpr wslay_event_callbacks callbacks{.recv_callback = Callbacks::read,
                                                    .send_callback = Callbacks::write,
                                                    .genmask_callback = Callbacks::draw_mask,
+                                                   .on_frame_recv_start_callback = Callbacks::count_frame,
                                                    .on_msg_recv_callback = Callbacks::take_message};
   const auto open = entropy_ ? wslay_event_context_client_init : wslay_event_context_server_init;
   if (open(&context_, &callbacks, this) != 0) throw std::bad_alloc{};

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "crypto/primitives.hpp"
 #include "http/http_message.hpp"
@@ -31,6 +32,8 @@ class WebSocket {
   [[nodiscard]] std::optional<End> receive(Bytes bytes);
   void send(Bytes datagram);
   void close();
+  // Of those that have begun to arrive since the last call.
+  [[nodiscard]] std::size_t take_frame_count() noexcept { return std::exchange(frame_count_, 0); }
 
  private:
   struct Callbacks;
@@ -39,6 +42,7 @@ class WebSocket {
   OnDatagram on_datagram_;
   Entropy entropy_;
   Bytes unread_;
+  std::size_t frame_count_ = 0;
   bool is_refused_ = false;  // for a message of text
   wslay_event_context* context_ = nullptr;
 };

@@ -1,4 +1,5 @@
 #include "hand_over_fixture.hpp"
+#include "net/address.hpp"
 #include "simulation/one_way_link.hpp"
 
 namespace tactus::testing {
@@ -40,6 +41,7 @@ TEST_P(FailedHandOver, KeepsARoomWithABrowserUntilAnHeirHasAGateway) {
   for (auto* player : {&ada, &bo}) expect_to_play_on(*player, 1);
 
   harness->use_server(heir);
+  EXPECT_EQ(harness->close_room("home").get().web_address, "http://" + parse_address(giver)->host + ":8080");
   in_browser.client.token = with_token({.player = "late", .room = "home"}).client.token;
   auto& late = join_and_play(*harness, in_browser);
   harness->use_server(giver);

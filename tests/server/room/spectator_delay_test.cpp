@@ -7,7 +7,7 @@ struct SpectatorDelay : InBothModes {
   static constexpr Duration delay = 4s;
 
   SpectatorDelay() {
-    script.step = [this](Tick& tick) {
+    script.step = [](Tick& tick) {
       if (tick.number() % 60 == 0) tick.emit(std::to_string(tick.number()));
       if (tick.number() % 60 == 30) tick.emit_to(0, "private");
       for (const auto& command : tick.commands()) {

@@ -4,6 +4,7 @@
 
 #include "gateway_bench.hpp"
 #include "quic/http3.hpp"
+#include "web/crowding.hpp"
 
 namespace tactus::testing {
 namespace {
@@ -130,10 +131,19 @@ TEST(Gateway, EndsAConnectionThatFloodsIsTooLargeOrGetsNoSeat) {
   for (auto& route : routes) route = plug_in(callers.emplace_back(bench));
 
   callers[0].send(datagram_for(1, 0, largest_datagram_bytes + 1));
-  for (int count = 0; count < 10'000; ++count) callers[1].send(datagram_for(1));
-  int passed = 0;
-  while (bench.channels[1].to_thread.pop()) ++passed;
-  EXPECT_NEAR(passed, bench.settings.packets_per_second(), 2);
+  const auto flood = [&] {
+    int passed = 0;
+    for (int count = 0; count < 1000; ++count) callers[1].send(datagram_for(1));
+    while (bench.channels[1].to_thread.pop()) ++passed;
+    return passed;
+  };
+  EXPECT_NEAR(flood(), 30, 1);
+  ASSERT_TRUE(bench.channels[1].to_gateway.push({routes[1], {}, datagram_for(1)}));
+  EXPECT_FALSE(bench.switchboard.collect(bench.now));
+  EXPECT_NEAR(flood(), bench.settings.packets_per_second() / 4, 2);
+  Buffer pongs;
+  for (int count = 0; count < 200; ++count) pongs.insert(pongs.end(), {0x8a, 0x80, 0, 0, 0, 0});
+  for (int count = 0; count < 2; ++count) callers[1].session.receive(pongs, bench.now);
 
   bench.now += 9s;
   ASSERT_TRUE(bench.channels[0].to_gateway.push({routes[2], {}, datagram_for(0)}));
@@ -143,6 +153,14 @@ TEST(Gateway, EndsAConnectionThatFloodsIsTooLargeOrGetsNoSeat) {
   for (const auto why : {WebRefusal::too_large, WebRefusal::flood, WebRefusal::timed_out}) EXPECT_EQ(refusals[why], 1U);
   EXPECT_EQ(callers[3].session.stage(), HttpSession::Stage::playing);
   EXPECT_EQ(bench.switchboard.counters().by_carrier[Carrier::websocket].connections, 1U);
+}
+
+TEST(Gateway, MakesRoomAtTheCostOfTheAddressThatHoldsTheMost) {
+  const auto closed_among = [](const std::vector<std::string>& addresses) {
+    return first_of_most_crowded(addresses, parse_ip_address) - addresses.begin();
+  };
+  EXPECT_EQ(closed_among({"192.0.2.9", "2001:db8::1", "192.0.2.1", "2001:db8::2", "", "", ""}), 1);
+  EXPECT_EQ(closed_among({"", "192.0.2.9", "192.0.2.1", "192.0.2.99"}), 1);
 }
 
 TEST(Gateway, LetsOnlyItsOwnPagesAndTheListedOnesPlay) {
@@ -156,7 +174,9 @@ TEST(Gateway, LetsOnlyItsOwnPagesAndTheListedOnesPlay) {
   for (const auto* origin :
        {"http://localhost:8081", "http://studio.example", "https://studio.example.evil", "null", ""})
     EXPECT_EQ(from(origin), "403") << origin;
-  EXPECT_THAT(Caller{bench}.ask("GET /tactus/info HTTP/1.1\r\nHost: localhost\r\nOrigin: null\r\n"),
+  EXPECT_THAT(Caller{bench}.ask("GET /tactus/info HTTP/1.1\r\nHost: play.example\r\nOrigin: http://play.example\r\n"),
+              HasSubstr(R"("allows_origin":false)"));
+  EXPECT_THAT(Caller{bench}.ask("GET /game/tactus/info HTTP/1.1\r\nHost: localhost\r\nOrigin: null\r\n"),
               HasSubstr(R"("needs_token":false,"allows_origin":false)"));
 }
 
