@@ -21,9 +21,11 @@ def frames(site):
         with Browser(flags=["--enable-precise-memory-info"]) as browser:
             browser.open(server.web)
             probe(browser, "join", {})
-            runs = [probe(browser, "timeFrames", 300) for _ in range(ROUNDS)]
-    print(f"A frame of {runs[0]['entities']} entities, all read: {spread([run['ms'] for run in runs], 3)} ms, "
-          f"and {spread([run['garbageBytes'] for run in runs], 0)} bytes of garbage")
+            for way in "name", "column":
+                runs = [probe(browser, "timeFrames", 200, way) for _ in range(ROUNDS)]
+                print(f"A frame of {runs[0]['entities']} entities, all read by {way}: "
+                      f"{spread([run['ms'] for run in runs], 3)} ms, "
+                      f"and {spread([run['garbageBytes'] for run in runs], 0)} bytes of garbage")
 
 
 def loss(site, set_rules):

@@ -60,14 +60,27 @@ export function report() {
 }
 
 /** The mean time of a frame with every field of every entity read, and what it leaves on the heap. */
-export async function timeFrames(count) {
+export async function timeFrames(count, way) {
   const { client } = globalThis;
-  let [sum, entities, totalMs] = [0, 0, 0];
+  const { kinds } = client.match.schema;
+  const sum = new Float64Array(1);
+  let [entities, totalMs] = [0, 0];
   const growths = [];
+  const byName = ({ entities: all }) => {
+    for (let at = 0; at < all.length; at++) sum[0] += all[at].fields.x + all[at].fields.y + all[at].fields.heading;
+  };
+  const byColumn = (frame) => {
+    for (let kind = 0; kind < kinds.length; kind++) {
+      for (let field = 0; field < kinds[kind].fields.length; field++) {
+        const column = frame.column(kinds[kind].name, kinds[kind].fields[field].name);
+        for (let at = 0; at < column.length; at++) sum[0] += column[at];
+      }
+    }
+  };
   const read = (time) => {
-    const all = client.frame(time).entities;
-    for (let at = 0; at < all.length; at++) sum += all[at].fields.x + all[at].fields.y + all[at].fields.heading;
-    entities = all.length;
+    const frame = client.frame(time);
+    (way === "name" ? byName : byColumn)(frame);
+    entities = frame.entities.length;
   };
   for (let number = -count; number < count; number++) {
     const time = await new Promise(requestAnimationFrame);
@@ -78,5 +91,5 @@ export async function timeFrames(count) {
     totalMs += performance.now() - began;
     growths.push(performance.memory.usedJSHeapSize - heap);
   }
-  return { entities, sum, ms: totalMs / count, garbageBytes: quantile(growths, 0.5) };
+  return { entities, ms: totalMs / count, garbageBytes: quantile(growths, 0.5) };
 }

@@ -3,7 +3,7 @@
 import { type Client, connect, type Ending, type Frame, type TransportName } from "tactus";
 
 import { Controls } from "./controls.js";
-import { addNews, ask, element, setText } from "./page.js";
+import { addNews, ask, element, setText, shortName } from "./page.js";
 import { Panel, showState } from "./panel.js";
 import { type Sample, sampleFor } from "./samples.js";
 import { Stage } from "./stage.js";
@@ -48,7 +48,7 @@ function offerInvitation(client: Client): void {
 }
 
 function showEvents(frame: Frame, stage: Stage, sample: Sample): void {
-  const nameOf = (player: number) => frame.player(player)?.name ?? `player ${player}`;
+  const nameOf = (player: number) => shortName(frame.player(player)?.name ?? `player ${player}`);
   for (const { from, text } of frame.chat) addNews(`${nameOf(from)}: ${text}`);
   if (frame.effects.length > 0 && stage.ownPlace) stage.flash({ ...stage.ownPlace }, 1.2);
   for (const event of frame.events) {

@@ -35,7 +35,10 @@ export function playerColour(client: Client, frame: Frame, player: number): stri
   return teamColour(team) ?? (player === client.match.player ? colours.own : seatColours[player % seatColours.length]);
 }
 
-const maxNews = 6;
+/** A bot's name has a part that only keeps it apart from the bots of other programs. */
+export const shortName = (name: string) => name.replace(/^bot-[0-9a-f]{8}-/, "bot ");
+
+const maxNews = 3;
 
 export function addNews(text: string): void {
   const item = element("news").appendChild(document.createElement("li"));

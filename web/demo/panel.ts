@@ -1,6 +1,6 @@
 import type { Client, ClientStats, Frame } from "tactus";
 
-import { beginDrawing, colours, element, playerColour, setText } from "./page.js";
+import { beginDrawing, colours, element, playerColour, setText, shortName } from "./page.js";
 
 const sampleMs = 100;
 const graphSamples = 150;
@@ -128,7 +128,7 @@ export class Panel {
       row.className = id === self ? "own" : away ? "away" : "";
       const mark = document.createElement("i");
       mark.style.background = colour;
-      row.insertCell().append(mark, name);
+      row.insertCell().append(mark, shortName(name));
       for (const score of scores) row.insertCell().textContent = String(score);
     }
   }

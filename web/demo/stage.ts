@@ -1,7 +1,7 @@
 import type { Client, Entity, Frame, Vector2 } from "tactus";
 
 import { type Bounds, Camera } from "./camera.js";
-import { beginDrawing, colours, element, playerColour, teamColour } from "./page.js";
+import { beginDrawing, colours, element, playerColour, shortName, teamColour } from "./page.js";
 import type { Sample } from "./samples.js";
 import { Shape } from "./shapes.js";
 
@@ -181,7 +181,7 @@ export class Stage {
     pen.font = `${isOwn ? 600 : 400} 12px Inter, system-ui, sans-serif`;
     pen.textAlign = "center";
     pen.fillStyle = isOwn ? "#fff" : colours.faint;
-    pen.fillText(isOwn ? "You" : (frame.player(owner)?.name ?? ""), x, y, 120);
+    pen.fillText(isOwn ? "You" : shortName(frame.player(owner)?.name ?? ""), x, y, 120);
   }
 
   #drawFlashes(pen: Pen): void {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <poll.h>
 #include <sys/eventfd.h>
 
+#include <chrono>
 #include <system_error>
 
 #include "platform/bare_socket.hpp"
@@ -17,6 +19,10 @@ class WakeEvent {
 
   [[nodiscard]] int handle() const noexcept { return event_.handle(); }
   void set() const noexcept { eventfd_write(handle(), 1); }
+  void wait(std::chrono::milliseconds timeout) const noexcept {
+    pollfd wanted{handle(), POLLIN, 0};
+    poll(&wanted, 1, static_cast<int>(timeout.count()));
+  }
   void clear() const noexcept {
     eventfd_t count = 0;
     eventfd_read(handle(), &count);

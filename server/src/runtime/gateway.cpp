@@ -23,6 +23,8 @@ using asio::ip::tcp;
 constexpr Duration quic_timer_interval = 5ms;
 constexpr Duration sweep_interval = 100ms;
 constexpr Duration certificate_interval = 1s;
+constexpr std::size_t least_lines_to_gather = 32;
+constexpr std::chrono::milliseconds gathering_time = 1ms;
 constexpr int max_packets_per_read = 256;
 // Left for the rest of the server, so that a crowd cannot keep it from its recordings or its data folder.
 constexpr std::size_t reserved_descriptors = max_pending_web_connections + 256;
@@ -107,10 +109,11 @@ void repeat_every(asio::steady_timer& timer, Duration interval, Work work) {
 }
 
 // A fault in one connection's handler ends no other.
-void run_logging_faults(asio::io_context& io, const Gateway::Log& log) {
+template <class Turn>
+void run_logging_faults(asio::io_context& io, const Gateway::Log& log, Turn turn) {
   while (!io.stopped()) {
     try {
-      io.run();
+      turn();
     } catch (...) {
       log({LogLevel::error, "the gateway failed a connection", {{"error", current_error()}}});
     }
@@ -124,6 +127,15 @@ struct Gateway::State {
       : settings{given},
         log{std::move(given_log)},
         switchboard{settings, lanes, channels, max_lines_for(settings.options.web, log)} {}
+
+  // Waking costs more than a message does. So with many browsers, what they send is left to gather for a moment, while
+  // what the rooms send still goes at once.
+  void take_turn() {
+    io.run_one();
+    if (switchboard.line_count() < least_lines_to_gather) return;
+    io.poll();
+    bell.wait(gathering_time);
+  }
 
   [[nodiscard]] bool read_quic() {
     int count = 0;
@@ -203,7 +215,7 @@ void Gateway::run() {
       state.publish_counters();
     });
     state.publish_counters();
-    run_logging_faults(state.io, state.log);
+    run_logging_faults(state.io, state.log, [&] { state.take_turn(); });
 
     static_cast<void>(state.collect());
     state.quic.hang_up_all(Clock::now());
@@ -221,7 +233,7 @@ void Gateway::read_files() {
   repeat_every(timer, certificate_interval, [&] {
     if (auto entry = state.certificates.refresh(std::chrono::system_clock::now())) state.log(std::move(*entry));
   });
-  run_logging_faults(state.files, state.log);
+  run_logging_faults(state.files, state.log, [&] { state.files.run(); });
 }
 
 void Gateway::stop() {

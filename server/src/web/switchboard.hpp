@@ -50,6 +50,7 @@ class Switchboard {
   // Hangs up on the lines that no room has sent anything for a while.
   void sweep(TimePoint now);
 
+  [[nodiscard]] std::size_t line_count() const noexcept { return lines_.size(); }
   [[nodiscard]] WebCounters& counters() noexcept { return counters_; }
 
  private:
