@@ -42,7 +42,7 @@ macro(tactus_find_server_libraries how)
   tactus_find_module(httplib cpp-httplib ${how})
   tactus_find_module(curl libcurl>=7.85 ${how})
   tactus_find_module(sqlite sqlite3 ${how})
-  tactus_find_module(web "gnutls>=3.7.2;libnghttp3;libngtcp2;libngtcp2_crypto_gnutls" ${how})
+  tactus_find_module(web "gnutls>=3.7.2;libnghttp3;libngtcp2>=0.12;libngtcp2<0.13;libngtcp2_crypto_gnutls" ${how})
   tactus_find_bare_library(http_parser ${how})
   tactus_find_bare_library(wslay ${how})
   # The CMake package would also demand civetweb and curl, for parts that Tactus does not use.

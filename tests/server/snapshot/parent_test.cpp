@@ -39,7 +39,9 @@ TEST_P(Parents, InACycleCloseTheirRoomWithTheFieldsName) {
   std::string error;
   auto wanted = options();
   wanted.server.on_room_closed = [&](const ClosedRoom& room) { error = room.error; };
-  const auto ending = run_until_closed(*harness, join_and_play(start({.kinds = kinds_of<Rider>()}, wanted)));
+  start({.kinds = kinds_of<Rider>()}, wanted);
+  const auto ending = run_until_closed(*harness, join_and_play(*harness));
+  harness.reset();
   // In lockstep, only the clients publish.
   EXPECT_THAT(error + ending.text, HasSubstr(R"("mount" of the "rider" with index 0 leads to a cycle)"));
 }
