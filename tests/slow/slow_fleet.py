@@ -95,6 +95,14 @@ class Chart(unittest.TestCase):
         for text in ("bufferSize: 60", "minCapacity: 60", '{"emptyDir":{},"name":"data"}', '{"release":"stack"}'):
             self.assertIn(text, objects)
 
+    def test_it_can_give_browsers_a_port_but_not_with_hand_overs(self):
+        web = ["--set", "image=coins,existingSecret=keys,monitoring.enabled=false,web.enabled=true",
+               "--set", "web.origins={https://a.example,https://b.example}"]
+        objects = render(*web).stdout
+        self.assertIn("--web-origins=https://a.example,https://b.example", objects)
+        self.assertEqual(self.create(objects.replace('"coins', '"web'), "--dry-run=server").stderr, "")
+        self.assertIn("cannot be used with heirUrl", render(*web, "--set", "heirUrl=http://backend").stderr)
+
     def test_its_alert_rules_are_those_of_deploy(self):
         rules = render(*VALUES, "--show-only", "templates/monitoring.yaml").stdout.split("kind: PrometheusRule")[1]
         wanted = (ROOT / "deploy/prometheus/rules.yml").read_text()
