@@ -2,8 +2,9 @@
 import json
 import unittest
 
+from browser import Browser
 from container import ENGINE, IMAGE, LOCKED_DOWN, ContainedServer, build_image, engine
-from support import tactus
+from support import Bots, eventually, tactus
 
 
 @unittest.skipUnless(ENGINE, "needs Podman or Docker")
@@ -21,6 +22,14 @@ class Container(unittest.TestCase):
         server = self.enterContext(ContainedServer(["--volume", "/data", "--volume", "/recordings"],
                                                    "--data-dir", "/data", "--record", "/recordings"))
         self.assertIn("tactus.db", engine("exec", server.name, "ls", "/data").stdout)
+
+    def test_its_page_plays_beside_bots(self):
+        server = self.enterContext(ContainedServer([], "--game", "arena", "--web", "127.0.0.1:0",
+                                                   "--web-root", "/usr/share/tactus/web"))
+        with Bots(server, "--count", "5"), Browser() as browser:
+            browser.open(server.web)
+            eventually(lambda: browser.texts("#transport") == ["WebTransport"])
+            eventually(lambda: [room["players"] for room in server.rooms()] == [6])
 
     def test_bots_outside_and_inside_play_against_it(self):
         server = self.enterContext(ContainedServer([]))
