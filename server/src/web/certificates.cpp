@@ -130,7 +130,7 @@ bool Certificates::rotate_own(WallTime now) {
 
   publish({present.credentials, {present.hash, load(own_[1], own_[1]).hash}, present.expiry});
   // If this fails, the next start has other hashes, as one without a data folder does.
-  if (!own_file_.empty() && own_ != before)
+  if (!own_file_.empty() && own_ != before && !prepare_folder(own_file_.parent_path()))
     static_cast<void>(replace_private_file(own_file_, as_bytes(std::string{own_file_heading} + own_[0] + own_[1])));
   return true;
 }

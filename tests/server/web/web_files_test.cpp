@@ -97,6 +97,12 @@ TEST_F(WebFiles, OwnCertificatesAreAnnouncedSixDaysAheadAndOutlastARestart) {
   EXPECT_EQ(Certificates(options, now).current().hashes.size(), 2U);
 }
 
+TEST_F(WebFiles, OwnCertificatesOutlastTheFirstStartInADataFolderThatDoesNotExistYet) {
+  const ServerOptions options{.data_dir = (root / "new" / "data").string()};
+  const auto first = Certificates(options, now).current().hashes;
+  EXPECT_EQ(Certificates(options, now).current().hashes, first);
+}
+
 TEST_F(WebFiles, GivenCertificatesAreReadAgainAndAWrongPairChangesNothing) {
   const auto make = [&](const char* name, days age) {
     const Certificates made{{.data_dir = root.string()}, now - age};
