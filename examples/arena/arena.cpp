@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numbers>
-#include <string>
 
 namespace arena {
 namespace {
@@ -20,8 +19,6 @@ Point run(Point from, Point wish, double seconds) {
   const auto inside = [](double value) { return std::clamp(value, fighter_radius, side - fighter_radius); };
   return {inside(to.x), inside(to.y)};
 }
-
-std::string result_for(PlayerId winner) { return R"({"winner":)" + std::to_string(winner) + "}"; }
 
 }  // namespace
 
@@ -83,10 +80,9 @@ void Arena::step(tactus::Tick& tick) {
     for (const auto& obstacle : pillars_) place = obstacle.push_out(place, fighter_radius);
   }
   if (tick.closing_in() == 0) {
-    const auto best = std::ranges::max_element(fighters_, {}, [](const Fighter& one) {
-      return std::pair{one.present, one.score.kills};
-    });
-    tick.end_match(result_for(static_cast<PlayerId>(best - fighters_.begin())));
+    const auto rank = [](const Fighter& one) { return std::pair{one.present, one.score.kills}; };
+    const auto best = std::ranges::max_element(fighters_, {}, rank);
+    tick.end_match(tactus::to_bytes(Result{static_cast<PlayerId>(best - fighters_.begin())}));
   }
 }
 
@@ -146,7 +142,7 @@ void Arena::wound(tactus::Tick& tick, PlayerId shooter, PlayerId victim) {
   ++fighters_[victim].score.deaths;
   spawn(fighters_[victim]);
   tick.send(Kill{shooter, victim});
-  if (++fighters_[shooter].score.kills == kills_to_win_) tick.end_match(result_for(shooter));
+  if (++fighters_[shooter].score.kills == kills_to_win_) tick.end_match(tactus::to_bytes(Result{shooter}));
 }
 
 // Pillars count as a little thinner, so that a fighter appears as their edge comes round one.

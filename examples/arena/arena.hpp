@@ -56,7 +56,7 @@ struct Score {
   std::uint32_t kills = 0, deaths = 0, shots = 0, hits = 0;
 };
 
-// Clients of the first release read these two events as text, so each has a pattern.
+// Clients of the first release read these two events and the result as text, so each has a pattern.
 struct Tracer {
   static constexpr std::string_view pattern = "line {} {}";
   static auto fields(auto& self) {
@@ -70,6 +70,12 @@ struct Kill {
   static constexpr std::string_view pattern = "{} shot {}";
   static auto fields(auto& self) { return std::tuple{field::integer("by", self.by), field::integer("of", self.of)}; }
   tactus::PlayerId by = 0, of = 0;
+};
+
+struct Result {
+  static constexpr std::string_view pattern = R"({"winner":{}})";
+  static auto fields(auto& self) { return std::tuple{field::integer("winner", self.winner)}; }
+  tactus::PlayerId winner = 0;
 };
 
 // A small top-down shooter. A player's own fighter is predicted, a shot hits what its shooter saw, and a fighter behind

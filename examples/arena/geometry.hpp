@@ -16,8 +16,7 @@ struct Circle {
     if (offset.length() <= radius) return 0;
     const auto along = offset.dot(direction);
     const auto depth_squared = radius * radius - (offset.dot(offset) - along * along);
-    if (along < 0 || depth_squared < 0) return std::nullopt;
-    return along - std::sqrt(depth_squared);
+    return along < 0 || depth_squared < 0 ? std::nullopt : std::optional{along - std::sqrt(depth_squared)};
   }
 
   // The nearest place that is at least this far from the edge, outside.

@@ -39,14 +39,21 @@ inline constexpr unsigned max_value_bits = 56;
   return near + (ahead <= range / 2 ? ahead : ahead - range);
 }
 
+// Compilers make one instruction of this.
+[[nodiscard]] constexpr std::uint64_t swap_bytes(std::uint64_t value) noexcept {
+  value = (value & 0x00FF'00FF'00FF'00FFU) << 8U | (value >> 8U & 0x00FF'00FF'00FF'00FFU);
+  value = (value & 0x0000'FFFF'0000'FFFFU) << 16U | (value >> 16U & 0x0000'FFFF'0000'FFFFU);
+  return value << 32U | value >> 32U;
+}
+
 // Turns a number into the bytes that have its highest first, and back.
 [[nodiscard]] constexpr std::uint64_t big_endian(std::uint64_t value) noexcept {
-  return std::endian::native == std::endian::little ? __builtin_bswap64(value) : value;
+  return std::endian::native == std::endian::little ? swap_bytes(value) : value;
 }
 
 // The same, with its lowest first.
 [[nodiscard]] constexpr std::uint64_t little_endian(std::uint64_t value) noexcept {
-  return std::endian::native == std::endian::little ? value : __builtin_bswap64(value);
+  return std::endian::native == std::endian::little ? value : swap_bytes(value);
 }
 
 // At least 57 bits from this one on, at the top of the result. Past the end of the data they are zeros.
@@ -63,6 +70,11 @@ inline constexpr unsigned max_value_bits = 56;
   }
   for (auto index = at; index < data.size(); ++index) bytes |= std::uint64_t{data[index]} << (56 - 8 * (index - at));
   return bytes << (first % 8);
+}
+
+// As much of these eight bytes as fits. It is apart so that the usual write needs no stack frame.
+[[gnu::noinline]] inline void store_last(MutableBytes buffer, std::size_t at, std::uint64_t bytes) noexcept {
+  if (at < buffer.size()) std::memcpy(&buffer[at], &bytes, buffer.size() - at);
 }
 
 // Writes bits, most significant first, and may zero up to eight bytes of its buffer ahead of them. Past the end of its
@@ -82,8 +94,8 @@ class BitWriter {
     held_count_ %= 8;
     if (at + 8 <= buffer_.size()) {
       std::memcpy(&buffer_[at], &bytes, 8);
-    } else if (at < buffer_.size()) {
-      std::memcpy(&buffer_[at], &bytes, buffer_.size() - at);
+    } else [[unlikely]] {
+      store_last(buffer_, at, bytes);
     }
   }
 
