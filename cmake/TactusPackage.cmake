@@ -6,7 +6,8 @@ function(tactus_install part)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TARGETS;FOLDERS")
   foreach(name IN LISTS arg_TARGETS)
     set_target_properties(tactus_${name} PROPERTIES EXPORT_NAME ${name})
-    install(TARGETS tactus_${name} EXPORT tactus-${part} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(TARGETS tactus_${name} EXPORT tactus-${part} OBJECTS DESTINATION ${CMAKE_INSTALL_LIBDIR}/tactus
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   endforeach()
   install(EXPORT tactus-${part} NAMESPACE tactus:: DESTINATION ${package_folder})
   list(TRANSFORM arg_FOLDERS APPEND /include/)
@@ -16,7 +17,7 @@ endfunction()
 if(EMSCRIPTEN)
   tactus_install(client TARGETS core messages proto client web FOLDERS core proto client-sdk)
 else()
-  tactus_install(client TARGETS core messages proto client c FOLDERS core proto client-sdk)
+  tactus_install(client TARGETS core messages proto client c_objects c FOLDERS core proto client-sdk)
 endif()
 if(TACTUS_SERVER)
   tactus_install(server TARGETS server harness cli FOLDERS server harness cli)
@@ -36,7 +37,7 @@ endif()
 
 # A later release serves every program that was written for an earlier one.
 write_basic_package_version_file(tactus-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/tactus-config.cmake cmake/TactusDependencies.cmake cmake/TactusWeb.cmake
+install(FILES cmake/tactus-config.cmake cmake/TactusDependencies.cmake cmake/TactusGames.cmake
         ${PROJECT_BINARY_DIR}/tactus-config-version.cmake DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB)

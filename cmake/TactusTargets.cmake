@@ -2,6 +2,12 @@
 function(tactus_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${TACTUS_WERROR})
+  if(MSVC)
+    # The sources are UTF-8, and 5030 is about the attributes that are meant for other compilers.
+    target_compile_options(${target} PRIVATE /W3 /wd5030 /utf-8 /permissive- /bigobj)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    return()
+  endif()
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
     "$<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast;-Wnon-virtual-dtor>"

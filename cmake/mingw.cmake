@@ -1,4 +1,4 @@
-# A toolchain file for 64-bit Windows with Debian's MinGW-w64. scripts/windows uses it.
+# A toolchain file for 64-bit Windows with Debian's MinGW-w64. scripts/cross uses it.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 # The other threading model has no std::thread.
@@ -9,3 +9,4 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 # So that what is built needs no DLL but those of Windows.
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
 set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
+set(CMAKE_SHARED_LINKER_FLAGS_RELEASE_INIT -s)

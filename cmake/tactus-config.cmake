@@ -1,9 +1,9 @@
 # find_package(tactus [COMPONENTS client server viewer]). Without components, it loads the first two, if installed.
-#   client  tactus::core, tactus::client and tactus::c; or under Emscripten, the function tactus_add_web_client
+#   client  tactus::core, tactus::client, tactus::c and tactus_add_c_library; or under Emscripten, tactus_add_web_client
 #   server  those, and tactus::server, tactus::harness and tactus::cli
 #   viewer  the client's, and tactus::viewer, which needs SDL2
 include(${CMAKE_CURRENT_LIST_DIR}/TactusDependencies.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/TactusWeb.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/TactusGames.cmake)
 get_filename_component(tactus_prefix ${CMAKE_CURRENT_LIST_DIR}/../../.. ABSOLUTE)
 if(EMSCRIPTEN) # the JavaScript package as one plain module, for a page without a bundler
   set(tactus_JAVASCRIPT ${tactus_prefix}/share/tactus/tactus.js)

@@ -8,6 +8,10 @@ tactus_library(core
 target_include_directories(tactus_core SYSTEM PRIVATE ${fast_float_INCLUDE_DIR} ${xxhash_INCLUDE_DIR})
 
 # Whatever links a game inherits these. Fused multiply-adds, reassociation and x87 registers each change the last bits.
+if(MSVC)
+  target_compile_options(tactus_core PUBLIC /fp:precise $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+  return()
+endif()
 target_compile_options(tactus_core PUBLIC -fno-fast-math -ffp-contract=off)
 if(EMSCRIPTEN)
   target_compile_options(tactus_core PUBLIC -fwasm-exceptions)

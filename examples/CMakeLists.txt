@@ -13,13 +13,15 @@ foreach(game IN ITEMS arena capture hockey skirmish swarm)
   list(APPEND sample_games tactus_${game})
 endforeach()
 
+set(samples GAMES arena::Arena capture::Capture hockey::Hockey skirmish::Skirmish swarm::Swarm
+  HEADERS arena.hpp capture.hpp hockey.hpp skirmish.hpp swarm.hpp LINK ${sample_games})
 if(EMSCRIPTEN)
   tactus_add_web_client(tactus)
-  tactus_add_web_client(samples GAMES arena::Arena capture::Capture hockey::Hockey skirmish::Skirmish swarm::Swarm
-    HEADERS arena.hpp capture.hpp hockey.hpp skirmish.hpp swarm.hpp LINK ${sample_games})
+  tactus_add_web_client(samples ${samples})
   return()
 endif()
 
+tactus_add_c_library(tactus_samples ${samples})
 tactus_example(tactus-player clients/player.cpp tactus::client ${sample_games})
 tactus_example(tactus-c-player clients/player.c tactus::c)
 set_target_properties(tactus-c-player PROPERTIES LINKER_LANGUAGE CXX) # for the runtime of a sanitizer

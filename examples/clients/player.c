@@ -9,8 +9,8 @@
 #include <windows.h>
 static void wait_for_vsync(void) { Sleep(16); }
 #else
-#include <threads.h>
-static void wait_for_vsync(void) { (void)thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL); }
+#include <time.h>
+static void wait_for_vsync(void) { (void)nanosleep(&(struct timespec){.tv_nsec = 16000000}, NULL); }
 #endif
 
 static const int64_t second = 1000000000;

@@ -27,6 +27,12 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+# For Unity, Godot or Unreal: coins_c/libtactus_c.so, or its like on another platform.
+tactus_add_c_library(coins_c GAMES Coins HEADERS coins.hpp LINK coins_rules)
+if(NOT TARGET tactus::cli)
+  return()
+endif()
+
 add_executable(coins server.cpp)
 target_link_libraries(coins PRIVATE coins_rules tactus::cli)
 

@@ -19,10 +19,7 @@ using ClientLock = std::scoped_lock<ClientMutex>;
 // Takes a turn at that interval, until one returns false or this object goes.
 class NetworkThread {
  public:
-  explicit NetworkThread(std::function<bool()> turn)
-      : thread_{[this, turn = std::move(turn)] {
-          while (!is_stopping_ && turn()) std::this_thread::sleep_for(network_thread_interval);
-        }} {}
+  explicit NetworkThread(std::function<bool()> turn);
   NetworkThread(const NetworkThread&) = delete;
   NetworkThread& operator=(const NetworkThread&) = delete;
   ~NetworkThread() {

@@ -71,7 +71,7 @@ class Line {
   Line(udp::socket socket, udp::endpoint server, const std::shared_ptr<asio::io_context>& /*io*/)
       : socket_{socket.release()}, server_{std::move(server)} {
     const int on = 1;
-    setsockopt(socket_.handle(), SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+    setsockopt(socket_.handle(), SOL_SOCKET, receive_stamp_option, &on, sizeof on);
   }
 
   void send(Bytes datagram) {
@@ -84,7 +84,7 @@ class Line {
     for (int attempt = 0; attempt < max_strays; ++attempt) {
       udp::endpoint sender;
       iovec vector{buffer.data(), buffer.size()};
-      alignas(cmsghdr) std::array<std::uint8_t, CMSG_SPACE(sizeof(timespec))> control{};
+      alignas(cmsghdr) std::array<std::uint8_t, CMSG_SPACE(sizeof(ReceiveStamp))> control{};
       msghdr header{
           sender.data(), static_cast<socklen_t>(sender.capacity()), &vector, 1, control.data(), control.size(), 0};
 

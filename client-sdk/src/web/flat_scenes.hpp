@@ -6,7 +6,7 @@
 
 namespace tactus {
 
-// Writes scenes, frames and inputs of one schema to images, as web/src/scene.ts and frame.ts read them.
+// Writes scenes and frames of one schema to images, as web/src/scene.ts and frame.ts read them.
 class FlatScenes {
  public:
   // What comes before an entity's fields: index, generation, kind, owner or -1, teleports, and whether it has changed.

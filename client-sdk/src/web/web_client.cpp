@@ -66,11 +66,10 @@ Client WebClient::open(std::vector<GameType> games) {
   return make_client(options, std::move(transport));
 }
 
-// With a copy of the schema, as a recovery replaces the match.
 FlatScenes& WebClient::scenes() {
   if (scenes_) return *scenes_;
   if (client_.match() == nullptr) throw std::logic_error{"the client has no seat yet"};
-  return scenes_.emplace(schema_.emplace(client_.match()->schema));
+  return scenes_.emplace(client_.match()->schema);
 }
 
 void WebClient::set_input() {
@@ -95,13 +94,8 @@ void WebClient::replay_frame(FlatImage& out) {
 
 SendResult WebClient::send_typed(std::size_t kind) {
   const auto& layout = scenes().command(kind);
-  std::string bytes(max_message_bytes, '\0');
-  std::span<char> space{bytes};
-  const detail::MessageWriter out{layout.fields, space};
-  out.put_word(detail::tag_of(schema_->commands[kind]));
-  copy_fields(layout.fields, FlatReader{*request_, layout, 0}, out);
-  bytes.resize(bytes.size() - space.size());
-  return client_.send_command(bytes);
+  if (!commands_) commands_.emplace(client_.match()->schema.commands);
+  return client_.send_command(commands_->write(kind, FlatReader{*request_, layout, 0}));
 }
 
 SendResult WebClient::send_chat() {

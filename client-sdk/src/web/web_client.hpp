@@ -59,8 +59,8 @@ class WebClient {
   Client client_;
   FramePacer pacer_;
   TimePoint present_;
-  std::optional<Schema> schema_;
   std::optional<FlatScenes> scenes_;
+  std::optional<MessageTable> commands_;
   Prediction* step_ = nullptr;
 };
 

@@ -1,5 +1,5 @@
 // What the JavaScript of the SDK calls. web/src/engine.ts has the other side.
-#include <tactus/web.hpp>
+#include <tactus/detail/linked_games.hpp>
 
 #include "web/web_client.hpp"
 
@@ -79,7 +79,7 @@ TACTUS_FOR_PAGE(resize) int tactus_web_resize(std::size_t cells, std::size_t cha
 }
 
 TACTUS_FOR_PAGE(open) int tactus_web_open() {
-  return guarded([] { module().client.emplace(image(request_image), module().shared.now_ms, web_games()); });
+  return guarded([] { module().client.emplace(image(request_image), module().shared.now_ms, detail::linked_games()); });
 }
 TACTUS_FOR_PAGE(receive) int tactus_web_receive(bool is_from_heir) {
   return guarded([=] { client().receive(is_from_heir); });

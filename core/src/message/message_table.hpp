@@ -21,10 +21,14 @@ class MessageTable {
   // Reads a message of that kind into anything with the calls of a RecordWriter. False if it is malformed.
   template <class Out>
   [[nodiscard]] bool read(std::string_view bytes, std::size_t kind, Out out) const;
+  // Writes one from anything with the calls of a Record. The bytes last until the next call.
+  template <class In>
+  [[nodiscard]] std::string_view write(std::size_t kind, const In& in);
 
  private:
   std::vector<Kind> kinds_;
   std::vector<std::uint32_t> tags_;
+  std::string written_;
 };
 
 // From anything with the calls of a Record, to anything with those of a RecordWriter.
@@ -63,6 +67,17 @@ bool MessageTable::read(std::string_view bytes, std::size_t kind, Out out) const
   detail::UnreadBytes unread{bytes.substr(sizeof tags_[kind])};
   copy_fields(fields, detail::MessageReader{fields, unread}, out);
   return unread.was_whole();
+}
+
+template <class In>
+std::string_view MessageTable::write(std::size_t kind, const In& in) {
+  const auto& fields = kinds_.at(kind).fields;
+  written_.resize(max_message_bytes);
+  std::span<char> space{written_};
+  const detail::MessageWriter out{fields, space};
+  out.put_word(tags_[kind]);
+  copy_fields(fields, in, out);
+  return {written_.data(), written_.size() - space.size()};
 }
 
 }  // namespace tactus

@@ -41,6 +41,10 @@ class SceneBuilder {
 
   [[nodiscard]] static const Scene& scene_of(const Record& record) noexcept { return *record.scene_; }
   [[nodiscard]] static const RecordLayout& layout(const Record& record) noexcept { return *record.layout_; }
+  // The kind must be one of the schema's.
+  [[nodiscard]] static const RecordLayout& layout(const Scene& scene, std::size_t kind) noexcept {
+    return *scene.layouts_[kind];
+  }
 
   // These go by cell, and check nothing.
 

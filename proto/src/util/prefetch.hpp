@@ -9,10 +9,12 @@ namespace tactus {
 
 inline constexpr std::size_t cache_line_bytes = 64;
 
-inline void prefetch_line(const void* address) noexcept {
+inline void prefetch_line([[maybe_unused]] const void* address) noexcept {
+#ifdef __GNUC__
   __builtin_prefetch(address);
   // GCC takes a function that only prefetches to have no effect, and drops the calls to it.
   asm volatile("");
+#endif
 }
 
 template <class T>

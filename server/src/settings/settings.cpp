@@ -104,8 +104,8 @@ ServerOptions checked(ServerOptions options) {
           "the backend API needs keys or backend_keys");
   if (options.web.listen.empty()) return options;
 
-  // For all clients, as those of a room share encodings, and a session may change its transport at any moment.
   check_web(options.web);
+  // For all clients, as those of a room share encodings, and a session may change its transport at any moment.
   options.max_datagram_bytes = std::min(options.max_datagram_bytes, largest_web_datagram_bytes);
   return options;
 }
