@@ -13,7 +13,7 @@ tactus_configure(drills)
 target_include_directories(drills PUBLIC support)
 target_link_libraries(drills PUBLIC tactus_harness_internal tactus_arena tactus_swarm)
 
-foreach(name IN ITEMS flood frame lockstep network smoothness)
+foreach(name IN ITEMS flood frame lockstep network reading smoothness)
   add_executable(${name}_bench bench/${name}.cpp)
   tactus_configure(${name}_bench)
   target_link_libraries(${name}_bench PRIVATE drills tactus_everything fmt::fmt Threads::Threads)
@@ -72,6 +72,7 @@ tactus_tests(server
   server/web/gateway_test.cpp server/web/quic_test.cpp server/web/web_files_test.cpp)
 
 tactus_tests(client
+  client-sdk/c/c_offline_test.cpp
   client-sdk/input/lead_estimator_test.cpp
   client-sdk/offline/offline_test.cpp
   client-sdk/pacer/pacer_test.cpp
@@ -84,6 +85,7 @@ tactus_tests(client
   client-sdk/snapshot/prediction_test.cpp
   client-sdk/timing/jitter_buffer_test.cpp
   examples/capture_test.cpp)
+target_link_libraries(client_tests PRIVATE mirror_c)
 
 tactus_tests(tools cli/fleet/fleet_member_test.cpp cli/platform/crash_report_test.cpp harness/link_test.cpp)
 target_link_libraries(tools_tests PRIVATE tactus_cli_internal)
@@ -101,7 +103,7 @@ tactus_tests(real
 foreach(call IN ITEMS getaddrinfo pthread_create recvmmsg recvmsg sendmmsg sendto setsockopt)
   target_link_options(real_tests PRIVATE LINKER:--wrap=${call})
 endforeach()
-target_link_libraries(real_tests PRIVATE tactus::c PkgConfig::tactus_httplib PkgConfig::tactus_prometheus)
+target_link_libraries(real_tests PRIVATE mirror_c PkgConfig::tactus_httplib PkgConfig::tactus_prometheus)
 
 add_library(fuzz_targets STATIC
   fuzz/backend_request.cpp fuzz/client_packet.cpp fuzz/codecs.cpp fuzz/hand_over.cpp fuzz/joining.cpp
@@ -135,11 +137,18 @@ add_executable(fragile e2e/fragile.cpp)
 tactus_configure(fragile)
 target_link_libraries(fragile PRIVATE tactus::cli)
 
-# A game with every type of field, for the tests of the JavaScript package.
+# A game with every type of field, for the tests of the C API and of the packages for other languages.
 add_executable(mirror web/mirror.cpp)
 tactus_configure(mirror)
 target_include_directories(mirror PRIVATE support)
 target_link_libraries(mirror PRIVATE tactus::cli)
+tactus_add_c_library(mirror_c GAMES tactus::testing::Mirror arena::Arena hockey::Hockey swarm::Swarm
+  HEADERS support/mirror.hpp arena.hpp hockey.hpp swarm.hpp LINK tactus_arena tactus_hockey tactus_swarm)
+
+# A game whose names would make bad source, for `schema --format csharp`.
+add_executable(awkward EXCLUDE_FROM_ALL dotnet/awkward.cpp)
+tactus_configure(awkward)
+target_link_libraries(awkward PRIVATE tactus::cli)
 
 add_executable(hoard EXCLUDE_FROM_ALL bench/hoard.cpp)
 tactus_configure(hoard)
@@ -157,8 +166,10 @@ target_link_libraries(portability_replay PRIVATE tactus_everything)
 
 add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_check_layout
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
+add_test(NAME c-parity COMMAND Python3::Interpreter -B -m unittest -v test_parity
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/client-sdk/c)
 
-foreach(name IN ITEMS agones backend clients hand_over lockstep operation options recovery results saves serve web)
+foreach(name IN ITEMS agones backend clients hand_over lockstep operation options python recovery results saves serve web)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e.${name} PROPERTIES LABELS real ENVIRONMENT TACTUS_BINARY=$<TARGET_FILE:tactus>)

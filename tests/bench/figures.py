@@ -10,6 +10,7 @@ import time
 
 from causes import causes
 from cost import capacity, compare, joins, memory, spread, world
+from engines import engines
 from flood import flood
 from hand_over import hand_over
 from recovery import recovery
@@ -149,7 +150,7 @@ def state():
 
 runs = {run.__name__: run for run in (compare, world, joins, memory, capacity, load, stall, overload, links,
                                       neighbours, recovery, hand_over, lockstep, repair, rollback, state, network,
-                                      shaped, smoothness, causes, flood, web)}
+                                      shaped, smoothness, causes, flood, web, engines)}
 if unknown := set(sys.argv[1:]) - set(runs):
     sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
 for name in sys.argv[1:] or runs:

@@ -1,10 +1,13 @@
 """The client SDK, built for Windows, plays under Wine against a Linux server."""
 import json
 import os
+import pathlib
 import subprocess
+import tempfile
 import unittest
 
-from support import ROOT, Bots, Server
+from packages import unpack
+from support import ROOT, Bots, Server, run
 
 PROGRAMS = ROOT / "build-windows/sdk/bin"
 WINE = os.environ | {"WINEPREFIX": str(ROOT / "build-windows/wine"), "WINEDEBUG": "-all",
@@ -44,6 +47,15 @@ class Windows(unittest.TestCase):
 
     def test_a_c_program_plays_through_the_dll(self):
         self.assertGreater(self.play("tactus-c-player.exe")["walked"], 10)
+
+    def test_the_packaged_library_links_by_its_import_library_and_plays_with_a_network_thread(self):
+        with tempfile.TemporaryDirectory() as folder:
+            sdk = unpack("*-windows-x64.zip", pathlib.Path(folder))
+            source = (ROOT / "examples/clients/player.c").read_text().replace(
+                "options.predict =", "options.network_thread = 1; options.predict =")
+            run("x86_64-w64-mingw32-gcc-posix", "-xc", "-", "-xnone", sdk / "lib/tactus_c.lib", f"-I{sdk}/include",
+                "-o", sdk / "lib/player.exe", input=source)
+            self.assertGreater(self.play(sdk / "lib/player.exe")["walked"], 10)
 
     def test_a_port_where_nothing_listens_is_unreachable_and_no_error(self):
         with Server() as server:

@@ -2,14 +2,13 @@
 #include <tactus/server.hpp>
 #include <tactus/tactus.h>
 
-#include "everything.hpp"
+#include "c_text.hpp"
+#include "hockey.hpp"
 #include "play.hpp"
 #include "real_time.hpp"
 
 namespace tactus::testing {
 namespace {
-
-std::string_view text_of(tactus_bytes bytes) { return {bytes.data, bytes.size}; }
 
 struct CApi : ::testing::Test {
   void SetUp() override {
@@ -194,59 +193,94 @@ TEST_F(CApi, TurnsEveryMisuseIntoACodeAndAMessage) {
   for (const auto time : {INT64_MIN, INT64_MAX}) EXPECT_EQ(tactus_client_frame(client, time, &frame), TACTUS_OK);
 }
 
-TEST_F(CApi, ReadsEveryTypeOfFieldAndTypedEventsByName) {
-  Script typed{.step = [](Tick& tick) { tick.send(Everything::sample()); },
-               .publish =
-                   [](Scene& scene, std::int64_t) {
-                     scene.publish({7, 2}, Rider{{10, 0}, std::numbers::pi});
-                     scene.publish({8}, Rider{{1, 2}, 0, EntityId{7, 2}}, {.owner = 0});
-                   }};
-  auto type = typed.type();
-  type.schema = {.kinds = kinds_of<Rider>(), .events = kinds_of<Everything>()};
-  Server other{type, {.listen = "127.0.0.1:0", .admin = ""}};
-  other.start();
-  address = other.address();
-  wanted.server = address.c_str();
-  play();
-
-  std::array<double, 3> place{};
-  std::array<double, 4> turn{};
-  ASSERT_EQ(tactus_scene_entity_world(frame.scene, 1, place.data(), turn.data()), TACTUS_OK);
-  EXPECT_LT((Vector3{place[0], place[1], place[2]} - Vector3{9, -2, 0}).length(), 1e-9);
-
-  tactus_event event{sizeof event};
-  ASSERT_TRUE(frames_until([&] { return tactus_client_next_event(client, &event) == TACTUS_OK; }));
-  tactus_message message{sizeof message};
-  EXPECT_EQ(tactus_client_read_message(client, "raw", 3, &message), TACTUS_NONE);
-  ASSERT_EQ(tactus_client_read_message(client, event.data.data, event.data.size, &message), TACTUS_OK);
-  EXPECT_EQ(text_of(message.name), "everything");
-
-  const auto field = [&](const char* name) {
-    std::uint32_t found = 0;
-    EXPECT_EQ(tactus_record_find_field(message.record, name, &found), TACTUS_OK);
-    return found;
+TEST_F(CApi, TouchesNoByteBeyondAStructOfTheFirstRelease) {
+  const auto expect_kept_within = [](auto filled, std::uint32_t size, auto call) {
+    std::memset(&filled, 0x55, sizeof filled);
+    filled.size = size;
+    ASSERT_EQ(call(&filled), TACTUS_OK);
+    EXPECT_EQ(filled.size, size);
+    EXPECT_THAT(std::string_view(reinterpret_cast<const char*>(&filled), sizeof filled).substr(size),
+                ::testing::Each(0x55));
   };
-  std::uint32_t index = 0;
-  std::uint32_t generation = 0;
-  std::uint32_t size = 0;
-  std::uint32_t member = 0;
-  tactus_bytes name{};
-  ASSERT_EQ(tactus_record_vector(message.record, field("place"), place.data()), TACTUS_OK);
-  EXPECT_THAT(place, ElementsAre(1.25, -2, 63.75));
-  ASSERT_EQ(tactus_record_reference(message.record, field("target"), &index, &generation), TACTUS_OK);
-  EXPECT_EQ((EntityId{index, generation}), (EntityId{7, 2}));
-  EXPECT_EQ(tactus_record_reference(entity(0).record, 2, &index, &generation), TACTUS_NONE);
-  ASSERT_EQ(tactus_record_list_size(message.record, field("stacks"), &size), TACTUS_OK);
-  EXPECT_EQ(size, 2U);
-  ASSERT_EQ(tactus_record_find_member(message.record, field("stacks"), "colour", &member), TACTUS_OK);
-  ASSERT_EQ(tactus_record_value_name(message.record, tactus_element_field(field("stacks"), 0, member), &name),
-            TACTUS_OK);
-  EXPECT_EQ(text_of(name), "green");
+  wanted.size = 120;
+  wanted.replay_seconds = NAN;
+  play();
+  expect_kept_within(wanted, 120, tactus_client_default_options);
+  expect_kept_within(frame, 56, [&](tactus_frame* out) { return tactus_client_frame(client, 0, out); });
+  expect_kept_within(status, 136, [&](tactus_status* out) { return tactus_client_status(client, out); });
 
-  for (const auto wrong :
-       {tactus_element_field(field("stacks"), 2, member), tactus_element_field(field("stacks"), 0, 9),
-        tactus_element_field(field("place"), 0, 0), tactus_element_field(500, 0, 0), field("level")})
-    EXPECT_EQ(tactus_record_value_name(message.record, wrong, &name), TACTUS_ERROR_ARGUMENT);
+  status.size += 8;
+  EXPECT_EQ(tactus_client_status(client, &status), TACTUS_ERROR_SIZE);
+  EXPECT_THAT(tactus_last_error(), HasSubstr("older than your header"));
+}
+
+TEST_F(CApi, PredictsSpawnsDespawnsAndEffectsThroughHandlesThatEndWithTheStep) {
+  struct Kept {
+    const tactus_scene* scene = nullptr;
+    tactus_prediction* prediction = nullptr;
+    tactus_writer* writer = nullptr;
+  } kept;
+  wanted.predict_context = &kept;
+  wanted.predict = [](void* context, const tactus_step* step, tactus_prediction* prediction) {
+    auto& [scene, last_prediction, writer] = *static_cast<Kept*>(context) = {step->scene, prediction};
+    std::uint32_t at = 0;
+    if (tactus_scene_find_entity(scene, {3, 1}, &at) == TACTUS_OK) {
+      // A text that has been read outlasts edits that move the scene's own.
+      tactus_entity ball{sizeof ball};
+      tactus_bytes text{};
+      tactus_scene_entity(scene, at, &ball);
+      tactus_record_text(ball.record, label, &text);
+      for (int count = 0; count < 100; ++count) tactus_prediction_set_text(prediction, at, label, "twelve bytes");
+      EXPECT_EQ(text_of(text), "ball");
+      EXPECT_EQ(tactus_prediction_despawn(prediction, at), TACTUS_OK);
+    }
+    const bool exists = tactus_scene_find_entity(scene, {20, 4}, &at) == TACTUS_OK;
+    EXPECT_EQ(exists ? tactus_prediction_edit(prediction, at, &writer)
+                     : tactus_prediction_spawn(prediction, 0, {20, 4}, 0, &writer),
+              TACTUS_OK);
+    EXPECT_EQ(tactus_writer_set_number(writer, level, 77), TACTUS_OK);
+    EXPECT_EQ(tactus_prediction_play(prediction, "flash", 5, "red", 3), TACTUS_OK);
+  };
+  ASSERT_EQ(tactus_client_create(&wanted, &client), TACTUS_OK);
+  ASSERT_TRUE(frames_until([&] { return frame.effect_count == 1; }));
+  tactus_effect effect{sizeof effect};
+  ASSERT_EQ(tactus_frame_effect(&frame, 0, &effect), TACTUS_OK);
+  EXPECT_EQ(std::tuple(text_of(effect.name), effect.number, text_of(effect.data)), std::tuple("flash", 5, "red"));
+
+  std::uint32_t at = 0;
+  ASSERT_TRUE(frames_until([&] {
+    return tactus_scene_find_entity(frame.scene, {3, 1}, &at) == TACTUS_NONE &&
+           tactus_scene_find_entity(frame.scene, {20, 4}, &at) == TACTUS_OK;
+  }));
+  EXPECT_EQ(number(entity(at).record, level), 77);
+  EXPECT_THAT((std::array{tactus_scene_find_entity(kept.scene, {}, &at), tactus_prediction_teleport(kept.prediction, 0),
+                          tactus_writer_set_number(kept.writer, level, 1)}),
+              ::testing::Each(TACTUS_ERROR_STALE));
+}
+
+TEST_F(CApi, RollsBackAGameThatIsBuiltIntoTheLibrary) {
+  Server rink{GameType::of<hockey::Hockey>(), {.listen = "127.0.0.1:0", .admin = "", .mode = Mode::lockstep}};
+  rink.start();
+  address = rink.address();
+  wanted.server = address.c_str();
+  wanted.max_rollback_seconds = 0.3;
+  play();
+  ASSERT_TRUE(frames_until([&] { return frame.newest_tick > frame.verified_tick; }));
+
+  tactus_match match{sizeof match};
+  tactus_stats stats{sizeof stats};
+  tactus_diagnosis diagnosis{sizeof diagnosis};
+  ASSERT_EQ(tactus_client_match(client, &match), TACTUS_OK);
+  ASSERT_EQ(tactus_client_stats(client, &stats), TACTUS_OK);
+  ASSERT_EQ(tactus_client_diagnosis(client, &diagnosis), TACTUS_OK);
+  EXPECT_EQ(std::tuple(match.mode, text_of(match.game), status.join_progress),
+            std::tuple(TACTUS_LOCKSTEP, "hockey", 1));
+  EXPECT_EQ(std::tuple(stats.desyncs, diagnosis.divergence_tick), std::tuple(0U, -1));
+  EXPECT_GT(stats.bytes_received, 0U);
+  EXPECT_EQ(tactus_client_send_chat(client, "hello", -1, 0), TACTUS_ERROR_NOT_OFFERED);
+
+  ASSERT_EQ(tactus_client_leave(client), TACTUS_OK);
+  ASSERT_TRUE(frames_until([&] { return text_of(status.reason_name) == "left"; }));
 }
 
 }  // namespace
