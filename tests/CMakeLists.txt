@@ -169,7 +169,8 @@ add_test(NAME check-layout COMMAND Python3::Interpreter -B -m unittest -v test_c
 add_test(NAME c-parity COMMAND Python3::Interpreter -B -m unittest -v test_parity
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/client-sdk/c)
 
-foreach(name IN ITEMS agones backend clients hand_over lockstep operation options python recovery results saves serve web)
+foreach(name IN ITEMS agones backend clients hand_over lockstep operation options python recovery results saves serve
+                      web)
   add_test(NAME e2e.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(e2e.${name} PROPERTIES LABELS real ENVIRONMENT TACTUS_BINARY=$<TARGET_FILE:tactus>)

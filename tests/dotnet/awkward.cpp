@@ -22,11 +22,13 @@ class Awkward final : public tactus::Game {
                                     Field::reference("entity_id"),
                                     Field::enumeration("vec2", {"int", "Int", "?", "vec2"}),
                                     Field::list("write", 2, {Field::text("write", 4), Field::real("at")})};
-    return {.axes = {Field::integer("fire", -1, 1)},
-            .buttons = {"fire"},
-            .kinds = {{"thing", fields}, {"controls", {}}, {"thing event", {}}, {"system", {}}, {"tactus", {}}},
-            .commands = {{"thing", fields}, {"empty", {}}},
-            .events = {{"thing", fields}}};
+    return {
+        .axes = {Field::integer("fire", -1, 1)},
+        .buttons = {"fire"},
+        .kinds =
+            {{"thing", fields}, {"controls", {}}, {"player", {}}, {"thing event", {}}, {"system", {}}, {"tactus", {}}},
+        .commands = {{"thing", fields}, {"empty", {}}},
+        .events = {{"thing", fields}}};
   }
 
   explicit Awkward(const tactus::RoomSetup& /*setup*/) {}

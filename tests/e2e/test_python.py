@@ -55,6 +55,11 @@ class Offline(unittest.TestCase):
         self.assertAlmostEqual(frame.own_entity["position"][0], 6, delta=0.2)
         self.assertEqual((frame.own_entity["gold"], frame.chat), (1, [tactus.Chat(0, None, 2, "good game")]))
 
+    def test_players_with_equal_fields_are_told_apart(self):
+        self.enterContext(self.room.join("bob"))
+        frame = self.draw(3)
+        self.assertEqual((len(set(frame.players)), frame.entities.index(frame.own_entity)), (2, 0))
+
     def test_each_misuse_is_an_error_that_names_the_cause(self):
         old = self.draw().own_entity
         frame = self.draw()
@@ -69,6 +74,10 @@ class Offline(unittest.TestCase):
                 ("argument", "no 'pink'", lambda: self.client.send("everything", colour="pink")),
                 ("argument", "at most 3 elements", lambda: self.client.send("everything", stacks=[{}] * 4)),
                 ("argument", "zero character", lambda: self.client.send_chat("a\0b")),
+                ("argument", "out of range", lambda: self.client.send_chat("x", 2**32)),
+                ("argument", "no entity's id", lambda: frame.find((2**32, 0))),
+                ("argument", "'level' cannot be 1000", lambda: self.client.send("everything", level=10**400)),
+                ("not_playing", "call set_time", lambda: self.room.join().wait_until_playing()),
                 ("null", "path is null", lambda: tactus.Playback(None)),
                 ("stale", "client is stale", lambda: (self.client.close(), self.client.poll()))]:
             with self.subTest(words), self.assertRaisesRegex(tactus.Error, words) as raised:
@@ -101,7 +110,7 @@ class Online(unittest.TestCase):
 
     def test_a_library_of_an_earlier_level_is_refused_at_load(self):
         with tempfile.NamedTemporaryFile(suffix=".so") as old:
-            run("cc", "-shared", "-xc", "-", "-o", old.name, input="int tactus_now(void) { return 0; }")
+            run("cc", "-shared", "-xc", "-", "-o", old.name, input="int tactus_version(void) { return 0; }")
             said = run(sys.executable, "-Bc", f"import tactus\ntry: tactus.load({old.name!r})\n"
                        "except tactus.Error as error: print(error)", cwd=ROOT / "bindings/python")
         self.assertIn("is older than this package: it has level 1", said)

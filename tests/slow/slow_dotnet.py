@@ -53,6 +53,8 @@ class Dotnet(unittest.TestCase):
             self.assertEqual(self.check("awkward", server.address), "")
 
     def test_an_older_or_a_broken_library_is_named_at_load(self):
-        run("cc", "-shared", "-xc", "-", "-o", self.folder / "old.so", input="int tactus_now(void) { return 0; }")
-        self.assertIn("is older than this package", self.check("load", library=self.folder / "old.so"))
+        for function, words in ("tactus_version", "is older than this package"), ("deflate", "is not of Tactus"):
+            source = f'const char* {function}(void) {{ return "0.1.0"; }}'
+            run("cc", "-shared", "-xc", "-", "-o", self.folder / "other.so", input=source)
+            self.assertIn(words, self.check("load", library=self.folder / "other.so"))
         self.assertIn("cannot be loaded", self.check("load", library=ROOT / "README.md"))

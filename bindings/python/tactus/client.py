@@ -8,7 +8,7 @@ from typing import Any
 
 from . import native
 from .library import Error, Owned, c_text, call, fetch, make, now, sized
-from .records import EntityId, number_for, write_fields
+from .records import EntityId, c_id, number_for, write_fields
 from .scenes import Entity, Frame, Scene
 from .schema import Ending, Match, Schema
 
@@ -39,7 +39,7 @@ class Prediction(Scene):
 
     def spawn(self, kind: str, entity: EntityId, owner: int | None = None, /, **fields: Any) -> None:
         entry = self._schema.kinds[kind]
-        write_fields(make("prediction_spawn", self._prediction, entry.position, native.tactus_id(*entity),
+        write_fields(make("prediction_spawn", self._prediction, entry.position, c_id(entity),
                           -1 if owner is None else owner), entry, fields)
 
     def despawn(self, entity: Entity) -> None:
@@ -75,8 +75,9 @@ class Client(Owned):
             self._callback = options.predict = native.tactus_predict(partial(self._run_prediction, predict))
         self._adopt(make("client_create", options))
 
-    def _adopt(self, handle: ctypes.c_void_p) -> None:
+    def _adopt(self, handle: ctypes.c_void_p, has_manual_clock: bool = False) -> None:
         super().__init__("client", handle)
+        self._has_manual_clock = has_manual_clock
         self._match: Match | None = None
         self._raised: BaseException | None = None
 
@@ -108,6 +109,8 @@ class Client(Owned):
         while self.state == "connecting":
             time.sleep(0.002)
             self.poll()
+            if self._has_manual_clock and self.state == "connecting":
+                raise Error("not_playing", "a player joins at the room's next tick; call set_time first")
         if (ending := self.ending) is not None:
             raise Error("not_playing", f"{ending.phrase} ({ending.reason}) {ending.text}".rstrip())
         return self._seated()

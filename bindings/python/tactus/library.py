@@ -34,6 +34,8 @@ def load(path: str | os.PathLike[str]) -> None:
         found = ctypes.CDLL(os.path.abspath(path) if os.path.exists(path) else os.fspath(path))
     except OSError as error:
         raise Error("library", f"the native library cannot be loaded: {error}") from error
+    if not hasattr(found, "tactus_version"):
+        raise Error("library", f"the native library {path} is not of Tactus")
     level = found.tactus_api_level() if hasattr(found, "tactus_api_level") else 1
     if level < native.TACTUS_API_LEVEL:
         raise Error("library", f"the native library {path} is older than this package: it has level {level} of the C "
@@ -54,7 +56,14 @@ def library() -> ctypes.CDLL:
 
 def call(name: str, *arguments: Any) -> bool:
     """Raises an Error for an error. False stands for TACTUS_NONE."""
-    result: int = getattr(library(), "tactus_" + name)(*arguments)
+    function = getattr(library(), "tactus_" + name)
+    try:
+        for kind, value in zip(function.argtypes, arguments):
+            if isinstance(value, int) and kind is not ctypes.c_double and kind(value).value != value:
+                raise OverflowError(f"{value} is out of range")  # ctypes would cut it down to size
+        result: int = function(*arguments)
+    except (ctypes.ArgumentError, OverflowError) as error:
+        raise Error("argument", f"tactus_{name}: {error}") from error
     if result < native.TACTUS_OK:
         raise Error(ERRORS.get(result, "internal"), library().tactus_last_error().decode(errors="replace"))
     return result == native.TACTUS_OK

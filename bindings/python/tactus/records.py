@@ -4,6 +4,7 @@ A vector or a rotation is a tuple, an enumeration is its name, a reference is an
 of dicts.
 """
 import ctypes
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -36,6 +37,13 @@ class Record(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._fields.children)
 
+    # Two entities are not the same for having equal fields.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and self._handle == other._handle
+
+    def __hash__(self) -> int:
+        return self._handle
+
     def __bool__(self) -> bool:
         return True
 
@@ -65,6 +73,12 @@ class Record(Mapping[str, Any]):
         return {"integer": round, "boolean": bool}.get(field.type, float)(number.value)  # type: ignore[operator]
 
 
+def c_id(entity: EntityId | None) -> native.tactus_id:
+    if entity is not None and not all(isinstance(part, int) and 0 <= part <= NO_INDEX for part in entity):
+        raise Error("argument", f"{entity!r} is no entity's id")
+    return native.tactus_id(*(entity or (NO_INDEX,)))
+
+
 def write_fields(writer: ctypes.c_void_p, fields: Entry, values: Mapping[str, Any]) -> None:
     for name, value in values.items():
         write_field(writer, fields[name], fields[name].position, value)
@@ -80,7 +94,7 @@ def write_field(writer: ctypes.c_void_p, field: Entry, at: int, value: Any) -> N
             data = value.encode() if field.type == "text" else memoryview(value).tobytes()
             call("writer_set_text", writer, at, data, len(data))
         elif field.type in ("reference", "parent"):
-            call("writer_set_reference", writer, at, native.tactus_id(*((NO_INDEX,) if value is None else value)))
+            call("writer_set_reference", writer, at, c_id(value))
         elif field.type == "list":
             call("writer_resize", writer, at, len(value))
             for index, element in enumerate(value):
@@ -96,7 +110,8 @@ def write_field(writer: ctypes.c_void_p, field: Entry, at: int, value: Any) -> N
 def number_for(field: Entry, value: Any) -> float:
     if field.type == "enumeration":
         return field[value].position
-    if not isinstance(value, (int, float)) or (field.type in ("integer", "boolean") and value % 1):
+    if (not isinstance(value, (int, float)) or abs(value) > sys.float_info.max
+            or (field.type in ("integer", "boolean") and value % 1)):
         raise refusal(field, value)
     return value
 

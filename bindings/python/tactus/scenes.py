@@ -6,7 +6,7 @@ from typing import Any
 
 from . import native
 from .library import bytes_of, call, fetch, sized, text_of
-from .records import EntityId, Record
+from .records import EntityId, Record, c_id
 from .schema import Schema
 
 
@@ -78,7 +78,9 @@ class Scene:
 
     @property
     def room(self) -> Record | None:
-        return Record(self._contents().room, self._schema.room) if self._known_schema else None
+        """None until the client has played, and in a game whose room has no fields."""
+        room = self._contents().room
+        return Record(room, self._schema.room) if self._known_schema and call("record_read", room, None, 0) else None
 
     def of_kind(self, kind: str) -> list[Entity]:
         if self._known_schema:
@@ -87,7 +89,7 @@ class Scene:
 
     def find(self, entity: EntityId | None) -> Entity | None:
         found = ctypes.c_uint32()
-        if entity is None or not call("scene_find_entity", self._handle, native.tactus_id(*entity), found):
+        if entity is None or not call("scene_find_entity", self._handle, c_id(entity), found):
             return None
         return self._entity_at(found.value)
 

@@ -23,12 +23,13 @@ class OfflineRoom(Owned):
         options.tick_rate = options.tick_rate if tick_rate is None else tick_rate
         options.room_size = options.room_size if room_size is None else room_size
         options.has_seed, options.seed = seed is not None, seed or 0
+        self._has_manual_clock = manual_clock
         super().__init__("offline", make("offline_create", options))
 
     def join(self, name: str | None = None, *, claims: str | None = None, spectate: bool = False) -> Client:
         player = sized(native.tactus_offline_player, name=c_text(name), claims=c_text(claims), spectate=spectate)
         client = Client.__new__(Client)
-        client._adopt(make("offline_join", self._handle, player))
+        client._adopt(make("offline_join", self._handle, player), self._has_manual_clock)
         return client
 
     def set_time(self, seconds: float) -> None:

@@ -17,7 +17,7 @@ namespace Tactus
             public GameObject prefab;
         }
 
-        [Tooltip("HOST:PORT, to join at the start. Leave it empty to call Show from a script of your own.")]
+        [Tooltip("HOST:PORT, to join whenever this is enabled. Leave it empty to call Show from a script of your own.")]
         public string server = "127.0.0.1:7777";
         [Tooltip("An entity whose kind is not here is not drawn.")]
         public List<KindPrefab> prefabs = new List<KindPrefab>();
@@ -39,6 +39,7 @@ namespace Tactus
         /// </summary>
         public void Show(Client? client)
         {
+            if (client == Client) return;
             Client?.Dispose();
             _pacer?.Dispose();
             foreach (var instance in _instances.Values) Destroy(instance);
@@ -46,10 +47,10 @@ namespace Tactus
             (Client, _pacer) = (client, client != null ? FramePacer.ForEngine() : null);
         }
 
-        private void Start()
+        private void OnEnable()
         {
-            if (Client == null && server.Length > 0)
-                Show(new Client(new ClientOptions { Server = server, NetworkThread = true }));
+            if (Client != null || string.IsNullOrEmpty(server)) return;
+            Show(new Client(new ClientOptions { Server = server, NetworkThread = true }));
         }
 
         // The editor calls this before it reloads scripts, too.

@@ -14,12 +14,21 @@ std::string csharp_literal(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true, nlohmann::json::error_handler_t::replace);
 }
 
-// Gives out the identifiers of one scope. They are in PascalCase, which no keyword is.
+// The arms of a switch. An enumeration is sent by name, so that a server with other values takes none for another.
+std::string names_by_value(const Field& field) {
+  std::string arms;
+  for (std::size_t value = 0; value < field.names.size(); ++value)
+    arms += fmt::format("{} => {}, ", value, csharp_literal(field.names[value]));
+  return arms;
+}
+
+// Gives out the identifiers of one scope. They are in PascalCase, which no keyword is. One that is taken gets the
+// suffix, and then as many underscores as it needs.
 class CsharpScope {
  public:
   CsharpScope(std::initializer_list<std::string> reserved) : taken_{reserved} {}
 
-  [[nodiscard]] std::string declare(std::string_view name) {
+  [[nodiscard]] std::string declare(std::string_view name, std::string_view suffix = {}) {
     std::string identifier;
     bool begins_word = true;
     for (const char letter : name) {
@@ -29,6 +38,7 @@ class CsharpScope {
       begins_word = !is_kept;
     }
     if (identifier.empty() || identifier.front() <= '9') identifier.insert(0, "N");
+    if (taken_.contains(identifier)) identifier += suffix;
     while (!taken_.insert(identifier).second) identifier += '_';
     return identifier;
   }
@@ -48,7 +58,7 @@ class CsharpSource {
     add_readable("RoomFields", schema.room, {});
     add_readable("PlayerFields", schema.player, {});
     for (const auto& [name, fields] : schema.kinds)
-      add_readable(types_.declare(name), fields, {name, /*is_entity=*/true});
+      add_readable(types_.declare(name, "Entity"), fields, {name, /*is_entity=*/true});
     for (const auto& [name, fields] : schema.events) add_readable(types_.declare(name + " event"), fields, {name});
     for (const auto& [name, fields] : schema.commands) add_writable(types_.declare(name + " command"), fields, name);
   }
@@ -81,7 +91,7 @@ class CsharpSource {
   std::string enumeration_of(const Field& field) {
     auto& type = enumerations_[{field.name, field.names}];
     if (!type.empty()) return type;
-    type = types_.declare(field.name);
+    type = types_.declare(field.name, "Value");
     CsharpScope names{};
     std::string body;
     for (const auto& name : field.names) body += fmt::format("        {},\n", names.declare(name));
@@ -108,10 +118,12 @@ class CsharpSource {
     std::string members;
     auto map = extras.name.empty() ? "" : fmt::format("            map.Named({});\n", csharp_literal(extras.name));
     const auto add = [&](const std::string& member_type, const std::string& name, const char* call,
-                         bool is_named = true) {
+                         bool is_named = true, const std::vector<std::string>& values = {}) {
       const auto member = scope.declare(name);
       members += fmt::format("        public {} {};\n", member_type, member);
-      map += fmt::format("            map.{}({}ref {});\n", call, is_named ? csharp_literal(name) + ", " : "", member);
+      map += fmt::format("            map.{}({}ref {}", call, is_named ? csharp_literal(name) + ", " : "", member);
+      for (const auto& value : values) map += ", " + csharp_literal(value);
+      map += ");\n";
     };
     if (extras.is_entity) {
       add("EntityId", "Id", "Id", false);
@@ -125,7 +137,8 @@ class CsharpSource {
       } else if (field.type == Field::Type::text || field.type == Field::Type::bytes) {
         add("TextRef", field.name, "Field");
       } else {
-        add(value_type_of(field), field.name, field.type == Field::Type::enumeration ? "Enumeration" : "Field");
+        add(value_type_of(field), field.name, field.type == Field::Type::enumeration ? "Enumeration" : "Field", true,
+            field.names);
       }
     }
     for (const auto& button : extras.buttons) add("bool", button, "Button");
@@ -141,7 +154,8 @@ class CsharpSource {
     const auto add = [&](const std::string& member_type, const Field& field, std::string_view statement) {
       const auto member = scope.declare(field.name);
       members += fmt::format("        public {} {};\n", member_type, member);
-      write += "            " + fmt::format(fmt::runtime(statement), csharp_literal(field.name), member) + '\n';
+      write += "            " +
+               fmt::format(fmt::runtime(statement), csharp_literal(field.name), member, names_by_value(field)) + '\n';
     };
     for (const auto& field : fields) {
       switch (field.type) {
@@ -152,7 +166,9 @@ class CsharpSource {
           break;
         case Field::Type::text: add("string?", field, R"(writer.Set({}, {} ?? "");)"); break;
         case Field::Type::bytes: add("byte[]?", field, "writer.SetBytes({}, {});"); break;
-        case Field::Type::enumeration: add(value_type_of(field), field, "writer.Set({}, (int){});"); break;
+        case Field::Type::enumeration:
+          add(value_type_of(field), field, "writer.Set({0}, (int){1} switch {{ {2}_ => {1}.ToString() }});");
+          break;
         default: add(value_type_of(field), field, "writer.Set({}, {});");
       }
     }
@@ -166,9 +182,15 @@ class CsharpSource {
     return type;
   }
 
-  // Those that the source has in any case, or uses.
-  CsharpScope types_{"Controls",     "EntityId", "FieldMap",     "GameInfo",   "ICommand", "IFields", "ListRef",
-                     "PlayerFields", "Quat",     "RecordWriter", "RoomFields", "TextRef",  "Vec2",    "Vec3"};
+  // Those that the source has in any case, and the package's own, with which a program would confuse them.
+  CsharpScope types_{"Controls",      "GameInfo",        "PlayerFields",   "RoomFields",  "ChatMessage", "Client",
+                     "ClientOptions", "ClientState",     "ClientStats",    "Despawned",   "Diagnosis",   "Effect",
+                     "Ending",        "Entity",          "EntityId",       "FieldMap",    "FieldType",   "Frame",
+                     "FramePacer",    "GameEvent",       "ICommand",       "IFields",     "Library",     "ListRef",
+                     "MatchInfo",     "NativeObject",    "OfflineOptions", "OfflineRoom", "Pace",        "PaceAction",
+                     "PacerStamps",   "Playback",        "Player",         "Prediction",  "Quat",        "Record",
+                     "RecordWriter",  "Scene",           "Schema",         "SchemaEntry", "SchemaKey",   "SendResult",
+                     "TactusError",   "TactusException", "TextRef",        "Utf8Text",    "Vec2",        "Vec3"};
   std::map<std::pair<std::string, std::vector<std::string>>, std::string> enumerations_;
   std::string text_;
 };

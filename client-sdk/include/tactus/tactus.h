@@ -40,7 +40,7 @@ enum {
   TACTUS_ERROR_INTERNAL = -8,      // such as having no memory
   TACTUS_ERROR_STALE = -9,         // a handle has outlived its object
   TACTUS_ERROR_TOO_SHORT = -10,    // an array cannot hold the result
-  TACTUS_ERROR_NOT_OFFERED = -11,  // the game has no chat
+  TACTUS_ERROR_NOT_OFFERED = -11,  // the game has no chat, or takes only typed commands
   TACTUS_ERROR_RECORDING = -12     // a recording cannot be read, or its game no longer does what was recorded
 };
 
@@ -235,7 +235,7 @@ typedef struct tactus_column {
 // written, but TACTUS_ERROR_TOO_SHORT gives the count too. There are at most 256 columns.
 TACTUS_API tactus_result tactus_scene_read(const tactus_scene* scene, uint32_t kind, const tactus_column* columns,
                                            uint32_t column_count, uint32_t* out_count);
-// Writes one row.
+// Writes one row. TACTUS_NONE for a room without fields, as every frame's is until the client has played.
 TACTUS_API tactus_result tactus_record_read(const tactus_record* record, const tactus_column* columns,
                                             uint32_t column_count);
 
@@ -430,7 +430,7 @@ typedef struct tactus_client_options {
   uint32_t size;
   int32_t spectate;
   int32_t network_thread;
-  const char* server;  // HOST:PORT
+  const char* server;  // HOST:PORT, by default 127.0.0.1:7777
   const char* token;   // or for an open server, a name and a room
   const char* name;
   const char* room;

@@ -118,20 +118,26 @@ tactus_result tactus_client_set_input(tactus_client* client, const double* axes,
 }
 
 tactus_result tactus_client_send_command(tactus_client* client, const void* data, size_t size) {
-  return guarded([&] { return result_of(OwnedClient::idle(client).client->send_command(given_bytes(data, size))); });
+  return guarded([&] {
+    auto& owned = OwnedClient::idle(client);
+    const auto bytes = given_bytes(data, size);
+    const auto* draft = owned.draft();
+    if (draft != nullptr && size <= max_message_bytes && !draft->table.admits(bytes))
+      return note_error(TACTUS_ERROR_NOT_OFFERED, "the game takes only its typed commands, and these bytes are none");
+    return result_of(owned.client->send_command(bytes));
+  });
 }
 
 tactus_result tactus_client_begin_command(tactus_client* client, uint32_t kind, tactus_writer** out) {
   return guarded([&]() -> tactus_result {
     *present(out, "out") = nullptr;
     auto& owned = OwnedClient::idle(client);
-    const auto* match = owned.client->match();
-    if (match == nullptr) return result_of(SendResult::not_playing);
-    item_of(match->schema.commands, kind, "command");
-    auto& draft = owned.command ? *owned.command : owned.command.emplace(match->schema.commands);
-    draft.writer.end();
-    SceneBuilder::clear(draft.scene);
-    *out = draft.writer.lend(draft.scene.add(kind, {}));
+    auto* draft = owned.draft();
+    if (draft == nullptr) return result_of(SendResult::not_playing);
+    item_of(draft->schema.kinds, kind, "command");
+    draft->writer.end();
+    SceneBuilder::clear(draft->scene);
+    *out = draft->writer.lend(draft->scene.add(kind, {}));
     return TACTUS_OK;
   });
 }

@@ -29,6 +29,12 @@ struct OwnedClient {
     return owned;
   }
 
+  // Null until it has a seat.
+  [[nodiscard]] CommandDraft* draft() {
+    if (const auto* match = client->match(); match != nullptr && !command) command.emplace(match->schema.commands);
+    return command ? &*command : nullptr;
+  }
+
   HandleSlot slot;
   std::optional<Client> client;  // which is always there, once it has a handle
   LentScene frame;

@@ -82,8 +82,8 @@ class ColumnWriter {
     const auto shape = is_of_entity ? entity_shapes[of_entity] : shape_of(rows.layout->fields[field]);
     const auto bytes = item_of(format_bytes, static_cast<std::uint32_t>(column.format), "format");
     if (((shape.formats | as(TACTUS_AS_RECORD)) & as(column.format)) == 0)
-      refuse(TACTUS_ERROR_ARGUMENT,
-             std::string{"cannot be read as "} + format_names[static_cast<std::size_t>(column.format)]);
+      refuse(TACTUS_ERROR_ARGUMENT, std::string{"cannot hold its type or its range as "} +
+                                        format_names[static_cast<std::size_t>(column.format)]);
     components_ = column.format == TACTUS_AS_RECORD ? 1 : shape.components;
     fit(components_ * bytes);
   }
@@ -109,9 +109,8 @@ class ColumnWriter {
 
   [[noreturn]] void refuse(tactus_result code, const std::string& why) const {
     const auto fields = rows_->layout->fields;
-    throw Failure{
-        code,
-        "the column of " + (field_ < fields.size() ? quote(fields[field_].name) : "an entity's own value") + ' ' + why};
+    throw Failure{code,
+                  (field_ < fields.size() ? "the array for " + quote(fields[field_].name) : "an array") + ' ' + why};
   }
 
   void fit(std::size_t width) {
@@ -216,14 +215,17 @@ tactus_result tactus_scene_read(const tactus_scene* scene, uint32_t kind, const 
 
     const Rows rows{&SceneBuilder::layout(lent.scene(), kind), found, true, &lent};
     write_columns(columns, column_count, [&](const tactus_column& column, auto use) {
+      if (column.field >= element_bit)
+        throw std::invalid_argument{"a list's elements are read through each row's record"};
       use({column, column.field, rows});
     });
   });
 }
 
 tactus_result tactus_record_read(const tactus_record* record, const tactus_column* columns, uint32_t column_count) {
-  return guarded([&] {
+  return guarded([&]() -> tactus_result {
     const auto lent = LentRecord::of(record);
+    if (lent.record == &lent.scene->scene().room() && lent.scene->scene().schema().room.empty()) return TACTUS_NONE;
     write_columns(columns, column_count, [&](const tactus_column& column, auto use) {
       const auto [located, field] = locate(*lent.record, column.field);
       const bool is_element = column.field >= element_bit;
@@ -231,5 +233,6 @@ tactus_result tactus_record_read(const tactus_record* record, const tactus_colum
       const Rows rows{&SceneBuilder::layout(*row), {&row, 1}, lent.is_entity && !is_element, lent.scene, record};
       use({column, field, rows});
     });
+    return TACTUS_OK;
   });
 }

@@ -76,6 +76,7 @@ tactus_result tactus_prediction_spawn(tactus_prediction* prediction, uint32_t ki
   return guarded([&] {
     *present(out, "out") = nullptr;
     auto& lent = object_of<LentPrediction>(prediction);
+    if (id.index == UINT32_MAX) throw std::invalid_argument{"a spawn needs an id, and was given that of no entity"};
     *out = lent.lend(lent.step().spawn(kind, {id.index, id.generation}, {.owner = given_player(owner)}));
   });
 }

@@ -85,7 +85,8 @@ std::int64_t RefreshTracker::follow_noisy(double stamp, bool overran) noexcept {
   const auto alpha = std::max(2 * (2 * memory_ - 1) / (memory_ * (memory_ + 1)), least_alpha);
   const auto beta = std::max(6 / (memory_ * (memory_ + 1)), least_alpha * least_alpha / 4);
 
-  vsync_ += vsyncs * period_ + alpha * error;
+  // Each stamp counts as a vsync, so until a faster rate has been learnt, the grid would run away from the stamps.
+  vsync_ = std::min(vsync_ + vsyncs * period_ + alpha * error, stamp + std::max(period_ / 2, certain * noise_));
   period_ = std::clamp(period_ + beta * error / vsyncs, min_period, max_gap);
   return std::llround(vsyncs);
 }

@@ -39,11 +39,14 @@ inline constexpr unsigned max_value_bits = 56;
   return near + (ahead <= range / 2 ? ahead : ahead - range);
 }
 
-// Compilers make one instruction of this.
 [[nodiscard]] constexpr std::uint64_t swap_bytes(std::uint64_t value) noexcept {
+#ifdef __GNUC__
+  return __builtin_bswap64(value);
+#else
   value = (value & 0x00FF'00FF'00FF'00FFU) << 8U | (value >> 8U & 0x00FF'00FF'00FF'00FFU);
   value = (value & 0x0000'FFFF'0000'FFFFU) << 16U | (value >> 16U & 0x0000'FFFF'0000'FFFFU);
   return value << 32U | value >> 32U;
+#endif
 }
 
 // Turns a number into the bytes that have its highest first, and back.

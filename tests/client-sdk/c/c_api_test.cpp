@@ -193,6 +193,20 @@ TEST_F(CApi, TurnsEveryMisuseIntoACodeAndAMessage) {
   for (const auto time : {INT64_MIN, INT64_MAX}) EXPECT_EQ(tactus_client_frame(client, time, &frame), TACTUS_OK);
 }
 
+TEST_F(CApi, ReadsNothingFromTheFrameOfAClientThatNeverPlayed) {
+  wanted.game = "chess";
+  ASSERT_EQ(tactus_client_create(&wanted, &client), TACTUS_OK);
+  ASSERT_TRUE(frames_until([&] { return status.state == TACTUS_CLOSED; }));
+  tactus_contents contents{sizeof contents};
+  double clock = 0;
+  std::uint32_t count = 9;
+  const tactus_column column{clock_field, TACTUS_AS_DOUBLE, &clock, sizeof clock};
+  ASSERT_EQ(tactus_scene_contents(frame.scene, &contents), TACTUS_OK);
+  EXPECT_EQ(tactus_record_read(contents.room, &column, 1), TACTUS_NONE);
+  EXPECT_EQ(tactus_scene_read(frame.scene, 0, &column, 1, &count), TACTUS_OK);
+  EXPECT_EQ(count, 0U);
+}
+
 TEST_F(CApi, TouchesNoByteBeyondAStructOfTheFirstRelease) {
   const auto expect_kept_within = [](auto filled, std::uint32_t size, auto call) {
     std::memset(&filled, 0x55, sizeof filled);
@@ -239,6 +253,8 @@ TEST_F(CApi, PredictsSpawnsDespawnsAndEffectsThroughHandlesThatEndWithTheStep) {
                      : tactus_prediction_spawn(prediction, 0, {20, 4}, 0, &writer),
               TACTUS_OK);
     EXPECT_EQ(tactus_writer_set_number(writer, level, 77), TACTUS_OK);
+    tactus_writer* refused = nullptr;
+    EXPECT_EQ(tactus_prediction_spawn(prediction, 0, {UINT32_MAX, 0}, 0, &refused), TACTUS_ERROR_ARGUMENT);
     EXPECT_EQ(tactus_prediction_play(prediction, "flash", 5, "red", 3), TACTUS_OK);
   };
   ASSERT_EQ(tactus_client_create(&wanted, &client), TACTUS_OK);

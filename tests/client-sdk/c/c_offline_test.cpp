@@ -145,6 +145,7 @@ TEST_F(COffline, ListsTheSchemaAsATree) {
 
 TEST_F(COffline, SendsATypedCommandWithTheBytesOfItsStructAndReadsTheEventByName) {
   open("mirror");
+  EXPECT_ERROR(tactus_client_send_command(client, "raw", 3), NOT_OFFERED, "typed commands");
   send_sample();
   tactus_event event{sizeof event};
   ASSERT_OK(tactus_frame_event(&frame, TACTUS_SHOWN, 0, &event));
@@ -235,8 +236,10 @@ TEST_F(COffline, WritesNoColumnUnlessAllFit) {
   };
   EXPECT_ERROR(read(column_of(0, TACTUS_AS_FLOAT, three)), TOO_SHORT, "\"position\" holds 1 rows, and there are 2");
   EXPECT_EQ(count, 2U);
-  EXPECT_ERROR(read(column_of(1, TACTUS_AS_INT32, three)), ARGUMENT, "\"heading\" cannot be read as an int32");
-  EXPECT_ERROR(read(column_of(3, TACTUS_AS_INT32, three)), ARGUMENT, "\"gold\" cannot be read as an int32");
+  EXPECT_ERROR(read(column_of(1, TACTUS_AS_INT32, three)), ARGUMENT,
+               "\"heading\" cannot hold its type or its range as an int32");
+  EXPECT_ERROR(read(column_of(3, TACTUS_AS_INT32, three)), ARGUMENT,
+               "\"gold\" cannot hold its type or its range as an int32");
   EXPECT_ERROR(read(column_of(4, TACTUS_AS_FLOAT, three)), ARGUMENT, "no field 4");
   EXPECT_ERROR(read(column_of(1, -1, three)), ARGUMENT, "no format");
   EXPECT_ERROR(read({0, TACTUS_AS_FLOAT, three.data(), sizeof three, 4}), ARGUMENT, "stride of at least 8");

@@ -75,6 +75,17 @@ TEST(FramePacer, LearnsAnyRefreshRateAndFollowsAChangeOfIt) {
   }
 }
 
+TEST(FramePacer, DoesNotRunAheadWhileItLearnsThatAnEngineHasSpedUp) {
+  for (const double hertz : {60.0, 144.0}) {
+    Loop loop{{.stamps = Stamps::noisy, .late_limit = 1h, .half_rate = false}};
+    loop.hertz = 30;
+    loop.run_for(10s);
+    loop.hertz = hertz;
+    loop.run_for(2s);
+    EXPECT_LT(loop.worst_showing, 45ms) << hertz;
+  }
+}
+
 TEST(FramePacer, IsNotHeldToTheRateOfASwapQueueThatWasFilling) {
   for (const int burst : {3, 12, 100}) {
     Loop loop{{.stamps = Stamps::noisy}};

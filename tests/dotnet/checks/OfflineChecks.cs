@@ -117,6 +117,9 @@ sealed class OfflineChecks
         Error(TactusError.Argument, "no element 2", () => _ = frame.Scene.All<Everything>()[0].Stacks[2]);
         Error(TactusError.Argument, "at most 3 elements", () =>
             _client.Send(Sample with { Stacks = new EverythingCommandStacks[4] }));
+        Error(TactusError.Argument, "nothing called \"9\"", () => _client.Send(Sample with { Colour = (Colour)9 }));
+        Error(TactusError.Argument, "which has red, green, blue",
+            () => frame.Scene.Entities[2].Fields.Element("stacks", 0).Read<Outdated>());
         Error(TactusError.Argument, "HOST:PORT", () => _ = new Client(new ClientOptions { Server = "nowhere" }));
         Equal((_client.SendChat(new string('x', 513)), _client.SendCommand(new string('x', 99_999))),
             (SendResult.TooLarge, SendResult.TooLarge));
@@ -174,6 +177,13 @@ sealed class OfflineChecks
         Equal(_client.Send(Sample), SendResult.Queued);
         var frame = Draw();
         return frame.Events.Length > 0 ? frame : Draw();
+    }
+
+    private struct Outdated : IFields
+    {
+        public Colour Colour;
+
+        public void Map(FieldMap map) => map.Enumeration("colour", ref Colour, "green", "blue");
     }
 
     private struct Tall : IFields

@@ -8,6 +8,9 @@ static class OnlineChecks
         using var client =
             new Client(new ClientOptions { Server = server, Game = Tactus.Games.N1Awkward.GameInfo.Name });
         Eventually(() => client.Frame(Library.Now).Scene.All<Tactus.Games.N1Awkward.Thing>() is [{ N0: 2.5 }]);
+        var generated = typeof(Tactus.Games.N1Awkward.PlayerEntity).Assembly.GetTypes()
+            .Where(type => type.Namespace == "Tactus.Games.N1Awkward");
+        Equal(generated.Any(type => typeof(Client).Assembly.GetType($"Tactus.{type.Name}")?.IsPublic == true), false);
         client.SetControls(new Tactus.Games.N1Awkward.Controls { Fire = 1, Fire_ = true });
         Equal(client.Send(new Tactus.Games.N1Awkward.ThingCommand { Write = [new() { Write = "x" }] }),
             SendResult.Queued);

@@ -9,7 +9,7 @@ namespace Tactus
     /// </summary>
     public sealed unsafe class ClientOptions
     {
-        /// <summary>HOST:PORT.</summary>
+        /// <summary>HOST:PORT. The default is 127.0.0.1:7777.</summary>
         public string? Server { get; set; }
         /// <summary>From the game's backend. An open server takes the three options below instead.</summary>
         public string? Token { get; set; }

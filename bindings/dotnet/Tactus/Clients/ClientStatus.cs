@@ -19,7 +19,7 @@ namespace Tactus
         NotPlaying = TACTUS_ERROR_NOT_PLAYING,
         TooLarge = TACTUS_ERROR_TOO_LARGE,
         QueueFull = TACTUS_ERROR_QUEUE_FULL,
-        /// <summary>The server's game has no such command, or no chat.</summary>
+        /// <summary>The server's game has no such command, takes only typed ones, or has no chat.</summary>
         NotOffered = TACTUS_ERROR_NOT_OFFERED,
     }
 

@@ -49,10 +49,13 @@ namespace Tactus
         public void Field<T>(string name, ref ListRef<T> value) where T : unmanaged, IFields =>
             Add(name, ref value, MemberType.List, StructShape.Of<T>());
 
-        public void Enumeration<T>(string name, ref T value) where T : unmanaged, Enum
+        /// <summary>The names are those of its values from 0 on, which must be the first of the schema's.</summary>
+        public void Enumeration<T>(string name, ref T value, params string[] names) where T : unmanaged, Enum
         {
             if (sizeof(T) != sizeof(int)) throw Misuse($"the enum {typeof(T).Name} must be of int");
+            if (NotNull(names, nameof(names)).Length == 0) throw Misuse($"the enumeration \"{name}\" needs its names");
             Add(name, ref value, MemberType.Int32);
+            Members[^1].ValueNames = names;
         }
 
         /// <summary>In a struct of controls, whose fields are the axes.</summary>

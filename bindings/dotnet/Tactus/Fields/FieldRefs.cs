@@ -19,7 +19,11 @@ namespace Tactus
         private readonly uint _list;
         private readonly uint _index;
 
-        public ListElement(uint list, int index) => (_isElement, _list, _index) = (true, list, (uint)index);
+        public ListElement(uint list, int index)
+        {
+            if (index is < 0 or >= ushort.MaxValue) throw Misuse($"a list has no element {index}");
+            (_isElement, _list, _index) = (true, list, (uint)index);
+        }
 
         public uint FieldOf(uint member) => _isElement ? tactus_element_field(_list, _index, member) : member;
     }

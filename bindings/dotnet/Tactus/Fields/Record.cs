@@ -18,9 +18,9 @@ namespace Tactus
 
         /// <summary>Its kind or its message in the schema. The children are its fields.</summary>
         public SchemaEntry Kind => _fields ?? throw (_handle == IntPtr.Zero ? Blank("record")
-            : new TactusException(TactusError.NotPlaying, "the room has no fields before the join"));
+            : new TactusException(TactusError.NotPlaying, "the room has no fields until the client has played"));
 
-        /// <summary>All at once. A frame's room is blank before the join.</summary>
+        /// <summary>All at once. A frame's room is blank until the client has played.</summary>
         public T Read<T>() where T : unmanaged, IFields =>
             _fields == null && _handle != IntPtr.Zero
                 ? default : StructShape.Of<T>().Matching(Kind).ReadOne<T>(_handle, _element);

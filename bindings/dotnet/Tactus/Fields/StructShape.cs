@@ -32,6 +32,8 @@ namespace Tactus
         public MemberType Type { get; }
         public StructShape? Element { get; }
         public int Format { get; }
+        /// <summary>Of an enumeration.</summary>
+        public string[] ValueNames { get; set; } = Array.Empty<string>();
 
         public bool CanHold(SchemaEntry field)
         {
@@ -153,6 +155,12 @@ namespace Tactus
                 {
                     throw Misuse(
                         $"{_type.Name} has \"{field}\" as {member.Type}, which cannot hold the server's {field.Type}");
+                }
+                var names = field.Children.Select(child => child.Name);
+                if (!names.Take(member.ValueNames.Length).SequenceEqual(member.ValueNames))
+                {
+                    throw Misuse($"{_type.Name} has other values of \"{field}\" than the server, which has " +
+                                 string.Join(", ", names));
                 }
                 member.Element?.Matching(field);
             }

@@ -58,6 +58,18 @@ namespace Tactus
             s_isLoaded = true;
         }
 
+        private static bool IsTactus()
+        {
+            try
+            {
+                return tactus_version() != null;
+            }
+            catch (EntryPointNotFoundException)
+            {
+                return false;
+            }
+        }
+
         private static int FindLevel()
         {
             try
@@ -66,7 +78,7 @@ namespace Tactus
             }
             catch (EntryPointNotFoundException)
             {
-                return 1;
+                return IsTactus() ? 1 : throw new TactusException(TactusError.Library, "tactus_c is not of Tactus");
             }
             catch (Exception error) when (error is DllNotFoundException || error is BadImageFormatException)
             {

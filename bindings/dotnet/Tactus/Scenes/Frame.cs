@@ -80,8 +80,8 @@ namespace Tactus
                 for (var at = 0u; at < frame.effect_count; ++at)
                 {
                     Check(tactus_frame_effect(&frame, at, &effect));
-                    list.Items[at] =
-                        new Effect(new Utf8Text(list.Keep(effect.name)), effect.number, list.Keep(effect.data));
+                    var data = new GameEvent(0, list.Keep(effect.data), Scene.Schema);
+                    list.Items[at] = new Effect(new Utf8Text(list.Keep(effect.name)), effect.number, data);
                 }
                 return list.Span;
             }

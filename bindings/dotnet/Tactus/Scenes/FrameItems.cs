@@ -40,12 +40,17 @@ namespace Tactus
 
     public readonly struct Effect
     {
-        internal Effect(Utf8Text name, long number, ReadOnlyMemory<byte> data) =>
-            (Name, Number, Data) = (name, number, data);
+        private readonly GameEvent _asEvent;
+
+        internal Effect(Utf8Text name, long number, GameEvent asEvent) =>
+            (Name, Number, _asEvent) = (name, number, asEvent);
 
         public Utf8Text Name { get; }
         public long Number { get; }
-        public ReadOnlyMemory<byte> Data { get; }
+        public ReadOnlyMemory<byte> Data => _asEvent.Data;
+
+        /// <summary>For a struct that a game's C++ has played, and has also listed among its schema's events.</summary>
+        public bool TryRead<T>(out T value) where T : unmanaged, IFields => _asEvent.TryRead(out value);
     }
 
     public readonly struct ChatMessage

@@ -13,7 +13,15 @@ namespace Tactus
 
         internal Scene(IntPtr handle, SceneBuffers buffers) => (Handle, _buffers) = (handle, buffers);
 
-        public Record Room => new Record(Contents().room, Buffers.Schema?.Room);
+        public Record Room
+        {
+            get
+            {
+                var (room, fields) = (Contents().room, Buffers.Schema?.Room);
+                var isBlank = fields?.Children.Count > 0 && !Check(tactus_record_read(room, null, 0));
+                return new Record(room, isBlank ? null : fields);
+            }
+        }
 
         /// <summary>In order of index. <see cref="All"/> is much faster for reading many.</summary>
         public ReadOnlySpan<Entity> Entities
