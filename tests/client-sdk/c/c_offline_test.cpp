@@ -261,7 +261,7 @@ TEST_F(COffline, StaysWithinTheArrayOfAnyColumn) {
     const std::array fields{below(16), TACTUS_ENTITY_ID + below(8),
                             tactus_element_field(11 + below(4), below(3), below(4))};
     const tactus_column column{fields[below(3)], static_cast<std::int32_t>(below(8)), array.data(), array.size(),
-                               below(2) * below(40)};
+                               below(2) == 0 ? 0 : below(40)};
     std::uint32_t count = 0;
     const auto result = round % 2 == 0 ? tactus_scene_read(frame.scene, below(2), &column, 1, &count)
                                        : tactus_record_read(record_at(below(3)), &column, 1);

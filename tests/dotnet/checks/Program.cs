@@ -1,8 +1,7 @@
 using System.Reflection;
 
-// Usage: Checks offline RECORDING | awkward ADDRESS | prediction ADDRESS | arena ADDRESS SECONDS | hockey ADDRESS
-// SECONDS
-//               | reading ADDRESS | load
+// Usage: Checks offline RECORDING | awkward ADDRESS | prediction ADDRESS | reading ADDRESS | load
+//             | arena ADDRESS SECONDS | hockey ADDRESS SECONDS
 switch (args[0])
 {
     case "offline":

@@ -142,8 +142,7 @@ namespace Tactus
 
         /// <summary>
         /// Receives and sends, then interpolates for the time, on <see cref="Library.Now"/>, at which the picture will
-        /// be
-        /// on the screen. It throws whatever the prediction has thrown.
+        /// be on the screen. It throws whatever the prediction has thrown.
         /// </summary>
         public Frame Frame(long presentTime) =>
             Frame(new Pace(new tactus_pace { size = (uint)sizeof(tactus_pace), present = presentTime }));
