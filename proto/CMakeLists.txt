@@ -22,8 +22,9 @@ tactus_library(proto
     platform/entropy.cpp
     recording/desync_file.cpp recording/recording_format.cpp recording/replayer.cpp recording/room_image.cpp
     recording/checkpoint.cpp recording/save.cpp recording/splice.cpp
-    sim/digest.cpp sim/packed_scene.cpp sim/rewind.cpp sim/scene_history.cpp sim/scene_interpolator.cpp
-    sim/simulation.cpp sim/simulation_copy.cpp sim/state_compression.cpp sim/state_difference.cpp
+    sim/digest.cpp sim/packed_scene.cpp sim/rewind.cpp sim/scene_changes.cpp sim/scene_history.cpp
+    sim/scene_interpolator.cpp sim/simulation.cpp sim/simulation_copy.cpp sim/state_compression.cpp
+    sim/state_difference.cpp
     snapshot/record_coder.cpp snapshot/record_format.cpp snapshot/snapshot_format.cpp snapshot/state_history.cpp
     transport/acknowledgements.cpp transport/congestion_controller.cpp transport/connection.cpp
     transport/rate_limit.cpp transport/reassembly.cpp transport/reliable_channel.cpp)

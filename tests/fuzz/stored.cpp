@@ -17,6 +17,7 @@ namespace tactus::fuzz {
 namespace {
 
 constexpr int max_steps = 50;
+constexpr auto compact = Features{}.with(Feature::compact_rewind);
 
 // A state that loads must also step, show and save.
 void run_saved_state(Bytes input) {
@@ -26,7 +27,7 @@ void run_saved_state(Bytes input) {
   static_cast<void>(differing_part(state, digest_of(state).parts, {}));
 
   const auto& seating = sample(choice).seating;
-  Simulation simulation{game(choice), room_setup(game(choice), seating), {}, 0};
+  Simulation simulation{game(choice), room_setup(game(choice), seating), choice < 128 ? Features{} : compact, 0};
   try {
     simulation.load(state);
   } catch (const std::runtime_error&) {
@@ -48,6 +49,15 @@ std::vector<Buffer> saved_state_seeds() {
   for (std::size_t game = 0; game < games().size(); ++game) {
     auto& seed = seeds.emplace_back(sample(game).steps.back().state);
     seed.insert(seed.begin(), static_cast<std::uint8_t>(game));
+
+    const auto choice = static_cast<std::uint8_t>(128 + game);
+    Simulation simulation{fuzz::game(choice), room_setup(fuzz::game(choice), sample(choice).seating), compact, 0};
+    for (InputFrame frame{.tick = 1, .joins = {{0, "ada"}}}; frame.tick < 5; frame.advance(1, 0)) {
+      frame.inputs = {{.player = 0, .axes = {1}}};
+      simulation.step(frame);
+    }
+    auto& compact_seed = seeds.emplace_back(simulation.save());
+    compact_seed.insert(compact_seed.begin(), choice);
   }
   return seeds;
 }

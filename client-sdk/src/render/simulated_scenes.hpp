@@ -21,8 +21,7 @@ class SimulatedScenes {
   // Its tick must be after the newest.
   void add(const Simulation& simulation) {
     const auto tick = simulation.tick();
-    simulation.publish(published_);
-    history_.add(tick, published_, std::max(std::min(shown_tick_, tick - 1), tick - kept_ticks_));
+    history_.add(tick, simulation.published(published_), std::max(std::min(shown_tick_, tick - 1), tick - kept_ticks_));
   }
 
   void drop_from(std::int64_t tick) { history_.drop_from(tick); }

@@ -17,6 +17,9 @@ enum class GameFeature : std::uint8_t {
   backend_messages,
   // `Tick::recovered` tells the game that its room has been recovered from a crash.
   recovery_notice,
+  // The past scenes of lag compensation are saved as their changes, and left out of each tick's checksum, which is far
+  // cheaper. Snapshot rooms always have it.
+  compact_rewind,
 };
 
 }  // namespace tactus

@@ -229,10 +229,11 @@ class Checker {
 
         verified.step(frame);
         if (auto failure = compare(verified, observer, shared_state_fault)) return failure;
-        const auto hashed = verified.digest();
+        auto hashed = verified.digest().parts;
         const auto& saved = sights_[static_cast<std::size_t>(frame.tick - 1)].state;
-        if (hashed.whole != saved.whole)
-          return CheckFailure{frame.tick, differing_part(verified.save(), hashed.parts, saved.parts), revision_fault};
+        hashed.front() = saved.parts.front();  // Tactus's own part has no revision
+        if (hashed != saved.parts)
+          return CheckFailure{frame.tick, differing_part(verified.save(), hashed, saved.parts), revision_fault};
       }
     } catch (const std::exception& error) {
       return CheckFailure{frame.tick, {}, std::string{"A rollback threw: "} + error.what()};

@@ -32,6 +32,7 @@ constexpr auto feature_table = std::to_array<FeatureEntry>({
     {Feature::owner_only_fields, "owner_only_fields"},
     {Feature::unreliable_events, "unreliable_events"},
     {Feature::chat, "chat"},
+    {Feature::compact_rewind, "compact_rewind", GameFeature::compact_rewind},
 });
 
 }  // namespace

@@ -25,6 +25,7 @@ enum class Feature : std::uint8_t {
   owner_only_fields = 12,
   unreliable_events = 13,
   chat = 14,
+  compact_rewind = 15,
 };
 
 // A set of them. It keeps bits that this release does not know.

@@ -170,8 +170,8 @@ void Replayer::verify() {
                            (output.result ? "the result " + quote(result) : "no result")};
 }
 
-void Replayer::verify_state(const Block& block) const {
-  if (digest_of(decompress_state(block.payload)).whole != digest_.whole)
+void Replayer::verify_state(const Block& block) {
+  if (decompress_state(block.payload) != simulation_->save())
     throw recording_format.error(block.offset, "a saved state is not the one that its frames lead to");
 }
 

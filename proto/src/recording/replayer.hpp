@@ -68,7 +68,7 @@ class Replayer {
   void run_frame();
   template <class Work>
   void naming_the_tick(Work work) const;
-  void verify_state(const Block& block) const;
+  void verify_state(const Block& block);
   [[nodiscard]] std::string describe_divergence();
 
   Buffer file_;

@@ -18,7 +18,9 @@ std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, c
   std::size_t clamped = 0;
   for (const auto& entity : scene.entities()) {
     const auto& table = format.table(Space::entity, entity.kind);
-    clamped += table.pack(entity, add(make_key(Space::entity, entity.id.index), entity.id.generation, table));
+    clamped += table.pack(
+        entity,
+        add({.key = make_key(Space::entity, entity.id.index), .generation = entity.id.generation, .table = &table}));
   }
   for (const auto place : SceneBuilder::hidden(scene)) items_[place].hidden = true;
   if (!std::ranges::is_sorted(items_, {}, &Item::key)) std::ranges::sort(items_, {}, &Item::key);
@@ -33,10 +35,10 @@ std::size_t PackedScene::pack(const SnapshotFormat& format, std::int64_t tick, c
 
   for (const auto& player : scene.players()) {
     const auto& table = format.table(Space::player);
-    clamped += table.pack(player, add(make_key(Space::player, player.id), 0, table));
+    clamped += table.pack(player, add({.key = make_key(Space::player, player.id), .table = &table}));
   }
-  clamped += format.table(Space::room).pack(scene.room(), add(make_key(Space::room, 0), 0, format.table(Space::room)));
-  return clamped;
+  const auto& table = format.table(Space::room);
+  return clamped + table.pack(scene.room(), add({.key = make_key(Space::room, 0), .table = &table}));
 }
 
 bool PackedScene::is_replaced(EntityId id) const noexcept {
@@ -56,7 +58,6 @@ void PackedScene::load(Reader& in, const SnapshotFormat& format) {
   constexpr auto room_key = make_key(Space::room, 0);
   std::uint32_t count = 0;
   in.read(tick_, sightings_, count);
-  in.require(tick_ >= 0 && std::ranges::is_sorted(sightings_), "a past scene is malformed");
   items_.clear();
   used_words_ = 0;
   for (; count > 0; --count) {
@@ -68,22 +69,28 @@ void PackedScene::load(Reader& in, const SnapshotFormat& format) {
                    (space != Space::entity || (kind < format.kind_count() && items_.size() < max_entities)) &&
                    (space != Space::player || index_of_key(item.key) < max_room_size),
                "a past scene has an entry that cannot be");
-    const auto& table = format.table(space, kind);
-    auto state = add(item.key, item.generation, table);
-    items_.back().hidden = item.hidden;
+    item.table = &format.table(space, kind);
+    auto state = add(item);
     in.read(state);
-    in.require(std::ranges::equal(state.subspan(first_field_word), table.words, std::less{}, {}, &WordFormat::levels),
-               "a past scene has a value out of range");
+    in.require(
+        std::ranges::equal(state.subspan(first_field_word), item.table->words, std::less{}, {}, &WordFormat::levels),
+        "a past scene has a value out of range");
   }
-  in.require(!items_.empty() && items_.back().key == room_key, "a past scene has no room");
+  in.require(is_well_formed(), "a past scene is malformed");
 }
 
-std::span<Word> PackedScene::add(EntityKey key, std::uint32_t generation, const Table& table) {
-  const auto first = used_words_;
-  used_words_ += table.state_words();
+bool PackedScene::is_well_formed() const noexcept {
+  return tick_ >= 0 && std::ranges::is_sorted(sightings_) && !items_.empty() &&
+         items_.back().key == make_key(Space::room, 0) &&
+         (items_.size() <= max_entities || space_of(items_[max_entities].key) != Space::entity);
+}
+
+std::span<Word> PackedScene::add(Item item) {
+  item.first_word = static_cast<std::uint32_t>(used_words_);
+  used_words_ += item.table->state_words();
   if (used_words_ > words_.size()) words_.resize(2 * used_words_);
-  items_.push_back({key, generation, static_cast<std::uint32_t>(first), &table});
-  return std::span{words_}.subspan(first, table.state_words());
+  items_.push_back(item);
+  return std::span{words_}.subspan(item.first_word, item.table->state_words());
 }
 
 }  // namespace tactus

@@ -35,9 +35,11 @@ class PackedScene {
 
   // The same from states that are quantised already. Keys must rise, and end with the room's.
   void begin(std::int64_t tick) noexcept;
-  void append(EntityKey key, std::uint32_t generation, const Table& table, const Word* state) {
-    std::copy_n(state, table.state_words(), add(key, generation, table).begin());
-  }
+  // Returns the place for its state, which lasts until the next call.
+  std::span<Word> add(Item item);
+  [[nodiscard]] std::vector<std::uint64_t>& sightings() noexcept { return sightings_; }
+  // For one that was read: whether a game could have published it, if its keys rise and its states are in range.
+  [[nodiscard]] bool is_well_formed() const noexcept;
 
   [[nodiscard]] std::size_t held_bytes() const noexcept {
     return items_.capacity() * sizeof(Item) + words_.capacity() * sizeof(Word);
@@ -45,6 +47,7 @@ class PackedScene {
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
   // The room's is always there, and last.
   [[nodiscard]] const std::vector<Item>& items() const noexcept { return items_; }
+  [[nodiscard]] const std::vector<std::uint64_t>& sightings() const noexcept { return sightings_; }
   [[nodiscard]] Words state(const Item& item) const noexcept {
     return Words{words_}.subspan(item.first_word, item.table->state_words());
   }
@@ -65,7 +68,6 @@ class PackedScene {
   }
 
   [[nodiscard]] bool is_replaced(EntityId id) const noexcept;
-  std::span<Word> add(EntityKey key, std::uint32_t generation, const Table& table);
 
   std::int64_t tick_ = -1;
   std::vector<Item> items_;

@@ -8,12 +8,13 @@ constexpr double max_seconds_ahead = 0.05;
 
 }  // namespace
 
-Rewind::Rewind(const GameType& game, Rate rate, ShowBy show_by)
+Rewind::Rewind(const GameType& game, Rate rate, Features features)
     : schema_{game.schema},
       hertz_{rate.hertz()},
       format_{schema_, rate, rate},
       depth_ticks_{rate.slots_in(schema_.max_rewind)},
-      history_{format_, show_by},
+      history_{format_, features.has(Feature::rewind_generations) ? ShowBy::id : ShowBy::index},
+      changes_{features.has(Feature::compact_rewind) ? std::make_unique<SceneChangeCoder>(format_) : nullptr},
       guess_{game.predict ? std::make_unique<StepGuess>(schema_, game.predict) : nullptr} {}
 
 const Scene& Rewind::seen_by(const PlayerInput& input, const DrawnTicks* drawn, std::int64_t tick, const Tempo& tempo) {

@@ -2,6 +2,7 @@
 
 #include <tactus/game.hpp>
 
+#include "features/features.hpp"
 #include "past.hpp"
 #include "sim/scene_history.hpp"
 #include "sim/step_guess.hpp"
@@ -12,7 +13,7 @@ namespace tactus {
 // so it is part of the saved state.
 class Rewind final : public Past {
  public:
-  Rewind(const GameType& game, Rate rate, ShowBy show_by);
+  Rewind(const GameType& game, Rate rate, Features features);
 
   // After each step, the simulation publishes into the draft and has it kept.
   [[nodiscard]] Scene& draft() noexcept { return draft_; }
@@ -21,8 +22,10 @@ class Rewind final : public Past {
   const Scene& seen_by(const PlayerInput& input, const DrawnTicks* drawn, std::int64_t tick,
                        const Tempo& tempo) override;
 
-  void save(Writer& out) const { history_.save(out); }
-  void load(Reader& in) { history_.load(in); }
+  // Whether scenes are saved as their changes. Then they are no part of the digest, which is made after every step.
+  [[nodiscard]] bool is_compact() const noexcept { return changes_ != nullptr; }
+  void save(Writer& out) const { history_.save(out, changes_.get()); }
+  void load(Reader& in) { history_.load(in, changes_.get(), static_cast<std::size_t>(depth_ticks_) + 2); }
 
  private:
   [[nodiscard]] bool interpolate_between(std::int64_t from, std::int64_t to, double tick, PlayerId viewer);
@@ -34,6 +37,7 @@ class Rewind final : public Past {
   SnapshotFormat format_;
   std::int64_t depth_ticks_;
   SceneHistory history_;
+  std::unique_ptr<SceneChangeCoder> changes_;
   Scene draft_{schema_};
   SceneInterpolator interpolator_{schema_};
   std::unique_ptr<StepGuess> guess_;  // null unless the game has a `predict`

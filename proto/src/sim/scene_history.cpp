@@ -87,17 +87,23 @@ void SceneHistory::move_in_time(std::uint32_t index, double tick, double oversho
   interpolator.drop_orphans();
 }
 
-void SceneHistory::save(Writer& out) const {
+void SceneHistory::save(Writer& out, SceneChangeCoder* changes) const {
   out.write(static_cast<std::uint32_t>(scenes_.size()));
-  for (std::size_t index = 0; index < scenes_.size(); ++index) scenes_[index].save(out);
+  const PackedScene none;
+  for (std::size_t index = 0; index < scenes_.size(); ++index)
+    changes != nullptr ? changes->save(out, index > 0 ? scenes_[index - 1] : none, scenes_[index])
+                       : scenes_[index].save(out);
 }
 
-void SceneHistory::load(Reader& in) {
+void SceneHistory::load(Reader& in, SceneChangeCoder* changes, std::size_t most_scenes) {
   std::uint32_t count = 0;
   in.read(count);
+  // A scene without changes takes only a few bytes, however large it is.
+  in.require(changes == nullptr || count <= most_scenes, "it has more past scenes than max_rewind needs");
+  const PackedScene none;
   for (scenes_.clear(); count > 0; --count) {
     PackedScene scene;
-    scene.load(in, *format_);
+    changes != nullptr ? changes->load(in, scenes_.empty() ? none : scenes_.back(), scene) : scene.load(in, *format_);
     in.require(scenes_.empty() || scene.tick() > newest_tick(), "the past scenes are not in order");
     scenes_.push_back(std::move(scene));
   }

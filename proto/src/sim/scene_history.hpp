@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "sim/scene_changes.hpp"
 #include "sim/scene_interpolator.hpp"
 #include "util/ring.hpp"
 
@@ -39,8 +40,9 @@ class SceneHistory {
   void move_in_time(std::uint32_t index, double tick, double overshoot, PlayerId viewer,
                     SceneInterpolator& interpolator) const;
 
-  void save(Writer& out) const;
-  void load(Reader& in);
+  // Without a coder, each scene is saved whole.
+  void save(Writer& out, SceneChangeCoder* changes) const;
+  void load(Reader& in, SceneChangeCoder* changes, std::size_t most_scenes);
 
  private:
   // The one that says what exists, and its neighbour. It brings the tick within their reach.

@@ -15,18 +15,13 @@ namespace {
 constexpr std::string_view own_part = "tactus";
 constexpr std::size_t usual_event_bytes = 16;
 
-std::unique_ptr<Rewind> make_rewind(const GameType& game, Rate rate, Features features) {
-  if (game.schema.max_rewind <= Duration{}) return nullptr;
-  return std::make_unique<Rewind>(game, rate, features.has(Feature::rewind_generations) ? ShowBy::id : ShowBy::index);
-}
-
 }  // namespace
 
 Simulation::Simulation(const GameType& type, const RoomSetup& setup, Features features, std::int64_t first_tick,
                        Profiler* profiler)
     : game_{type.create(setup)},
       tick_{first_tick},
-      rewind_{make_rewind(type, setup.rate, features)},
+      rewind_{type.schema.max_rewind > Duration{} ? std::make_unique<Rewind>(type, setup.rate, features) : nullptr},
       context_{.rate = setup.rate,
                .has_work = type.work != nullptr,
                .can_save = type.saves,
@@ -53,7 +48,7 @@ void Simulation::prefetch() const noexcept {
 void Simulation::step(const InputFrame& frame) {
   for (const auto& member : roster_) prefetch_line(member.name.data());  // for the scene that follows
   tick_ = frame.tick;
-  has_digest_ = false;
+  has_digest_ = has_draft_ = false;
   context_.tempo = context_.next_tempo;
   context_.output.clear();
   std::fill_n(context_.counted.begin(), context_.metrics.size(), 0);
@@ -63,6 +58,7 @@ void Simulation::step(const InputFrame& frame) {
   if (!rewind_) return;
   publish(rewind_->draft());
   rewind_->keep_draft(tick_);
+  has_draft_ = true;
 }
 
 void Simulation::follow_roster(const InputFrame& frame) {
@@ -89,11 +85,17 @@ void Simulation::publish(Scene& scene) const {
   if (ancestry_) ancestry_->pass_down(scene);
 }
 
-void Simulation::save(PartSink& sink) {
+const Scene& Simulation::published(Scene& space) const {
+  if (has_draft_) return rewind_->draft();
+  publish(space);
+  return space;
+}
+
+void Simulation::write_state(PartSink& sink, bool with_past) {
   writer_.begin(sink);
   writer_.part(own_part);
   writer_.write(tick_, roster_);
-  if (rewind_) rewind_->save(writer_);
+  if (rewind_ && with_past) rewind_->save(writer_);
   if (context_.may_pause) writer_.write(tempo().paused);
   if (context_.may_change_speed) writer_.write(tempo().speed);
   writer_.end_part();
@@ -120,13 +122,13 @@ const Digest& Simulation::digest() {
   if (has_digest_) return digester_->digest();
   if (!digester_) digester_ = std::make_unique<Digester>();
   digester_->restart();
-  save(*digester_);
+  write_state(*digester_, /*with_past=*/rewind_ && !rewind_->is_compact());
   has_digest_ = true;
   return digester_->digest();
 }
 
 void Simulation::load_tick_and_roster(Reader& in) {
-  has_digest_ = false;
+  has_digest_ = has_draft_ = false;
   if (digester_) digester_->forget();
   context_.output.clear();
   in.part(own_part);

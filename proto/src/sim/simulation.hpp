@@ -28,14 +28,17 @@ class Simulation {
   void step(const InputFrame& frame);
   // Replaces what the scene held.
   void publish(Scene& scene) const;
+  // The same, unless the latest step has published for lag compensation. Then that scene is given, until the next step.
+  [[nodiscard]] const Scene& published(Scene& space) const;
   void idle(Duration available) { game_->idle(available); }
 
   // The hashes of the state, made once a step however many ask. It gathers no bytes, so it is far cheaper than a save.
+  // With `compact_rewind` it leaves out the past scenes, and so is not the digest of what `save` gives.
   [[nodiscard]] const Digest& digest();
   [[nodiscard]] Buffer save();
   // The first replaces what the buffer held, keeping its memory.
   void save(Buffer& state);
-  void save(PartSink& sink);
+  void save(PartSink& sink) { write_state(sink, /*with_past=*/true); }
   void load(Bytes state, ValueObserver* observer = nullptr) { load(Reader{state, observer}); }
   void load(PartSource& source) { load(Reader{source}); }
   // For a state that any version of the game may have written, with other features and another schema. So the past
@@ -61,6 +64,7 @@ class Simulation {
   };
 
   void follow_roster(const InputFrame& frame);
+  void write_state(PartSink& sink, bool with_past);
   void load(Reader in);
   void load_tick_and_roster(Reader& in);
 
@@ -73,6 +77,7 @@ class Simulation {
   Writer writer_;
   std::unique_ptr<Digester> digester_;  // null until a digest is wanted
   bool has_digest_ = false;
+  bool has_draft_ = false;
   std::string game_version_;
 };
 

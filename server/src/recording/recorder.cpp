@@ -1,5 +1,6 @@
 #include "recording/recorder.hpp"
 
+#include <stdexcept>
 #include <utility>
 
 #include "transport/counter_message.hpp"
@@ -51,10 +52,18 @@ void Recorder::end_step(Simulation& simulation) {
   encoder_.restart();  // a block decodes without those before it
   hand_over(BlockType::frames, std::exchange(block_tick_, tick), std::exchange(frames_, std::move(*spare)));
 
-  if (tick - state_tick_ >= blocks_per_state * ticks_per_block_ && (spare = take_state_buffer())) {
-    simulation.save(*spare);
-    hand_over(BlockType::state, state_tick_ = tick, std::move(*spare));
-  }
+  if (tick - state_tick_ >= blocks_per_state * ticks_per_block_) record_state(simulation);
+}
+
+// The game's own parts fit, as they have a digest. If the past scenes do not, the recording is whole without this
+// state, and only slower to seek in. Its buffer is given up, so that this is tried only a few times.
+void Recorder::record_state(Simulation& simulation) try {
+  auto buffer = take_state_buffer();
+  if (!buffer) return;
+  simulation.save(*buffer);
+  hand_over(BlockType::state, state_tick_ = tick_, std::move(*buffer));
+} catch (const std::length_error&) {
+  return;
 }
 
 std::optional<Buffer> Recorder::take_state_buffer() {

@@ -26,6 +26,7 @@ class Recorder {
 
  private:
   [[nodiscard]] std::optional<Buffer> take_state_buffer();
+  void record_state(Simulation& simulation);
   void record_last_state(Simulation& simulation);
   void hand_over(BlockType type, std::int64_t tick, Buffer bytes);
 

@@ -114,7 +114,7 @@ ServerOptions checked(ServerOptions options) {
 Features room_features_for(const GameType& game, Mode mode) {
   const auto declared = features_declared_by(game);
   return mode == Mode::snapshot && game.schema.max_rewind > Duration{}
-             ? declared.with(Feature::rewind_generations).with(Feature::drawn_ticks)
+             ? declared.with(Feature::rewind_generations).with(Feature::drawn_ticks).with(Feature::compact_rewind)
              : declared;
 }
 

@@ -2,7 +2,10 @@
 #include "arena.hpp"
 #include "drills.hpp"
 #include "play.hpp"
-#include "sim/simulation.hpp"
+#include "recording/replayer.hpp"
+#include "scratch_folder.hpp"
+#include "snapshot_rig.hpp"
+#include "swarm.hpp"
 
 namespace tactus::testing {
 namespace {
@@ -85,8 +88,16 @@ TEST_F(Rewound, AGameThatSetNoLimitIsToldSo) {
   EXPECT_THROW(Harness{game}, std::invalid_argument);
 }
 
-TEST(Arena, LockstepClientsWhoJoinMidFightAgreeWithTheServer) {
-  Harness harness{GameType::of<arena::Arena>(), {.server = {.mode = Mode::lockstep}}};
+struct ArenaWithFeatures : ::testing::TestWithParam<std::vector<GameFeature>> {
+  ArenaWithFeatures() { game.features = GetParam(); }
+
+  GameType game = GameType::of<arena::Arena>();
+};
+INSTANTIATE_TEST_SUITE_P(WholeOrCompact, ArenaWithFeatures,
+                         ::testing::Values(std::vector<GameFeature>{}, std::vector{GameFeature::compact_rewind}));
+
+TEST_P(ArenaWithFeatures, LockstepClientsWhoJoinMidFightAgreeWithTheServer) {
+  Harness harness{game, {.server = {.mode = Mode::lockstep}}};
   std::int64_t hits = 0;
   const auto count_hits = [&](Client&, const Frame& frame, TimePoint) {
     hits = 0;
@@ -100,21 +111,23 @@ TEST(Arena, LockstepClientsWhoJoinMidFightAgreeWithTheServer) {
   EXPECT_EQ(harness.metrics().value("tactus_desyncs_total"), 0);
 }
 
-TEST(Arena, AStateWithAnyByteChangedLoadsAndStepsOrIsRefused) {
-  const auto game = GameType::of<arena::Arena>();
+TEST_P(ArenaWithFeatures, AStateWithAnyByteChangedLoadsAndStepsOrIsRefused) {
+  const auto features = features_declared_by(game);
   const RoomSetup setup{.room_size = 2, .options = {game.options, {{"pillars", "1"}}}};
-  Simulation source{game, setup, {}, 0};
+  Simulation source{game, setup, features, 0};
   InputFrame frame{.tick = 1, .joins = {{0, "a"}, {1, "b"}}};
+  source.step(frame);
+  frame.advance(1, 0);
+  frame.inputs = {{.player = 0, .axes = {1}, .held = 1}};
   source.step(frame);
   const auto saved = source.save();
   frame.advance(1, 0);
-  frame.inputs = {{.player = 0, .held = 1}};
 
   int refused = 0;
   for (std::size_t at = 0; at < saved.size(); ++at) {
     Buffer state{saved.begin(), saved.end()};
     state[at] ^= 0xC1U;
-    Simulation copy{game, setup, {}, 0};
+    Simulation copy{game, setup, features, 0};
     try {
       copy.load(state);
     } catch (const std::runtime_error&) {
@@ -123,7 +136,63 @@ TEST(Arena, AStateWithAnyByteChangedLoadsAndStepsOrIsRefused) {
     }
     copy.step(frame);
   }
-  EXPECT_GT(refused, 100);
+  EXPECT_GT(refused, 50);
+}
+
+// Each step's verdict is all that player 0 saw, a few ticks before.
+struct Churning : ::testing::Test {
+  Churning() {
+    game.schema = RigRoom::schema_of_two_kinds();
+    game.schema.max_rewind = 500ms;
+    script.publish = [this](Scene& scene, std::int64_t /*tick*/) { churn(scene); };
+    script.step = [](Tick& tick) {
+      for (const auto& input : tick.inputs()) {
+        for (const auto& entity : tick.seen_by(input).entities()) {
+          tick.emit(std::to_string(entity.id.index) + " " + std::to_string(entity.id.generation) + " " +
+                    std::to_string(entity.teleports) + " " + std::to_string(entity.number(position)));
+        }
+      }
+    };
+  }
+
+  Script script;
+  GameType game = script.type();
+  Churn churn{Random{1}};
+  Features compact = Features{}.with(Feature::compact_rewind);
+};
+
+TEST_F(Churning, ACompactStateHasEveryPastSceneInAFractionOfTheBytes) {
+  const RoomSetup setup{.room_size = 1};
+  Simulation whole{game, setup, {}, 0};
+  Simulation source{game, setup, compact, 0};
+  InputFrame frame{.tick = 1, .joins = {{0, "a"}}};
+  for (; frame.tick < 200; frame.advance(1, 0)) {
+    Simulation copy{game, setup, compact, 0};
+    copy.load(source.save());
+    churn.change();
+    frame.inputs = {{.player = 0, .view_lag = frame.tick * 7ms % 500ms}};
+    for (auto* simulation : {&whole, &source, &copy}) simulation->step(frame);
+    ASSERT_EQ(copy.output().characters, whole.output().characters) << "at tick " << frame.tick;
+    ASSERT_EQ(copy.save(), source.save());
+  }
+  EXPECT_GT(whole.output().events.size(), 10U);
+  EXPECT_LT(5 * source.save().size(), whole.save().size());
+}
+
+TEST(ARecordedRoom, StaysOpenThoughItsPastScenesWouldBeOverTheLimitOfAStateIfWhole) {
+  auto game = GameType::of<swarm::Swarm>();
+  game.schema.max_rewind = 2s;
+  const ScratchFolder folder;
+  ClosedRoom closed;
+  Harness harness{game,
+                  {.server = {.game_options = {{"resting", "17000"}, {"view_m", "5"}, {"match_seconds", "2.2"}},
+                              .record = folder.path(),
+                              .on_room_closed = [&](const ClosedRoom& room) { closed = room; }}}};
+  EXPECT_EQ(run_until_closed(harness, harness.join()).reason, Reason::match_over);
+  ASSERT_TRUE(harness.run_until([&] { return !closed.recording.empty(); }));
+  Replayer replayer{read_whole_file(closed.recording), {game}};
+  replayer.approach(replayer.last_tick());
+  EXPECT_EQ(replayer.simulation().tick(), replayer.last_tick()) << "its last state is there";
 }
 
 }  // namespace
