@@ -51,7 +51,7 @@ class InputQueue {
   Rate rate_;
   std::int64_t hold_ticks_;
   std::int64_t max_lead_ticks_;
-  Ring<InputChange> waiting_;  // for their ticks, or with presses that wait for a command
+  Ring<InputChange> waiting_{4};  // for their ticks, or with presses that wait for a command
   InputState current_;
   std::int64_t current_tick_ = INT64_MIN;
   std::int64_t held_through_ = 0;

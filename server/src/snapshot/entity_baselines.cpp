@@ -18,10 +18,10 @@ constexpr float first_urgency = 64;
 
 }  // namespace
 
-void EntityBaselines::restart(SnapshotSource& source, const AckedTicks& acked, std::int64_t last_sent) {
+void EntityBaselines::restart(SnapshotSource& source, const SnapshotSource::Knowledge& client, std::int64_t last_sent) {
   while (!sent_.empty()) forget_oldest_packet();
   baselines_.clear();
-  const auto& exits = source.exits_after(acked.newest);
+  const auto& exits = source.exits_after(client.horizon());
   auto exit = exits.begin();
   for (const auto& entry : source.log().entries()) {
     for (; exit != exits.end() && exit->key < entry.key; ++exit)
@@ -31,11 +31,12 @@ void EntityBaselines::restart(SnapshotSource& source, const AckedTicks& acked, s
                                  entry.born <= exit->was_public_since && exit->was_public_since <= last_sent;
     if (entry.is_hidden() && !was_just_hidden) continue;
     const auto public_since = was_just_hidden ? exit++->was_public_since : entry.public_since;
+    const auto& acked = client.acked.of_key(entry.key);
     // One that has not been sent yet may have taken the key of one that has.
     baselines_.push_back({.key = entry.key,
                           .entry = &entry,
                           .born = entry.born,
-                          .since = public_since <= last_sent ? public_since : source.log().tick(),
+                          .since = std::max(public_since, client.first_tick),
                           .acked = public_since <= acked.newest ? acked : AckedTicks{},
                           .urgency = public_since <= last_sent ? 0 : first_urgency,
                           .may_have = true});
@@ -73,7 +74,22 @@ std::size_t EntityBaselines::unacknowledged_since(std::int64_t tick) const noexc
 
 void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits,
                             std::int64_t history_ticks) {
+  queue_news(source, viewer);
+  choose(budget_bits);
+  plan(source, history_ticks);
+}
+
+void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, Slices slices, std::int64_t history_ticks) {
+  queue_news(source, viewer);
+  std::erase_if(queue_, [&](const Baseline* baseline) { return !slices[slice_of(baseline->key)]; });
+  bits_left_ = INT32_MAX;
+  deferred_ = false;
+  plan(source, history_ticks);
+}
+
+void EntityBaselines::queue_news(SnapshotSource& source, PlayerId viewer) {
   tick_ = source.log().tick();
+  next_ = 0;
   follow(source, viewer);
   make_room(source.log().entries().size());
   queue_.clear();
@@ -84,9 +100,10 @@ void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_
       baseline.urgency = 0;
     }
   }
-  choose(budget_bits);
+}
 
-  // All are planned before any is written, so that their states are on their way from memory together.
+// All are planned before any is written, so that their states are on their way from memory together.
+void EntityBaselines::plan(SnapshotSource& source, std::int64_t history_ticks) {
   auto& records = source.blank_records();
   for (const auto* baseline : queue_) {
     records.push_back(baseline->entry != nullptr
@@ -148,7 +165,6 @@ void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
 
 // Each entity's urgency grows by its weight until it is sent, so the heavier go more often and none waits for ever.
 void EntityBaselines::choose(std::int64_t budget_bits) {
-  next_ = 0;
   // The estimate may be short. What is spent beyond the budget is missing from the next.
   bits_left_ = 2 * budget_bits;
   const auto affordable =

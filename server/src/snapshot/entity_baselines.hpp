@@ -11,9 +11,8 @@ namespace tactus {
 // span many datagrams, and none of those depends on one that might be lost.
 class EntityBaselines {
  public:
-  // Starts again from a client that knew all that is not hidden at these ticks, and was sent the same up to
-  // `last_sent`.
-  void restart(SnapshotSource& source, const AckedTicks& acked, std::int64_t last_sent);
+  // Starts again from a client that has been sent shared encodings, up to `last_sent`.
+  void restart(SnapshotSource& source, const SnapshotSource::Knowledge& client, std::int64_t last_sent);
 
   // The keys at which the client may hold something, but for the room's own.
   [[nodiscard]] std::vector<EntityKey> shown_keys() const;
@@ -23,6 +22,8 @@ class EntityBaselines {
 
   // Works out what to send of the source's newest scene. If that is more than the budget, the most urgent is chosen.
   void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits, std::int64_t history_ticks);
+  // Instead, all the news of these slices and no other.
+  void begin(SnapshotSource& source, PlayerId viewer, Slices slices, std::int64_t history_ticks);
   // Writes as many records as leave `spare_bits`, and the end of their list. Returns whether the snapshot ends here.
   bool write(SnapshotSource& source, BitWriter& out, PacketNumber packet, std::int64_t spare_bits);
   [[nodiscard]] bool is_over_budget() const noexcept { return deferred_; }
@@ -58,6 +59,8 @@ class EntityBaselines {
   };
 
   [[nodiscard]] bool has_news(const Baseline& baseline) const noexcept;
+  void queue_news(SnapshotSource& source, PlayerId viewer);
+  void plan(SnapshotSource& source, std::int64_t history_ticks);
   void follow(SnapshotSource& source, PlayerId viewer);
   void make_room(std::size_t entities);
   void choose(std::int64_t budget_bits);

@@ -18,7 +18,7 @@ class FirstSceneNotice {
       tick_ = encoder.tick();
       deadline_ = now + longest_wait;
     }
-    const auto missing = now < deadline_ ? encoder.unacknowledged_since(*tick_) : 0;
+    const auto missing = now < deadline_ ? encoder.missing_of_first_scene() : 0;
     if (is_first || missing == 0) write_first_scene(stream, {*tick_, static_cast<std::uint32_t>(missing)});
     return missing > 0;
   }

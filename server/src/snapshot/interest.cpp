@@ -88,8 +88,14 @@ const Interest::View* Interest::view_of(PlayerId viewer) const noexcept {
 bool Interest::is_plain(const SceneLog& log, PlayerId viewer) const noexcept {
   const auto is_hidden = [&](Pair pair) { return log.is_hidden(static_cast<std::uint32_t>(pair)); };
   return view_of(viewer) == nullptr && pairs_of(shown_, viewer).empty() &&
-         (!log.has_hidden() || std::ranges::none_of(pairs_of(owned_, viewer), is_hidden));
+         (!log.has_hidden() || std::ranges::none_of(owned_by(viewer), is_hidden));
 }
+
+bool Interest::has_priorities() const noexcept {
+  return std::ranges::adjacent_find(priorities_, std::not_equal_to{}) != priorities_.end();
+}
+
+std::span<const Interest::Pair> Interest::owned_by(PlayerId viewer) const noexcept { return pairs_of(owned_, viewer); }
 
 void Interest::mark(std::uint32_t entry, float weight) noexcept {
   marked_.add(entry);
@@ -111,7 +117,7 @@ const std::vector<Interest::Seen>& Interest::list_own(const SceneLog& log, Playe
   const auto& entries = log.entries();
   seen_.clear();
   if (viewer != spectators) {
-    for (const auto pair : pairs_of(owned_, viewer)) seen_.push_back({static_cast<std::uint32_t>(pair)});
+    for (const auto pair : owned_by(viewer)) seen_.push_back({static_cast<std::uint32_t>(pair)});
     const auto key = make_key(Space::player, viewer);
     const auto own = std::ranges::lower_bound(entries, key, {}, &SceneLog::Entry::key);
     if (own->key == key) seen_.push_back({static_cast<std::uint32_t>(own - entries.begin())});
@@ -145,7 +151,7 @@ const std::vector<Interest::Seen>& Interest::list(const SceneLog& log, PlayerId 
       mark_anywhere(entry);
     }
   }
-  for (const auto pair : pairs_of(owned_, viewer)) mark(static_cast<std::uint32_t>(pair), own_weight);
+  for (const auto pair : owned_by(viewer)) mark(static_cast<std::uint32_t>(pair), own_weight);
   for (auto entry = static_cast<std::uint32_t>(entity_count_); entry < entries; ++entry) mark(entry, roster_weight);
 
   seen_.clear();

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "snapshot/index_set.hpp"
 #include "snapshot/scene_log.hpp"
-#include "snapshot/spatial_grid.hpp"
+#include "util/index_set.hpp"
+#include "util/spatial_grid.hpp"
 
 namespace tactus {
 
@@ -21,11 +21,17 @@ class Interest {
     bool on_fringe = false;  // just out of view: it stays for a player who has it, and is not sent to one who has not
   };
 
+  // A viewer above an entry.
+  using Pair = std::uint64_t;
+
   // After the log has recorded the scene.
   void follow(const SceneLog& log, const Scene& scene);
 
   // Whether the viewer sees just what is not hidden.
   [[nodiscard]] bool is_plain(const SceneLog& log, PlayerId viewer) const noexcept;
+  // Whether any entity matters more than another to a viewer without a view.
+  [[nodiscard]] bool has_priorities() const noexcept;
+  [[nodiscard]] std::span<const Pair> owned_by(PlayerId viewer) const noexcept;
   // In order of entry, and good until the next call. With a view, the cost follows what is near it. Of a log of
   // owner-only fields, it is only what the viewer owns.
   [[nodiscard]] const std::vector<Seen>& list(const SceneLog& log, PlayerId viewer);
@@ -36,8 +42,6 @@ class Interest {
     Place centre;
     double radius = 0;
   };
-  // A viewer above an entry.
-  using Pair = std::uint64_t;
 
   void follow_traits(const SceneLog& log, const Scene& scene);
   [[nodiscard]] const std::vector<Seen>& list_own(const SceneLog& log, PlayerId viewer);

@@ -14,12 +14,17 @@ constexpr std::size_t scenes_until_rest = 3;
 constexpr std::size_t max_prefetched_entries = 512;
 constexpr std::size_t max_deepened_words = std::size_t{4} << 20U;
 
+constexpr std::size_t with_margin(std::size_t words) noexcept { return words + words / 8 + 16; }
+
 }  // namespace
 
 // Half a second of scenes, until a player's round trip is longer.
 SceneLog::SceneLog(const SnapshotFormat& format, Rate send_rate)
     : format_{&format},
-      ticks_(std::bit_ceil(std::max<std::size_t>(static_cast<std::size_t>(send_rate.hertz() / 2), 8)), -1) {}
+      ticks_(std::bit_ceil(std::max<std::size_t>(static_cast<std::size_t>(send_rate.hertz() / 2), 8)), -1),
+      candidate_(format.most_state_words()) {
+  widen_frames();
+}
 
 const Word* SceneLog::frame_at(std::int64_t at, std::int64_t history_ticks) const noexcept {
   if (at < 0 || tick() - at >= history_ticks) return nullptr;
@@ -34,7 +39,9 @@ void SceneLog::deepen(std::size_t scenes) {
   const auto depth = std::bit_ceil(scenes);
   if (depth * frame_words_ > max_deepened_words) return;
   std::vector<std::int64_t> ticks(depth, -1);
-  std::vector<Word> words(depth * frame_words_);
+  std::vector<Word> words;
+  reserve_frames(words, depth);
+  words.resize(depth * frame_words_);
   for (std::size_t age = 0; age < ticks_.size(); ++age) {
     const auto slot = (scenes_ - age) & (depth - 1);
     ticks[slot] = tick_before(age);
@@ -48,8 +55,9 @@ void SceneLog::prefetch() const noexcept {
   prefetch_all(std::span{ticks_});
   if (entries_.size() > max_prefetched_entries) return;
   prefetch_all(std::span{entries_});
+  prefetch_all(std::span{first_states_});
   for (const auto slot : {slot_before(0), slot_before(ticks_.size() - 1)})
-    prefetch_all(Words{frame_in(slot), used_words_});
+    prefetch_all(Words{frame_in(slot), frame_offsets_.used_words()});
 }
 
 std::size_t SceneLog::record(std::int64_t tick, const Scene& scene) {
@@ -61,11 +69,15 @@ std::size_t SceneLog::record(std::int64_t tick, const Scene& scene) {
   if (!same_entries || has_hidden_ || !SceneBuilder::hidden(scene).empty()) follow_hiding(scene);
 
   std::size_t clamped = 0;
-  auto* frame = words_.data() + slot_before(0) * frame_words_;
-  const auto* last_frame = frame_in(slot_before(1));
+  const auto slot = slot_before(0);
+  const auto last_slot = slot_before(1);
   const auto take = [&](const auto& record, Entry& entry) {
-    clamped += entry.table->pack(record, {frame + entry.offset, entry.table->state_words()});
-    follow_state(entry, tick, frame + entry.offset, last_frame + entry.offset);
+    const bool is_new = entry.born == tick;
+    auto* state = is_new                ? &first_states_[entry.first_offset]
+                  : entry.is_constant() ? candidate_.data()
+                                        : frame_in(slot) + entry.offset;
+    clamped += entry.table->pack(record, {state, entry.table->state_words()});
+    if (!is_new) follow_state(entry, tick, state, state_in(frame_in(last_slot), entry));
   };
   std::size_t place = 0;
   for (const auto& entity : scene.entities()) take(entity, entries_[entry_of(place++)]);
@@ -102,7 +114,7 @@ void SceneLog::follow_entries(const Scene& scene) {
     entries_.push_back({.key = key,
                         .table = &table,
                         .generation = generation,
-                        .offset = allocate(table),
+                        .first_offset = first_offsets_.take(table),
                         .changed = tick(),
                         .born = tick(),
                         .revised = tick()});
@@ -114,13 +126,32 @@ void SceneLog::follow_entries(const Scene& scene) {
   for (const auto& player : scene.players()) take(make_key(Space::player, player.id), 0, format_->table(Space::player));
   take(make_key(Space::room, 0), 0, format_->table(Space::room));
 
-  if (used_words_ <= frame_words_) return;
-  const auto wider = used_words_ + used_words_ / 8;
-  std::vector<Word> words(wider * ticks_.size());
-  for (std::size_t slot = 0; slot < ticks_.size(); ++slot)
-    std::copy_n(frame_in(slot), frame_words_, &words[slot * wider]);
-  words_ = std::move(words);
+  first_states_.resize(first_offsets_.used_words());
+  reserve_frames(words_, ticks_.size());
+}
+
+// For frames that hold every entry, so that no first change allocates. Memory that is never written costs nothing.
+void SceneLog::reserve_frames(std::vector<Word>& words, std::size_t depth) const {
+  const auto most = depth * with_margin(first_states_.size());
+  if (most > words.capacity()) words.reserve(most + most / 2);
+}
+
+void SceneLog::widen_frames() {
+  const auto wider = with_margin(frame_offsets_.used_words());
+  words_.resize(wider * ticks_.size());
+  for (auto slot = ticks_.size() - 1; slot > 0; --slot)
+    std::copy_backward(frame_in(slot), frame_in(slot + 1), &words_[slot * wider] + frame_words_);
   frame_words_ = wider;
+}
+
+// At its first change, whose state is the candidate.
+void SceneLog::move_to_frames(Entry& entry) {
+  const Words constant{&first_states_[entry.first_offset], entry.table->state_words()};
+  entry.offset = frame_offsets_.take(*entry.table);
+  if (frame_offsets_.used_words() > frame_words_) widen_frames();
+  std::copy_n(candidate_.begin(), constant.size(), frame_in(slot_before(0)) + entry.offset);
+  for (std::size_t age = 1; age < ticks_.size() && tick_before(age) >= entry.born; ++age)
+    std::ranges::copy(constant, frame_in(slot_before(age)) + entry.offset);
 }
 
 void SceneLog::sort_entities(const Scene& scene) {
@@ -138,17 +169,23 @@ void SceneLog::sort_entities(const Scene& scene) {
 }
 
 void SceneLog::retire(const Entry& entry) {
-  free_offsets_[entry.table->state_words()].push_back(entry.offset);
+  first_offsets_.give_back(*entry.table, entry.first_offset);
+  if (!entry.is_constant()) frame_offsets_.give_back(*entry.table, entry.offset);
   if (!entry.is_hidden()) exits_.push_back({entry.key, tick()});
 }
 
-std::uint32_t SceneLog::allocate(const Table& table) {
-  if (free_offsets_.size() <= table.state_words()) free_offsets_.resize(table.state_words() + 1);
-  auto& free = free_offsets_[table.state_words()];
-  if (free.empty()) return static_cast<std::uint32_t>(std::exchange(used_words_, used_words_ + table.state_words()));
-  const auto offset = free.back();
-  free.pop_back();
+std::uint32_t SceneLog::Offsets::take(const Table& table) noexcept {
+  const auto size = table.state_words();
+  if (size >= free_.size() || free_[size].empty())
+    return static_cast<std::uint32_t>(std::exchange(used_words_, used_words_ + size));
+  const auto offset = free_[size].back();
+  free_[size].pop_back();
   return offset;
+}
+
+void SceneLog::Offsets::give_back(const Table& table, std::uint32_t offset) {
+  if (free_.size() <= table.state_words()) free_.resize(table.state_words() + 1);
+  free_[table.state_words()].push_back(offset);
 }
 
 void SceneLog::follow_hiding(const Scene& scene) {
@@ -163,9 +200,7 @@ void SceneLog::follow_hiding(const Scene& scene) {
   }
 }
 
-inline void SceneLog::follow_state(Entry& entry, std::int64_t now, const Word* state,
-                                   const Word* before) const noexcept {
-  if (entry.changed == now) return;
+inline void SceneLog::follow_state(Entry& entry, std::int64_t now, const Word* state, const Word* before) {
   const bool revised = state[owner_word] != before[owner_word] || state[teleports_word] != before[teleports_word];
   Word difference = revised ? 1 : 0;
   for (std::size_t word = first_field_word; word < entry.table->state_words(); ++word)
@@ -175,6 +210,7 @@ inline void SceneLog::follow_state(Entry& entry, std::int64_t now, const Word* s
     if (entry.resting_since == not_yet && entry.changed <= tick_before(scenes_until_rest)) entry.resting_since = now;
     return;
   }
+  if (entry.is_constant()) move_to_frames(entry);
   entry.changed = now;
   if (revised) entry.revised = now;
   if (entry.resting_since == not_yet) return;

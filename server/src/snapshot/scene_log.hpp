@@ -8,19 +8,22 @@
 
 namespace tactus {
 
-// A room's latest published scenes, quantised. All its players share it. An entity keeps one place in every frame of
-// words for as long as it lives, so its state at any recent tick is found without a search. All times are ticks.
+// A room's latest published scenes, quantised. All its players share it. From its first change on, an entity keeps one
+// place in every frame of words, so its state at any recent tick is found without a search. Until then its state is
+// kept only once. All times are ticks.
 class SceneLog {
  public:
   static constexpr std::int64_t not_yet = std::numeric_limits<std::int64_t>::max();
 
   struct Entry {
     [[nodiscard]] bool is_hidden() const noexcept { return public_since == not_yet; }
+    [[nodiscard]] bool is_constant() const noexcept { return changed == born; }
 
     EntityKey key = 0;
     const Table* table = nullptr;
     std::uint32_t generation = 0;
-    std::uint32_t offset = 0;  // of its state in a frame
+    std::uint32_t first_offset = 0;  // of its first state
+    std::uint32_t offset = 0;        // of its state in a frame, once that has changed
     std::int64_t changed = 0;
     std::int64_t resting_since = not_yet;
     std::int64_t public_since = not_yet;
@@ -53,9 +56,14 @@ class SceneLog {
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_before(0); }
   // Of the scene this many before the newest; -1 if there was none.
   [[nodiscard]] std::int64_t tick_before(std::size_t scenes) const noexcept { return ticks_[slot_before(scenes)]; }
-  [[nodiscard]] const Word* newest() const noexcept { return frame_in(slot_before(0)); }
   // Null unless this tick was recorded, and both ends still keep it.
-  [[nodiscard]] const Word* frame_at(std::int64_t at, std::int64_t history_ticks) const noexcept;
+  [[nodiscard]] const Word* frame_at(std::int64_t at, std::int64_t history_ticks = not_yet) const noexcept;
+  [[nodiscard]] const Word* state_in(const Word* frame, const Entry& entry) const noexcept {
+    return entry.is_constant() ? &first_states_[entry.first_offset] : frame + entry.offset;
+  }
+  [[nodiscard]] const Word* newest_state(const Entry& entry) const noexcept {
+    return state_in(frame_in(slot_before(0)), entry);
+  }
 
   // What exists now, in order of key.
   [[nodiscard]] const std::vector<Entry>& entries() const noexcept { return entries_; }
@@ -71,19 +79,34 @@ class SceneLog {
   [[nodiscard]] const Ring<Exit>& exits() const noexcept { return exits_; }
 
  private:
+  // Gives out the offsets of states, and uses those that are given back for others of the same size.
+  class Offsets {
+   public:
+    [[nodiscard]] std::uint32_t take(const Table& table) noexcept;
+    void give_back(const Table& table, std::uint32_t offset);
+    [[nodiscard]] std::size_t used_words() const noexcept { return used_words_; }
+
+   private:
+    std::size_t used_words_ = 0;
+    std::vector<std::vector<std::uint32_t>> free_;  // by the size of a state
+  };
+
   [[nodiscard]] std::size_t slot_before(std::size_t scenes) const noexcept {
     return (scenes_ - scenes) & (ticks_.size() - 1);
   }
   [[nodiscard]] const Word* frame_in(std::size_t slot) const noexcept { return words_.data() + slot * frame_words_; }
+  [[nodiscard]] Word* frame_in(std::size_t slot) noexcept { return words_.data() + slot * frame_words_; }
 
   [[nodiscard]] bool has_the_entries_of(const Scene& scene) const noexcept;
   void deepen(std::size_t scenes);
   void follow_entries(const Scene& scene);
   void sort_entities(const Scene& scene);
   void retire(const Entry& entry);
-  [[nodiscard]] std::uint32_t allocate(const Table& table);
+  void reserve_frames(std::vector<Word>& words, std::size_t depth) const;
+  void widen_frames();
+  void move_to_frames(Entry& entry);
   void follow_hiding(const Scene& scene);
-  void follow_state(Entry& entry, std::int64_t now, const Word* state, const Word* before) const noexcept;
+  void follow_state(Entry& entry, std::int64_t now, const Word* state, const Word* before);
 
   const SnapshotFormat* format_;
   std::vector<Entry> entries_;
@@ -98,8 +121,10 @@ class SceneLog {
   std::size_t scenes_ = 0;
   std::vector<Word> words_;  // a frame for each of those
   std::size_t frame_words_ = 0;
-  std::size_t used_words_ = 0;
-  std::vector<std::vector<std::uint32_t>> free_offsets_;  // by the size of a state
+  Offsets frame_offsets_;
+  std::vector<Word> first_states_;
+  Offsets first_offsets_;
+  std::vector<Word> candidate_;  // the new state of a constant entry
 };
 
 }  // namespace tactus

@@ -38,7 +38,7 @@ class SnapshotFeed final : public ClientFeed {
     return {encoder_.shown_keys(sources_->everybody), own_ ? own_->baselines.shown_keys() : std::vector<EntityKey>{}};
   }
   void go_on_from(const LiveFeed& live, std::int64_t tick) override {
-    encoder_.inherit(live.shown_keys, tick + 1);
+    encoder_.inherit(sources_->everybody, live.shown_keys, tick + 1);
     if (own_) own_->baselines.inherit(live.own_keys, tick + 1);
     told_tempo_.reset();
   }
@@ -76,7 +76,12 @@ class SnapshotFeed final : public ClientFeed {
     is_held_by_link_ = credit < own_budget;
     last_bytes_ = 0;
     has_ended_ = false;
-    if (!connection.congestion().has_limit()) keep_baselines_for(connection.sent().round_trip());
+    ++counters_->snapshots;
+    if (encoder_.sends_slices()) {
+      keep_baselines_for(static_cast<double>(history_ticks_));
+    } else if (!connection.congestion().has_limit()) {
+      keep_baselines_for(connection.sent().round_trip());
+    }
     if (own_) {
       own_->baselines.begin(sources_->owners->source(), viewer_, 8 * budget / 2, history_ticks_);
       own_->is_written = false;
@@ -88,7 +93,7 @@ class SnapshotFeed final : public ClientFeed {
   }
 
   void skip_state(Skip why) override {
-    encoder_.skip(sources_->everybody);
+    encoder_.skip(sources_->everybody, viewer_);
     if (events_) events_->keep_within(0);
     if (why != Skip::congested) return;
     ++counters_->deferred_snapshots;
@@ -138,8 +143,12 @@ class SnapshotFeed final : public ClientFeed {
   // A baseline is about a round trip old, and the one before it an eighth more.
   void keep_baselines_for(const RoundTrip& round_trip) {
     const auto seconds = 1.15 * to_seconds(round_trip.smoothed().value_or(Duration{})) + 0.1;
-    const auto most_seconds = static_cast<double>(history_ticks_) / settings_->options.tick_rate.hertz();
-    const auto scenes = static_cast<std::size_t>(std::min(seconds, most_seconds) * settings_->send_rate.hertz());
+    keep_baselines_for(std::min(seconds * settings_->options.tick_rate.hertz(), static_cast<double>(history_ticks_)));
+  }
+
+  void keep_baselines_for(double ticks) {
+    const auto scenes =
+        static_cast<std::size_t>(ticks / settings_->options.tick_rate.hertz() * settings_->send_rate.hertz());
     sources_->everybody.keep_scenes(scenes);
     if (own_) sources_->owners->source().keep_scenes(scenes);
   }

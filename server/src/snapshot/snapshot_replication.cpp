@@ -53,10 +53,13 @@ class SnapshotReplication final : public Replication {
 
   void publish(Simulation& simulation, bool state_is_due) override {
     sources_->tempo = simulation.tempo();
-    if (!state_is_due && !lingering_) return;
-    simulation.publish(*scratch_);
-    if (lingering_) lingering_->follow(simulation.tick(), *scratch_, state_is_due);
-    if (state_is_due) counters_->clamped_values += sources_->record(simulation.tick(), *scratch_);
+    if (lingering_) {
+      simulation.publish(*scratch_);
+      lingering_->follow(simulation.tick(), *scratch_, state_is_due);
+    }
+    if (!state_is_due) return;
+    const auto& scene = lingering_ ? *scratch_ : simulation.published(*scratch_);
+    counters_->clamped_values += sources_->record(simulation.tick(), scene);
   }
 
   [[nodiscard]] std::unique_ptr<DelayedReplication> open_delayed() override;
@@ -101,7 +104,9 @@ class DelayedScenes final : public DelayedReplication {
     scene.begin(log.tick());
     for (const auto& seen : live_->seen_by(spectators)) {
       const auto& entry = log.entries()[seen.entry];
-      if (!seen.on_fringe) scene.append(entry.key, entry.generation, *entry.table, log.newest() + entry.offset);
+      if (seen.on_fringe) continue;
+      const auto state = scene.add({.key = entry.key, .generation = entry.generation, .table = entry.table});
+      std::copy_n(log.newest_state(entry), state.size(), state.begin());
     }
     credit_bytes_ -= static_cast<std::int64_t>(scene.held_bytes());
     return true;

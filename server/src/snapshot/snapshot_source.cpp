@@ -9,89 +9,150 @@ namespace {
 
 using Form = RecordHeading::Form;
 
-// Past this, the clients are so unlike each other that looking for a match costs more than it saves.
-constexpr std::size_t max_encodings = 64;
-constexpr std::size_t max_longest_encodings = 16;
+// Of players times entries.
+constexpr std::size_t least_crowd = std::size_t{1} << 17U;
+// A larger slice would be too coarse a step for a budget.
+constexpr std::uint32_t max_slice_words = 4096;
+constexpr std::size_t scenes_until_settled = 4;
+
+// A snapshot is a baseline only once all its datagrams have come. So outside a crowd, a longer one is left to each
+// client's own baselines, which a loss sets back less.
+constexpr std::size_t max_pages = 8;
+constexpr std::size_t max_pages_in_crowd = 48;
+constexpr std::size_t cached_pages = 32;
+constexpr std::size_t cached_pages_in_crowd = 1024;
+// The slices, the history and the first tick. The baselines follow.
+constexpr std::size_t key_head_size = 3;
+
 constexpr std::size_t max_prefetched_records = 128;
 
 }  // namespace
 
-SnapshotSource::SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t max_shared_bytes)
-    : format_{&format}, log_{format, send_rate}, states_{format}, max_shared_bytes_{max_shared_bytes} {
-  encodings_.reserve(max_encodings);
-  encoded_.reserve(max_longest_encodings * max_shared_bytes);
+SnapshotSource::SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t page_bytes)
+    : format_{&format}, log_{format, send_rate}, states_{format}, encodings_{page_bytes} {
+  encodings_.reserve(cached_pages, key_head_size + 1);
 }
 
 void SnapshotSource::prefetch() const noexcept {
   log_.prefetch();
-  prefetch_line(encodings_.data());
+  encodings_.prefetch();
   prefetch_all(std::span{records_}.first(std::min(records_.size(), max_prefetched_records)));
-  prefetch_all(std::span{encoded_}.first(encoded_bytes_));
 }
 
 std::size_t SnapshotSource::record(std::int64_t tick, const Scene& scene) {
   encodings_.clear();
-  encoded_bytes_ = 0;
   const auto clamped = log_.record(tick, scene);
   interest_.follow(log_, scene);
+  is_crowd_ = scene.players().size() * log_.entries().size() >= least_crowd && !log_.is_for_owners() &&
+              !interest_.has_priorities();
+  if (is_crowd_) weigh_slices();
   return clamped;
 }
 
-std::optional<SnapshotSource::Shared> SnapshotSource::shared(const AckedTicks& acked, std::int64_t history_ticks) {
-  const auto gap = acked.gap(log_.tick());
-  for (const auto& known : encodings_) {
-    if (known.baseline == acked.newest && known.gap == gap && known.history_ticks == history_ticks) return known.shared;
+void SnapshotSource::weigh_slices() {
+  if (!slice_loads_) {
+    slice_loads_ = std::make_unique<SliceLoads>();
+    encodings_.reserve(cached_pages_in_crowd, key_head_size + slice_count);
   }
-  if (log_.frame_at(acked.newest, history_ticks) == nullptr) return std::nullopt;
-  // Whoever was given the earlier ones has written them by now.
-  if (encodings_.size() == max_encodings || encoded_bytes_ + max_shared_bytes_ > encoded_.capacity()) {
-    encodings_.clear();
-    encoded_bytes_ = 0;
+  auto& loads = *slice_loads_ = {};
+  const auto settled = log_.tick_before(scenes_until_settled);
+  for (const auto& entry : log_.entries()) {
+    if (entry.is_hidden()) continue;
+    auto& load = loads[slice_of(entry.key)];
+    const auto words = static_cast<std::uint32_t>(entry.table->state_words());
+    load.words += words;
+    if (has_news(entry, settled) || entry.public_since > settled) load.restless_words += words;
   }
-  return encodings_.emplace_back(Encoding{acked.newest, gap, history_ticks, encode_shared(acked, history_ticks)})
-      .shared;
+  is_crowd_ = std::ranges::max(loads, {}, &SliceLoad::words).words <= max_slice_words;
 }
 
-[[gnu::flatten]] void SnapshotSource::plan_shared(const AckedTicks& acked, std::int64_t history_ticks) {
-  const auto& exits = exits_after(acked.newest);
+Slices SnapshotSource::own_slices(PlayerId viewer) const noexcept {
+  Slices own;
+  own.set(room_slice).set(slice_of(make_key(Space::player, viewer)));
+  for (const auto pair : interest_.owned_by(viewer))
+    own.set(slice_of(log_.entries()[static_cast<std::uint32_t>(pair)].key));
+  return own;
+}
+
+std::size_t SnapshotSource::most_pages() const noexcept { return is_crowd_ ? max_pages_in_crowd : max_pages; }
+
+std::optional<SnapshotSource::Shared> SnapshotSource::shared(const Knowledge& client, Slices slices,
+                                                             std::int64_t history_ticks) {
+  if (log_.frame_at(client.horizon(), history_ticks) == nullptr) return std::nullopt;
+
+  std::array<std::int64_t, key_head_size + slice_count> key;  // NOLINT(*-member-init): only its start is used
+  key[0] = static_cast<std::int64_t>(slices.to_ullong());
+  key[1] = history_ticks;
+  key[2] = client.acked.oldest() == AckedTicks::never ? client.first_tick : 0;
+  const auto baselines = client.acked.list();
+  for (std::size_t slice = 0; slice < baselines.size(); ++slice) {
+    const auto& acked = baselines[slice];
+    key[key_head_size + slice] =
+        slices[slice] || baselines.size() == 1 ? 64 * acked.newest + acked.gap(log_.tick()) : 0;
+  }
+  const auto encoding = encodings_.find_or_make(std::span{key}.first(key_head_size + baselines.size()), most_pages(),
+                                                [&] { return encode_shared(client, slices, history_ticks); });
+  return encoding.pages > 0 ? std::optional{encoding} : std::nullopt;
+}
+
+[[gnu::flatten]] void SnapshotSource::plan_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks,
+                                                  std::size_t most_records) {
+  const auto is_sent = [&, all = slices.all()](EntityKey key) { return all || slices[slice_of(key)]; };
+  const auto& exits = exits_after(client.horizon());
   auto exit = exits.begin();
   records_.clear();
   for (const auto& entry : log_.entries()) {
-    for (; exit != exits.end() && exit->key < entry.key; ++exit) records_.push_back(plan_end(exit->key, exit->tick));
+    for (; exit != exits.end() && exit->key < entry.key; ++exit) {
+      if (is_sent(exit->key) && exit->tick > client.acked.of_key(exit->key).newest)
+        records_.push_back(plan_end(exit->key, exit->tick));
+    }
+    if (!is_sent(entry.key)) continue;
+    const auto& acked = client.acked.of_key(entry.key);
     if (entry.public_since > acked.newest) {
-      if (!entry.is_hidden()) records_.push_back(plan(entry, entry.public_since, {}, history_ticks));
+      if (!entry.is_hidden())
+        records_.push_back(plan(entry, std::max(entry.public_since, client.first_tick), {}, history_ticks));
     } else if (has_news(entry, acked.newest)) {
       prefetch_states(records_.emplace_back(plan(entry, entry.public_since, acked, history_ticks)));
     }
-    // Every record takes a bit or more, so these could not fit.
-    if (records_.size() > 8 * max_shared_bytes_) return;
+    if (records_.size() > most_records) return;
   }
 }
 
-std::optional<SnapshotSource::Shared> SnapshotSource::encode_shared(const AckedTicks& acked,
-                                                                    std::int64_t history_ticks) {
-  plan_shared(acked, history_ticks);
-  if (records_.size() > 8 * max_shared_bytes_) return std::nullopt;
-  encoded_.resize(std::max(encoded_.size(), encoded_bytes_ + max_shared_bytes_));
-  BitWriter out{MutableBytes{encoded_}.subspan(encoded_bytes_, max_shared_bytes_)};
+bool SnapshotSource::encode_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks) {
+  // A record with a field takes a bit or more.
+  const auto most_records = most_pages() * static_cast<std::size_t>(encodings_.page_bits());
+  plan_shared(client, slices, history_ticks, most_records);
+  if (records_.size() > most_records) return false;
+
+  std::span<const Record> left{records_};
+  for (std::size_t page = 0; page < most_pages(); ++page) {
+    auto out = encodings_.begin_page();
+    const auto count = write_page(out, left);
+    // The last run has promised more records than fit.
+    if (count < left.size()) write_page(out = encodings_.begin_page(), left.first(count));
+    HeadingCoder::write_end(out);
+    encodings_.add_page(out);
+    left = left.subspan(count);
+    if (left.empty()) return true;
+  }
+  return false;
+}
+
+std::size_t SnapshotSource::write_page(BitWriter& out, std::span<const Record> records) noexcept {
   begin_datagram();
-  for (auto first = records_.begin(); first != records_.end() && out.bits_left() >= 0;) {
-    const auto limit = first + std::min<std::ptrdiff_t>(records_.end() - first, HeadingCoder::max_run + 1);
-    auto last = first + 1;
-    while (last != limit && last->key == last[-1].key + 1 && last->heading == first->heading) ++last;
-    write(out, *first, static_cast<std::size_t>(last - first - 1));
-    while (++first != last) write(out, *first);
+  for (std::size_t next = 0, run_end = 0; next < records.size(); ++next) {
+    std::size_t run = 0;
+    if (next == run_end) {
+      const auto limit = std::min(records.size(), next + HeadingCoder::max_run + 1);
+      for (++run_end; run_end < limit && records[run_end].key == records[run_end - 1].key + 1 &&
+                      records[run_end].heading == records[next].heading;)
+        ++run_end;
+      run = run_end - next - 1;
+    }
+    write(out, records[next], run);
+    if (out.bits_left() < HeadingCoder::end_bits) return next;
   }
-  HeadingCoder::write_end(out);
-  if (out.bits_left() < 0) return std::nullopt;
-
-  const Shared shared{encoded_bytes_, 8 * static_cast<std::int64_t>(max_shared_bytes_) - out.bits_left()};
-  encoded_bytes_ += out.finish().size();
-  return shared;
-}
-
-void SnapshotSource::write(BitWriter& out, const Shared& shared) const noexcept {
-  out.append(Bytes{encoded_}.subspan(shared.first_byte), static_cast<std::size_t>(shared.bits));
+  return records.size();
 }
 
 // A new entity at a key ends the old one there by itself.
@@ -133,7 +194,7 @@ SnapshotSource::Record SnapshotSource::plan(const SceneLog::Entry& entry, std::i
   const auto* older =
       !rested && earlier >= std::max(entry.revised, since) ? log_.frame_at(earlier, history_ticks) : nullptr;
   record.heading.gap = older != nullptr ? gap : 0;
-  record.baselines = {newer + entry.offset, (older != nullptr ? older : newer) + entry.offset};
+  record.baselines = {log_.state_in(newer, entry), log_.state_in(older != nullptr ? older : newer, entry)};
   return record;
 }
 
@@ -143,7 +204,7 @@ SnapshotSource::Record SnapshotSource::plan_end(EntityKey key, std::int64_t tick
 
 void SnapshotSource::prefetch_states(const Record& record) const noexcept {
   if (record.baselines.newer == nullptr) return;
-  for (const auto* state : {log_.newest() + record.entry->offset, record.baselines.newer, record.baselines.older})
+  for (const auto* state : {log_.newest_state(*record.entry), record.baselines.newer, record.baselines.older})
     prefetch_line(state + first_field_word);
 }
 
@@ -156,7 +217,7 @@ void SnapshotSource::write(BitWriter& out, const Record& record, std::size_t run
   headings_.write(out, record.key, record.heading, run);
   if (record.entry == nullptr) return;
   const auto& table = *record.entry->table;
-  const auto* state = log_.newest() + record.entry->offset;
+  const auto* state = log_.newest_state(*record.entry);
   if (record.heading.form == Form::delta)
     return states_.write_delta(out, table, record.heading, record.baselines, state);
 

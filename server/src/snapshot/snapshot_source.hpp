@@ -1,39 +1,19 @@
 #pragma once
 
-#include <algorithm>
-#include <bit>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "snapshot/encoding_cache.hpp"
 #include "snapshot/interest.hpp"
 #include "snapshot/record_coder.hpp"
+#include "snapshot/slice_turns.hpp"
 
 namespace tactus {
 
-// The ticks for which a client has acknowledged something: the newest, and which of the 63 before it.
-struct AckedTicks {
-  static constexpr std::int64_t never = -1;
-
-  void add(std::int64_t tick) noexcept {
-    if (tick > newest) mask = newest == never || tick - newest >= 64 ? 0 : mask << static_cast<unsigned>(tick - newest);
-    newest = std::max(newest, tick);
-    if (newest - tick < 64) mask |= std::uint64_t{1} << static_cast<unsigned>(newest - tick);
-  }
-
-  // From the newest to the one to predict with, or 0 if there is none. Over fewer ticks, rounding would swamp the
-  // slope, the more so the further that has to reach.
-  [[nodiscard]] std::int64_t gap(std::int64_t tick) const noexcept {
-    const auto least = static_cast<unsigned>(std::clamp<std::int64_t>((tick - newest) / 8, 3, 32));
-    return mask >> least == 0 ? 0 : least + static_cast<unsigned>(std::countr_zero(mask >> least));
-  }
-
-  std::int64_t newest = never;
-  std::uint64_t mask = 0;
-};
-
 // What one room's snapshots are made from. A client who has acknowledged whole snapshots of all that is not hidden
-// differs from another such only in its two baseline ticks. So those clients need no bookkeeping for each entity, and
-// those with the same two share one encoding.
+// differs from another such only in its baseline ticks. So those clients need no bookkeeping for each entity, and those
+// with the same ticks share one encoding.
 class SnapshotSource {
  public:
   // What to say of one key.
@@ -44,14 +24,20 @@ class SnapshotSource {
     Baselines baselines;
   };
 
-  // A list of records with its end.
-  struct Shared {
-    std::size_t first_byte = 0;
-    std::int64_t bits = 0;
-  };
+  // All that sets one such client apart from another.
+  struct Knowledge {
+    // The oldest tick after which it may have missed an exit.
+    [[nodiscard]] std::int64_t horizon() const noexcept {
+      return acked.oldest() == AckedTicks::never ? first_tick : acked.oldest();
+    }
 
-  // The format must outlive it. No shared encoding is longer than `max_shared_bytes`.
-  SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t max_shared_bytes);
+    const AckedScenes& acked;
+    std::int64_t first_tick = AckedTicks::never;  // at which all that was public then appeared to it
+  };
+  using Shared = EncodingCache::Encoding;
+
+  // The format must outlive it. Shared encodings are cut into pages of at most this size.
+  SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t page_bytes);
 
   void prefetch() const noexcept;
   // As SceneLog::record. What was given out before is void.
@@ -63,9 +49,16 @@ class SnapshotSource {
   // It lasts until the next call.
   [[nodiscard]] const std::vector<Interest::Seen>& seen_by(PlayerId viewer) { return interest_.list(log_, viewer); }
 
-  // Nothing if it would be too long, or the baseline is too old.
-  [[nodiscard]] std::optional<Shared> shared(const AckedTicks& acked, std::int64_t history_ticks);
-  void write(BitWriter& out, const Shared& shared) const noexcept;
+  // Whether choosing entities for each player would take most of a tick, and slices can be chosen instead.
+  [[nodiscard]] bool is_crowd() const noexcept { return is_crowd_; }
+  // These two are for a crowd.
+  [[nodiscard]] const SliceLoads& slice_loads() const noexcept { return *slice_loads_; }
+  [[nodiscard]] Slices own_slices(PlayerId viewer) const noexcept;
+
+  // The news of these slices. Nothing if it would take too many pages, or a baseline is too old.
+  [[nodiscard]] std::optional<Shared> shared(const Knowledge& client, Slices slices, std::int64_t history_ticks);
+  [[nodiscard]] std::size_t most_pages() const noexcept;
+  [[nodiscard]] const EncodingCache& pages() const noexcept { return encodings_; }
 
   // For a client that has had the entry since one tick, and has acknowledged its states at others.
   [[nodiscard]] static bool has_news(const SceneLog::Entry& entry, std::int64_t acked) noexcept {
@@ -89,26 +82,21 @@ class SnapshotSource {
   [[nodiscard]] const std::vector<SceneLog::Exit>& exits_after(std::int64_t tick);
 
  private:
-  struct Encoding {
-    std::int64_t baseline = 0;
-    std::int64_t gap = 0;
-    std::int64_t history_ticks = 0;
-    std::optional<Shared> shared;
-  };
-
-  void plan_shared(const AckedTicks& acked, std::int64_t history_ticks);
-  [[nodiscard]] std::optional<Shared> encode_shared(const AckedTicks& acked, std::int64_t history_ticks);
+  void weigh_slices();
+  void plan_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks, std::size_t most_records);
+  [[nodiscard]] bool encode_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks);
+  // Returns how many of the records fit.
+  std::size_t write_page(BitWriter& out, std::span<const Record> records) noexcept;
 
   const SnapshotFormat* format_;
   SceneLog log_;
   Interest interest_;
   HeadingCoder headings_;
   StateCoder states_;
-  std::size_t max_shared_bytes_;
+  bool is_crowd_ = false;
+  std::unique_ptr<SliceLoads> slice_loads_;  // null until it has been one
 
-  std::vector<Encoding> encodings_;
-  Buffer encoded_;
-  std::size_t encoded_bytes_ = 0;
+  EncodingCache encodings_;
   std::vector<Record> records_;
   std::vector<SceneLog::Exit> exits_;
 };

@@ -32,6 +32,7 @@ Counters& Counters::operator+=(const Counters& other) noexcept {
                            &Counters::state_captures,
                            &Counters::resumes,
                            &Counters::clamped_values,
+                           &Counters::snapshots,
                            &Counters::deferred_snapshots,
                            &Counters::congested_snapshots,
                            &Counters::congested_clients,

@@ -131,6 +131,7 @@ struct Counters {
   std::uint64_t state_captures = 0;
   std::uint64_t resumes = 0;
   std::uint64_t clamped_values = 0;
+  std::uint64_t snapshots = 0;
   std::uint64_t deferred_snapshots = 0;
   std::uint64_t congested_snapshots = 0;
   std::uint64_t congested_clients = 0;  // at this moment

@@ -194,6 +194,8 @@ void add_rooms(Exposition& out, const ServerStatus& status) {
   out.counter("tactus_resumes_total", "Sessions that went on after a timeout at either end.", number(counters.resumes));
   out.counter("tactus_state_captures_total", "Saved states copied for lockstep joins and repairs.",
               number(counters.state_captures));
+  out.counter("tactus_snapshots_total", "Snapshots sent, one for each player each time, deferred or not.",
+              number(counters.snapshots));
   out.counter("tactus_deferred_snapshots_total",
               "Snapshots that left news for later, to stay within a player's budget.",
               number(counters.deferred_snapshots));

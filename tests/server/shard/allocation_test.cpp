@@ -10,6 +10,7 @@
 #include "everything.hpp"
 #include "farm.hpp"
 #include "scratch_folder.hpp"
+#include "script.hpp"
 #include "simulation/simulated_thread.hpp"
 #include "skirmish.hpp"
 #include "swarm.hpp"
@@ -82,6 +83,25 @@ TEST(AWarmTick, AllocatesNothingWithViewsAndATightBudget) {
 
 TEST(AWarmTick, AllocatesNothingWithHiddenEntitiesAndLagCompensation) {
   expect_no_allocation_once_warm(GameType::of<arena::Arena>(), {});
+}
+
+TEST(AWarmTick, AllocatesNothingToRecordPastScenes) {
+  const ScratchFolder folder;
+  auto game = GameType::of<swarm::Swarm>();
+  game.schema.max_rewind = 500ms;
+  expect_no_allocation_once_warm(game, {.record = folder.path()});
+}
+
+TEST(AWarmTick, AllocatesNothingWhenEntitiesChangeForTheFirstTime) {
+  Script script;
+  script.publish = [](Scene& scene, std::int64_t tick) {
+    // Only the first 50 move during the warm-up.
+    for (std::uint32_t index = 0; index < 100; ++index) {
+      const bool moves = index < 50 || tick / 60 == index;
+      scene.add(0, {index}).set(position, moves ? static_cast<double>(tick % 60) : 0);
+    }
+  };
+  expect_no_allocation_once_warm(script.type(), {});
 }
 
 struct Spark {

@@ -5,7 +5,7 @@
 #include <tactus/random.hpp>
 
 #include "play.hpp"
-#include "snapshot/spatial_grid.hpp"
+#include "util/spatial_grid.hpp"
 
 namespace tactus::testing {
 namespace {

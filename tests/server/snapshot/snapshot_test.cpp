@@ -1,69 +1,17 @@
 #include <gtest/gtest.h>
 
-#include <map>
-
-#include <tactus/random.hpp>
-
-#include "scene/scene_builder.hpp"
-#include "script.hpp"
-#include "snapshot/replica.hpp"
-#include "snapshot/snapshot_encoder.hpp"
+#include "snapshot_rig.hpp"
 
 namespace tactus::testing {
 namespace {
 
-// An entity's generation, then its state.
-using Truth = std::map<EntityKey, std::vector<Word>>;
-
-std::vector<Word> describe(std::uint32_t generation, Words state) {
-  std::vector<Word> words{generation};
-  std::ranges::copy(state, std::back_inserter(words));
-  return words;
-}
-
-// The second kind has only numbers.
-Schema schema_of_two_kinds() {
-  auto schema = Script::schema();
-  const auto& fields = schema.kinds[0].fields;
-  schema.kinds.push_back({"point", {fields[position], fields[heading]}});
-  return schema;
-}
-
-// A server and a client with nothing between them but the snapshot codec.
-struct Codec {
-  struct Packet {
-    PacketNumber number;
-    std::int64_t tick;
-    Buffer bytes;
-  };
+struct Codec : RigRoom, RigClient {
+  Codec() : RigClient{static_cast<RigRoom&>(*this)} {}
 
   template <class Fill>
-  std::vector<Packet> publish(Fill fill, std::int64_t budget_bytes = 100'000) {
-    SceneBuilder::clear(scene);
-    fill(scene);
-    source.record(++tick, scene);
-    auto& truth = truths[tick];
-    for (const auto& seen : source.seen_by(0)) {
-      const auto& entry = source.log().entries()[seen.entry];
-      truth[entry.key] = describe(entry.generation, {source.log().newest() + entry.offset, entry.table->state_words()});
-    }
-
-    encoder.begin(source, 0, budget_bytes, format.history_ticks());
-    std::vector<Packet> packets;
-    for (bool done = false; !done;) {
-      Buffer bytes(700);
-      BitWriter out{bytes};
-      done = encoder.write(out, next_packet, false);
-      bytes.resize(out.finish().size());
-      packets.push_back({next_packet++, tick, bytes});
-    }
-    return packets;
-  }
-
-  bool decode(const Packet& packet) {
-    BitReader in{packet.bytes};
-    replica.read(in, packet.tick);
-    return in.ok();
+  std::vector<Packet> publish(const Fill& fill, std::int64_t budget_bytes = 100'000) {
+    record(fill);
+    return send(budget_bytes);
   }
 
   void deliver(const std::vector<Packet>& packets) {
@@ -72,101 +20,30 @@ struct Codec {
       encoder.on_acked(packet.number);
     }
   }
-
-  // What the client believes now; with `only_news`, just what it was sent for that tick.
-  [[nodiscard]] Truth belief(std::int64_t at, bool only_news = false) const {
-    Truth believed;
-    for (const auto& life : replica.lives()) {
-      const auto index = life.states.find(at);
-      if (!index || at >= life.end || (only_news && life.states.tick(*index) != at)) continue;
-      believed[life.id.key] = describe(life.generation, life.states.state(*index).first(life.table->state_words()));
-    }
-    return believed;
-  }
-
-  Schema schema = schema_of_two_kinds();
-  SnapshotFormat format{schema, Rate{60}, Rate{60}};
-  Scene scene{schema};
-  SnapshotSource source{format, Rate{60}, 690};
-  SnapshotEncoder encoder;
-  Replica replica{format};
-  std::int64_t tick = 0;
-  PacketNumber next_packet = 0;
-  std::map<std::int64_t, Truth> truths;
-};
-
-// Entities that come, go, move, rest, jump and are replaced at random.
-struct Crowd {
-  struct Thing {
-    bool present = false;
-    bool moving = false;
-    bool hidden = false;
-    std::uint32_t generation = 0;
-    std::uint8_t teleports = 0;
-    double place = 0;
-  };
-
-  void change() {
-    if (random.chance(0.02)) shows_hidden = !shows_hidden;
-    for (auto& thing : things) {
-      if (random.chance(0.03)) thing.present = !thing.present;
-      if (random.chance(0.01)) ++thing.generation;
-      if (random.chance(0.01)) ++thing.teleports;
-      if (random.chance(0.01)) thing.hidden = !thing.hidden;
-      if (random.chance(0.05)) thing.moving = !thing.moving;
-      if (thing.moving) thing.place += random.between(-1, 1);
-    }
-  }
-
-  void operator()(Scene& scene) const {
-    for (auto index = static_cast<std::uint32_t>(things.size()); index-- > 0;) {
-      const auto& thing = things[index];
-      if (!thing.present) continue;
-      const EntityId id{index % 5 < 3 ? index : index * 40'000'000U, thing.generation};
-      if (shows_hidden) scene.show(id, 0);
-      const std::size_t kind = (index + thing.generation) % 4 == 0 ? 0 : 1;
-      auto record = scene.add(kind, id, {.teleports = thing.teleports, .hidden = thing.hidden});
-      record.set(position, thing.place).set(heading, thing.place);
-      if (kind == 0) record.set(label, std::to_string(static_cast<int>(thing.place)));
-    }
-  }
-
-  Random random;
-  std::vector<Thing> things = std::vector<Thing>(100);
-  bool shows_hidden = false;
 };
 
 TEST(Snapshots, DecodeToTheServersStateWhateverIsLostOrReordered) {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Codec codec;
-    // The smaller crowds are mostly in step, and the largest falls in and out of it.
-    Crowd crowd{Random{seed}, std::vector<Crowd::Thing>(5 + seed % 5 * seed % 5 * 30)};
-    Random network{seed + 100};
-    const auto max_delay = 1 + network.below(25);
-    std::multimap<std::int64_t, Codec::Packet> packets;
-    std::multimap<std::int64_t, PacketNumber> acks;
+    // The smaller scenes are mostly in step, and the largest falls in and out of it.
+    Churn churn{Random{seed}, std::vector<Churn::Thing>(5 + seed % 5 * seed % 5 * 30)};
+    Random chance{seed + 100};
+    RigLink link{.random = Random{seed + 200}, .loss = 0.25, .jitter = 1 + chance.below(25)};
 
     for (int step = 0; step < 500; ++step) {
-      if (step < 350) crowd.change();
+      if (step < 350) churn.change();
       const bool outage = seed % 2 == 1 && step >= 100 && step < 200;
-      const auto budget = seed % 3 == 0 && step < 350 && network.chance(0.2) ? network.below(100) : 100'000;
-      for (const auto& packet : codec.publish(crowd, budget)) {
-        if (!outage && !network.chance(0.25)) packets.emplace(codec.tick + network.below(max_delay), packet);
-      }
-      for (; !packets.empty() && packets.begin()->first <= codec.tick; packets.erase(packets.begin())) {
-        const auto& packet = packets.begin()->second;
-        ASSERT_TRUE(codec.decode(packet)) << "seed " << seed << ", tick " << packet.tick;
-        if (!network.chance(0.25)) acks.emplace(codec.tick + network.below(max_delay), packet.number);
-      }
-      for (; !acks.empty() && acks.begin()->first <= codec.tick; acks.erase(acks.begin()))
-        codec.encoder.on_acked(acks.begin()->second);
+      const auto budget = seed % 3 == 0 && step < 350 && chance.chance(0.2) ? chance.below(100) : 100'000;
+      auto packets = codec.publish(churn, budget);
+      if (outage) packets.clear();
+      ASSERT_TRUE(link.carry(codec, packets)) << "seed " << seed << ", tick " << codec.tick;
 
-      for (const auto& [key, state] : codec.belief(codec.tick, /*only_news=*/true)) {
-        ASSERT_EQ(state, codec.truths[codec.tick][key]) << "seed " << seed << ", tick " << codec.tick;
-      }
+      auto truth = codec.truth();
+      for (const auto& [key, state] : codec.belief(/*only_news=*/true))
+        ASSERT_EQ(state, truth[key]) << "seed " << seed << ", tick " << codec.tick;
     }
-    ASSERT_EQ(codec.belief(codec.tick), codec.truths[codec.tick]) << "seed " << seed;
-    EXPECT_LE(codec.replica.lives().size(), codec.truths[codec.tick].size() + 10) << "what went is forgotten";
+    ASSERT_EQ(codec.belief(), codec.truth()) << "seed " << seed;
+    EXPECT_LE(codec.replica.lives().size(), codec.truth().size() + 10) << "what went is forgotten";
   }
 }
 
@@ -181,12 +58,12 @@ TEST(Snapshots, MixTheSameOverAnEarlierSceneAsOverNone) {
   };
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Codec codec;
-    Crowd crowd{Random{seed}, std::vector<Crowd::Thing>(4 + seed)};
+    Churn churn{Random{seed}, std::vector<Churn::Thing>(4 + seed)};
     Random chance{seed + 100};
     SceneInterpolator reused{codec.schema};
     for (int step = 0; step < 300; ++step) {
-      crowd.change();
-      const auto packets = codec.publish(crowd);
+      churn.change();
+      const auto packets = codec.publish(churn);
       if (!chance.chance(0.2)) codec.deliver(packets);
 
       const auto tick = static_cast<double>(codec.tick) + chance.between(-4, 1);
@@ -204,10 +81,10 @@ TEST(Snapshots, MixTheSameOverAnEarlierSceneAsOverNone) {
 
 TEST(Snapshots, CostOneByteOnceAllIsAtRestAndAcknowledged) {
   Codec codec;
-  Crowd crowd{Random{1}};
-  for (int step = 0; step < 50; ++step) crowd.change();
-  for (int step = 0; step < 5; ++step) codec.deliver(codec.publish(crowd));
-  const auto packets = codec.publish(crowd);
+  Churn churn{Random{1}};
+  for (int step = 0; step < 50; ++step) churn.change();
+  for (int step = 0; step < 5; ++step) codec.deliver(codec.publish(churn));
+  const auto packets = codec.publish(churn);
   ASSERT_EQ(packets.size(), 1U);
   EXPECT_EQ(packets[0].bytes.size(), 1U);
 }
@@ -220,7 +97,7 @@ TEST(Snapshots, TakeTurnsWhenTheSceneIsLargerThanAStepMaySend) {
   };
   for (int step = 0; step < 100; ++step) codec.deliver(codec.publish(all_moving, /*budget_bytes=*/2000));
 
-  const auto belief = codec.belief(codec.tick);
+  const auto belief = codec.belief();
   ASSERT_EQ(belief.size(), 2001U);
   for (const auto& life : codec.replica.lives()) {
     if (space_of(life.id.key) != Space::entity) continue;
@@ -230,12 +107,12 @@ TEST(Snapshots, TakeTurnsWhenTheSceneIsLargerThanAStepMaySend) {
 
 TEST(Snapshots, AreRefusedOrTakenButNeverTrustedWhenDamaged) {
   Codec codec;
-  Crowd crowd{Random{1}};
+  Churn churn{Random{1}};
   Random damage{2};
   int refused = 0;
   for (int step = 0; step < 300; ++step) {
-    crowd.change();
-    for (auto packet : codec.publish(crowd)) {
+    churn.change();
+    for (auto packet : codec.publish(churn)) {
       if (codec.decode(packet)) codec.encoder.on_acked(packet.number);
       packet.bytes[damage.below(static_cast<std::uint32_t>(packet.bytes.size()))] ^=
           static_cast<std::uint8_t>(1 + damage.below(255));
@@ -274,7 +151,7 @@ TEST(Snapshots, ARestThatArrivesAfterTheWakingFromItIsStillTheBaseline) {
   codec.encoder.on_acked(rest.number);
   codec.encoder.on_acked(waking.number);
   for (int count = 0; count < 10; ++count) codec.deliver(codec.publish(fill));
-  EXPECT_EQ(codec.belief(codec.tick), codec.truths[codec.tick]);
+  EXPECT_EQ(codec.belief(), codec.truth());
 }
 
 }  // namespace

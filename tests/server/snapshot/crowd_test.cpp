@@ -1,0 +1,178 @@
+// Snapshots of several datagrams, and rooms with so many players that they must share them.
+#include <deque>
+#include <set>
+
+#include "play.hpp"
+#include "snapshot_rig.hpp"
+#include "swarm.hpp"
+
+namespace tactus::testing {
+namespace {
+
+// Each player owns one entity, and all of them keep moving.
+struct Marching : ::testing::Test {
+  Marching() { room.players = 600; }
+
+  void step() {
+    room.record([this](Scene& scene) {
+      for (PlayerId player = 0; player < room.players; ++player) {
+        const auto angle = static_cast<double>(room.tick) / 30 + player;
+        scene.add(1, {player}, {.owner = player}).set(position, 10 * sin(angle)).set(heading, angle);
+      }
+    });
+  }
+
+  // Of the last second's datagrams to 200 players, whose round trips and losses differ, the share that is unlike any
+  // other.
+  double share_encoded(std::int64_t budget_bytes, double loss) {
+    std::deque<RigClient> clients;
+    std::vector<RigLink> links;
+    for (PlayerId player = 0; player < 200; ++player) {
+      clients.emplace_back(room, 3 * player);
+      links.push_back({.random = Random{player}, .loss = loss, .least_delay = 1 + player % 3, .decodes = false});
+    }
+    std::set<Buffer> distinct;
+    double sent = 0;
+    for (int count = -90; count < 60; ++count) {
+      step();
+      for (std::size_t index = 0; index < clients.size(); ++index) {
+        const auto packets = clients[index].send(budget_bytes);
+        EXPECT_TRUE(links[index].carry(clients[index], packets));
+        for (const auto& packet : count >= 0 ? packets : std::vector<RigClient::Packet>{}) {
+          distinct.insert(packet.bytes);
+          ++sent;
+        }
+      }
+    }
+    return static_cast<double>(distinct.size()) / sent;
+  }
+
+  RigRoom room;
+};
+
+TEST_F(Marching, PlayersShareEncodingsOfSeveralDatagramsThoughTheirAcknowledgementsDiffer) {
+  EXPECT_LT(share_encoded(100'000, 0.03), 0.07);
+}
+
+TEST_F(Marching, PlayersShareEncodingsWhenTheBudgetBites) { EXPECT_LT(share_encoded(400, 0), 0.5); }
+
+TEST_F(Marching, APlayerOverBudgetGetsTheirOwnEntityEachTimeAndTheRestInTurn) {
+  constexpr std::int64_t budget_bytes = 200;
+  RigClient client{room, 333};
+  RigLink link{.random = Random{1}};
+  std::int64_t credit = 0;
+  for (int count = -200; count < 100; ++count) {
+    step();
+    const auto packets = client.send(credit = std::min(credit + budget_bytes, 2 * budget_bytes));
+    for (const auto& packet : packets) credit -= std::ssize(packet.bytes);
+    ASSERT_TRUE(link.carry(client, packets));
+    if (count < 0) continue;
+    ASSERT_TRUE(client.encoder.deferred());
+    ASSERT_GT(credit, -budget_bytes);
+    ASSERT_TRUE(client.belief(/*only_news=*/true).contains(333)) << "at " << count;
+  }
+  ASSERT_EQ(client.belief().size(), 2 * room.players + 1U);
+  for (const auto& life : client.replica.lives()) {
+    if (space_of(life.id.key) != Space::entity) continue;
+    ASSERT_GT(life.states.tick(life.states.size() - 1), room.tick - 10) << "entity " << life.id.key << " is starved";
+  }
+}
+
+TEST(ACrowd, DecodesToTheServersStateWhateverIsLostSkippedOrDeferred) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    RigRoom room;
+    Churn churn{Random{seed}, std::vector<Churn::Thing>(300)};
+    Random chance{seed + 100};
+    std::deque<RigClient> clients;
+    std::vector<RigLink> links;
+    int sliced = 0;
+
+    for (int step = 0; step < 400; ++step) {
+      const bool is_calm = step >= 300;
+      if (step < 250 && step % 50 < 3) {
+        clients.emplace_back(room, clients.size());
+        links.push_back(
+            {.random = Random{chance.next()}, .loss = 0.05 * chance.below(4), .jitter = 1 + chance.below(6)});
+      }
+      room.players = seed % 2 == 1 && step % 100 > 90 ? 20 : 330;
+      if (!is_calm) churn.change();
+      room.record(churn);
+
+      for (auto& client : clients) {
+        const auto player = client.player;
+        const bool is_away = player % 5 == 1 && step % 120 > 70;
+        std::vector<RigClient::Packet> packets;
+        if (!is_calm && (is_away || (player % 3 == 2 && chance.chance(0.3)))) {
+          client.encoder.skip(room.source, player);
+        } else {
+          packets = client.send(is_calm || player % 4 == 3 ? 100'000 : 100 + chance.below(900));
+          sliced += client.encoder.sends_slices() ? 1 : 0;
+        }
+        ASSERT_TRUE(links[player].carry(client, packets)) << "seed " << seed << ", step " << step << ", " << player;
+        if (step % 10 != player % 10) continue;
+        auto truth = room.truth(player);
+        for (const auto& [key, state] : client.belief(/*only_news=*/true))
+          ASSERT_EQ(state, truth[key]) << "seed " << seed << ", step " << step << ", " << player;
+      }
+    }
+    EXPECT_GT(sliced, 500);
+    for (const auto& client : clients) ASSERT_EQ(client.belief(), room.truth(client.player)) << "seed " << seed;
+  }
+}
+
+TEST(ACrowd, OverItsBudgetIsSeenToMoveByAPlayerWhoJoinsLateAndHasAnOutage) {
+  constexpr std::size_t players = 260;
+  Harness harness{GameType::of<swarm::Swarm>(),
+                  {.server = {.send_rate = Rate{20}, .room_size = players, .player_bytes_per_second = 8000}}};
+  std::vector<HarnessPlayer*> others;
+  while (others.size() + 1 < players) others.push_back(&harness.join({.display_hz = 0}));
+  ASSERT_TRUE(harness.run_until([&] { return others.back()->client().state() == ClientState::playing; }));
+  const auto march = [&](double direction) {
+    for (auto* other : others) other->client().set_input({.axes = {direction, direction}});
+  };
+
+  std::map<std::uint32_t, double> places;
+  const auto note_places = [&](Client&, const Frame& frame, TimePoint) {
+    for (const auto& entity : frame.entities()) {
+      if (entity.kind == swarm::avatar) places[entity.id.index] = entity.number(swarm::x) + entity.number(swarm::y);
+    }
+  };
+  march(1);
+  auto& watcher = join_and_play(harness, {.link = Link::wifi(), .on_frame = note_places});
+  harness.run_for(100ms);
+  EXPECT_EQ(places.size(), players);
+  watcher.set_link(dead_link());
+  harness.run_for(1500ms);
+  watcher.set_link(Link::wifi());
+  march(-1);
+  harness.run_for(2s);
+
+  const auto before = places;
+  const auto snapshots_before = harness.metrics().value("tactus_snapshots_total");
+  harness.run_for(500ms);
+  EXPECT_EQ(harness.metrics().value("tactus_snapshots_total") - snapshots_before, 10 * players);
+  EXPECT_GT(harness.metrics().value("tactus_deferred_snapshots_total"), 10 * players);
+  const auto has_moved = [&](const auto& entry) { return entry.second < before.at(entry.first) - 1; };
+  EXPECT_GE(std::ranges::count_if(places, has_moved), players - 5) << "but for the watcher, and any in the corner";
+  EXPECT_EQ(harness.metrics().value("tactus_disconnects_total"), 0);
+}
+
+TEST(ASnapshotOfSeveralDatagrams, HoldsUpNoLongEvent) {
+  Script script;
+  script.publish = [](Scene& scene, std::int64_t tick) {
+    Random random{static_cast<std::uint64_t>(tick)};
+    for (std::uint32_t index = 0; index < 1100; ++index) scene.add(0, {index}).set(position, random.between(-900, 900));
+  };
+  script.step = [](Tick& tick) {
+    if (tick.number() % 60 == 0) tick.emit(std::string(max_message_bytes, 'x'));
+  };
+  Harness harness{script.type(), {.server = {.player_bytes_per_second = 1'000'000}}};
+  std::size_t events = 0;
+  const auto count = [&](Client&, const Frame& frame, TimePoint) { events += frame.events().size(); };
+  join_and_play(harness, {.link = {.latency = 10ms, .loss = 0.02}, .on_frame = count});
+  harness.run_for(10s + 500ms);
+  EXPECT_EQ(events, 10U);
+}
+
+}  // namespace
+}  // namespace tactus::testing
