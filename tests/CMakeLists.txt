@@ -13,11 +13,12 @@ tactus_configure(drills)
 target_include_directories(drills PUBLIC support)
 target_link_libraries(drills PUBLIC tactus_harness_internal tactus_arena tactus_swarm)
 
-foreach(name IN ITEMS flood frame lockstep network reading smoothness)
+foreach(name IN ITEMS flood frame lockstep network onlooker reading rewind smoothness)
   add_executable(${name}_bench bench/${name}.cpp)
   tactus_configure(${name}_bench)
   target_link_libraries(${name}_bench PRIVATE drills tactus_everything fmt::fmt Threads::Threads)
 endforeach()
+target_link_libraries(rewind_bench PRIVATE GTest::gtest) # for its scratch folder
 
 add_library(stalling_disk MODULE bench/stalling_disk.cpp)
 tactus_configure(stalling_disk)
@@ -65,8 +66,9 @@ tactus_tests(server
   server/session/connection_test.cpp server/session/final_state_test.cpp server/session/input_test.cpp
   server/session/order_test.cpp server/session/typed_message_test.cpp
   server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
-  server/snapshot/big_world_test.cpp server/snapshot/field_types_test.cpp server/snapshot/parent_test.cpp
-  server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp server/snapshot/visibility_test.cpp
+  server/snapshot/big_world_test.cpp server/snapshot/crowd_test.cpp server/snapshot/field_types_test.cpp
+  server/snapshot/parent_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp
+  server/snapshot/visibility_test.cpp
   server/status/status_test.cpp
   server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp
   server/web/gateway_test.cpp server/web/quic_test.cpp server/web/web_files_test.cpp)

@@ -74,13 +74,16 @@ class Window:
 
 def run_tactus(clients, *options):
     """The baselines shed no load either. A run that does not keep up shows that in `kept`."""
-    with serve(*ANY_LOAD, *options) as server, play(server, clients):
-        window = Window(server, clients, SECONDS)
+    with serve(*ANY_LOAD, *options) as server:
+        idle_bytes = server.scrape()("process_resident_memory_bytes")
+        with play(server, clients):
+            window = Window(server, clients, SECONDS)
     return {"cpu": window.cpu_microseconds(), "kept": window.kept_share(),
             "late": 1e6 * window.median("tactus_wake_lateness_seconds"),
             "wakes": window("tactus_wake_lateness_seconds_count") / window.seconds / HERTZ,
             "down": window("tactus_network_bytes_total", '"out"') / window.client_seconds / 1000,
-            "memory": window.after("process_resident_memory_bytes") / 2**20}
+            "memory": window.after("process_resident_memory_bytes") / 2**20,
+            "growth": (window.after("process_resident_memory_bytes") - idle_bytes) / 2**20}
 
 
 def run_baseline(name, clients):
@@ -95,9 +98,16 @@ def run_baseline(name, clients):
             "memory": row.get("rss_mib")}
 
 
-def frame_costs():
-    output = subprocess.run([BUILD / "tests/frame_bench"], capture_output=True, text=True, check=True).stdout
-    return {name: float(value) for name, value in (line.rsplit(" ", 1) for line in output.splitlines())}
+def frame():
+    rounds = []
+    for _ in range(5):
+        output = subprocess.run([BUILD / "tests/frame_bench"], capture_output=True, text=True, check=True).stdout
+        rounds.append({name: float(value) for name, value in (line.rsplit(" ", 1) for line in output.splitlines())})
+    bare, *_ = rounds[0]
+    print("\n| | µs | Over the bare exchange |\n|---|---|---|")
+    for name in rounds[0]:
+        print(f"| {name} | {spread([times[name] for times in rounds])} "
+              f"| {spread([times[name] / times[bare] for times in rounds], 2) if 'socket' in name else ''} |")
 
 
 def link_bytes(link):
@@ -118,10 +128,10 @@ def spread(values, digits=1):
 
 def print_table(runs):
     print("\n| Server, clients | Runs that count | CPU, µs a client-tick | Wakes late, µs "
-          "| Sleeps a step | Down, kB/s | MiB |")
-    print("|---|---|---|---|---|---|---|")
+          "| Sleeps a step | Down, kB/s | MiB | MiB above idle |")
+    print("|---|---|---|---|---|---|---|---|")
     for name, its in runs.items():
-        cells = [spread(counted(its, figure)) for figure in ("cpu", "late", "wakes", "down", "memory")]
+        cells = [spread(counted(its, figure)) for figure in ("cpu", "late", "wakes", "down", "memory", "growth")]
         print(f"| {name} | {len(counted(its, 'cpu'))} of {ROUNDS} | {' | '.join(cells)} |")
 
 
@@ -164,10 +174,6 @@ def compare():
     for link in ("lan", "wifi"):
         medians[f"Tactus, {link} link", "down"], up = link_bytes(link)
         print(f"{link} link: {medians[f'Tactus, {link} link', 'down']:.2f} kB/s down, {up:.2f} kB/s up")
-    floor = medians.get(("floor, 500", "cpu"))
-    for name, microseconds in frame_costs().items():
-        print(f"{name}: {microseconds:.1f} µs"
-              + (f", {microseconds / floor:.2f} of the floor's client-tick" if floor else ""))
 
     def bars(figure, names):
         for name in names:

@@ -9,7 +9,8 @@ import tempfile
 import time
 
 from causes import causes
-from cost import capacity, compare, joins, memory, spread, world
+from cost import capacity, compare, frame, joins, memory, spread, world
+from crowd import crowd
 from engines import engines
 from flood import flood
 from hand_over import hand_over
@@ -148,9 +149,13 @@ def state():
     subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/lockstep_bench", "state"], check=True)
 
 
-runs = {run.__name__: run for run in (compare, world, joins, memory, capacity, load, stall, overload, links,
-                                      neighbours, recovery, hand_over, lockstep, repair, rollback, state, network,
-                                      shaped, smoothness, causes, flood, web, engines)}
+def rewind():
+    subprocess.run([pathlib.Path(BINARY).parents[1] / "tests/rewind_bench"], check=True)
+
+
+runs = {run.__name__: run for run in (compare, frame, world, crowd, joins, memory, capacity, load, stall, overload,
+                                      links, neighbours, recovery, hand_over, lockstep, repair, rollback, state,
+                                      rewind, network, shaped, smoothness, causes, flood, web, engines)}
 if unknown := set(sys.argv[1:]) - set(runs):
     sys.exit(f"there is no run {unknown.pop()}; there are {', '.join(runs)}")
 for name in sys.argv[1:] or runs:

@@ -1,5 +1,8 @@
-// Prints the median microseconds of `Client::frame` at 60 Hz, where each call takes in a snapshot and sends an input.
+// Prints the median microseconds of `Client::frame` at 60 Hz, where each call takes in a snapshot and sends an input,
+// and first those of a program that only receives, decrypts, encrypts and sends after the same sleep.
 #include <fmt/core.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
 
 #include <cmath>
 #include <thread>
@@ -8,6 +11,8 @@
 #include <tactus/server.hpp>
 
 #include "bots/quantiles.hpp"
+#include "crypto/primitives.hpp"
+#include "platform/bare_socket.hpp"
 #include "swarm.hpp"
 
 namespace tactus::testing {
@@ -17,6 +22,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration period = Duration{1s} / 60;
 constexpr int warm_frames = 180;
+constexpr int socket_frames = 300;
 
 // As many move as in the default game, which is two in five.
 ServerOptions with_entities(int count) {
@@ -57,16 +63,64 @@ double on_a_socket(int entities) {
   Server server{GameType::of<swarm::Swarm>(), with_entities(entities)};
   server.start();
   Client client{{.server = server.address()}};
-  return measure(client, entities, 300, [next = Clock::now()]() mutable {
+  return measure(client, entities, socket_frames, [next = Clock::now()]() mutable {
     std::this_thread::sleep_until(next += period);
     return next;
   });
+}
+
+struct BareEnd {
+  BareEnd() {
+    socklen_t size = sizeof address;
+    if (bind(socket.handle(), generic(), size) != 0 || getsockname(socket.handle(), generic(), &size) != 0)
+      throw std::runtime_error{"cannot open a socket"};
+  }
+
+  [[nodiscard]] sockaddr* generic() noexcept { return reinterpret_cast<sockaddr*>(&address); }
+
+  // Returns whether an authentic datagram was waiting.
+  bool exchange(BareEnd& peer, std::size_t bytes) {
+    const auto size = recv(socket.handle(), sealed.data(), sealed.size(), MSG_DONTWAIT);
+    const auto received = Bytes{sealed}.first(static_cast<std::size_t>(std::max<ssize_t>(size, tag_bytes)));
+    const bool has_come = decrypt(key, 0, {}, received, MutableBytes{plain}.first(received.size() - tag_bytes));
+    encrypt(key, 0, {}, Bytes{plain}.first(bytes - tag_bytes), MutableBytes{sealed}.first(bytes));
+    sendto(socket.handle(), sealed.data(), bytes, 0, peer.generic(), sizeof address);
+    return size > 0 && has_come;
+  }
+
+  BareSocket socket{::socket(AF_INET, SOCK_DGRAM, 0)};
+  sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+  Key key{};
+  std::array<std::uint8_t, 64> sealed{};
+  std::array<std::uint8_t, 64> plain{};
+};
+
+// The datagrams have the sizes of swarm's. As a server does, the far end wakes by its own clock.
+double bare_exchange() {
+  if (!start_sodium()) throw std::runtime_error{"cannot start libsodium"};
+  BareEnd client;
+  BareEnd server;
+  const auto start = Clock::now();
+  const std::jthread serving{[&](const std::stop_token& stop) {
+    for (auto next = start + period / 2; !stop.stop_requested(); next += period) {
+      std::this_thread::sleep_until(next);
+      server.exchange(client, 62);
+    }
+  }};
+  Quantiles seconds;
+  for (int count = 1; count <= socket_frames; ++count) {
+    std::this_thread::sleep_until(start + count * period);
+    const auto began = Clock::now();
+    if (client.exchange(server, 34)) seconds.add(to_seconds(Clock::now() - began));
+  }
+  return 1e6 * seconds.at(0.5);
 }
 
 }  // namespace
 }  // namespace tactus::testing
 
 int main() try {
+  fmt::print("A bare exchange after a sleep {}\n", tactus::testing::bare_exchange());
   for (const int entities : {100, 2000}) {
     fmt::print("frame(), {} entities, in the harness {}\n", entities, tactus::testing::in_the_harness(entities));
     fmt::print("frame(), {} entities, on a socket after a sleep {}\n", entities,
