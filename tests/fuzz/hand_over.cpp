@@ -76,7 +76,7 @@ std::vector<Buffer> hand_over_seeds() {
     image.setup.recorded_mode = choice < 4 ? Mode::snapshot : Mode::lockstep;
     image.setup.features = Settings{game(choice), {.mode = *image.setup.recorded_mode}}.room_features;
     const auto record = encode(image);
-    image.state = match.steps.back().state;
+    image.state = last_state_with(image.setup.features, choice);
     const LiveSeat seat{.name = "ada",
                         .ticket = 7,
                         .features = supported_features(),

@@ -88,13 +88,13 @@ Sample play_with_every_type() {
   return made;
 }
 
-Sample play(const GameType& type) {
+Sample play(const GameType& type, Features features = {}) {
   Sample made{.seating = {.room = "room",
                           .schema = type.schema,
                           .game = type.name,
                           .game_version = type.version,
                           .origin = Origin{.seed = 1, .room_size = 4}}};
-  Simulation simulation{type, room_setup(type, made.seating), {}, 0};
+  Simulation simulation{type, room_setup(type, made.seating), features, 0};
   made.first_state = simulation.save();
 
   const InputFormat inputs{type.schema};
@@ -156,6 +156,10 @@ const std::vector<GameType>& games() {
 const Sample& sample(std::size_t game) {
   static const std::array all{play(games()[0]), play(games()[1]), play(games()[2]), play(games()[3])};
   return all[game % all.size()];
+}
+
+Buffer last_state_with(Features features, std::size_t game) {
+  return play(fuzz::game(game), features).steps.back().state;
 }
 
 const Sample& sample_of_every_type() {

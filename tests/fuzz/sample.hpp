@@ -28,6 +28,8 @@ struct Sample {
 // Any number picks one of the games.
 [[nodiscard]] const Sample& sample(std::size_t game);
 [[nodiscard]] inline const GameType& game(std::size_t number) { return games()[number % games().size()]; }
+// The same match's, in a room that has features.
+[[nodiscard]] Buffer last_state_with(Features features, std::size_t game);
 
 // It has only a seating without an origin, and snapshots.
 [[nodiscard]] const Sample& sample_of_every_type();

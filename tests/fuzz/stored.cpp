@@ -47,17 +47,10 @@ void run_saved_state(Bytes input) {
 std::vector<Buffer> saved_state_seeds() {
   std::vector<Buffer> seeds;
   for (std::size_t game = 0; game < games().size(); ++game) {
-    auto& seed = seeds.emplace_back(sample(game).steps.back().state);
-    seed.insert(seed.begin(), static_cast<std::uint8_t>(game));
-
-    const auto choice = static_cast<std::uint8_t>(128 + game);
-    Simulation simulation{fuzz::game(choice), room_setup(fuzz::game(choice), sample(choice).seating), compact, 0};
-    for (InputFrame frame{.tick = 1, .joins = {{0, "ada"}}}; frame.tick < 5; frame.advance(1, 0)) {
-      frame.inputs = {{.player = 0, .axes = {1}}};
-      simulation.step(frame);
+    for (const bool is_compact : {false, true}) {
+      auto& seed = seeds.emplace_back(last_state_with(is_compact ? compact : Features{}, game));
+      seed.insert(seed.begin(), static_cast<std::uint8_t>(game + (is_compact ? 128 : 0)));
     }
-    auto& compact_seed = seeds.emplace_back(simulation.save());
-    compact_seed.insert(compact_seed.begin(), choice);
   }
   return seeds;
 }
