@@ -21,6 +21,7 @@ constexpr float first_urgency = 64;
 void EntityBaselines::restart(SnapshotSource& source, const SnapshotSource::Knowledge& client, std::int64_t last_sent) {
   while (!sent_.empty()) forget_oldest_packet();
   baselines_.clear();
+  settled_players_ = {};
   const auto& exits = source.exits_after(client.horizon());
   auto exit = exits.begin();
   for (const auto& entry : source.log().entries()) {
@@ -49,6 +50,8 @@ std::vector<EntityKey> EntityBaselines::shown_keys() const {
     const bool has_ended = baseline.entry == nullptr && baseline.acked.newest != AckedTicks::never;
     if (baseline.may_have && !has_ended && space_of(baseline.key) != Space::room) keys.push_back(baseline.key);
   }
+  settled_players_.for_each([&](PlayerId player) { keys.push_back(make_key(Space::player, player)); });
+  std::ranges::sort(keys);
   return keys;
 }
 
@@ -88,8 +91,9 @@ void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, Slices slic
 }
 
 void EntityBaselines::queue_news(SnapshotSource& source, PlayerId viewer) {
-  tick_ = source.log().tick();
+  const auto last_tick = std::exchange(tick_, source.log().tick());
   next_ = 0;
+  if (!settled_players_.empty()) unsettle_players(source, last_tick);
   follow(source, viewer);
   make_room(source.log().entries().size());
   queue_.clear();
@@ -125,13 +129,37 @@ void EntityBaselines::make_room(std::size_t entities) {
   queue_.reserve(size);
 }
 
+// Gives a baseline back to each who has changed or gone.
+void EntityBaselines::unsettle_players(SnapshotSource& source, std::int64_t last_tick) {
+  const auto& log = source.log();
+  const auto stirred = settled_players_.without(source.players_unchanged_since(last_tick));
+  if (stirred.empty()) return;
+  settled_players_ = settled_players_.without(stirred);
+
+  const auto first_player =
+      std::ranges::lower_bound(baselines_, make_key(Space::player, 0), {}, &Baseline::key) - baselines_.begin();
+  stirred.for_each([&](PlayerId player) {
+    const auto key = make_key(Space::player, player);
+    const auto* entry = log.players().has(player) ? &log.entries()[log.entry_of_player(player)] : nullptr;
+    if (entry == nullptr || entry->born > last_tick)
+      return baselines_.push_back({.key = key, .since = tick_, .may_have = true});
+    baselines_.push_back({.key = key,
+                          .entry = entry,
+                          .born = entry->born,
+                          .since = last_tick,
+                          .acked = {.newest = last_tick},
+                          .may_have = true});
+  });
+  std::ranges::sort(baselines_.begin() + first_player, baselines_.end(), {}, &Baseline::key);
+}
+
 // Matches what the viewer sees with what they were told. A new entity at a key ends the old one there by itself.
 void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
   const auto& log = source.log();
   previous_.swap(baselines_);
   baselines_.clear();
   auto known = previous_.begin();
-  const auto& all_seen = source.seen_by(viewer);
+  const auto& all_seen = source.seen_by(viewer, settled_players_);
   for (const auto& seen : all_seen) prefetch_object(log.entries()[seen.entry]);
   for (const auto& seen : all_seen) {
     const auto& entry = log.entries()[seen.entry];
@@ -146,6 +174,10 @@ void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
     const bool same_entity = same_key && known->entry != nullptr && known->born == entry.born;
     if (seen.on_fringe && !same_entity) continue;
 
+    if (same_entity && space_of(entry.key) == Space::player && !SnapshotSource::has_news(entry, known->acked.newest)) {
+      settled_players_.add(static_cast<PlayerId>(index_of_key(known++->key)));
+      continue;
+    }
     if (same_entity) {
       baselines_.push_back(*known);
     } else {

@@ -61,6 +61,7 @@ class EntityBaselines {
   [[nodiscard]] bool has_news(const Baseline& baseline) const noexcept;
   void queue_news(SnapshotSource& source, PlayerId viewer);
   void plan(SnapshotSource& source, std::int64_t history_ticks);
+  void unsettle_players(SnapshotSource& source, std::int64_t last_tick);
   void follow(SnapshotSource& source, PlayerId viewer);
   void make_room(std::size_t entities);
   void choose(std::int64_t budget_bits);
@@ -69,6 +70,9 @@ class EntityBaselines {
   std::int64_t tick_ = 0;
   std::vector<Baseline> baselines_;  // in order of key
   std::vector<Baseline> previous_;
+  // Those whose records the client has acknowledged at rest. They have no baseline, as everybody sees every player,
+  // whatever their view.
+  PlayerSet settled_players_;
 
   std::vector<Baseline*> queue_;
   std::span<const SnapshotSource::Record> records_;  // one for each of those

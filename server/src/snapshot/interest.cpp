@@ -113,21 +113,18 @@ inline void Interest::mark_if_near(const View& view, const SpatialGrid::Point& p
 }
 
 // The room has no such field, but every list ends with its entry.
-const std::vector<Interest::Seen>& Interest::list_own(const SceneLog& log, PlayerId viewer) {
-  const auto& entries = log.entries();
+const std::vector<Interest::Seen>& Interest::list_own(const SceneLog& log, PlayerId viewer, const PlayerSet& left_out) {
   seen_.clear();
   if (viewer != spectators) {
     for (const auto pair : owned_by(viewer)) seen_.push_back({static_cast<std::uint32_t>(pair)});
-    const auto key = make_key(Space::player, viewer);
-    const auto own = std::ranges::lower_bound(entries, key, {}, &SceneLog::Entry::key);
-    if (own->key == key) seen_.push_back({static_cast<std::uint32_t>(own - entries.begin())});
+    if (log.players().has(viewer) && !left_out.has(viewer)) seen_.push_back({log.entry_of_player(viewer)});
   }
-  seen_.push_back({static_cast<std::uint32_t>(entries.size() - 1)});
+  seen_.push_back({static_cast<std::uint32_t>(log.entries().size() - 1)});
   return seen_;
 }
 
-const std::vector<Interest::Seen>& Interest::list(const SceneLog& log, PlayerId viewer) {
-  if (log.is_for_owners()) return list_own(log, viewer);
+const std::vector<Interest::Seen>& Interest::list(const SceneLog& log, PlayerId viewer, const PlayerSet& left_out) {
+  if (log.is_for_owners()) return list_own(log, viewer, left_out);
   const auto entries = static_cast<std::uint32_t>(log.entries().size());
   marked_.resize(entries);
   weights_.resize(entries);
@@ -152,7 +149,8 @@ const std::vector<Interest::Seen>& Interest::list(const SceneLog& log, PlayerId 
     }
   }
   for (const auto pair : owned_by(viewer)) mark(static_cast<std::uint32_t>(pair), own_weight);
-  for (auto entry = static_cast<std::uint32_t>(entity_count_); entry < entries; ++entry) mark(entry, roster_weight);
+  log.players().without(left_out).for_each([&](PlayerId player) { mark(log.entry_of_player(player), roster_weight); });
+  mark(entries - 1, roster_weight);
 
   seen_.clear();
   marked_.drain([this](std::uint32_t entry) {

@@ -33,8 +33,8 @@ class Interest {
   [[nodiscard]] bool has_priorities() const noexcept;
   [[nodiscard]] std::span<const Pair> owned_by(PlayerId viewer) const noexcept;
   // In order of entry, and good until the next call. With a view, the cost follows what is near it. Of a log of
-  // owner-only fields, it is only what the viewer owns.
-  [[nodiscard]] const std::vector<Seen>& list(const SceneLog& log, PlayerId viewer);
+  // owner-only fields, it is only what the viewer owns. The records of some players can be left out.
+  [[nodiscard]] const std::vector<Seen>& list(const SceneLog& log, PlayerId viewer, const PlayerSet& left_out);
 
  private:
   struct View {
@@ -44,7 +44,7 @@ class Interest {
   };
 
   void follow_traits(const SceneLog& log, const Scene& scene);
-  [[nodiscard]] const std::vector<Seen>& list_own(const SceneLog& log, PlayerId viewer);
+  [[nodiscard]] const std::vector<Seen>& list_own(const SceneLog& log, PlayerId viewer, const PlayerSet& left_out);
   [[nodiscard]] const View* view_of(PlayerId viewer) const noexcept;
   void mark(std::uint32_t entry, float weight) noexcept;
   void mark_if_near(const View& view, const SpatialGrid::Point& point) noexcept;

@@ -51,6 +51,11 @@ void SceneLog::deepen(std::size_t scenes) {
   words_ = std::move(words);
 }
 
+void SceneLog::keep_exits(std::size_t count) noexcept {
+  const auto surplus = count == 0 ? not_yet : exits_.size() > count ? exits_[exits_.size() - count - 1].tick : 0;
+  exit_horizon_ = std::max(exit_horizon_, std::min(surplus, tick_before(ticks_.size() - 1)));
+}
+
 void SceneLog::prefetch() const noexcept {
   prefetch_all(std::span{ticks_});
   if (entries_.size() > max_prefetched_entries) return;
@@ -62,8 +67,8 @@ void SceneLog::prefetch() const noexcept {
 
 std::size_t SceneLog::record(std::int64_t tick, const Scene& scene) {
   ++scenes_;
-  const auto forgotten = std::exchange(ticks_[slot_before(0)], tick);
-  while (!exits_.empty() && exits_.front().tick <= forgotten) exits_.pop_front();
+  ticks_[slot_before(0)] = tick;
+  while (!exits_.empty() && exits_.front().tick <= exit_horizon_) exits_.pop_front();
   const bool same_entries = has_the_entries_of(scene);
   if (!same_entries) follow_entries(scene);
   if (!same_entries || has_hidden_ || !SceneBuilder::hidden(scene).empty()) follow_hiding(scene);
@@ -123,7 +128,13 @@ void SceneLog::follow_entries(const Scene& scene) {
     const auto& entity = scene.entities()[place];
     take(make_key(Space::entity, entity.id.index), entity.id.generation, format_->table(Space::entity, entity.kind));
   }
-  for (const auto& player : scene.players()) take(make_key(Space::player, player.id), 0, format_->table(Space::player));
+  players_ = {};
+  for (const auto& player : scene.players()) {
+    players_.add(player.id);
+    player_entries_.resize(player.id + 1U);
+    player_entries_.back() = static_cast<std::uint32_t>(entries_.size());
+    take(make_key(Space::player, player.id), 0, format_->table(Space::player));
+  }
   take(make_key(Space::room, 0), 0, format_->table(Space::room));
 
   first_states_.resize(first_offsets_.used_words());

@@ -3,6 +3,7 @@
 #include <limits>
 #include <vector>
 
+#include "snapshot/player_set.hpp"
 #include "snapshot/snapshot_format.hpp"
 #include "util/ring.hpp"
 
@@ -71,12 +72,19 @@ class SceneLog {
   [[nodiscard]] std::uint32_t entry_of(std::size_t entity) const noexcept {
     return entry_of_.empty() ? static_cast<std::uint32_t>(entity) : entry_of_[entity];
   }
+  [[nodiscard]] const PlayerSet& players() const noexcept { return players_; }
+  // Of one of those.
+  [[nodiscard]] std::uint32_t entry_of_player(PlayerId player) const noexcept { return player_entries_[player]; }
   [[nodiscard]] bool is_for_owners() const noexcept { return format_->field_set() == FieldSet::for_owner; }
   [[nodiscard]] bool has_hidden() const noexcept { return has_hidden_; }
   // As the entry says, but from far less memory.
   [[nodiscard]] bool is_hidden(std::uint32_t entry) const noexcept { return has_hidden_ && hiding_[entry]; }
-  // Since the scene before the oldest that is kept, oldest first.
+  // Oldest first.
   [[nodiscard]] const Ring<Exit>& exits() const noexcept { return exits_; }
+  // All exits after this tick are there, and will still be after the next `record`.
+  [[nodiscard]] std::int64_t exit_horizon() const noexcept { return exit_horizon_; }
+  // After each `record`. Those since the oldest scene that is kept stay in any case.
+  void keep_exits(std::size_t count) noexcept;
 
  private:
   // Gives out the offsets of states, and uses those that are given back for others of the same size.
@@ -113,9 +121,12 @@ class SceneLog {
   std::vector<Entry> previous_;
   std::vector<std::uint32_t> order_;     // the scene's entities by index
   std::vector<std::uint32_t> entry_of_;  // the reverse; empty if the scene is in that order
+  PlayerSet players_;
+  std::vector<std::uint32_t> player_entries_;
   std::vector<bool> hiding_;
   bool has_hidden_ = false;
   Ring<Exit> exits_;
+  std::int64_t exit_horizon_ = 0;
 
   std::vector<std::int64_t> ticks_;  // a ring, of a power of two
   std::size_t scenes_ = 0;

@@ -45,8 +45,7 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
 // The baselines must take over while the source still knows all that has gone since the client's oldest one.
 void SnapshotEncoder::skip(SnapshotSource& source, PlayerId viewer) {
   if (!in_step_ || tick_ == AckedTicks::never) return;
-  const auto horizon = SnapshotSource::Knowledge{acked_, first_tick_}.horizon();
-  if (!source.is_plain(viewer) || source.log().frame_at(horizon) == nullptr) leave_step(source);
+  if (!source.is_plain(viewer) || !source.can_share_with({acked_, first_tick_})) leave_step(source);
 }
 
 EntityBaselines& SnapshotEncoder::leave_step(SnapshotSource& source) {

@@ -21,6 +21,8 @@ constexpr std::size_t max_pages = 8;
 constexpr std::size_t max_pages_in_crowd = 48;
 constexpr std::size_t cached_pages = 32;
 constexpr std::size_t cached_pages_in_crowd = 1024;
+// With these, an outage that many players have at once leaves them sharing encodings.
+constexpr std::size_t exits_kept_in_crowd = 4000;
 // The slices, the history and the first tick. The baselines follow.
 constexpr std::size_t key_head_size = 3;
 
@@ -41,12 +43,24 @@ void SnapshotSource::prefetch() const noexcept {
 
 std::size_t SnapshotSource::record(std::int64_t tick, const Scene& scene) {
   encodings_.clear();
+  unchanged_since_.reset();
   const auto clamped = log_.record(tick, scene);
   interest_.follow(log_, scene);
   is_crowd_ = scene.players().size() * log_.entries().size() >= least_crowd && !log_.is_for_owners() &&
               !interest_.has_priorities();
   if (is_crowd_) weigh_slices();
+  log_.keep_exits(is_crowd_ ? exits_kept_in_crowd : 0);
   return clamped;
+}
+
+// Nearly all clients ask about the scene before this one.
+const PlayerSet& SnapshotSource::players_unchanged_since(std::int64_t tick) noexcept {
+  if (std::exchange(unchanged_since_, tick) == tick) return unchanged_players_;
+  unchanged_players_ = {};
+  log_.players().for_each([&](PlayerId player) {
+    if (log_.entries()[log_.entry_of_player(player)].changed <= tick) unchanged_players_.add(player);
+  });
+  return unchanged_players_;
 }
 
 void SnapshotSource::weigh_slices() {
@@ -76,9 +90,14 @@ Slices SnapshotSource::own_slices(PlayerId viewer) const noexcept {
 
 std::size_t SnapshotSource::most_pages() const noexcept { return is_crowd_ ? max_pages_in_crowd : max_pages; }
 
+bool SnapshotSource::can_share_with(const Knowledge& client, std::int64_t history_ticks) const noexcept {
+  const auto horizon = client.horizon();
+  return horizon >= log_.exit_horizon() && (is_crowd_ || log_.frame_at(horizon, history_ticks) != nullptr);
+}
+
 std::optional<SnapshotSource::Shared> SnapshotSource::shared(const Knowledge& client, Slices slices,
                                                              std::int64_t history_ticks) {
-  if (log_.frame_at(client.horizon(), history_ticks) == nullptr) return std::nullopt;
+  if (!can_share_with(client, history_ticks)) return std::nullopt;
 
   std::array<std::int64_t, key_head_size + slice_count> key;  // NOLINT(*-member-init): only its start is used
   key[0] = static_cast<std::int64_t>(slices.to_ullong());

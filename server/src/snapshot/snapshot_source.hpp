@@ -47,7 +47,11 @@ class SnapshotSource {
   [[nodiscard]] const SceneLog& log() const noexcept { return log_; }
   [[nodiscard]] bool is_plain(PlayerId viewer) const noexcept { return interest_.is_plain(log_, viewer); }
   // It lasts until the next call.
-  [[nodiscard]] const std::vector<Interest::Seen>& seen_by(PlayerId viewer) { return interest_.list(log_, viewer); }
+  [[nodiscard]] const std::vector<Interest::Seen>& seen_by(PlayerId viewer, const PlayerSet& left_out = {}) {
+    return interest_.list(log_, viewer, left_out);
+  }
+  // The players whose records have been the same since this tick. It lasts until the next call.
+  [[nodiscard]] const PlayerSet& players_unchanged_since(std::int64_t tick) noexcept;
 
   // Whether choosing entities for each player would take most of a tick, and slices can be chosen instead.
   [[nodiscard]] bool is_crowd() const noexcept { return is_crowd_; }
@@ -55,7 +59,10 @@ class SnapshotSource {
   [[nodiscard]] const SliceLoads& slice_loads() const noexcept { return *slice_loads_; }
   [[nodiscard]] Slices own_slices(PlayerId viewer) const noexcept;
 
-  // The news of these slices. Nothing if it would take too many pages, or a baseline is too old.
+  // False if a baseline is too old. In a crowd, an old one will do for as long as the log has the exits since then.
+  [[nodiscard]] bool can_share_with(const Knowledge& client,
+                                    std::int64_t history_ticks = SceneLog::not_yet) const noexcept;
+  // The news of these slices. Nothing if it would take too many pages, or cannot be shared with this client.
   [[nodiscard]] std::optional<Shared> shared(const Knowledge& client, Slices slices, std::int64_t history_ticks);
   [[nodiscard]] std::size_t most_pages() const noexcept;
   [[nodiscard]] const EncodingCache& pages() const noexcept { return encodings_; }
@@ -99,6 +106,8 @@ class SnapshotSource {
   EncodingCache encodings_;
   std::vector<Record> records_;
   std::vector<SceneLog::Exit> exits_;
+  std::optional<std::int64_t> unchanged_since_;
+  PlayerSet unchanged_players_;
 };
 
 }  // namespace tactus
