@@ -15,6 +15,7 @@ constexpr double min_reliable_datagrams_per_step = 8;
 constexpr double max_reliable_datagrams_per_step = 48;
 // Past this, the link is taken to be down. Small packets go on, so that the client has something to answer.
 constexpr PacketNumber max_unanswered_packets = 4096;
+constexpr Duration least_silence = std::chrono::milliseconds{250};
 // Far more than any honest clock drifts.
 constexpr std::chrono::hours max_clock_difference{24};
 
@@ -100,7 +101,7 @@ void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, 
   const bool due = broadcast.state_is_due && has_seating_ && feed != nullptr;
   owed_ack_ |= due;
   const bool has_state = due && (!broadcast.resting || feed->sends_in_pause());
-  auto* state = has_state && sent().unanswered() < max_unanswered_packets ? feed : nullptr;
+  auto* state = has_state && is_worth_a_state() ? feed : nullptr;
   if (state == nullptr && feed != nullptr && broadcast.has_new_state()) feed->skip_state(ClientFeed::Skip::silent);
   if (!is_reached_) return;
   if (is_time_for(state != nullptr ? state->wanted_bytes() : usual_framing_bytes, now)) {
@@ -117,6 +118,16 @@ void ClientConnection::send(const Broadcast& broadcast, ReliableSender& stream, 
 void ClientConnection::send_messages(ReliableSender& stream, TimePoint now) {
   if (is_reached_ && is_time_for(usual_framing_bytes, now)) transmit(std::nullopt, stream, nullptr, now);
   challenge_new_address(now);
+}
+
+// States grow while nothing is acknowledged. So a client that has gone silent sits out one state for each further
+// datagram of its last.
+bool ClientConnection::is_worth_a_state() noexcept {
+  if (sent().unanswered() >= max_unanswered_packets) return false;
+  const bool is_silent = silence_ > least_silence + 2 * context_->settings.slot;
+  if (is_silent && --state_datagrams_ > 0) return false;
+  state_datagrams_ = 0;
+  return true;
 }
 
 bool ClientConnection::is_time_for(std::size_t wanted_bytes, TimePoint now) noexcept {
@@ -150,6 +161,7 @@ void ClientConnection::transmit(const std::optional<TickHeader>& header, Reliabl
 
     const auto datagram = connection_.seal(buffer, out, now);
     if (has_state) state->on_state_sent(datagram.size());
+    state_datagrams_ += has_state ? 1 : 0;
     if (state_ends) state = nullptr;
     context_->send(route(), datagram);
   }

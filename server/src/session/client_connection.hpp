@@ -55,6 +55,7 @@ class ClientConnection {
 
  private:
   void time_the_way_down(const ClientPacket& body, TimePoint arrival) noexcept;
+  [[nodiscard]] bool is_worth_a_state() noexcept;
   [[nodiscard]] bool is_time_for(std::size_t wanted_bytes, TimePoint now) noexcept;
   [[nodiscard]] bool has_credit_to_spare() const noexcept;
   void transmit(const std::optional<TickHeader>& header, ReliableSender& stream, ClientFeed* state, TimePoint now);
@@ -69,6 +70,7 @@ class ClientConnection {
   std::chrono::milliseconds way_up_{};  // with the difference of the two clocks
   Duration silence_{};
   std::optional<TimePoint> last_step_;
+  int state_datagrams_ = 0;  // of the last state, less those that have been made up for
   bool has_client_clock_;
   bool owed_ack_ = false;
   bool has_seating_ = false;  // so it can read a state
