@@ -18,6 +18,7 @@ namespace tactus {
 void exchange_as_network_thread(Client& client);
 
 // For a bot that looks at nothing. From now on, snapshots are decrypted and acknowledged, and their records skipped.
+// Its frames keep the last scene, which is empty if it had none yet.
 void skip_records(Client& client);
 
 // A drill: changes one bit of a lockstep client's state after its next step, and returns the tick of that step.

@@ -49,14 +49,15 @@ class SnapshotScenes final : public SceneSource {
   }
 
   void interpolate(double tick, double overshoot, SceneInterpolator& interpolator) override {
-    replica_.interpolate(tick, overshoot, interpolator);
+    if (!skips_records_) replica_.interpolate(tick, overshoot, interpolator);
   }
 
   // Only a snapshot's last datagram counts as its arrival, so the jitter buffer allows for all of it.
   [[nodiscard]] std::optional<JitterBuffer::Arrival> read_state(BitReader& in,
                                                                 const JitterBuffer::Arrival& packet) override {
-    const bool has_ended = !skips_records_ && replica_.read(in, packet.tick);
-    if (events_ != nullptr && !skips_records_) {
+    if (skips_records_) return has_whole_scene() ? std::nullopt : do_without_first_scene(packet);
+    const bool has_ended = replica_.read(in, packet.tick);
+    if (events_ != nullptr) {
       while (const auto event = read_unreliable_event(in, packet.tick))
         events_->add_unreliable(event->tick, event->data);
     }
@@ -78,7 +79,8 @@ class SnapshotScenes final : public SceneSource {
   }
 
   std::span<const Effect> predict(const Frame& frame, SceneInterpolator& shown, const FrameMoment& moment) override {
-    return predictor_ ? predictor_->apply(replica_, frame, shown, moment, tempo_) : std::span<const Effect>{};
+    return predictor_ && !skips_records_ ? predictor_->apply(replica_, frame, shown, moment, tempo_)
+                                         : std::span<const Effect>{};
   }
 
   [[nodiscard]] Picture picture_at(double tick) const noexcept override {
@@ -96,11 +98,19 @@ class SnapshotScenes final : public SceneSource {
     return replica_.has_long_history();
   }
 
-  void skip_records() noexcept override { skips_records_ = true; }
+  void skip_records() noexcept override {
+    if (!std::exchange(skips_records_, true) && arrived_.empty()) join_progress_ = 0;
+  }
 
  private:
+  [[nodiscard]] std::optional<JitterBuffer::Arrival> do_without_first_scene(
+      const JitterBuffer::Arrival& packet) noexcept {
+    join_progress_ = 1;
+    return packet;
+  }
+
   void follow_first_scene() noexcept {
-    if (has_whole_scene() || !first_scene_) return;
+    if (has_whole_scene() || !first_scene_ || skips_records_) return;
     const auto [tick, records] = *first_scene_;
     join_progress_ = records == 0 ? 1 : static_cast<double>(replica_.lives_begun_at(tick)) / records;
   }

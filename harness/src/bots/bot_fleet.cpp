@@ -92,11 +92,11 @@ void BotFleet::serve(Member& member, TimePoint now) {
   if (member.closed() || now < member.display.next_call()) return;
 
   const auto shown = member.display.drive(client, now, member.bot.is_due(now));
+  if (!member.playing_since && options_.display_hz == 0 && client.match() != nullptr &&
+      !member.bot.looks(*client.match()))
+    skip_records(client);
   if (client.state() != ClientState::playing) return;
-  if (!member.playing_since) {
-    member.playing_since = now;
-    if (options_.display_hz == 0 && !member.bot.looks(*client.match())) skip_records(client);
-  }
+  if (!member.playing_since) member.playing_since = now;
   if (member.first) run_drill(client, now);
 
   if (finishing_) {
