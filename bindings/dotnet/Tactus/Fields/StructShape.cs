@@ -1,5 +1,6 @@
 using System;
 using System.Linq;
+using System.Threading;
 using static Tactus.Native;
 using static Tactus.Results;
 
@@ -80,6 +81,8 @@ namespace Tactus
     /// <summary>What a struct's Map has said, as the columns by which the library fills an array of it.</summary>
     internal sealed unsafe class StructShape
     {
+        private static int _count;
+
         private readonly Type _type;
         private readonly int _size;
         private readonly string? _name;
@@ -92,6 +95,7 @@ namespace Tactus
             _unfinished = Members.Where(member => member.Format is TACTUS_AS_RECORD or TACTUS_AS_ID).ToArray();
         }
 
+        public int Number { get; } = Interlocked.Increment(ref _count);
         public Member[] Members { get; }
         public Member[] Buttons { get; }
         public string Name => _name ?? throw Misuse($"{_type.Name} has no name; its Map must call Named");

@@ -63,8 +63,7 @@ namespace Tactus
         {
             if (Buffers.Schema == null) return default;
             var shape = StructShape.Of<T>();
-            var kind = Schema.Kinds[shape.Name];
-            var list = Buffers.Structs<T>(shape.Matching(kind));
+            var (kind, list) = Buffers.Structs<T>(shape);
             int result;
             do
             {

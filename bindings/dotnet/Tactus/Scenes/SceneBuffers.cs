@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using static Tactus.Native;
 
 namespace Tactus
@@ -47,7 +46,8 @@ namespace Tactus
     /// <summary>What lets one series of scenes, such as a client's frames, be read without allocating.</summary>
     internal sealed class SceneBuffers
     {
-        private readonly Dictionary<StructShape, object> _structs = new Dictionary<StructShape, object>();
+        // By each shape's number.
+        private (Schema? Schema, SchemaEntry Kind, object? List)[] _structs = new (Schema?, SchemaEntry, object?)[16];
 
         /// <summary>Null before the join.</summary>
         public Schema? Schema { get; set; }
@@ -63,10 +63,18 @@ namespace Tactus
         public ReusedList<Effect> Effects { get; } = new ReusedList<Effect>();
         public ReusedList<ChatMessage> Chat { get; } = new ReusedList<ChatMessage>();
 
-        public ReusedList<T> Structs<T>(StructShape shape)
+        /// <summary>Only after the join. Throws unless the schema has a kind that the struct matches.</summary>
+        public (SchemaEntry Kind, ReusedList<T> List) Structs<T>(StructShape shape)
         {
-            if (!_structs.TryGetValue(shape, out var list)) _structs[shape] = list = new ReusedList<T>();
-            return (ReusedList<T>)list;
+            if (shape.Number >= _structs.Length) Array.Resize(ref _structs, 2 * shape.Number);
+            ref var known = ref _structs[shape.Number];
+            if (known.Schema != Schema)
+            {
+                var kind = Schema!.Kinds[shape.Name];
+                shape.Matching(kind);
+                known = (Schema, kind, known.List ?? new ReusedList<T>());
+            }
+            return (known.Kind, (ReusedList<T>)known.List!);
         }
     }
 }
