@@ -125,7 +125,8 @@ target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
 add_executable(simulator simulator/hand_overs.cpp simulator/main.cpp simulator/one_server.cpp simulator/tap.cpp
   simulator/visitor.cpp simulator/witness.cpp)
-target_link_options(simulator PRIVATE LINKER:--wrap=crypto_aead_chacha20poly1305_ietf_encrypt)
+target_link_options(simulator PRIVATE LINKER:--wrap=crypto_aead_chacha20poly1305_ietf_encrypt
+                                      LINKER:--wrap=crypto_aead_aes256gcm_encrypt)
 tactus_configure(simulator)
 target_link_libraries(simulator PRIVATE tactus_core_internal tactus_proto_internal tactus_harness_internal fmt::fmt)
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)

@@ -82,14 +82,15 @@ struct BareEnd {
   bool exchange(BareEnd& peer, std::size_t bytes) {
     const auto size = recv(socket.handle(), sealed.data(), sealed.size(), MSG_DONTWAIT);
     const auto received = Bytes{sealed}.first(static_cast<std::size_t>(std::max<ssize_t>(size, tag_bytes)));
-    const bool has_come = decrypt(key, 0, {}, received, MutableBytes{plain}.first(received.size() - tag_bytes));
-    encrypt(key, 0, {}, Bytes{plain}.first(bytes - tag_bytes), MutableBytes{sealed}.first(bytes));
+    const bool has_come = decrypt(cipher, key, 0, {}, received, MutableBytes{plain}.first(received.size() - tag_bytes));
+    encrypt(cipher, key, 0, {}, Bytes{plain}.first(bytes - tag_bytes), MutableBytes{sealed}.first(bytes));
     sendto(socket.handle(), sealed.data(), bytes, 0, peer.generic(), sizeof address);
     return size > 0 && has_come;
   }
 
   BareSocket socket{::socket(AF_INET, SOCK_DGRAM, 0)};
   sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+  Cipher cipher = fastest_cipher();
   Key key{};
   std::array<std::uint8_t, 64> sealed{};
   std::array<std::uint8_t, 64> plain{};
@@ -97,7 +98,6 @@ struct BareEnd {
 
 // The datagrams have the sizes of swarm's. As a server does, the far end wakes by its own clock.
 double bare_exchange() {
-  if (!start_sodium()) throw std::runtime_error{"cannot start libsodium"};
   BareEnd client;
   BareEnd server;
   const auto start = Clock::now();

@@ -42,27 +42,42 @@ Nonces& nonces() {
   return all;
 }
 
-}  // namespace
-
-// The linker puts this in the place of libsodium's function.
-// NOLINTBEGIN(readability-identifier-naming)
-using Encrypt = int(std::uint8_t*, unsigned long long*, const std::uint8_t*, unsigned long long, const std::uint8_t*,
-                    unsigned long long, const std::uint8_t*, const std::uint8_t*, const std::uint8_t*);
-extern "C" Encrypt __real_crypto_aead_chacha20poly1305_ietf_encrypt;
-
-extern "C" int __wrap_crypto_aead_chacha20poly1305_ietf_encrypt(
-    std::uint8_t* sealed, unsigned long long* sealed_bytes, const std::uint8_t* plain, unsigned long long plain_bytes,
-    const std::uint8_t* associated, unsigned long long associated_bytes, const std::uint8_t* unused,
-    const std::uint8_t* nonce, const std::uint8_t* key) {
+void note_encryption(const std::uint8_t* key, const std::uint8_t* nonce, Bytes plain) {
   Key whole_key{};
   std::uint64_t number = 0;
   std::memcpy(whole_key.data(), key, whole_key.size());
   std::memcpy(&number, nonce + 4, sizeof number);
   const auto [latest, is_first] = nonces().latest.try_emplace(whole_key, number);
   nonces().all_rose &= is_first || std::exchange(latest->second, number) < number;
-  if (secrets()) secrets()->search(whole_key, {plain, plain_bytes});
+  if (secrets()) secrets()->search(whole_key, plain);
+}
+
+}  // namespace
+
+// The linker puts these in the place of libsodium's functions.
+// NOLINTBEGIN(readability-identifier-naming)
+using Encrypt = int(std::uint8_t*, unsigned long long*, const std::uint8_t*, unsigned long long, const std::uint8_t*,
+                    unsigned long long, const std::uint8_t*, const std::uint8_t*, const std::uint8_t*);
+
+extern "C" Encrypt __real_crypto_aead_chacha20poly1305_ietf_encrypt;
+extern "C" int __wrap_crypto_aead_chacha20poly1305_ietf_encrypt(
+    std::uint8_t* sealed, unsigned long long* sealed_bytes, const std::uint8_t* plain, unsigned long long plain_bytes,
+    const std::uint8_t* associated, unsigned long long associated_bytes, const std::uint8_t* unused,
+    const std::uint8_t* nonce, const std::uint8_t* key) {
+  note_encryption(key, nonce, {plain, plain_bytes});
   return __real_crypto_aead_chacha20poly1305_ietf_encrypt(sealed, sealed_bytes, plain, plain_bytes, associated,
                                                           associated_bytes, unused, nonce, key);
+}
+
+extern "C" Encrypt __real_crypto_aead_aes256gcm_encrypt;
+extern "C" int __wrap_crypto_aead_aes256gcm_encrypt(std::uint8_t* sealed, unsigned long long* sealed_bytes,
+                                                    const std::uint8_t* plain, unsigned long long plain_bytes,
+                                                    const std::uint8_t* associated, unsigned long long associated_bytes,
+                                                    const std::uint8_t* unused, const std::uint8_t* nonce,
+                                                    const std::uint8_t* key) {
+  note_encryption(key, nonce, {plain, plain_bytes});
+  return __real_crypto_aead_aes256gcm_encrypt(sealed, sealed_bytes, plain, plain_bytes, associated, associated_bytes,
+                                              unused, nonce, key);
 }
 // NOLINTEND(readability-identifier-naming)
 

@@ -51,6 +51,7 @@ HandshakeClient::HandshakeClient(const SplitToken& token, const JoinRequest& req
     : noise_{make_prologue(token.unsigned_token), token.signature},
       hello_{.unsigned_token = token.unsigned_token, .noise = noise_.write_first(draw<Key>(entropy), encode(request))},
       offered_{request.features},
+      offered_cipher_{request.cipher},
       epoch_{request.epoch},
       hello_interval_{hello_interval} {}
 
@@ -80,14 +81,15 @@ bool HandshakeClient::read_welcome(const Welcome& welcome) {
   const auto payload = noise_.read_second(welcome.noise);
   if (!payload) return false;
   const auto reply = decode_join_reply(*payload);
-  if (!reply || !reply->features.without(offered_).empty()) {
+  if (!reply || !reply->features.without(offered_).empty() ||
+      (reply->cipher != offered_cipher_ && reply->cipher != Cipher::chacha20_poly1305)) {
     outcome_ = Ending{Reason::protocol_error};
   } else if (reply->refusal) {
     outcome_ = Ending{reply->refusal->reason, reply->refusal->text};
   } else {
     const bool follows_recovery = epoch_ != no_epoch && reply->epoch != epoch_;
-    outcome_ = SessionSetup{reply->session,  noise_.split(),  reply->first_sequence, reply->max_datagram_bytes,
-                            reply->features, follows_recovery};
+    outcome_ = SessionSetup{reply->session,  noise_.split(),   reply->first_sequence, reply->max_datagram_bytes,
+                            reply->features, follows_recovery, reply->cipher};
     epoch_ = reply->epoch;
     resume_ticket_ = reply->resume;
   }

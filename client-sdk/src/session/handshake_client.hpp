@@ -40,6 +40,7 @@ class HandshakeClient {
   Noise noise_;
   Hello hello_;
   Features offered_;
+  Cipher offered_cipher_;
   Epoch epoch_;  // the request's, and then the reply's
   Duration hello_interval_;
   TimePoint next_send_ = TimePoint::min();

@@ -94,7 +94,7 @@ bool Noise::mix_shared_secret() noexcept {
 // Each key of this pattern seals one payload, so the nonce is always 0.
 Buffer Noise::encrypt_and_hash(Bytes payload) {
   Buffer sealed(payload.size() + tag_bytes);
-  encrypt(key_, 0, hash_, payload, sealed);
+  encrypt(Cipher::chacha20_poly1305, key_, 0, hash_, payload, sealed);
   mix_hash(sealed);
   return sealed;
 }
@@ -102,7 +102,7 @@ Buffer Noise::encrypt_and_hash(Bytes payload) {
 std::optional<Buffer> Noise::decrypt_and_hash(Bytes sealed) {
   if (sealed.size() < tag_bytes) return std::nullopt;
   Buffer payload(sealed.size() - tag_bytes);
-  if (!decrypt(key_, 0, hash_, sealed, payload)) return std::nullopt;
+  if (!decrypt(Cipher::chacha20_poly1305, key_, 0, hash_, sealed, payload)) return std::nullopt;
   mix_hash(sealed);
   return payload;
 }

@@ -58,17 +58,26 @@ std::optional<Key> x25519(const Key& secret, const Key& remote) noexcept {
   return shared;
 }
 
-void encrypt(const Key& key, std::uint64_t nonce, Bytes associated, Bytes plain, MutableBytes sealed) noexcept {
-  assert(sealed.size() == plain.size() + tag_bytes);
-  crypto_aead_chacha20poly1305_ietf_encrypt(sealed.data(), nullptr, plain.data(), plain.size(), associated.data(),
-                                            associated.size(), nullptr, nonce_bytes(nonce).data(), key.data());
+Cipher fastest_cipher() noexcept {
+  return start_sodium() && crypto_aead_aes256gcm_is_available() != 0 ? Cipher::aes256_gcm : Cipher::chacha20_poly1305;
 }
 
-bool decrypt(const Key& key, std::uint64_t nonce, Bytes associated, Bytes sealed, MutableBytes plain) noexcept {
+void encrypt(Cipher cipher, const Key& key, std::uint64_t nonce, Bytes associated, Bytes plain,
+             MutableBytes sealed) noexcept {
   assert(sealed.size() == plain.size() + tag_bytes);
-  return crypto_aead_chacha20poly1305_ietf_decrypt(plain.data(), nullptr, nullptr, sealed.data(), sealed.size(),
-                                                   associated.data(), associated.size(), nonce_bytes(nonce).data(),
-                                                   key.data()) == 0;
+  const auto seal =
+      cipher == Cipher::aes256_gcm ? crypto_aead_aes256gcm_encrypt : crypto_aead_chacha20poly1305_ietf_encrypt;
+  seal(sealed.data(), nullptr, plain.data(), plain.size(), associated.data(), associated.size(), nullptr,
+       nonce_bytes(nonce).data(), key.data());
+}
+
+bool decrypt(Cipher cipher, const Key& key, std::uint64_t nonce, Bytes associated, Bytes sealed,
+             MutableBytes plain) noexcept {
+  assert(sealed.size() == plain.size() + tag_bytes);
+  const auto open =
+      cipher == Cipher::aes256_gcm ? crypto_aead_aes256gcm_decrypt : crypto_aead_chacha20poly1305_ietf_decrypt;
+  return open(plain.data(), nullptr, nullptr, sealed.data(), sealed.size(), associated.data(), associated.size(),
+              nonce_bytes(nonce).data(), key.data()) == 0;
 }
 
 std::string to_base64(Bytes bytes) {

@@ -40,9 +40,16 @@ void wipe(Key& secret) noexcept;
 // Nothing for a public key of low order.
 [[nodiscard]] std::optional<Key> x25519(const Key& secret, const Key& remote) noexcept;
 
-// ChaCha20-Poly1305 with Noise's nonce. `sealed` is tag_bytes longer than `plain`, and may begin at the same place.
-void encrypt(const Key& key, std::uint64_t nonce, Bytes associated, Bytes plain, MutableBytes sealed) noexcept;
-[[nodiscard]] bool decrypt(const Key& key, std::uint64_t nonce, Bytes associated, Bytes sealed,
+// The numbers are the protocol's.
+enum class Cipher : std::uint8_t { chacha20_poly1305 = 1, aes256_gcm = 2 };
+// AES where the processor has instructions for it that libsodium uses. It cannot be used anywhere else.
+[[nodiscard]] Cipher fastest_cipher() noexcept;
+
+// The nonce is laid out as Noise's for ChaCha. `sealed` is tag_bytes longer than `plain`, and may begin at the same
+// place.
+void encrypt(Cipher cipher, const Key& key, std::uint64_t nonce, Bytes associated, Bytes plain,
+             MutableBytes sealed) noexcept;
+[[nodiscard]] bool decrypt(Cipher cipher, const Key& key, std::uint64_t nonce, Bytes associated, Bytes sealed,
                            MutableBytes plain) noexcept;
 
 // The URL alphabet, without padding.

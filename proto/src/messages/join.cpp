@@ -6,6 +6,13 @@
 #include "sim/simulation.hpp"
 
 namespace tactus {
+namespace {
+
+Cipher cipher_numbered(std::uint32_t number) noexcept {
+  return number == static_cast<std::uint32_t>(Cipher::aes256_gcm) ? Cipher::aes256_gcm : Cipher::chacha20_poly1305;
+}
+
+}  // namespace
 
 std::uint64_t game_fingerprint(const GameType& game) noexcept {
   return hash_bytes(as_bytes(game.name)) << 32U | low_bits(hash_bytes(as_bytes(game.version)), 32);
@@ -20,6 +27,7 @@ Buffer encode(const JoinRequest& request) {
   out.set_features(request.features.bits);
   out.set_epoch(request.epoch);
   out.set_probe(request.is_probe);
+  out.set_cipher(static_cast<std::uint32_t>(request.cipher));
   if (request.commit_word) out.set_commit_word(std::string{as_text(*request.commit_word)});
   return serialise(out);
 }
@@ -34,6 +42,7 @@ std::optional<JoinRequest> decode_join_request(Bytes bytes) {
                       {in.features()},
                       in.epoch(),
                       in.probe()};
+  request.cipher = cipher_numbered(in.cipher());
   if (in.commit_word().size() == sizeof(Key))
     std::ranges::copy(as_bytes(in.commit_word()), request.commit_word.emplace().begin());
   return request;
@@ -49,6 +58,7 @@ Buffer encode(const JoinReply& reply) {
     out.set_max_datagram_bytes(static_cast<std::uint32_t>(reply.max_datagram_bytes));
     out.set_features(reply.features.bits);
     out.set_epoch(reply.epoch);
+    out.set_cipher(static_cast<std::uint32_t>(reply.cipher));
   }
   if (reply.resume) {
     out.set_resume_ticket(reply.resume->unsigned_token);
@@ -68,6 +78,7 @@ std::optional<JoinReply> decode_join_reply(Bytes bytes) {
   JoinReply reply{in.session(), static_cast<std::int64_t>(in.first_sequence()), in.max_datagram_bytes()};
   reply.features = {in.features()};
   reply.epoch = in.epoch();
+  reply.cipher = cipher_numbered(in.cipher());
   if (in.resume_ticket().empty()) return reply;
   if (in.resume_ticket().size() > max_name_bytes || in.resume_secret().size() != sizeof(Key)) return std::nullopt;
   std::ranges::copy(as_bytes(in.resume_secret()),

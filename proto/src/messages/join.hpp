@@ -29,6 +29,7 @@ struct JoinRequest {
   Epoch epoch = no_epoch;  // of the session to resume
   bool is_probe = false;   // so only a server of another epoch answers
   std::optional<Key> commit_word;
+  Cipher cipher = fastest_cipher();  // that it would rather use
 };
 
 // A resumed connection numbers its packets from this far past the last one's, so that nothing which remembers a packet
@@ -47,6 +48,7 @@ struct JoinReply {
   std::optional<SplitToken> resume;
   Features features;
   Epoch epoch = no_epoch;
+  Cipher cipher = Cipher::chacha20_poly1305;
 };
 
 [[nodiscard]] Buffer encode(const JoinRequest& request);

@@ -20,7 +20,7 @@ BitWriter Connection::begin(DatagramBuffer& buffer, TimePoint now) const noexcep
 Bytes Connection::seal(DatagramBuffer& buffer, BitWriter& body, TimePoint now) {
   const auto plain = body.finish();
   const auto datagram = MutableBytes{buffer}.first(plain.size() + tag_bytes);
-  encrypt(setup_.keys.send, static_cast<std::uint64_t>(sent_.next()), plain.first(header_bytes),
+  encrypt(setup_.cipher, setup_.keys.send, static_cast<std::uint64_t>(sent_.next()), plain.first(header_bytes),
           plain.subspan(header_bytes), datagram.subspan(header_bytes));
   sent_.record(now, datagram.size(), received_);
   congestion_.on_sent(datagram.size(), now);
@@ -35,7 +35,8 @@ std::variant<Incoming, Drop> Connection::open(Bytes datagram, DatagramBuffer& bu
 
   const auto sealed = header.rest();
   const auto plain = MutableBytes{buffer}.first(sealed.size() - tag_bytes);
-  if (!decrypt(setup_.keys.receive, static_cast<std::uint64_t>(number), datagram.first(header_bytes), sealed, plain)) {
+  if (!decrypt(setup_.cipher, setup_.keys.receive, static_cast<std::uint64_t>(number), datagram.first(header_bytes),
+               sealed, plain)) {
     return Drop::unauthenticated;
   }
   if (!received_.is_fresh(number)) return Drop::replayed;

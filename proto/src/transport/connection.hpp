@@ -21,6 +21,7 @@ struct SessionSetup {
   std::size_t max_datagram_bytes = largest_datagram_bytes;
   Features features;              // that both ends have; a resume keeps those of its join
   bool follows_recovery = false;  // it takes up a seat from before a crash, and all else begins anew
+  Cipher cipher = Cipher::chacha20_poly1305;
 };
 
 // An authenticated packet, read up to the end of its acknowledgements.

@@ -87,7 +87,8 @@ Buffer HandshakeServer::welcome(const Noise& noise, const Hello& hello, Bytes re
   return admit(noise,
                {.first_sequence = settings_->first_sequence,
                 .resume = tickets_.token_for(ticket),
-                .features = wanted->features.shared_with(supported_features())},
+                .features = wanted->features.shared_with(supported_features()),
+                .cipher = wanted->cipher},
                std::get<RoomAssignment>(destination).lane,
                {.route = route, .ticket = ticket, .claims = claims, .destination = destination});
 }
@@ -97,7 +98,7 @@ Buffer HandshakeServer::welcome_back(const Noise& noise, Ticket ticket, Bytes re
   const auto wanted = decode_join_request(request);
   if (!wanted) return refuse(noise, {Reason::wrong_protocol}, datagram.route);
   if (wanted->commit_word) links_.take_word(*wanted->commit_word, datagram.arrival);
-  JoinReply reply{.first_sequence = wanted->resume_sequence};
+  JoinReply reply{.first_sequence = wanted->resume_sequence, .cipher = wanted->cipher};
   if (settings_->options.accept_rooms) reply.resume = tickets_.token_for(ticket);
   Admission admission{.route = datagram.route, .ticket = ticket};
   const auto lane = placement_->registry().lane_of(ticket, datagram.arrival);
@@ -130,12 +131,14 @@ Buffer HandshakeServer::admit(const Noise& noise, JoinReply reply, Lane lane, Ad
   reply.session = session_id(lane, session_serial_++);
   reply.max_datagram_bytes = settings_->options.max_datagram_bytes;
   reply.epoch = epoch_;
+  if (reply.cipher != settings_->cipher) reply.cipher = Cipher::chacha20_poly1305;
   auto accepted = noise;
   auto message = accepted.write_second(draw<Key>(entropy_), encode(reply));
   if (message) {
     admission.session = {reply.session,        accepted.split(),
                          reply.first_sequence, reply.max_datagram_bytes,
-                         reply.features,       admission.session.follows_recovery};
+                         reply.features,       admission.session.follows_recovery,
+                         reply.cipher};
     if (links_.admit(placement_->thread_of(reply.session), Admission{admission}))
       return encode_handshake(Welcome{std::move(*message)});
   }

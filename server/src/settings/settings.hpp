@@ -3,6 +3,7 @@
 #include <tactus/game.hpp>
 #include <tactus/server_options.hpp>
 
+#include "crypto/primitives.hpp"
 #include "features/features.hpp"
 #include "input/input_codec.hpp"
 #include "message/message_table.hpp"
@@ -47,6 +48,7 @@ struct Settings {
   std::optional<SnapshotFormat> owner_format;  // if the schema has others
   MessageTable commands;
   InputFormat input_format;
+  Cipher cipher = fastest_cipher();  // for the clients that would rather have it too
   // Only the harness starts these anywhere but at zero.
   std::int64_t first_tick = 0;
   std::int64_t first_sequence = 0;

@@ -49,7 +49,8 @@ TEST(Noise, MatchesThePublishedVector) {
   ASSERT_EQ(vector["messages"].size(), 6U);
   for (std::size_t index = 2; index < 6; ++index) {
     Buffer sealed(payload(index).size() + tag_bytes);
-    encrypt((index % 2 == 0 ? initiator : responder).split().send, index / 2 - 1, {}, payload(index), sealed);
+    encrypt(Cipher::chacha20_poly1305, (index % 2 == 0 ? initiator : responder).split().send, index / 2 - 1, {},
+            payload(index), sealed);
     EXPECT_EQ(sealed, ciphertext(index));
   }
 }

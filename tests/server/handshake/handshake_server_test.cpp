@@ -158,15 +158,42 @@ TEST_F(Handshakes, GrantOnlyTheFeaturesThatBothEndsHave) {
   }
 }
 
-TEST(HandshakeClient, TakesNoFeatureThatItDidNotOffer) {
-  const SplitToken token{"token"};
-  HandshakeClient client{token, {}, seeded_entropy(1), {}};
-  Noise server{make_prologue(token.unsigned_token), token.signature};
-  ASSERT_TRUE(server.read_first(std::get<Hello>(decode_handshake(client.update({}).value()).value()).noise));
+TEST_F(Handshakes, ChooseAesOnlyIfBothEndsHaveItAndThenSealWithIt) {
+  constexpr auto chacha = Cipher::chacha20_poly1305;
+  const auto fast = fastest_cipher();
+  const auto token = std::get<SplitToken>(split_token(mint_token(test_key, {.player = "ada"})));
+  for (const auto& [ours, theirs, chosen] :
+       {std::array{fast, fast, fast}, {fast, chacha, chacha}, {chacha, fast, chacha}}) {
+    settings.cipher = ours;
+    HandshakeClient client{token, {.cipher = theirs}, seeded_entropy(3 + admitted.size()), {}};
+    while (!client.outcome()) ASSERT_TRUE(client.receive(ask(client.update({}).value()), {}));
 
-  const JoinReply reply{.session = 1, .features = supported_features()};
-  ASSERT_TRUE(client.receive(encode_handshake(Welcome{server.write_second({1}, encode(reply)).value()}), {}));
-  EXPECT_EQ(std::get<Ending>(client.outcome().value()).reason, Reason::protocol_error);
+    Connection connection{std::get<SessionSetup>(*client.outcome())};
+    DatagramBuffer buffer;
+    auto out = connection.begin(buffer, {});
+    const auto datagram = connection.seal(buffer, out, {});
+    const auto opens_with = [&](const SessionSetup& setup) {
+      DatagramBuffer plain;
+      return std::holds_alternative<Incoming>(Connection{setup}.open(datagram, plain, {}));
+    };
+    auto setup = admitted.back().session;
+    EXPECT_EQ(setup.cipher, chosen);
+    EXPECT_TRUE(opens_with(setup));
+    setup.cipher = chacha;
+    EXPECT_EQ(opens_with(setup), chosen == chacha);
+  }
+}
+
+TEST(HandshakeClient, TakesNoFeatureOrCipherThatItDidNotOffer) {
+  const SplitToken token{"token"};
+  for (const auto& reply :
+       {JoinReply{.session = 1, .features = supported_features()}, {.session = 1, .cipher = Cipher::aes256_gcm}}) {
+    HandshakeClient client{token, {.cipher = Cipher::chacha20_poly1305}, seeded_entropy(1), {}};
+    Noise server{make_prologue(token.unsigned_token), token.signature};
+    ASSERT_TRUE(server.read_first(std::get<Hello>(decode_handshake(client.update({}).value()).value()).noise));
+    ASSERT_TRUE(client.receive(encode_handshake(Welcome{server.write_second({1}, encode(reply)).value()}), {}));
+    EXPECT_EQ(std::get<Ending>(client.outcome().value()).reason, Reason::protocol_error);
+  }
 }
 
 TEST(HandshakeClient, FitsItsLongestHelloInADatagramWithEveryFeatureThereCanBe) {
