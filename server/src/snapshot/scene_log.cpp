@@ -11,6 +11,7 @@ namespace {
 
 // Slow movers skip a quantisation step now and then. Calling that rest would cost more than it saves.
 constexpr std::size_t scenes_until_rest = 3;
+constexpr std::size_t least_depth = 8;
 constexpr std::size_t max_prefetched_entries = 512;
 constexpr std::size_t max_deepened_words = std::size_t{4} << 20U;
 
@@ -18,11 +19,12 @@ constexpr std::size_t with_margin(std::size_t words) noexcept { return words + w
 
 }  // namespace
 
-// Half a second of scenes, until a player's round trip is longer.
 SceneLog::SceneLog(const SnapshotFormat& format, Rate send_rate)
     : format_{&format},
-      ticks_(std::bit_ceil(std::max<std::size_t>(static_cast<std::size_t>(send_rate.hertz() / 2), 8)), -1),
+      usual_depth_{std::bit_ceil(std::max(static_cast<std::size_t>(send_rate.hertz() / 2), least_depth))},
       candidate_(format.most_state_words()) {
+  ticks_.reserve(usual_depth_);
+  ticks_.resize(std::max(usual_depth_ / 2, least_depth), -1);
   widen_frames();
 }
 
@@ -37,18 +39,18 @@ const Word* SceneLog::frame_at(std::int64_t at, std::int64_t history_ticks) cons
 
 void SceneLog::deepen(std::size_t scenes) {
   const auto depth = std::bit_ceil(scenes);
-  if (depth * frame_words_ > max_deepened_words) return;
-  std::vector<std::int64_t> ticks(depth, -1);
-  std::vector<Word> words;
-  reserve_frames(words, depth);
-  words.resize(depth * frame_words_);
-  for (std::size_t age = 0; age < ticks_.size(); ++age) {
-    const auto slot = (scenes_ - age) & (depth - 1);
-    ticks[slot] = tick_before(age);
-    std::copy_n(frame_in(slot_before(age)), frame_words_, words.data() + slot * frame_words_);
+  if (depth > usual_depth_ && depth * frame_words_ > max_deepened_words) return;
+  const auto known = ticks_.size();
+  reserve_frames(depth);
+  words_.resize(depth * frame_words_);
+  ticks_.resize(depth, -1);
+  // A scene keeps its slot, or goes to one of the new ones.
+  for (std::size_t age = 0; age < known; ++age) {
+    const auto to = slot_before(age);
+    if (to < known) continue;
+    ticks_[to] = std::exchange(ticks_[to % known], -1);
+    std::copy_n(frame_in(to % known), frame_words_, frame_in(to));
   }
-  ticks_ = std::move(ticks);
-  words_ = std::move(words);
 }
 
 void SceneLog::keep_exits(std::size_t count) noexcept {
@@ -138,13 +140,13 @@ void SceneLog::follow_entries(const Scene& scene) {
   take(make_key(Space::room, 0), 0, format_->table(Space::room));
 
   first_states_.resize(first_offsets_.used_words());
-  reserve_frames(words_, ticks_.size());
+  reserve_frames(std::max(ticks_.size(), usual_depth_));
 }
 
 // For frames that hold every entry, so that no first change allocates. Memory that is never written costs nothing.
-void SceneLog::reserve_frames(std::vector<Word>& words, std::size_t depth) const {
+void SceneLog::reserve_frames(std::size_t depth) {
   const auto most = depth * with_margin(first_states_.size());
-  if (most > words.capacity()) words.reserve(most + most / 2);
+  if (most > words_.capacity()) words_.reserve(most + most / 2);
 }
 
 void SceneLog::widen_frames() {

@@ -53,6 +53,11 @@ class SceneLog {
   void keep_scenes(std::size_t count) {
     if (count > ticks_.size()) deepen(count);
   }
+  // For a client whose oldest baseline is of this tick. It goes up to half a second of scenes, and allocates nothing.
+  void keep_scenes_since(std::int64_t baseline) {
+    constexpr std::int64_t usual_gap = 4;
+    if (ticks_.size() < usual_depth_ && baseline - usual_gap < tick_before(ticks_.size() - 2)) deepen(usual_depth_);
+  }
 
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_before(0); }
   // Of the scene this many before the newest; -1 if there was none.
@@ -110,7 +115,7 @@ class SceneLog {
   void follow_entries(const Scene& scene);
   void sort_entities(const Scene& scene);
   void retire(const Entry& entry);
-  void reserve_frames(std::vector<Word>& words, std::size_t depth) const;
+  void reserve_frames(std::size_t depth);
   void widen_frames();
   void move_to_frames(Entry& entry);
   void follow_hiding(const Scene& scene);
@@ -128,6 +133,7 @@ class SceneLog {
   Ring<Exit> exits_;
   std::int64_t exit_horizon_ = 0;
 
+  std::size_t usual_depth_;
   std::vector<std::int64_t> ticks_;  // a ring, of a power of two
   std::size_t scenes_ = 0;
   std::vector<Word> words_;  // a frame for each of those

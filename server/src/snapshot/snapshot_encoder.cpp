@@ -28,6 +28,7 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
   const auto shared = source.shared({acked_, in_step_ ? first_tick_ : AckedTicks::never}, slices_, history_ticks);
   if (shared && (takes_turns || shared->bits <= budget_bits)) {
     in_step_ = true;
+    source.keep_scenes_since(knowledge().horizon());
     shared_ = *shared;
     pages_left_ = shared->pages;
     if (takes_turns) baselines_.reset();  // those of a whole crowd would take hundreds of megabytes
@@ -45,13 +46,13 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
 // The baselines must take over while the source still knows all that has gone since the client's oldest one.
 void SnapshotEncoder::skip(SnapshotSource& source, PlayerId viewer) {
   if (!in_step_ || tick_ == AckedTicks::never) return;
-  if (!source.is_plain(viewer) || !source.can_share_with({acked_, first_tick_})) leave_step(source);
+  source.keep_scenes_since(knowledge().horizon());
+  if (!source.is_plain(viewer) || !source.can_share_with(knowledge())) leave_step(source);
 }
 
 EntityBaselines& SnapshotEncoder::leave_step(SnapshotSource& source) {
   if (!baselines_) baselines_ = std::make_unique<EntityBaselines>();
-  if (std::exchange(in_step_, false) && tick_ != AckedTicks::never)
-    baselines_->restart(source, {acked_, first_tick_}, tick_);
+  if (std::exchange(in_step_, false) && tick_ != AckedTicks::never) baselines_->restart(source, knowledge(), tick_);
   return *baselines_;
 }
 

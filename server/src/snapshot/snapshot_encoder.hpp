@@ -58,6 +58,7 @@ class SnapshotEncoder {
     std::uint32_t acked = 0;
   };
 
+  [[nodiscard]] SnapshotSource::Knowledge knowledge() const noexcept { return {acked_, first_tick_}; }
   EntityBaselines& leave_step(SnapshotSource& source);
   [[nodiscard]] bool write_page(BitWriter& out) noexcept;
   void end_snapshot(PacketNumber packet);

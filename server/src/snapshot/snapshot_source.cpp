@@ -114,36 +114,39 @@ std::optional<SnapshotSource::Shared> SnapshotSource::shared(const Knowledge& cl
   return encoding.pages > 0 ? std::optional{encoding} : std::nullopt;
 }
 
-[[gnu::flatten]] void SnapshotSource::plan_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks,
-                                                  std::size_t most_records) {
+[[gnu::flatten]] std::span<const SnapshotSource::Record> SnapshotSource::plan_shared(const Knowledge& client,
+                                                                                     Slices slices,
+                                                                                     std::int64_t history_ticks,
+                                                                                     std::size_t most_records) {
   const auto is_sent = [&, all = slices.all()](EntityKey key) { return all || slices[slice_of(key)]; };
   const auto& exits = exits_after(client.horizon());
   auto exit = exits.begin();
-  records_.clear();
+  thread_local std::vector<Record> records;  // one for all its rooms, so it is in the cache
+  records.clear();
   for (const auto& entry : log_.entries()) {
     for (; exit != exits.end() && exit->key < entry.key; ++exit) {
       if (is_sent(exit->key) && exit->tick > client.acked.of_key(exit->key).newest)
-        records_.push_back(plan_end(exit->key, exit->tick));
+        records.push_back(plan_end(exit->key, exit->tick));
     }
     if (!is_sent(entry.key)) continue;
     const auto& acked = client.acked.of_key(entry.key);
     if (entry.public_since > acked.newest) {
       if (!entry.is_hidden())
-        records_.push_back(plan(entry, std::max(entry.public_since, client.first_tick), {}, history_ticks));
+        records.push_back(plan(entry, std::max(entry.public_since, client.first_tick), {}, history_ticks));
     } else if (has_news(entry, acked.newest)) {
-      prefetch_states(records_.emplace_back(plan(entry, entry.public_since, acked, history_ticks)));
+      prefetch_states(records.emplace_back(plan(entry, entry.public_since, acked, history_ticks)));
     }
-    if (records_.size() > most_records) return;
+    if (records.size() > most_records) break;
   }
+  return records;
 }
 
 bool SnapshotSource::encode_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks) {
   // A record with a field takes a bit or more.
   const auto most_records = most_pages() * static_cast<std::size_t>(encodings_.page_bits());
-  plan_shared(client, slices, history_ticks, most_records);
-  if (records_.size() > most_records) return false;
+  auto left = plan_shared(client, slices, history_ticks, most_records);
+  if (left.size() > most_records) return false;
 
-  std::span<const Record> left{records_};
   for (std::size_t page = 0; page < most_pages(); ++page) {
     auto out = encodings_.begin_page();
     const auto count = write_page(out, left);

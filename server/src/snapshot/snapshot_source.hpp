@@ -44,6 +44,7 @@ class SnapshotSource {
   std::size_t record(std::int64_t tick, const Scene& scene);
 
   void keep_scenes(std::size_t count) { log_.keep_scenes(count); }
+  void keep_scenes_since(std::int64_t baseline) { log_.keep_scenes_since(baseline); }
   [[nodiscard]] const SceneLog& log() const noexcept { return log_; }
   [[nodiscard]] bool is_plain(PlayerId viewer) const noexcept { return interest_.is_plain(log_, viewer); }
   // It lasts until the next call.
@@ -90,7 +91,9 @@ class SnapshotSource {
 
  private:
   void weigh_slices();
-  void plan_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks, std::size_t most_records);
+  // It lasts until the thread's next call.
+  [[nodiscard]] std::span<const Record> plan_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks,
+                                                    std::size_t most_records);
   [[nodiscard]] bool encode_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks);
   // Returns how many of the records fit.
   std::size_t write_page(BitWriter& out, std::span<const Record> records) noexcept;

@@ -14,6 +14,7 @@ struct TraceRecord {
   Kind kind = Kind::tick;
   FixedName name;  // of the span, or else of the room
   std::optional<Cause> overrun;
+  std::optional<Cause> loss_cause;
   TimePoint start;
   Duration length{};
 
@@ -23,7 +24,6 @@ struct TraceRecord {
   Duration lateness{};
   std::int64_t tick = 0;
   std::int64_t lost_slots = 0;
-  std::optional<Cause> loss_cause;
 };
 
 }  // namespace tactus
