@@ -52,7 +52,8 @@ FIGURES = {"lost": ("Ticks lost", 0), "lost joining": ("Ticks lost while they jo
 def crowd():
     rooms = {"100 players": lambda: run(100), "1,000 players": lambda: run(1000),
              "1,000 on wifi": lambda: run(1000, link=("--link", "wifi")),
-             "1,000 within 20 kB/s": lambda: run(1000, "--player-bytes-per-second", "20000")}
+             "1,000 within 20 kB/s": lambda: run(1000, "--player-bytes-per-second", "20000"),
+             "1,000 with views of 20 m": lambda: run(1000, "--set", "view_m=20")}
     runs = {name: [] for name in rooms}
     for _ in range(ROUNDS):
         for name, its in runs.items():

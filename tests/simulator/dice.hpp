@@ -3,6 +3,7 @@
 #include <tactus/harness.hpp>
 #include <tactus/random.hpp>
 
+#include "simulation/small_crowds.hpp"
 #include "witness.hpp"
 
 namespace tactus::simulator {
@@ -27,6 +28,7 @@ class Dice {
   HarnessOptions draw_server(std::uint64_t seed, World& world) {
     const auto hertz = pick({20U, 30U, 60U, 60U, 128U});
     world = {static_cast<double>(hertz), pick({0U, 5U, 20U, 20U, 150U}), random_.chance(0.5)};
+    every_room_is_a_crowd = seed % 5 < 2;
     HarnessOptions options{.seed = seed, .wake_jitter = pick({0ms, 2ms})};
     options.first_tick = draw_start();
     options.first_sequence = draw_start();

@@ -51,7 +51,7 @@ struct RigRoom {
   Schema schema = schema_of_two_kinds();
   SnapshotFormat format{schema, Rate{60}, Rate{60}};
   Scene scene{schema};
-  SnapshotSource source{format, Rate{60}, 690};
+  SnapshotSource source{format, Rate{60}, 690, std::size_t{1} << 17U};
   std::int64_t tick = 0;
 };
 

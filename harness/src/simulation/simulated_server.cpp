@@ -4,6 +4,7 @@
 
 #include "outbox/hook_runner.hpp"
 #include "simulation/seeded_entropy.hpp"
+#include "simulation/small_crowds.hpp"
 
 namespace tactus {
 namespace {
@@ -153,6 +154,7 @@ Settings SimulatedServer::make_settings(GameType game, const HarnessOptions& opt
   settings.options.data_dir = "in memory";
   settings.first_tick = options.first_tick;
   settings.first_sequence = options.first_sequence;
+  if (every_room_is_a_crowd) settings.least_crowd = 0;
   settings.game.create = [this, create = settings.game.create](const RoomSetup& setup) -> std::unique_ptr<Game> {
     auto rules = create(setup);
     return rules ? std::make_unique<TimedGame>(*this, setup.room, std::move(rules)) : nullptr;

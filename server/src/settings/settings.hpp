@@ -52,6 +52,8 @@ struct Settings {
   // Only the harness starts these anywhere but at zero.
   std::int64_t first_tick = 0;
   std::int64_t first_sequence = 0;
+  // Of players times records.
+  std::size_t least_crowd = std::size_t{1} << 17U;
 };
 
 }  // namespace tactus

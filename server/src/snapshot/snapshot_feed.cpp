@@ -176,7 +176,8 @@ class SnapshotFeed final : public ClientFeed {
 
 SnapshotSources::SnapshotSources(const Settings& settings)
     : everybody{settings.snapshot_format, settings.send_rate,
-                settings.options.max_datagram_bytes - max_framing_bytes - (settings.owner_format ? 1 : 0)},
+                settings.options.max_datagram_bytes - max_framing_bytes - (settings.owner_format ? 1 : 0),
+                settings.least_crowd},
       owners{settings.owner_format
                  ? std::make_unique<OwnerSource>(settings.game.schema, *settings.owner_format, settings.send_rate)
                  : nullptr} {}

@@ -9,8 +9,6 @@ namespace {
 
 using Form = RecordHeading::Form;
 
-// Of players times entries.
-constexpr std::size_t least_crowd = std::size_t{1} << 17U;
 // A larger slice would be too coarse a step for a budget.
 constexpr std::uint32_t max_slice_words = 4096;
 constexpr std::size_t scenes_until_settled = 4;
@@ -30,8 +28,9 @@ constexpr std::size_t max_prefetched_records = 128;
 
 }  // namespace
 
-SnapshotSource::SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t page_bytes)
-    : format_{&format}, log_{format, send_rate}, states_{format}, encodings_{page_bytes} {
+SnapshotSource::SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t page_bytes,
+                               std::size_t least_crowd)
+    : format_{&format}, log_{format, send_rate}, states_{format}, least_crowd_{least_crowd}, encodings_{page_bytes} {
   encodings_.reserve(cached_pages, key_head_size + 1);
 }
 
@@ -46,8 +45,7 @@ std::size_t SnapshotSource::record(std::int64_t tick, const Scene& scene) {
   unchanged_since_.reset();
   const auto clamped = log_.record(tick, scene);
   interest_.follow(log_, scene);
-  is_crowd_ = scene.players().size() * log_.entries().size() >= least_crowd && !log_.is_for_owners() &&
-              !interest_.has_priorities();
+  is_crowd_ = scene.players().size() * log_.entries().size() >= least_crowd_ && !interest_.has_priorities();
   if (is_crowd_) weigh_slices();
   log_.keep_exits(is_crowd_ ? exits_kept_in_crowd : 0);
   return clamped;

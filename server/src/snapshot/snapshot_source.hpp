@@ -36,8 +36,10 @@ class SnapshotSource {
   };
   using Shared = EncodingCache::Encoding;
 
-  // The format must outlive it. Shared encodings are cut into pages of at most this size.
-  SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t page_bytes);
+  // The format must outlive it. Shared encodings are cut into pages of at most this size. A crowd is at least so many
+  // players times entries.
+  SnapshotSource(const SnapshotFormat& format, Rate send_rate, std::size_t page_bytes,
+                 std::size_t least_crowd = SIZE_MAX);
 
   void prefetch() const noexcept;
   // As SceneLog::record. What was given out before is void.
@@ -103,6 +105,7 @@ class SnapshotSource {
   Interest interest_;
   HeadingCoder headings_;
   StateCoder states_;
+  std::size_t least_crowd_;
   bool is_crowd_ = false;
   std::unique_ptr<SliceLoads> slice_loads_;  // null until it has been one
 

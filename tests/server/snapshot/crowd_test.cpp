@@ -19,12 +19,13 @@ struct Marching : ::testing::Test {
         const auto angle = static_cast<double>(room.tick) / 30 + player;
         scene.add(1, {player}, {.owner = player}).set(position, 10 * sin(angle)).set(heading, angle);
       }
+      scene.add(1, {static_cast<std::uint32_t>(1000 + room.tick)});
     });
   }
 
   // Of the last second's datagrams to 200 players, whose round trips and losses differ, the share that is unlike any
   // other.
-  double share_encoded(std::int64_t budget_bytes, double loss) {
+  double share_encoded(std::int64_t budget_bytes, double loss, bool ends_in_outage = false) {
     std::deque<RigClient> clients;
     std::vector<RigLink> links;
     for (PlayerId player = 0; player < 200; ++player) {
@@ -36,6 +37,7 @@ struct Marching : ::testing::Test {
     for (int count = -90; count < 60; ++count) {
       step();
       for (std::size_t index = 0; index < clients.size(); ++index) {
+        if (ends_in_outage && count == -60) links[index].loss = 1;
         const auto packets = clients[index].send(budget_bytes);
         EXPECT_TRUE(links[index].carry(clients[index], packets));
         for (const auto& packet : count >= 0 ? packets : std::vector<RigClient::Packet>{}) {
@@ -56,6 +58,11 @@ TEST_F(Marching, PlayersShareEncodingsOfSeveralDatagramsThoughTheirAcknowledgeme
 
 TEST_F(Marching, PlayersShareEncodingsWhenTheBudgetBites) { EXPECT_LT(share_encoded(400, 0), 0.5); }
 
+TEST_F(Marching, PlayersShareEncodingsThroughAnOutageThatOutlastsTheirBaselines) {
+  EXPECT_LT(share_encoded(100'000, 0, /*ends_in_outage=*/true), 0.05);
+  EXPECT_TRUE(room.source.can_share_with({AckedScenes{}, 1}));
+}
+
 TEST_F(Marching, APlayerOverBudgetGetsTheirOwnEntityEachTimeAndTheRestInTurn) {
   constexpr std::int64_t budget_bytes = 200;
   RigClient client{room, 333};
@@ -71,9 +78,9 @@ TEST_F(Marching, APlayerOverBudgetGetsTheirOwnEntityEachTimeAndTheRestInTurn) {
     ASSERT_GT(credit, -budget_bytes);
     ASSERT_TRUE(client.belief(/*only_news=*/true).contains(333)) << "at " << count;
   }
-  ASSERT_EQ(client.belief().size(), 2 * room.players + 1U);
+  ASSERT_GE(client.belief().size(), 2 * room.players + 1U);
   for (const auto& life : client.replica.lives()) {
-    if (space_of(life.id.key) != Space::entity) continue;
+    if (life.id.key >= room.players) continue;
     ASSERT_GT(life.states.tick(life.states.size() - 1), room.tick - 10) << "entity " << life.id.key << " is starved";
   }
 }
@@ -120,6 +127,64 @@ TEST(ACrowd, DecodesToTheServersStateWhateverIsLostSkippedOrDeferred) {
   }
 }
 
+TEST(ACrowd, ForgetsNoExitForAPlayerWhoIsAwayForMoreOfThemThanTheLogKeeps) {
+  for (const int away_ticks : {50, 200}) {
+    RigRoom room;
+    room.players = 400;
+    RigClient client{room};
+    RigLink link{.random = Random{1}};
+    for (int step = -20; step < away_ticks + 20; ++step) {
+      room.record([&](Scene& scene) {
+        for (std::uint32_t index = 0; index < 40; ++index)
+          scene.add(1, {40 * static_cast<std::uint32_t>(room.tick) + index});
+      });
+      if (step >= 0 && step < away_ticks) {
+        client.encoder.skip(room.source, 0);
+      } else {
+        ASSERT_TRUE(link.carry(client, client.send(100'000)));
+      }
+      ASSERT_LE(room.source.log().exits().size(), 4100U);
+    }
+    EXPECT_EQ(client.belief(), room.truth()) << "after " << away_ticks;
+  }
+}
+
+// Each has a view, and so baselines of their own.
+TEST(PlayersWhoComeGoChangeAndRest, ReachEveryViewerWhateverIsLostOrSkipped) {
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    RigRoom room;
+    Random chance{seed};
+    std::array<std::optional<int>, 70> names;
+    RigClient client{room, 0};
+    RigLink link{.random = Random{seed}, .loss = 0.1 * chance.below(4), .jitter = 1 + chance.below(6)};
+    for (int step = 0; step < 400; ++step) {
+      const bool is_calm = step % 200 >= 150;
+      for (auto& name : names) {
+        if (!is_calm && chance.chance(0.03)) name = chance.chance(0.3) ? std::nullopt : std::optional{step};
+      }
+      room.record([&](Scene& scene) {
+        for (PlayerId player = 0; player < names.size(); ++player) {
+          if (names[player]) SceneBuilder::add_player(scene, player, "a", *names[player] % 2 == 0);
+        }
+        if (seed % 2 == 0 || step % 50 < 30) scene.set_view(0, {0, 0}, 1);
+      });
+      std::vector<RigClient::Packet> packets;
+      if (!is_calm && (step % 200 > 100 ? seed % 3 == 0 : chance.chance(0.2))) {
+        client.encoder.skip(room.source, 0);
+      } else {
+        packets = client.send(is_calm ? 100'000 : 20 + chance.below(100));
+      }
+      ASSERT_TRUE(link.carry(client, packets)) << "seed " << seed << ", step " << step;
+      if (step % 200 < 199) continue;
+      const auto truth = room.truth();
+      ASSERT_EQ(client.belief(), truth) << "seed " << seed << ", step " << step;
+      auto shown = client.encoder.shown_keys(room.source);
+      for (const auto& entry : truth)
+        ASSERT_TRUE(space_of(entry.first) == Space::room || std::ranges::binary_search(shown, entry.first));
+    }
+  }
+}
+
 TEST(ACrowd, OverItsBudgetIsSeenToMoveByAPlayerWhoJoinsLateAndHasAnOutage) {
   constexpr std::size_t players = 260;
   Harness harness{GameType::of<swarm::Swarm>(),
@@ -157,12 +222,36 @@ TEST(ACrowd, OverItsBudgetIsSeenToMoveByAPlayerWhoJoinsLateAndHasAnOutage) {
   EXPECT_EQ(harness.metrics().value("tactus_disconnects_total"), 0);
 }
 
-TEST(ASnapshotOfSeveralDatagrams, HoldsUpNoLongEvent) {
+struct ASnapshotOfSeveralDatagrams : ::testing::Test {
+  ASnapshotOfSeveralDatagrams() {
+    script.publish = [](Scene& scene, std::int64_t tick) {
+      Random random{static_cast<std::uint64_t>(tick)};
+      for (std::uint32_t index = 0; index < 1100; ++index)
+        scene.add(0, {index}).set(position, random.between(-900, 900));
+    };
+  }
+
   Script script;
-  script.publish = [](Scene& scene, std::int64_t tick) {
-    Random random{static_cast<std::uint64_t>(tick)};
-    for (std::uint32_t index = 0; index < 1100; ++index) scene.add(0, {index}).set(position, random.between(-900, 900));
+};
+
+TEST_F(ASnapshotOfSeveralDatagrams, IsSentLessOftenToASilentPlayerUntilTheyAreHeard) {
+  Harness harness{script.type(), {.server = {.player_bytes_per_second = 1'000'000}}};
+  auto& player = join_and_play(harness);
+  const auto snapshots_in_a_second = [&] {
+    const auto before = harness.metrics().value("tactus_snapshots_total");
+    harness.run_for(1s);
+    return harness.metrics().value("tactus_snapshots_total") - before;
   };
+  EXPECT_EQ(snapshots_in_a_second(), 60);
+  player.set_link(dead_link());
+  harness.run_for(300ms);
+  EXPECT_NEAR(snapshots_in_a_second(), 8, 2) << "each takes 7 or 8 datagrams";
+  player.set_link({});
+  harness.run_for(50ms);
+  EXPECT_EQ(snapshots_in_a_second(), 60);
+}
+
+TEST_F(ASnapshotOfSeveralDatagrams, HoldsUpNoLongEvent) {
   script.step = [](Tick& tick) {
     if (tick.number() % 60 == 0) tick.emit(std::string(max_message_bytes, 'x'));
   };

@@ -89,6 +89,23 @@ TEST(Snapshots, CostOneByteOnceAllIsAtRestAndAcknowledged) {
   EXPECT_EQ(packets[0].bytes.size(), 1U);
 }
 
+TEST(Snapshots, KeepTheirBaselinesThroughAGapOfNearlyHalfASecondThatBeginsOnAnyTick) {
+  for (int start = 20; start < 52; ++start) {
+    RigRoom room;
+    RigClient client{room};
+    for (int step = 0; step < start + 25; ++step) {
+      room.record([&](Scene& scene) {
+        for (std::uint32_t index = 0; index < 50; ++index) scene.add(1, {index}).set(position, 1.0 * step + index);
+      });
+      const auto packet = client.send(100'000).at(0);
+      ASSERT_TRUE(step < 10 || packet.bytes.size() < 60) << packet.bytes.size() << " bytes at " << step;
+      ASSERT_TRUE(client.decode(packet));
+      ASSERT_EQ(client.belief(), room.truth());
+      if (step < start) client.encoder.on_acked(packet.number);
+    }
+  }
+}
+
 TEST(Snapshots, TakeTurnsWhenTheSceneIsLargerThanAStepMaySend) {
   Codec codec;
   const auto all_moving = [&](Scene& scene) {
