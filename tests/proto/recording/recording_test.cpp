@@ -280,6 +280,19 @@ TEST(Fixtures, OfFormatVersionTwoReplayWithTheTicksThatClientsDrewBetween) {
   EXPECT_TRUE(replayer.ending());
 }
 
+TEST(Fixtures, WithCompactPastScenesReplayFromTheStartAndFromASavedState) {
+  Replayer replayer{read_whole_file(TACTUS_FIXTURES "/arena-v2-compact.tactus"), {GameType::of<arena::Arena>()}};
+  replayer.verify();
+  EXPECT_TRUE(replayer.setup().features.has(Feature::compact_rewind));
+  const auto hash = replayer.hash();
+
+  replayer.approach(650);
+  EXPECT_EQ(replayer.simulation().tick(), 600);
+  while (replayer.step()) {
+  }
+  EXPECT_EQ(replayer.hash(), hash);
+}
+
 TEST_F(Recordings, WithAFeatureOfALaterReleaseAreRefusedByItsNumber) {
   const Seating setup{.schema = Tally::schema(),
                       .game = "tally",
