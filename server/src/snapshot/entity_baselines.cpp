@@ -93,7 +93,7 @@ void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, Slices slic
 void EntityBaselines::queue_news(SnapshotSource& source, PlayerId viewer) {
   const auto last_tick = std::exchange(tick_, source.log().tick());
   next_ = 0;
-  source.keep_scenes_since(AckedTicks::never);
+  source.keep_half_a_second();
   if (!settled_players_.empty()) unsettle_players(source, last_tick);
   follow(source, viewer);
   make_room(source.log().entries().size());

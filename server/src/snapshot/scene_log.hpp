@@ -53,10 +53,12 @@ class SceneLog {
   void keep_scenes(std::size_t count) {
     if (count > ticks_.size()) deepen(count);
   }
-  // For a client whose oldest baseline is of this tick. It goes up to half a second of scenes, and allocates nothing.
+  // It begins with half as many, but has the memory reserved.
+  void keep_half_a_second() { keep_scenes(usual_depth_); }
+  // The same, if a baseline of this tick and the one before it would otherwise be lost soon.
   void keep_scenes_since(std::int64_t baseline) {
     constexpr std::int64_t usual_gap = 4;
-    if (ticks_.size() < usual_depth_ && baseline - usual_gap < tick_before(ticks_.size() - 2)) deepen(usual_depth_);
+    if (std::max<std::int64_t>(baseline - usual_gap, 0) < tick_before(ticks_.size() - 2)) keep_half_a_second();
   }
 
   [[nodiscard]] std::int64_t tick() const noexcept { return tick_before(0); }

@@ -46,6 +46,7 @@ class SnapshotSource {
   std::size_t record(std::int64_t tick, const Scene& scene);
 
   void keep_scenes(std::size_t count) { log_.keep_scenes(count); }
+  void keep_half_a_second() { log_.keep_half_a_second(); }
   void keep_scenes_since(std::int64_t baseline) { log_.keep_scenes_since(baseline); }
   [[nodiscard]] const SceneLog& log() const noexcept { return log_; }
   [[nodiscard]] bool is_plain(PlayerId viewer) const noexcept { return interest_.is_plain(log_, viewer); }

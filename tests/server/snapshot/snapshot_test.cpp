@@ -101,7 +101,9 @@ TEST(Snapshots, KeepTheirBaselinesThroughAGapOfNearlyHalfASecondThatBeginsOnAnyT
       ASSERT_TRUE(step < 10 || packet.bytes.size() < 60) << packet.bytes.size() << " bytes at " << step;
       ASSERT_TRUE(client.decode(packet));
       ASSERT_EQ(client.belief(), room.truth());
-      if (step < start) client.encoder.on_acked(packet.number);
+      if (step >= start) continue;
+      client.encoder.on_acked(packet.number);
+      ASSERT_EQ(room.source.log().frame_at(room.tick - 16), nullptr) << "a prompt client needs no more scenes";
     }
   }
 }
