@@ -14,6 +14,7 @@ tactus_library(proto
   SOURCES
     crypto/jwt.cpp crypto/noise.cpp crypto/primitives.cpp crypto/token.cpp
     features/features.cpp
+    history/packed_scene.cpp history/scene_changes.cpp history/scene_history.cpp history/scene_interpolator.cpp
     input/frame_codec.cpp input/input_codec.cpp
     messages/goodbye.cpp messages/hashes.cpp messages/join.cpp messages/report.cpp messages/seating.cpp
     messages/state_offer.cpp
@@ -22,8 +23,7 @@ tactus_library(proto
     platform/entropy.cpp
     recording/desync_file.cpp recording/recording_format.cpp recording/replayer.cpp recording/room_image.cpp
     recording/checkpoint.cpp recording/save.cpp recording/splice.cpp
-    sim/digest.cpp sim/packed_scene.cpp sim/rewind.cpp sim/scene_changes.cpp sim/scene_history.cpp
-    sim/scene_interpolator.cpp sim/simulation.cpp sim/simulation_copy.cpp sim/state_compression.cpp
+    sim/digest.cpp sim/rewind.cpp sim/simulation.cpp sim/simulation_copy.cpp sim/state_compression.cpp
     sim/state_difference.cpp
     snapshot/record_coder.cpp snapshot/record_format.cpp snapshot/snapshot_format.cpp snapshot/state_history.cpp
     transport/acknowledgements.cpp transport/congestion_controller.cpp transport/connection.cpp

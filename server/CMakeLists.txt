@@ -28,14 +28,14 @@ tactus_library(server
     runtime/server_run.cpp runtime/server_threads.cpp runtime/shard_queues.cpp runtime/slow_work.cpp
     runtime/tick_thread.cpp
     saves/image_folder.cpp saves/image_keeper.cpp
+    scenes/interest.cpp scenes/lingering_entities.cpp scenes/scene_log.cpp
     session/client_connection.cpp session/closing_sessions.cpp session/input_queue.cpp session/path_validator.cpp
     session/seat.cpp session/seat_hand_over.cpp session/signposts.cpp session/time_reporter.cpp session/visit_log.cpp
     settings/settings.cpp
     shard/arriving_rooms.cpp shard/departing_rooms.cpp shard/dispatcher.cpp shard/order_desk.cpp shard/room_costs.cpp
     shard/room_loader.cpp shard/shard.cpp shard/shard_rooms.cpp
-    snapshot/entity_baselines.cpp snapshot/interest.cpp snapshot/scene_log.cpp snapshot/lingering_entities.cpp
-    snapshot/owner_source.cpp snapshot/snapshot_encoder.cpp snapshot/snapshot_feed.cpp snapshot/snapshot_replication.cpp
-    snapshot/snapshot_source.cpp
+    snapshot/entity_baselines.cpp snapshot/owner_source.cpp snapshot/snapshot_encoder.cpp snapshot/snapshot_feed.cpp
+    snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
     status/history.cpp status/incident_log.cpp status/status_json.cpp
     telemetry/counters.cpp telemetry/flight_recorder.cpp telemetry/metrics.cpp telemetry/overrun_attribution.cpp
     telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/status.cpp

@@ -5,8 +5,8 @@
 
 #include <tactus/frame.hpp>
 
+#include "history/scene_history.hpp"
 #include "messages/seating.hpp"
-#include "sim/scene_history.hpp"
 
 namespace tactus {
 

@@ -4,13 +4,13 @@
 
 #include <tactus/client.hpp>
 
+#include "history/scene_interpolator.hpp"
 #include "input/controls.hpp"
 #include "input/input_forecast.hpp"
 #include "messages/stale_presses.hpp"
 #include "messages/timed_command.hpp"
 #include "packets/checksum.hpp"
 #include "packets/piece.hpp"
-#include "sim/scene_interpolator.hpp"
 #include "tempo.hpp"
 #include "timing/jitter_buffer.hpp"
 #include "transport/reliable_channel.hpp"

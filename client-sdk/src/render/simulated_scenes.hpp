@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "history/scene_history.hpp"
 #include "messages/seating.hpp"
-#include "sim/scene_history.hpp"
 #include "sim/simulation.hpp"
 
 namespace tactus {

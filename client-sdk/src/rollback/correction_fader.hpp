@@ -3,9 +3,9 @@
 #include <tuple>
 #include <vector>
 
+#include "history/scene_interpolator.hpp"
 #include "render/identity.hpp"
 #include "render/pose.hpp"
-#include "sim/scene_interpolator.hpp"
 #include "sim/simulation.hpp"
 
 namespace tactus {

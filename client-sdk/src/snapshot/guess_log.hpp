@@ -4,8 +4,8 @@
 
 #include <tactus/client.hpp>
 
+#include "history/scene_interpolator.hpp"
 #include "render/identity.hpp"
-#include "sim/scene_interpolator.hpp"
 
 namespace tactus {
 

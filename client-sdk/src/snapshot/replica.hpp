@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "sim/scene_interpolator.hpp"
+#include "history/scene_interpolator.hpp"
 #include "snapshot/record_coder.hpp"
 #include "snapshot/state_history.hpp"
 

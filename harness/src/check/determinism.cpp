@@ -5,9 +5,9 @@
 #include <thread>
 
 #include "bots/bot.hpp"
+#include "history/packed_scene.hpp"
 #include "input/frame_codec.hpp"
 #include "outbox/job.hpp"
-#include "sim/packed_scene.hpp"
 #include "sim/simulation_copy.hpp"
 
 namespace tactus {

@@ -3,8 +3,8 @@
 #include <tactus/game.hpp>
 
 #include "features/features.hpp"
+#include "history/scene_history.hpp"
 #include "past.hpp"
-#include "sim/scene_history.hpp"
 #include "sim/step_guess.hpp"
 
 namespace tactus {

@@ -2,8 +2,8 @@
 
 #include <tactus/prediction.hpp>
 
+#include "history/scene_interpolator.hpp"
 #include "scene/scene_builder.hpp"
-#include "sim/scene_interpolator.hpp"
 
 namespace tactus {
 

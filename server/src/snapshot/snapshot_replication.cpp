@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "snapshot/lingering_entities.hpp"
+#include "scenes/lingering_entities.hpp"
 #include "snapshot/snapshot_feed.hpp"
 #include "telemetry/counters.hpp"
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "scenes/interest.hpp"
 #include "snapshot/encoding_cache.hpp"
-#include "snapshot/interest.hpp"
 #include "snapshot/record_coder.hpp"
 #include "snapshot/slice_turns.hpp"
 

@@ -5,7 +5,7 @@
 #include <tactus/random.hpp>
 
 #include "play.hpp"
-#include "util/spatial_grid.hpp"
+#include "scenes/spatial_grid.hpp"
 
 namespace tactus::testing {
 namespace {

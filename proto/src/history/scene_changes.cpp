@@ -1,4 +1,4 @@
-#include "sim/scene_changes.hpp"
+#include "history/scene_changes.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sim/scene_history.hpp"
+#include "history/scene_history.hpp"
 
 namespace tactus {
 namespace {

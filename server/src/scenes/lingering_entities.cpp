@@ -1,4 +1,4 @@
-#include "snapshot/lingering_entities.hpp"
+#include "scenes/lingering_entities.hpp"
 
 #include <algorithm>
 #include <tuple>

@@ -1,4 +1,4 @@
-#include "sim/scene_interpolator.hpp"
+#include "history/scene_interpolator.hpp"
 
 #include <utility>
 

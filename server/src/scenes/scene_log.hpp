@@ -3,7 +3,7 @@
 #include <limits>
 #include <vector>
 
-#include "snapshot/player_set.hpp"
+#include "scenes/player_set.hpp"
 #include "snapshot/snapshot_format.hpp"
 #include "util/ring.hpp"
 

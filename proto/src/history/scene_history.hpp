@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "sim/scene_changes.hpp"
-#include "sim/scene_interpolator.hpp"
+#include "history/scene_changes.hpp"
+#include "history/scene_interpolator.hpp"
 #include "util/ring.hpp"
 
 namespace tactus {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "snapshot/scene_log.hpp"
-#include "util/index_set.hpp"
-#include "util/spatial_grid.hpp"
+#include "scenes/index_set.hpp"
+#include "scenes/scene_log.hpp"
+#include "scenes/spatial_grid.hpp"
 
 namespace tactus {
 

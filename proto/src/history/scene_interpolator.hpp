@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "sim/packed_scene.hpp"
+#include "history/packed_scene.hpp"
 
 namespace tactus {
 

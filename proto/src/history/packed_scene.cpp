@@ -1,4 +1,4 @@
-#include "sim/packed_scene.hpp"
+#include "history/packed_scene.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "snapshot/interest.hpp"
+#include "scenes/interest.hpp"
 
 #include <algorithm>
 #include <cmath>

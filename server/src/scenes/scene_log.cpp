@@ -1,4 +1,4 @@
-#include "snapshot/scene_log.hpp"
+#include "scenes/scene_log.hpp"
 
 #include <algorithm>
 #include <numeric>

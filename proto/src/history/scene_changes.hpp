@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/packed_scene.hpp"
+#include "history/packed_scene.hpp"
 #include "snapshot/record_coder.hpp"
 
 namespace tactus {
