@@ -37,9 +37,9 @@ class SpatialGrid {
     const auto columns = lines_around(x, radius);
     const auto rows = lines_around(y, radius);
     for (auto row = rows.first; row < rows.end; ++row) {
-      const auto* start = &starts_[wrap(row) * side_];
+      const auto* cells = &starts_[wrap(row) * side_];
       const auto visit_cells = [&](std::size_t first, std::size_t end) {
-        for (auto index = start[first]; index < start[end]; ++index) visit(sorted_[index]);
+        for (auto index = cells[first]; index < cells[end]; ++index) visit(sorted_[index]);
       };
       visit_cells(columns.first, std::min(columns.end, side_));
       if (columns.end > side_) visit_cells(0, columns.end - side_);

@@ -154,7 +154,8 @@ TEST(PlayersWhoComeGoChangeAndRest, ReachEveryViewerWhateverIsLostOrSkipped) {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     RigRoom room;
     Random chance{seed};
-    std::array<std::optional<int>, 70> names;
+    constexpr PlayerId seats = 70;
+    std::array<std::optional<int>, seats> names;
     RigClient client{room, 0};
     RigLink link{.random = Random{seed}, .loss = 0.1 * chance.below(4), .jitter = 1 + chance.below(6)};
     for (int step = 0; step < 400; ++step) {
@@ -163,7 +164,7 @@ TEST(PlayersWhoComeGoChangeAndRest, ReachEveryViewerWhateverIsLostOrSkipped) {
         if (!is_calm && chance.chance(0.03)) name = chance.chance(0.3) ? std::nullopt : std::optional{step};
       }
       room.record([&](Scene& scene) {
-        for (PlayerId player = 0; player < names.size(); ++player) {
+        for (PlayerId player = 0; player < seats; ++player) {
           if (names[player]) SceneBuilder::add_player(scene, player, "a", *names[player] % 2 == 0);
         }
         if (seed % 2 == 0 || step % 50 < 30) scene.set_view(0, {0, 0}, 1);
