@@ -136,7 +136,7 @@ TEST_P(ArenaWithFeatures, AStateWithAnyByteChangedLoadsAndStepsOrIsRefused) {
     }
     copy.step(frame);
   }
-  EXPECT_GT(refused, 50);
+  EXPECT_GT(refused, features.has(Feature::compact_rewind) ? 50 : 100);  // a compact state has fewer bytes
 }
 
 // Each step's verdict is all that player 0 saw, a few ticks before.

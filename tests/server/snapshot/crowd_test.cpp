@@ -19,7 +19,7 @@ struct Marching : ::testing::Test {
         const auto angle = static_cast<double>(room.tick) / 30 + player;
         scene.add(1, {player}, {.owner = player}).set(position, 10 * sin(angle)).set(heading, angle);
       }
-      scene.add(1, {static_cast<std::uint32_t>(1000 + room.tick)});
+      if (has_exits) scene.add(1, {static_cast<std::uint32_t>(1000 + room.tick)});
     });
   }
 
@@ -50,6 +50,7 @@ struct Marching : ::testing::Test {
   }
 
   RigRoom room;
+  bool has_exits = false;
 };
 
 TEST_F(Marching, PlayersShareEncodingsOfSeveralDatagramsThoughTheirAcknowledgementsDiffer) {
@@ -59,6 +60,7 @@ TEST_F(Marching, PlayersShareEncodingsOfSeveralDatagramsThoughTheirAcknowledgeme
 TEST_F(Marching, PlayersShareEncodingsWhenTheBudgetBites) { EXPECT_LT(share_encoded(400, 0), 0.5); }
 
 TEST_F(Marching, PlayersShareEncodingsThroughAnOutageThatOutlastsTheirBaselines) {
+  has_exits = true;
   EXPECT_LT(share_encoded(100'000, 0, /*ends_in_outage=*/true), 0.05);
   EXPECT_TRUE(room.source.can_share_with({AckedScenes{}, 1}));
 }
@@ -78,9 +80,9 @@ TEST_F(Marching, APlayerOverBudgetGetsTheirOwnEntityEachTimeAndTheRestInTurn) {
     ASSERT_GT(credit, -budget_bytes);
     ASSERT_TRUE(client.belief(/*only_news=*/true).contains(333)) << "at " << count;
   }
-  ASSERT_GE(client.belief().size(), 2 * room.players + 1U);
+  ASSERT_EQ(client.belief().size(), 2 * room.players + 1U);
   for (const auto& life : client.replica.lives()) {
-    if (life.id.key >= room.players) continue;
+    if (space_of(life.id.key) != Space::entity) continue;
     ASSERT_GT(life.states.tick(life.states.size() - 1), room.tick - 10) << "entity " << life.id.key << " is starved";
   }
 }
