@@ -277,9 +277,10 @@ ngtcp2_ssize QuicConnection::write_packet(QuicPath& path, QuicPacket& packet) {
   auto prefix = http3::datagram_prefix;
   const std::array parts{ngtcp2_vec{&prefix, 1},
                          ngtcp2_vec{const_cast<std::uint8_t*>(queue->front().data()), queue->front().size()}};
+  const std::size_t part_count = queue->front().empty() ? 1 : 2;  // ngtcp2 aborts on a part that is empty
   int is_taken = 0;
   const auto size = ngtcp2_conn_writev_datagram(connection, &path.path, nullptr, packet.data(), packet.size(),
-                                                &is_taken, 0, 0, parts.data(), parts.size(), time);
+                                                &is_taken, 0, 0, parts.data(), part_count, time);
   if (is_taken != 0) queue->pop();
   return size;
 }

@@ -25,6 +25,14 @@ TEST_F(Quic, CarriesTheLargestDatagramBothWaysAlsoAfterAChangeOfAddress) {
   }
 }
 
+TEST_F(Quic, CarriesAnEmptyDatagramBothWays) {
+  ASSERT_EQ(caller.open_session(), "200");
+  caller.send_datagram({});
+  ASSERT_TRUE(bench.channels[1].to_gateway.push(bench.channels[0].to_thread.pop().value()));
+  caller.exchange();
+  EXPECT_THAT(caller.received, ::testing::ElementsAre(Buffer{}));
+}
+
 TEST_F(Quic, KeepsNothingForAnAddressThatHasNotAnsweredAndForgetsOneThatOpensNoSession) {
   caller.exchange(1);
   EXPECT_TRUE(caller.is_forgotten());
