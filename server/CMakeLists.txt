@@ -34,8 +34,8 @@ tactus_library(server
     settings/settings.cpp
     shard/arriving_rooms.cpp shard/departing_rooms.cpp shard/dispatcher.cpp shard/order_desk.cpp shard/room_costs.cpp
     shard/room_loader.cpp shard/shard.cpp shard/shard_rooms.cpp
-    snapshot/entity_baselines.cpp snapshot/owner_source.cpp snapshot/snapshot_encoder.cpp snapshot/snapshot_feed.cpp
-    snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
+    snapshot/entity_baselines.cpp snapshot/owner_source.cpp snapshot/slice_turns.cpp snapshot/snapshot_encoder.cpp
+    snapshot/snapshot_feed.cpp snapshot/snapshot_replication.cpp snapshot/snapshot_source.cpp
     status/history.cpp status/incident_log.cpp status/status_json.cpp
     telemetry/counters.cpp telemetry/flight_recorder.cpp telemetry/metrics.cpp telemetry/overrun_attribution.cpp
     telemetry/phase_timer.cpp telemetry/rate_limited_log.cpp telemetry/status.cpp

@@ -50,37 +50,35 @@ inline constexpr Slices all_slices{UINT32_MAX};
 class AckedScenes {
  public:
   void add(std::int64_t tick, Slices slices) {
-    if (by_slice_.empty() && slices.all()) return all_.add(tick);
-    by_slice_.resize(slice_count, all_);
+    if (by_slice_.empty() && slices.all()) return oldest_.add(tick);
+    by_slice_.resize(slice_count, oldest_);
     for (std::size_t slice = 0; slice < slice_count; ++slice) {
       if (slices[slice]) by_slice_[slice].add(tick);
     }
-    all_ = by_slice_.front();
-    if (std::ranges::count(by_slice_, all_) == slice_count) by_slice_.clear();
+    oldest_ = std::ranges::min(by_slice_, {}, &AckedTicks::newest);
+    if (std::ranges::count(by_slice_, oldest_) == slice_count) by_slice_.clear();
   }
   void clear() noexcept {
-    all_ = {};
+    oldest_ = {};
     by_slice_.clear();
   }
 
   [[nodiscard]] const AckedTicks& of(std::size_t slice) const noexcept {
-    return by_slice_.empty() ? all_ : by_slice_[slice];
+    return by_slice_.empty() ? oldest_ : by_slice_[slice];
   }
   [[nodiscard]] const AckedTicks& of_key(EntityKey key) const noexcept {
-    return by_slice_.empty() ? all_ : by_slice_[slice_of(key)];
+    return by_slice_.empty() ? oldest_ : by_slice_[slice_of(key)];
   }
   // One for each slice, or a single one while they are all alike.
   [[nodiscard]] std::span<const AckedTicks> list() const noexcept {
-    return by_slice_.empty() ? std::span{&all_, 1} : std::span{by_slice_};
+    return by_slice_.empty() ? std::span{&oldest_, 1} : std::span{by_slice_};
   }
   // Of the slice that is furthest behind.
-  [[nodiscard]] std::int64_t oldest() const noexcept {
-    return std::ranges::min(list(), {}, &AckedTicks::newest).newest;
-  }
+  [[nodiscard]] std::int64_t oldest() const noexcept { return oldest_.newest; }
 
  private:
-  AckedTicks all_;
-  std::vector<AckedTicks> by_slice_;
+  AckedTicks oldest_;
+  std::vector<AckedTicks> by_slice_;  // empty while they are all alike
 };
 
 }  // namespace tactus

@@ -12,6 +12,7 @@ constexpr std::size_t max_sent_keys = std::size_t{1} << 18U;
 // Whatever the budget, which headers or messages may have used up.
 constexpr std::ptrdiff_t least_records = 4;
 constexpr std::size_t view_headroom = 4;
+constexpr std::size_t least_large_roster = 128;
 constexpr float end_weight = Interest::roster_weight;
 // What is new goes first, because the events about it are about to be shown.
 constexpr float first_urgency = 64;
@@ -95,7 +96,9 @@ void EntityBaselines::queue_news(SnapshotSource& source, PlayerId viewer) {
   next_ = 0;
   source.keep_half_a_second();
   if (!settled_players_.empty()) unsettle_players(source, last_tick);
+  const auto settled_before = settled_players_;
   follow(source, viewer);
+  if (settled_players_ != settled_before) trim_once();
   make_room(source.log().entries().size());
   queue_.clear();
   for (auto& baseline : baselines_) {
@@ -111,12 +114,22 @@ void EntityBaselines::queue_news(SnapshotSource& source, PlayerId viewer) {
 void EntityBaselines::plan(SnapshotSource& source, std::int64_t history_ticks) {
   auto& records = source.blank_records();
   for (const auto* baseline : queue_) {
-    records.push_back(baseline->entry != nullptr
-                          ? source.plan(*baseline->entry, baseline->since, baseline->acked, history_ticks)
-                          : source.plan_end(baseline->key, baseline->since));
-    source.prefetch_states(records.back());
+    if (baseline->entry != nullptr) {
+      source.plan(records.emplace_back(), *baseline->entry, baseline->since, baseline->acked, history_ticks);
+    } else {
+      records.push_back(source.plan_end(baseline->key, baseline->since));
+    }
   }
   records_ = records;
+}
+
+// A first scene has the record of every player, which in a large room is far more than a view holds.
+void EntityBaselines::trim_once() {
+  if (is_trimmed_ || settled_players_.size() < std::max(least_large_roster, 2 * baselines_.size())) return;
+  is_trimmed_ = true;
+  baselines_.shrink_to_fit();
+  queue_.clear();
+  queue_.shrink_to_fit();
 }
 
 // A view that begins at the edge of the world holds more as its player walks, long after the room is warm. So when a
@@ -126,7 +139,6 @@ void EntityBaselines::make_room(std::size_t entities) {
   const auto whole_world = std::max(entities, baselines_.size());
   const auto size = std::min(view_headroom * baselines_.size(), whole_world + whole_world / 8);
   baselines_.reserve(size);
-  previous_.reserve(size);
   queue_.reserve(size);
 }
 
@@ -157,21 +169,23 @@ void EntityBaselines::unsettle_players(SnapshotSource& source, std::int64_t last
 // Matches what the viewer sees with what they were told. A new entity at a key ends the old one there by itself.
 void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
   const auto& log = source.log();
-  previous_.swap(baselines_);
+  thread_local std::vector<Baseline> previous;  // one for all its clients, so it is in the cache
+  previous.reserve(baselines_.capacity());
+  previous.assign(baselines_.begin(), baselines_.end());
   baselines_.clear();
-  auto known = previous_.begin();
+  auto known = previous.begin();
   const auto& all_seen = source.seen_by(viewer, settled_players_);
   for (const auto& seen : all_seen) prefetch_object(log.entries()[seen.entry]);
   for (const auto& seen : all_seen) {
     const auto& entry = log.entries()[seen.entry];
-    for (; known != previous_.end() && known->key < entry.key; ++known) {
+    for (; known != previous.end() && known->key < entry.key; ++known) {
       if (known->entry != nullptr && known->may_have) {
         baselines_.push_back({.key = known->key, .since = tick_, .urgency = end_weight, .may_have = true});
       } else if (known->entry == nullptr && known->acked.newest == AckedTicks::never) {
         baselines_.emplace_back(*known).urgency += end_weight;
       }
     }
-    const bool same_key = known != previous_.end() && known->key == entry.key;
+    const bool same_key = known != previous.end() && known->key == entry.key;
     const bool same_entity = same_key && known->entry != nullptr && known->born == entry.born;
     if (seen.on_fringe && !same_entity) continue;
 
@@ -193,7 +207,7 @@ void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
     baselines_.back().is_own = seen.weight == Interest::own_weight;
     if (same_key) ++known;
   }
-  assert(known == previous_.end());  // the room's own entry is last, and never goes
+  assert(known == previous.end());  // the room's own entry is last, and never goes
 }
 
 // Each entity's urgency grows by its weight until it is sent, so the heavier go more often and none waits for ever.

@@ -63,16 +63,17 @@ class EntityBaselines {
   void plan(SnapshotSource& source, std::int64_t history_ticks);
   void unsettle_players(SnapshotSource& source, std::int64_t last_tick);
   void follow(SnapshotSource& source, PlayerId viewer);
+  void trim_once();
   void make_room(std::size_t entities);
   void choose(std::int64_t budget_bits);
   void forget_oldest_packet() noexcept;
 
   std::int64_t tick_ = 0;
   std::vector<Baseline> baselines_;  // in order of key
-  std::vector<Baseline> previous_;
   // Those whose records the client has acknowledged at rest. They have no baseline, as everybody sees every player,
   // whatever their view.
   PlayerSet settled_players_;
+  bool is_trimmed_ = false;
 
   std::vector<Baseline*> queue_;
   std::span<const SnapshotSource::Record> records_;  // one for each of those

@@ -11,35 +11,33 @@ struct SliceLoad {
   std::uint32_t words = 0;
   std::uint32_t restless_words = 0;  // of the entities that have changed lately
 };
-using SliceLoads = std::array<SliceLoad, slice_count>;
+
+// Some slices in a row, which may go on from the last to the first.
+struct Turn {
+  [[nodiscard]] std::size_t end() const noexcept { return (first + count) % slice_count; }
+  [[nodiscard]] Slices slices() const noexcept {
+    return std::rotl(static_cast<std::uint32_t>((std::uint64_t{1} << count) - 1), static_cast<int>(first));
+  }
+
+  std::size_t first = 0;
+  std::size_t count = 0;
+};
+
+// Of a crowd's newest scene.
+struct SlicedScene {
+  std::array<SliceLoad, slice_count> loads;
+  // The first turns that clients have begun, for others to join.
+  std::array<Turn, 16> turns;
+  std::size_t turn_count = 0;
+};
 
 // Keeps one client of a crowd within its budget by sending it whole slices in turn. Clients at the same turn can share
 // an encoding, which those who are each sent their own choice of entities cannot.
 class SliceTurns {
  public:
-  // The player's own come first, but leave the others half. The last that is chosen may go beyond the budget.
-  [[nodiscard]] Slices choose(const SliceLoads& loads, const AckedScenes& acked, Slices own,
-                              std::int64_t budget_bits) noexcept {
-    const auto load_of = [&](std::size_t slice) -> double {
-      return acked.of(slice).newest == AckedTicks::never ? new_word_cost * loads[slice].words
-                                                         : loads[slice].restless_words;
-    };
-    const auto affordable = static_cast<double>(budget_bits) / bits_per_word_;
-    Slices chosen;
-    words_ = 0;
-    const auto take = [&](std::size_t slice) {
-      if (!chosen[slice]) words_ += load_of(slice);
-      chosen.set(slice);
-    };
-
-    for (std::size_t step = 0; step < slice_count; ++step) {
-      const auto slice = (next_ + step) % slice_count;
-      const auto load = load_of(slice);
-      if (load == 0 || (own[slice] && words_ + load <= affordable / 2)) take(slice);
-    }
-    for (; !chosen.all() && words_ < affordable; next_ = (next_ + 1) % slice_count) take(next_);
-    return chosen;
-  }
+  // The player's own come first, but leave the others half. It may go a slice or a quarter beyond the budget.
+  [[nodiscard]] Slices choose(SlicedScene& scene, const AckedScenes& acked, Slices own,
+                              std::int64_t budget_bits) noexcept;
 
   // What those took.
   void learn(std::int64_t bits) noexcept {
@@ -47,8 +45,6 @@ class SliceTurns {
   }
 
  private:
-  static constexpr double new_word_cost = 3;
-
   std::size_t next_ = 0;
   double words_ = 0;
   double bits_per_word_ = 4;

@@ -24,7 +24,7 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
   const auto budget_bits = 8 * budget_bytes;
   const bool takes_turns = is_plain_ && source.is_crowd();
   slices_ =
-      takes_turns ? turns_.choose(source.slice_loads(), acked_, source.own_slices(viewer), budget_bits) : all_slices;
+      takes_turns ? turns_.choose(source.sliced_scene(), acked_, source.own_slices(viewer), budget_bits) : all_slices;
   const auto shared = source.shared({acked_, in_step_ ? first_tick_ : AckedTicks::never}, slices_, history_ticks);
   if (shared && (takes_turns || shared->bits <= budget_bits)) {
     in_step_ = true;

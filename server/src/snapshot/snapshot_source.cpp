@@ -62,11 +62,12 @@ const PlayerSet& SnapshotSource::players_unchanged_since(std::int64_t tick) noex
 }
 
 void SnapshotSource::weigh_slices() {
-  if (!slice_loads_) {
-    slice_loads_ = std::make_unique<SliceLoads>();
+  if (!sliced_scene_) {
+    sliced_scene_ = std::make_unique<SlicedScene>();
     encodings_.reserve(cached_pages_in_crowd, key_head_size + slice_count);
   }
-  auto& loads = *slice_loads_ = {};
+  *sliced_scene_ = {};
+  auto& loads = sliced_scene_->loads;
   const auto settled = log_.tick_before(scenes_until_settled);
   for (const auto& entry : log_.entries()) {
     if (entry.is_hidden()) continue;
@@ -130,9 +131,9 @@ std::optional<SnapshotSource::Shared> SnapshotSource::shared(const Knowledge& cl
     const auto& acked = client.acked.of_key(entry.key);
     if (entry.public_since > acked.newest) {
       if (!entry.is_hidden())
-        records.push_back(plan(entry, std::max(entry.public_since, client.first_tick), {}, history_ticks));
+        plan(records.emplace_back(), entry, std::max(entry.public_since, client.first_tick), {}, history_ticks);
     } else if (has_news(entry, acked.newest)) {
-      prefetch_states(records.emplace_back(plan(entry, entry.public_since, acked, history_ticks)));
+      plan(records.emplace_back(), entry, entry.public_since, acked, history_ticks);
     }
     if (records.size() > most_records) break;
   }
@@ -189,17 +190,17 @@ const std::vector<SceneLog::Exit>& SnapshotSource::exits_after(std::int64_t tick
   return exits_;
 }
 
-SnapshotSource::Record SnapshotSource::plan(const SceneLog::Entry& entry, std::int64_t since, const AckedTicks& acked,
-                                            std::int64_t history_ticks) const noexcept {
+void SnapshotSource::plan(Record& record, const SceneLog::Entry& entry, std::int64_t since, const AckedTicks& acked,
+                          std::int64_t history_ticks) const noexcept {
   const auto tick = log_.tick();
   const bool missed_waking = entry.woke >= since && acked.newest <= entry.woke;
-  Record record{entry.key,
-                &entry,
-                {.form = Form::full,
-                 .resting = entry.resting_since != SceneLog::not_yet,
-                 .age = tick - since,
-                 .woke_age = missed_waking ? tick - entry.woke : 0}};
-  if (acked.newest == AckedTicks::never) return record;
+  record.key = entry.key;
+  record.entry = &entry;
+  record.heading.form = Form::full;
+  record.heading.resting = entry.resting_since != SceneLog::not_yet;
+  record.heading.age = tick - since;
+  record.heading.woke_age = missed_waking ? tick - entry.woke : 0;
+  if (acked.newest == AckedTicks::never) return;
 
   // A state at rest is good until the end of that rest, however long ago it was sent.
   const bool rested = missed_waking && acked.newest >= entry.rested;
@@ -207,7 +208,7 @@ SnapshotSource::Record SnapshotSource::plan(const SceneLog::Entry& entry, std::i
   const auto* newer = baseline >= entry.revised ? log_.frame_at(baseline, history_ticks) : nullptr;
   record.heading.form = newer != nullptr ? Form::delta : Form::restated;
   record.heading.age = tick - baseline;
-  if (newer == nullptr) return record;
+  if (newer == nullptr) return;
 
   const auto gap = acked.gap(tick);
   const auto earlier = baseline - gap;
@@ -215,17 +216,13 @@ SnapshotSource::Record SnapshotSource::plan(const SceneLog::Entry& entry, std::i
       !rested && earlier >= std::max(entry.revised, since) ? log_.frame_at(earlier, history_ticks) : nullptr;
   record.heading.gap = older != nullptr ? gap : 0;
   record.baselines = {log_.state_in(newer, entry), log_.state_in(older != nullptr ? older : newer, entry)};
-  return record;
+  prefetch_line(log_.newest_state(entry) + first_field_word);
+  prefetch_line(record.baselines.newer + first_field_word);
+  prefetch_line(record.baselines.older + first_field_word);
 }
 
 SnapshotSource::Record SnapshotSource::plan_end(EntityKey key, std::int64_t tick) const noexcept {
   return {key, nullptr, {.form = Form::gone, .age = log_.tick() - tick}};
-}
-
-void SnapshotSource::prefetch_states(const Record& record) const noexcept {
-  if (record.baselines.newer == nullptr) return;
-  for (const auto* state : {log_.newest_state(*record.entry), record.baselines.newer, record.baselines.older})
-    prefetch_line(state + first_field_word);
 }
 
 void SnapshotSource::begin_datagram() noexcept {

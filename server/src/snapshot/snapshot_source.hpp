@@ -60,7 +60,7 @@ class SnapshotSource {
   // Whether choosing entities for each player would take most of a tick, and slices can be chosen instead.
   [[nodiscard]] bool is_crowd() const noexcept { return is_crowd_; }
   // These two are for a crowd.
-  [[nodiscard]] const SliceLoads& slice_loads() const noexcept { return *slice_loads_; }
+  [[nodiscard]] SlicedScene& sliced_scene() noexcept { return *sliced_scene_; }
   [[nodiscard]] Slices own_slices(PlayerId viewer) const noexcept;
 
   // False if a baseline is too old. In a crowd, an old one will do for as long as the log has the exits since then.
@@ -75,15 +75,15 @@ class SnapshotSource {
   [[nodiscard]] static bool has_news(const SceneLog::Entry& entry, std::int64_t acked) noexcept {
     return acked < entry.resting_since;
   }
-  [[nodiscard]] Record plan(const SceneLog::Entry& entry, std::int64_t since, const AckedTicks& acked,
-                            std::int64_t history_ticks) const noexcept;
+  // It fills in a blank record, since copying one that has just been written field by field stalls the processor.
+  void plan(Record& record, const SceneLog::Entry& entry, std::int64_t since, const AckedTicks& acked,
+            std::int64_t history_ticks) const noexcept;
   [[nodiscard]] Record plan_end(EntityKey key, std::int64_t tick) const noexcept;
   // Space for plans, which lasts until the source is next used for a client.
   [[nodiscard]] std::vector<Record>& blank_records() noexcept {
     records_.clear();
     return records_;
   }
-  void prefetch_states(const Record& record) const noexcept;
   // Once for each datagram, and then for each of its records.
   void begin_datagram() noexcept;
   void write(BitWriter& out, const Record& record, std::size_t run = 0) noexcept;
@@ -108,7 +108,7 @@ class SnapshotSource {
   StateCoder states_;
   std::size_t least_crowd_;
   bool is_crowd_ = false;
-  std::unique_ptr<SliceLoads> slice_loads_;  // null until it has been one
+  std::unique_ptr<SlicedScene> sliced_scene_;  // null until it has been one
 
   EncodingCache encodings_;
   std::vector<Record> records_;
