@@ -58,11 +58,11 @@ std::optional<Drop> Dispatcher::dispatch(const Datagram& datagram, TimePoint now
     return std::nullopt;
   }
   if (orders_->is_for_departed_room(*admission)) return std::nullopt;  // the client asks again
-  return admission->claims ? join(*admission, datagram) : resume(*admission, datagram, now);
+  return admission->claims ? join(*admission, datagram, now) : resume(*admission, datagram, now);
 }
 
 // Wherever this returns without a seat, the client asks again.
-std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagram) {
+std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagram, TimePoint now) {
   const auto& claims = *admission.claims;
   auto* assigned = std::get_if<RoomAssignment>(&admission.destination);
   if (assigned != nullptr) prefer_empty_seat(*assigned, claims);
@@ -73,7 +73,8 @@ std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagr
   };
   if (assigned != nullptr && is_misplaced(*assigned, claims)) return hand_back();
   const auto* hosted = assigned != nullptr ? rooms_->find(assigned->id) : nullptr;
-  if (hosted != nullptr ? hosted->frozen : assigned != nullptr && assigned->wakes) return std::nullopt;
+  if (hosted != nullptr ? hosted->frozen || !hosted->newcomers.has_token(now) : assigned != nullptr && assigned->wakes)
+    return std::nullopt;
   const bool opens_a_room = assigned != nullptr && !claims.spectator && hosted == nullptr;
   const auto headroom = opens_a_room ? rooms_->headroom() : Headroom::enough;
   if (headroom == Headroom::unknown) return std::nullopt;
@@ -94,6 +95,7 @@ std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagr
     if (const auto* refusal = std::get_if<Reason>(&room)) {
       closing_->add(std::move(seat), {*refusal});
     } else {
+      std::get<HostedRoom*>(room)->newcomers.take(now);
       std::get<HostedRoom*>(room)->room.admit(std::move(seat), claims);
     }
   }

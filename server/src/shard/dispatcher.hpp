@@ -17,7 +17,7 @@ class Dispatcher {
   [[nodiscard]] std::optional<Drop> dispatch(const Datagram& datagram, TimePoint now);
 
  private:
-  [[nodiscard]] std::optional<Drop> join(Admission admission, const Datagram& datagram);
+  [[nodiscard]] std::optional<Drop> join(Admission admission, const Datagram& datagram, TimePoint now);
   void hand_back_admissions_for(const RoomAssignment& room);
   void tell(PlacementEvent::Kind kind, const Admission& admission) const;
   void prefer_empty_seat(RoomAssignment& assigned, const Claims& claims) const;

@@ -3,6 +3,7 @@
 #include "room/room.hpp"
 #include "telemetry/overrun_attribution.hpp"
 #include "telemetry/status.hpp"
+#include "util/token_bucket.hpp"
 
 namespace tactus {
 
@@ -30,6 +31,8 @@ struct HostedRoom {
   bool frozen = false;     // for the last moments of that
   bool settling = false;   // it has come from another server, which still waits for its players to follow
   RoomRecord record;
+  // Each is sent a whole scene until they acknowledge it, so a crowd that came at once would take more than a tick has.
+  TokenBucket newcomers{500, std::chrono::milliseconds{500}};
   TimePoint hosted_since = room.loop().origin();
   std::string save;                    // that it opened from, if any
   std::vector<RoomOrder> held_orders;  // while it is frozen; the router limits them

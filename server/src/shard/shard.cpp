@@ -9,7 +9,9 @@ namespace {
 using namespace std::chrono_literals;
 
 // A flood gets this much of the thread before the rooms have their turn.
-constexpr int max_datagrams_per_visit = 512;
+constexpr std::size_t max_datagrams_per_visit = 512;
+// Sessions get more. Were their acknowledgements left waiting, a thread that is behind would have ever more to send.
+constexpr std::size_t visit_datagrams_per_session = 4;
 // The socket is read when rooms are due, not for each datagram. These bound the wait, in a long turn and in a sleep.
 constexpr Duration max_work_between_visits = 2ms;
 constexpr Duration max_sleep = 20ms;
@@ -83,14 +85,18 @@ void Shard::serve_socket() {
   auto& counters = context_.counters.socket;
   dispatcher_.take_errands(timer_.now());
   orders_.open_waiting_rooms(timer_.now());
-  for (int count = 0; count < max_datagrams_per_visit; ++count) {
+  const auto most = max_datagrams_per_visit + visit_datagrams_per_session * context_.sessions.size();
+  for (std::size_t count = 0, dropped = 0; count < most && dropped < max_datagrams_per_visit; ++count) {
     const auto datagram = context_.socket.receive();
     socket_has_more_ = datagram.has_value();
     if (!datagram) break;
     counters.in.count(datagram->bytes.size());
     receive_rate_.count(datagram->bytes.size());
     for (const auto* next : context_.sessions.find(session_of(context_.socket.upcoming()))) prefetch_object(*next);
-    if (const auto drop = dispatcher_.dispatch(*datagram, timer_.now())) ++counters.drops[*drop];
+    if (const auto drop = dispatcher_.dispatch(*datagram, timer_.now())) {
+      ++counters.drops[*drop];
+      ++dropped;
+    }
   }
   const auto length = timer_.lap(Phase::receive);
   receive_rate_.settle(timer_.now() - std::exchange(socket_served_, timer_.now()));

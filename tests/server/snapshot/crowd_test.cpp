@@ -23,8 +23,8 @@ struct Marching : ::testing::Test {
     });
   }
 
-  // Of the last second's datagrams to 200 players, whose round trips and losses differ, the share that is unlike any
-  // other.
+  // Of the last second's datagrams to 200 players, whose times of joining, round trips and losses differ, the share
+  // that is unlike any other.
   double share_encoded(std::int64_t budget_bytes, double loss, bool ends_in_outage = false) {
     std::deque<RigClient> clients;
     std::vector<RigLink> links;
@@ -32,14 +32,19 @@ struct Marching : ::testing::Test {
       clients.emplace_back(room, 3 * player);
       links.push_back({.random = Random{player}, .loss = loss, .least_delay = 1 + player % 3, .decodes = false});
     }
+    constexpr std::size_t joining_ticks = 23;
+    std::vector<std::int64_t> credits(clients.size());
     std::set<Buffer> distinct;
     double sent = 0;
     for (int count = -90; count < 60; ++count) {
       step();
       for (std::size_t index = 0; index < clients.size(); ++index) {
+        if (count < -90 + static_cast<int>(index % joining_ticks)) continue;
         if (ends_in_outage && count == -60) links[index].loss = 1;
-        const auto packets = clients[index].send(budget_bytes);
+        auto& credit = credits[index] = std::min(credits[index] + budget_bytes, 2 * budget_bytes);
+        const auto packets = clients[index].send(credit);
         EXPECT_TRUE(links[index].carry(clients[index], packets));
+        for (const auto& packet : packets) credit -= std::ssize(packet.bytes);
         for (const auto& packet : count >= 0 ? packets : std::vector<RigClient::Packet>{}) {
           distinct.insert(packet.bytes);
           ++sent;
@@ -57,7 +62,7 @@ TEST_F(Marching, PlayersShareEncodingsOfSeveralDatagramsThoughTheirAcknowledgeme
   EXPECT_LT(share_encoded(100'000, 0.03), 0.07);
 }
 
-TEST_F(Marching, PlayersShareEncodingsWhenTheBudgetBites) { EXPECT_LT(share_encoded(400, 0), 0.5); }
+TEST_F(Marching, PlayersShareEncodingsWhenTheBudgetBites) { EXPECT_LT(share_encoded(800, 0), 0.25); }
 
 TEST_F(Marching, PlayersShareEncodingsThroughAnOutageThatOutlastsTheirBaselines) {
   has_exits = true;
@@ -223,6 +228,34 @@ TEST(ACrowd, OverItsBudgetIsSeenToMoveByAPlayerWhoJoinsLateAndHasAnOutage) {
   const auto has_moved = [&](const auto& entry) { return entry.second < before.at(entry.first) - 1; };
   EXPECT_GE(std::ranges::count_if(places, has_moved), players - 5) << "but for the watcher, and any in the corner";
   EXPECT_EQ(harness.metrics().value("tactus_disconnects_total"), 0);
+}
+
+struct ALargeRoom : ::testing::Test {
+  ALargeRoom() {
+    for (int count = 0; count < players; ++count) harness.join({.display_hz = 0});
+  }
+
+  static constexpr int players = 400;
+  Script script;
+  Harness harness{script.type(), {.server = {.send_rate = Rate{5}, .room_size = players}}};
+};
+
+TEST_F(ALargeRoom, SeatsThoseWhoComeAtOnceAtAPace) {
+  const auto clients = [this] { return harness.metrics().value("tactus_clients"); };
+  ASSERT_TRUE(harness.run_until([&] { return clients() > 0; }));
+  harness.run_for(100ms);
+  EXPECT_NEAR(clients(), 290, 30);
+  harness.run_for(300ms);
+  EXPECT_EQ(clients(), players);
+}
+
+TEST_F(ALargeRoom, IsHeardOutByAThreadThatIsFarBehind) {
+  harness.run_for(600ms);
+  harness.set_step_cost(60ms);
+  const auto heard = [this] { return harness.metrics().value("tactus_datagrams_total", "in"); };
+  const auto before = heard();
+  harness.run_for(1200ms);
+  EXPECT_GT(heard() - before, 0.9 * 1.2 * 60 * players);
 }
 
 struct ASnapshotOfSeveralDatagrams : ::testing::Test {
