@@ -118,7 +118,7 @@ class SendLog {
   // Null unless this is news.
   const Sent* acknowledge(PacketNumber number, ReceiveLog& received);
 
-  Ring<Sent> sent_{32};
+  Ring<Sent> sent_{16};
   PacketNumber first_;
   PacketNumber next_;
   PacketNumber newest_acked_;

@@ -89,8 +89,8 @@ class ReliableSender {
   std::int64_t base_;   // the offset of stream_[0]
   std::int64_t acked_;  // all before it has arrived
   std::int64_t cut_;    // all before it has been sent
-  Ring<Fragment> in_flight_{8};
-  Ring<Copy> copies_{16};
+  Ring<Fragment> in_flight_{4};
+  Ring<Copy> copies_{8};
 };
 
 class ReliableReceiver {

@@ -55,23 +55,25 @@ InputQueue::PressDetails InputQueue::take(PlayerInput& input, std::int64_t tick,
                                           int most_presses) noexcept {
   PressDetails details;
   const InputChange* press = nullptr;
-  std::optional<InputState> peaks;
+  auto first_fresh = waiting_.size();
   std::size_t done = 0;
-  for (std::size_t due = 0; due < waiting_.size() && (paused || waiting_[due].tick <= tick); ++due) {
+  std::size_t due = 0;
+  for (; due < waiting_.size() && (paused || waiting_[due].tick <= tick); ++due) {
     const auto& change = waiting_[due];
     if (done == due && take_presses(change, tick, most_presses, input.presses, details.stale) && press == nullptr)
       press = &change;
     if (done == due && !has_new_press(change.state)) ++done;
     // A change comes again until the client knows that it has arrived.
-    if (format_->has_peak_axes() && change.tick > current_tick_)
-      peaks = format_->with_peaks_of(change.state, peaks.value_or(change.state));
+    if (change.tick > current_tick_) first_fresh = std::min(first_fresh, due);
     current_tick_ = std::max(current_tick_, std::min(change.tick, tick));
     current_ = change.state;
   }
 
   auto state = tick <= held_through_ ? current_ : format_->released(current_);
   if (press != nullptr) aim_as_at(*press, tick, state, details.drawn);
-  if (peaks) state = format_->with_peaks_of(state, *peaks);
+  if (format_->has_peak_axes()) {
+    for (auto index = due; index-- > first_fresh;) state = format_->with_peaks_of(state, waiting_[index].state);
+  }
   input.axes = format_->axis_values(state);
   input.view_lag = InputFormat::lag_value(state.view_lag);
   input.held = state.held;

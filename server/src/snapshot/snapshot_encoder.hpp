@@ -79,7 +79,7 @@ class SnapshotEncoder {
   std::int64_t bits_ = 0;
 
   // Both begin again whenever the client's view is not plain.
-  Ring<Whole> whole_{16};
+  Ring<Whole> whole_;
   AckedScenes acked_;
   SliceTurns turns_;
   // Null until the client is first out of step, and not kept up while it is in step.

@@ -33,10 +33,8 @@ void FlightRecorder::add(const TraceRecord& record) {
 }
 
 std::vector<TraceRecord> FlightRecorder::records() const {
-  std::vector<TraceRecord> all;
-  all.reserve(kept_.size() + recent_.size());
-  for (std::size_t index = 0; index < kept_.size(); ++index) all.push_back(kept_[index]);
-  for (std::size_t index = 0; index < recent_.size(); ++index) all.push_back(recent_[index].record);
+  std::vector<TraceRecord> all{kept_.begin(), kept_.end()};
+  for (const auto& entry : recent_) all.push_back(entry.record);
   return all;
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <chrono>
-#include <string>
+#include <deque>
 #include <vector>
 
 #include "telemetry/trace_record.hpp"
-#include "util/ring.hpp"
 
 namespace tactus {
 
@@ -28,8 +26,8 @@ class FlightRecorder {
   };
 
   std::size_t max_recent_;
-  Ring<Entry> recent_;
-  Ring<TraceRecord> kept_;  // all older than the recent ones
+  std::deque<Entry> recent_;
+  std::deque<TraceRecord> kept_;  // all older than the recent ones
   TimePoint keep_until_ = TimePoint::min();
 };
 
