@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tactus VERSION 0.1.0 DESCRIPTION "Tick server and client SDK for multiplayer games" LANGUAGES C CXX)
+project(tactus VERSION 0.2.0 DESCRIPTION "Tick server and client SDK for multiplayer games" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(TACTUS_SERVER "Build the server, the harness and the command line, and not only the client" ${LINUX})
