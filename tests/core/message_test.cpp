@@ -87,6 +87,14 @@ TEST(TypedMessage, HasAnotherTagIfItsFieldsMeanSomethingElse) {
   EXPECT_NE(tag({Field::enumeration("way", {"buy", "sell"})}), tag({Field::enumeration("way", {"sell", "buy"})}));
 }
 
+TEST(MessageDecoder, AndTheStructBothReadAReferenceToTheLastIndexAsNone) {
+  auto sent = Everything::sample();
+  sent.target = EntityId{UINT32_MAX, 3};
+  MessageDecoder decoder{kinds_of<Everything>()};
+  EXPECT_EQ(from_bytes<Everything>(to_bytes(sent)).value().target, std::nullopt);
+  EXPECT_EQ(decoder.decode(to_bytes(sent))->read<Everything>().target, std::nullopt);
+}
+
 TEST(MessageDecoder, ReadsByNameWithoutTheStruct) {
   MessageDecoder decoder{kinds_of<Order<300>, Everything>()};
   const auto* message = decoder.decode(to_bytes(Order<300>{7, "bo"}));

@@ -109,7 +109,9 @@ Vector3 MessageReader::vector(std::size_t field) const noexcept {
 }
 
 std::optional<EntityId> MessageReader::reference(std::size_t /*field*/) const noexcept {
-  return take_word(2) == 0 ? std::nullopt : std::optional{EntityId{take_word(), take_word()}};
+  if (take_word(2) == 0) return std::nullopt;
+  const EntityId id{take_word(), take_word()};
+  return id.index == UINT32_MAX ? std::nullopt : std::optional{id};  // as in a scene, which has no word for that index
 }
 
 void PatternWriter::put_literal() const { put(*space_, next_literal(*pattern_)); }
