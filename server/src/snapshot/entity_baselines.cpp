@@ -9,13 +9,13 @@ namespace tactus {
 namespace {
 
 constexpr std::size_t max_sent_keys = std::size_t{1} << 18U;
-// Whatever the budget, which headers or messages may have used up.
-constexpr std::ptrdiff_t least_records = 4;
 constexpr std::size_t view_headroom = 4;
 constexpr std::size_t least_large_roster = 128;
 constexpr float end_weight = Interest::roster_weight;
 // What is new goes first, because the events about it are about to be shown.
 constexpr float first_urgency = 64;
+
+constexpr auto is_more_urgent = [](const auto* left, const auto* right) { return left->urgency > right->urgency; };
 
 }  // namespace
 
@@ -83,9 +83,16 @@ void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, std::int64_
   plan(source, history_ticks);
 }
 
-void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, Slices slices, std::int64_t history_ticks) {
+void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, Slices slices, std::int64_t own_bits,
+                            std::int64_t history_ticks) {
   queue_news(source, viewer);
-  std::erase_if(queue_, [&](const Baseline* baseline) { return !slices[slice_of(baseline->key)]; });
+  const auto is_in_turn = [&](const Baseline* baseline) { return slices[slice_of(baseline->key)]; };
+  std::erase_if(queue_, [&](const Baseline* baseline) { return !is_in_turn(baseline) && !baseline->is_own; });
+  const auto own = std::partition(queue_.begin(), queue_.end(), is_in_turn);
+  const auto end = own + std::min(queue_.end() - own, records_in(own_bits));
+  std::nth_element(own, end, queue_.end(), is_more_urgent);
+  queue_.erase(end, queue_.end());
+  std::ranges::sort(queue_);
   bits_left_ = INT32_MAX;
   deferred_ = false;
   plan(source, history_ticks);
@@ -180,7 +187,8 @@ void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
     const auto& entry = log.entries()[seen.entry];
     for (; known != previous.end() && known->key < entry.key; ++known) {
       if (known->entry != nullptr && known->may_have) {
-        baselines_.push_back({.key = known->key, .since = tick_, .urgency = end_weight, .may_have = true});
+        baselines_.push_back(
+            {.key = known->key, .since = tick_, .urgency = known->urgency + end_weight, .may_have = true});
       } else if (known->entry == nullptr && known->acked.newest == AckedTicks::never) {
         baselines_.emplace_back(*known).urgency += end_weight;
       }
@@ -199,7 +207,7 @@ void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
       baselines_.push_back({.key = entry.key,
                             .born = entry.born,
                             .since = tick_,
-                            .urgency = first_urgency,
+                            .urgency = first_urgency + (same_key ? known->urgency : 0),
                             .may_have = same_key && known->may_have});
     }
     baselines_.back().entry = &entry;
@@ -210,12 +218,16 @@ void EntityBaselines::follow(SnapshotSource& source, PlayerId viewer) {
   assert(known == previous.end());  // the room's own entry is last, and never goes
 }
 
-// Each entity's urgency grows by its weight until it is sent, so the heavier go more often and none waits for ever.
+std::ptrdiff_t EntityBaselines::records_in(std::int64_t bits) const noexcept {
+  return static_cast<std::ptrdiff_t>(std::max(static_cast<double>(bits) / bits_per_record_, double{least_records}));
+}
+
+// Each key's urgency grows by its weight until it is sent, so the heavier go more often and none waits for ever. It
+// passes from one entity to the next at that key, since the client may still be showing the first.
 void EntityBaselines::choose(std::int64_t budget_bits) {
   // The estimate may be short. What is spent beyond the budget is missing from the next.
   bits_left_ = 2 * budget_bits;
-  const auto affordable =
-      std::max(static_cast<std::ptrdiff_t>(static_cast<double>(budget_bits) / bits_per_record_), least_records);
+  const auto affordable = records_in(budget_bits);
   deferred_ = std::ssize(queue_) > affordable;
   if (!deferred_) return;
 
@@ -224,10 +236,9 @@ void EntityBaselines::choose(std::int64_t budget_bits) {
       std::partition(queue_.begin(), queue_.end(), [](const Baseline* baseline) { return baseline->is_own; });
   const auto own_count =
       std::min(others - queue_.begin(), affordable - std::min(queue_.end() - others, affordable / 2));
-  const auto more_urgent = [](const Baseline* left, const Baseline* right) { return left->urgency > right->urgency; };
   const auto end = others + (affordable - own_count);
-  std::nth_element(queue_.begin(), queue_.begin() + own_count, others, more_urgent);
-  std::nth_element(others, end, queue_.end(), more_urgent);
+  std::nth_element(queue_.begin(), queue_.begin() + own_count, others, is_more_urgent);
+  std::nth_element(others, end, queue_.end(), is_more_urgent);
   queue_.erase(end, queue_.end());
   queue_.erase(queue_.begin() + own_count, others);
   std::ranges::sort(queue_);
@@ -240,12 +251,7 @@ bool EntityBaselines::write(SnapshotSource& source, BitWriter& out, PacketNumber
   source.begin_datagram();
   for (; next_ < queue_.size(); ++next_) {
     auto& baseline = *queue_[next_];
-    const auto before = out;
-    source.write(out, records_[next_]);
-    if (out.bits_left() < HeadingCoder::end_bits + spare_bits) {
-      out = before;
-      break;
-    }
+    if (!source.write_if_fits(out, records_[next_], spare_bits)) break;
     baseline.urgency = 0;
     baseline.may_have = true;
     sent_keys_.push_back(baseline.key);

@@ -22,8 +22,8 @@ class EntityBaselines {
 
   // Works out what to send of the source's newest scene. If that is more than the budget, the most urgent is chosen.
   void begin(SnapshotSource& source, PlayerId viewer, std::int64_t budget_bits, std::int64_t history_ticks);
-  // Instead, all the news of these slices and no other.
-  void begin(SnapshotSource& source, PlayerId viewer, Slices slices, std::int64_t history_ticks);
+  // Instead, all the news of these slices, and about so much of the player's own entities elsewhere.
+  void begin(SnapshotSource& source, PlayerId viewer, Slices slices, std::int64_t own_bits, std::int64_t history_ticks);
   // Writes as many records as leave `spare_bits`, and the end of their list. Returns whether the snapshot ends here.
   bool write(SnapshotSource& source, BitWriter& out, PacketNumber packet, std::int64_t spare_bits);
   [[nodiscard]] bool is_over_budget() const noexcept { return deferred_; }
@@ -65,6 +65,7 @@ class EntityBaselines {
   void follow(SnapshotSource& source, PlayerId viewer);
   void trim_once();
   void make_room(std::size_t entities);
+  [[nodiscard]] std::ptrdiff_t records_in(std::int64_t bits) const noexcept;
   void choose(std::int64_t budget_bits);
   void forget_oldest_packet() noexcept;
 

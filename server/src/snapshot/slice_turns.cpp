@@ -5,66 +5,79 @@
 namespace tactus {
 namespace {
 
-constexpr std::uint32_t new_word_cost = 3;
+constexpr std::uint32_t new_word_load = 3;
+constexpr std::uint32_t exit_load = 4;
 
-// Some slices, and the words that they hold for one client.
-class Choice {
- public:
-  using Words = std::array<std::uint32_t, slice_count>;
-
-  explicit Choice(const Words& words_in) noexcept : words_in_{&words_in} {}
-
-  void add(std::size_t slice) noexcept {
-    if (!slices_[slice]) words_ += (*words_in_)[slice];
-    slices_.set(slice);
-  }
-  [[nodiscard]] Choice with(Turn turn) const noexcept {
-    auto more = *this;
-    for (std::size_t step = 0; step < turn.count; ++step) more.add((turn.first + step) % slice_count);
-    return more;
-  }
-
-  [[nodiscard]] Slices slices() const noexcept { return slices_; }
-  [[nodiscard]] double words() const noexcept { return words_; }
-
- private:
-  const Words* words_in_;
-  Slices slices_;
-  std::uint32_t words_ = 0;
-};
+double load_of(Turn turn, const SlicedScene::Loads& loads) noexcept {
+  std::uint32_t load = 0;
+  for (std::size_t step = 0; step < turn.count; ++step) load += loads[(turn.first + step) % slice_count];
+  return load;
+}
 
 }  // namespace
 
-Slices SliceTurns::choose(SlicedScene& scene, const AckedScenes& acked, Slices own, std::int64_t budget_bits) noexcept {
-  const auto affordable = static_cast<double>(budget_bits) / bits_per_word_;
-  Choice::Words words_in{};
-  Choice first{words_in};
-  for (std::size_t step = 0; step < slice_count; ++step) {
-    const auto slice = (next_ + step) % slice_count;
-    const auto& load = scene.loads[slice];
-    words_in[slice] = acked.of(slice).newest == AckedTicks::never ? new_word_cost * load.words : load.restless_words;
-    if (words_in[slice] == 0 || (own[slice] && first.words() + words_in[slice] <= affordable / 2)) first.add(slice);
-  }
+std::size_t SlicedScene::age_class_of(std::int64_t tick) const noexcept {
+  const auto age = static_cast<std::uint64_t>(tick_ - std::min(tick, tick_));
+  return std::min<std::size_t>(static_cast<std::size_t>(std::bit_width(age)), age_classes - 1);
+}
 
+void SlicedScene::weigh(const SceneLog& log) noexcept {
+  *this = {};
+  tick_ = log.tick();
+  for (const auto& entry : log.entries()) {
+    if (entry.is_hidden()) continue;
+    const auto slice = slice_of(entry.key);
+    const auto words = static_cast<std::uint32_t>(entry.table->state_words());
+    words_[slice] += words;
+    news_[age_class_of(entry.resting_since)][slice] += words;
+    news_[age_class_of(entry.public_since)][slice] += (new_word_load - 1) * words;
+  }
+  const auto& exits = log.exits();
+  for (std::size_t index = 0; index < exits.size(); ++index)
+    news_[age_class_of(exits[index].tick)][slice_of(exits[index].key)] += exit_load;
+  for (std::size_t age = 1; age < age_classes; ++age)
+    std::ranges::transform(news_[age], news_[age - 1], news_[age].begin(), std::plus{});
+}
+
+SlicedScene::Loads SlicedScene::loads_for(const AckedScenes& acked) const noexcept {
+  Loads loads{};
+  for (std::size_t slice = 0; slice < slice_count; ++slice) {
+    const auto newest = acked.of(slice).newest;
+    loads[slice] = newest == AckedTicks::never ? new_word_load * words_[slice] + exit_load
+                                               : news_[age_class_of(newest + 1)][slice];
+  }
+  return loads;
+}
+
+Slices SliceTurns::choose(SlicedScene& scene, const AckedScenes& acked, std::int64_t budget_bits,
+                          std::int64_t longest_wait_ticks) noexcept {
+  const auto loads = scene.loads_for(acked);
+  const bool is_overdue = scene.tick() - last_turn_tick_ >= longest_wait_ticks;
+  const auto affordable = std::max(static_cast<double>(budget_bits) / bits_per_word_, is_overdue ? 1.0 : 0.0);
   Turn turn{.first = next_};
-  auto chosen = first;
-  for (; !chosen.slices().all() && chosen.words() < affordable; ++turn.count) chosen.add(turn.end());
+  for (load_ = 0; turn.count < slice_count && (load_ < affordable || loads[turn.end()] == 0); ++turn.count)
+    load_ += loads[turn.end()];
 
   // Another's turn will do if it is about as large, and passes over no slice that is due.
   const auto will_do = [&](Turn other) {
-    return other.slices()[next_] && std::abs(first.with(other).words() - chosen.words()) <= chosen.words() / 4;
+    return other.slices()[next_] && std::abs(load_of(other, loads) - load_) <= load_ / 4;
   };
-  if (!chosen.slices().all() && turn.count > 0) {
-    const auto begun = std::span{scene.turns}.first(scene.turn_count);
-    if (const auto joined = std::ranges::find_if(begun, will_do); joined != begun.end()) {
-      chosen = first.with(turn = *joined);
-    } else if (scene.turn_count < scene.turns.size()) {
-      scene.turns[scene.turn_count++] = turn;
+  if (load_ > 0 && turn.count < slice_count) {
+    const auto joined = std::ranges::find_if(scene.turns(), will_do);
+    if (joined == scene.turns().end()) {
+      scene.add_turn(turn);
+    } else {
+      load_ = load_of(turn = *joined, loads);
     }
   }
+  if (load_ > 0 || turn.count == slice_count) last_turn_tick_ = scene.tick();
   next_ = turn.end();
-  words_ = chosen.words();
-  return chosen.slices();
+
+  auto chosen = turn.slices();
+  for (std::size_t slice = 0; slice < slice_count; ++slice) {
+    if (loads[slice] == 0) chosen.set(slice);
+  }
+  return chosen;
 }
 
 }  // namespace tactus

@@ -2,15 +2,10 @@
 
 #include <array>
 
+#include "scenes/scene_log.hpp"
 #include "snapshot/acked_scenes.hpp"
 
 namespace tactus {
-
-// How much there is to say of one slice, in words of state.
-struct SliceLoad {
-  std::uint32_t words = 0;
-  std::uint32_t restless_words = 0;  // of the entities that have changed lately
-};
 
 // Some slices in a row, which may go on from the last to the first.
 struct Turn {
@@ -23,30 +18,54 @@ struct Turn {
   std::size_t count = 0;
 };
 
-// Of a crowd's newest scene.
-struct SlicedScene {
-  std::array<SliceLoad, slice_count> loads;
-  // The first turns that clients have begun, for others to join.
-  std::array<Turn, 16> turns;
-  std::size_t turn_count = 0;
+// A crowd's newest scene: how much there is to say of each slice, and which turns its clients have taken.
+class SlicedScene {
+ public:
+  // Roughly in words of a delta. It is 0 only if there is no news.
+  using Loads = std::array<std::uint32_t, slice_count>;
+
+  void weigh(const SceneLog& log) noexcept;
+
+  [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
+  [[nodiscard]] std::uint32_t most_words_in_a_slice() const noexcept { return std::ranges::max(words_); }
+  [[nodiscard]] Loads loads_for(const AckedScenes& acked) const noexcept;
+
+  // Only the first few are kept.
+  void add_turn(Turn turn) noexcept {
+    if (turn_count_ < turns_.size()) turns_[turn_count_++] = turn;
+  }
+  [[nodiscard]] std::span<const Turn> turns() const noexcept { return std::span{turns_}.first(turn_count_); }
+
+ private:
+  // Each is twice as long as the one before, and the last has no end.
+  static constexpr std::size_t age_classes = 12;
+
+  [[nodiscard]] std::size_t age_class_of(std::int64_t tick) const noexcept;
+
+  std::int64_t tick_ = 0;
+  Loads words_{};
+  std::array<Loads, age_classes> news_{};  // of that age or less
+  std::array<Turn, 16> turns_;
+  std::size_t turn_count_ = 0;
 };
 
 // Keeps one client of a crowd within its budget by sending it whole slices in turn. Clients at the same turn can share
 // an encoding, which those who are each sent their own choice of entities cannot.
 class SliceTurns {
  public:
-  // The player's own come first, but leave the others half. It may go a slice or a quarter beyond the budget.
-  [[nodiscard]] Slices choose(SlicedScene& scene, const AckedScenes& acked, Slices own,
-                              std::int64_t budget_bits) noexcept;
+  // It may go a slice or a quarter beyond the budget. After the longest wait, one slice goes whatever the budget.
+  [[nodiscard]] Slices choose(SlicedScene& scene, const AckedScenes& acked, std::int64_t budget_bits,
+                              std::int64_t longest_wait_ticks) noexcept;
 
   // What those took.
   void learn(std::int64_t bits) noexcept {
-    if (words_ > 0) bits_per_word_ += (std::max(static_cast<double>(bits) / words_, 0.1) - bits_per_word_) / 4;
+    if (load_ > 0) bits_per_word_ += (std::max(static_cast<double>(bits) / load_, 0.1) - bits_per_word_) / 4;
   }
 
  private:
   std::size_t next_ = 0;
-  double words_ = 0;
+  std::int64_t last_turn_tick_ = 0;
+  double load_ = 0;
   double bits_per_word_ = 4;
 };
 

@@ -23,9 +23,12 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
 
   const auto budget_bits = 8 * budget_bytes;
   const bool takes_turns = is_plain_ && source.is_crowd();
-  slices_ =
-      takes_turns ? turns_.choose(source.sliced_scene(), acked_, source.own_slices(viewer), budget_bits) : all_slices;
-  const auto shared = source.shared({acked_, in_step_ ? first_tick_ : AckedTicks::never}, slices_, history_ticks);
+  slices_ = takes_turns ? turns_.choose(source.sliced_scene(), acked_, budget_bits, history_ticks) : all_slices;
+  const SnapshotSource::Knowledge known{acked_, in_step_ ? first_tick_ : AckedTicks::never};
+  const auto shared = source.shared(known, slices_, history_ticks);
+  own_page_.begin(shared && sends_slices() ? source.plan_own(known, viewer, slices_, history_ticks)
+                                           : std::span<const SnapshotSource::Record>{},
+                  budget_bits / 2);
   if (shared && (takes_turns || shared->bits <= budget_bits)) {
     in_step_ = true;
     source.keep_scenes_since(knowledge().horizon());
@@ -33,7 +36,7 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
     pages_left_ = shared->pages;
     if (takes_turns) baselines_.reset();  // those of a whole crowd would take hundreds of megabytes
   } else if (takes_turns) {
-    leave_step(source).begin(source, viewer, slices_, history_ticks);
+    leave_step(source).begin(source, viewer, slices_, budget_bits / 2, history_ticks);
   } else {
     leave_step(source).begin(source, viewer, budget_bits, history_ticks);
   }
@@ -67,6 +70,8 @@ std::size_t SnapshotEncoder::missing_of_first_scene() const noexcept {
 bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last, bool goes_on) {
   if (is_written_) {
     HeadingCoder::write_end(out);
+  } else if (own_page_.is_due()) {
+    write_own_page(out, packet);
   } else {
     const auto room_before = out.bits_left();
     is_written_ = in_step_ ? write_page(out) : baselines_->write(*source_, out, packet, DatagramEnd::max_bits);
@@ -77,6 +82,16 @@ bool SnapshotEncoder::write(BitWriter& out, PacketNumber packet, bool last, bool
   const bool ends = (is_written_ && !goes_on) || last;
   write_datagram_end(out, {ends, deferred()});
   return ends;
+}
+
+// If the slices have no news, this datagram stands for them too.
+void SnapshotEncoder::write_own_page(BitWriter& out, PacketNumber packet) {
+  own_page_.write(*source_, out);
+  if (own_page_.is_due() || shared_.bits > HeadingCoder::end_bits) return;
+  is_written_ = true;
+  pages_left_ = 0;
+  packets_ = 1;
+  end_snapshot(packet);
 }
 
 // The last page is the shortest, and so goes first, beside whatever else there is to send.

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "snapshot/entity_baselines.hpp"
+#include "snapshot/own_page.hpp"
 
 namespace tactus {
 
@@ -23,7 +24,8 @@ class SnapshotEncoder {
   }
   // The least room in which `write` may be called. Several pages wait for room, so that they hold up nothing else.
   [[nodiscard]] std::int64_t least_bits() const noexcept {
-    return (in_step_ && shared_.pages == 1 && !is_written_ ? shared_.bits : HeadingCoder::end_bits) +
+    return (in_step_ && shared_.pages == 1 && !is_written_ && !own_page_.is_due() ? shared_.bits
+                                                                                  : HeadingCoder::end_bits) +
            DatagramEnd::max_bits;
   }
   // Writes as many records as fit, and whether the snapshot ends here, which it returns. `last` ends it in any case,
@@ -60,6 +62,7 @@ class SnapshotEncoder {
 
   [[nodiscard]] SnapshotSource::Knowledge knowledge() const noexcept { return {acked_, first_tick_}; }
   EntityBaselines& leave_step(SnapshotSource& source);
+  void write_own_page(BitWriter& out, PacketNumber packet);
   [[nodiscard]] bool write_page(BitWriter& out) noexcept;
   void end_snapshot(PacketNumber packet);
   [[nodiscard]] bool is_cut_short() const noexcept { return in_step_ ? pages_left_ > 0 : baselines_->deferred(); }
@@ -75,6 +78,7 @@ class SnapshotEncoder {
   Slices slices_ = all_slices;
   SnapshotSource::Shared shared_;
   std::size_t pages_left_ = 0;
+  OwnPage own_page_;
   std::uint32_t packets_ = 0;
   std::int64_t bits_ = 0;
 

@@ -11,7 +11,6 @@ using Form = RecordHeading::Form;
 
 // A larger slice would be too coarse a step for a budget.
 constexpr std::uint32_t max_slice_words = 4096;
-constexpr std::size_t scenes_until_settled = 4;
 
 // A snapshot is a baseline only once all its datagrams have come. So outside a crowd, a longer one is left to each
 // client's own baselines, which a loss sets back less.
@@ -66,25 +65,8 @@ void SnapshotSource::weigh_slices() {
     sliced_scene_ = std::make_unique<SlicedScene>();
     encodings_.reserve(cached_pages_in_crowd, key_head_size + slice_count);
   }
-  *sliced_scene_ = {};
-  auto& loads = sliced_scene_->loads;
-  const auto settled = log_.tick_before(scenes_until_settled);
-  for (const auto& entry : log_.entries()) {
-    if (entry.is_hidden()) continue;
-    auto& load = loads[slice_of(entry.key)];
-    const auto words = static_cast<std::uint32_t>(entry.table->state_words());
-    load.words += words;
-    if (has_news(entry, settled) || entry.public_since > settled) load.restless_words += words;
-  }
-  is_crowd_ = std::ranges::max(loads, {}, &SliceLoad::words).words <= max_slice_words;
-}
-
-Slices SnapshotSource::own_slices(PlayerId viewer) const noexcept {
-  Slices own;
-  own.set(room_slice).set(slice_of(make_key(Space::player, viewer)));
-  for (const auto pair : interest_.owned_by(viewer))
-    own.set(slice_of(log_.entries()[static_cast<std::uint32_t>(pair)].key));
-  return own;
+  sliced_scene_->weigh(log_);
+  is_crowd_ = sliced_scene_->most_words_in_a_slice() <= max_slice_words;
 }
 
 std::size_t SnapshotSource::most_pages() const noexcept { return is_crowd_ ? max_pages_in_crowd : max_pages; }
@@ -113,6 +95,28 @@ std::optional<SnapshotSource::Shared> SnapshotSource::shared(const Knowledge& cl
   return encoding.pages > 0 ? std::optional{encoding} : std::nullopt;
 }
 
+void SnapshotSource::plan_news(std::vector<Record>& records, const SceneLog::Entry& entry, const Knowledge& client,
+                               std::int64_t history_ticks) const {
+  const auto& acked = client.acked.of_key(entry.key);
+  if (entry.public_since <= acked.newest) {
+    if (has_news(entry, acked.newest)) plan(records.emplace_back(), entry, entry.public_since, acked, history_ticks);
+  } else if (!entry.is_hidden()) {
+    plan(records.emplace_back(), entry, std::max(entry.public_since, client.first_tick), {}, history_ticks);
+  }
+}
+
+std::span<const SnapshotSource::Record> SnapshotSource::plan_own(const Knowledge& client, PlayerId viewer,
+                                                                 Slices slices, std::int64_t history_ticks) {
+  auto& records = blank_records();
+  const auto add = [&](const SceneLog::Entry& entry) {
+    if (!slices[slice_of(entry.key)]) plan_news(records, entry, client, history_ticks);
+  };
+  for (const auto pair : interest_.owned_by(viewer)) add(log_.entries()[static_cast<std::uint32_t>(pair)]);
+  if (viewer != spectators && log_.players().has(viewer)) add(log_.entries()[log_.entry_of_player(viewer)]);
+  add(log_.entries().back());
+  return records;
+}
+
 [[gnu::flatten]] std::span<const SnapshotSource::Record> SnapshotSource::plan_shared(const Knowledge& client,
                                                                                      Slices slices,
                                                                                      std::int64_t history_ticks,
@@ -127,14 +131,7 @@ std::optional<SnapshotSource::Shared> SnapshotSource::shared(const Knowledge& cl
       if (is_sent(exit->key) && exit->tick > client.acked.of_key(exit->key).newest)
         records.push_back(plan_end(exit->key, exit->tick));
     }
-    if (!is_sent(entry.key)) continue;
-    const auto& acked = client.acked.of_key(entry.key);
-    if (entry.public_since > acked.newest) {
-      if (!entry.is_hidden())
-        plan(records.emplace_back(), entry, std::max(entry.public_since, client.first_tick), {}, history_ticks);
-    } else if (has_news(entry, acked.newest)) {
-      plan(records.emplace_back(), entry, entry.public_since, acked, history_ticks);
-    }
+    if (is_sent(entry.key)) plan_news(records, entry, client, history_ticks);
     if (records.size() > most_records) break;
   }
   return records;

@@ -11,6 +11,9 @@
 
 namespace tactus {
 
+// A snapshot has this many, whatever the budget, which headers or messages may have used up.
+inline constexpr std::size_t least_records = 4;
+
 // What one room's snapshots are made from. A client who has acknowledged whole snapshots of all that is not hidden
 // differs from another such only in its baseline ticks. So those clients need no bookkeeping for each entity, and those
 // with the same ticks share one encoding.
@@ -59,15 +62,18 @@ class SnapshotSource {
 
   // Whether choosing entities for each player would take most of a tick, and slices can be chosen instead.
   [[nodiscard]] bool is_crowd() const noexcept { return is_crowd_; }
-  // These two are for a crowd.
+  // Only of a crowd.
   [[nodiscard]] SlicedScene& sliced_scene() noexcept { return *sliced_scene_; }
-  [[nodiscard]] Slices own_slices(PlayerId viewer) const noexcept;
 
   // False if a baseline is too old. In a crowd, an old one will do for as long as the log has the exits since then.
   [[nodiscard]] bool can_share_with(const Knowledge& client,
                                     std::int64_t history_ticks = SceneLog::not_yet) const noexcept;
   // The news of these slices. Nothing if it would take too many pages, or cannot be shared with this client.
   [[nodiscard]] std::optional<Shared> shared(const Knowledge& client, Slices slices, std::int64_t history_ticks);
+  // For a client that can share: the news of its own entities, of its player and of the room, but for that in these
+  // slices. It lasts as `blank_records` does.
+  [[nodiscard]] std::span<const Record> plan_own(const Knowledge& client, PlayerId viewer, Slices slices,
+                                                 std::int64_t history_ticks);
   [[nodiscard]] std::size_t most_pages() const noexcept;
   [[nodiscard]] const EncodingCache& pages() const noexcept { return encodings_; }
 
@@ -86,7 +92,14 @@ class SnapshotSource {
   }
   // Once for each datagram, and then for each of its records.
   void begin_datagram() noexcept;
-  void write(BitWriter& out, const Record& record, std::size_t run = 0) noexcept;
+  // It must leave room for the end of the list, and the spare bits.
+  [[nodiscard]] bool write_if_fits(BitWriter& out, const Record& record, std::int64_t spare_bits) noexcept {
+    const auto before = out;
+    write(out, record, 0);
+    const bool fits = out.bits_left() >= HeadingCoder::end_bits + spare_bits;
+    if (!fits) out = before;
+    return fits;
+  }
 
   // The latest exit after this tick of each key that has no public entry now, in order of key. It lasts until the next
   // call.
@@ -94,10 +107,13 @@ class SnapshotSource {
 
  private:
   void weigh_slices();
+  void plan_news(std::vector<Record>& records, const SceneLog::Entry& entry, const Knowledge& client,
+                 std::int64_t history_ticks) const;
   // It lasts until the thread's next call.
   [[nodiscard]] std::span<const Record> plan_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks,
                                                     std::size_t most_records);
   [[nodiscard]] bool encode_shared(const Knowledge& client, Slices slices, std::int64_t history_ticks);
+  void write(BitWriter& out, const Record& record, std::size_t run) noexcept;
   // Returns how many of the records fit.
   std::size_t write_page(BitWriter& out, std::span<const Record> records) noexcept;
 

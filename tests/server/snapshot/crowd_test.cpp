@@ -23,8 +23,8 @@ struct Marching : ::testing::Test {
     });
   }
 
-  // Of the last second's datagrams to 200 players, whose times of joining, round trips and losses differ, the share
-  // that is unlike any other.
+  // Of the last second's datagrams to 200 players, whose times of joining, round trips and losses differ, the share of
+  // the bytes that are in one that is unlike any other.
   double share_encoded(std::int64_t budget_bytes, double loss, bool ends_in_outage = false) {
     std::deque<RigClient> clients;
     std::vector<RigLink> links;
@@ -35,6 +35,7 @@ struct Marching : ::testing::Test {
     constexpr std::size_t joining_ticks = 23;
     std::vector<std::int64_t> credits(clients.size());
     std::set<Buffer> distinct;
+    double encoded = 0;
     double sent = 0;
     for (int count = -90; count < 60; ++count) {
       step();
@@ -46,12 +47,12 @@ struct Marching : ::testing::Test {
         EXPECT_TRUE(links[index].carry(clients[index], packets));
         for (const auto& packet : packets) credit -= std::ssize(packet.bytes);
         for (const auto& packet : count >= 0 ? packets : std::vector<RigClient::Packet>{}) {
-          distinct.insert(packet.bytes);
-          ++sent;
+          if (distinct.insert(packet.bytes).second) encoded += static_cast<double>(packet.bytes.size());
+          sent += static_cast<double>(packet.bytes.size());
         }
       }
     }
-    return static_cast<double>(distinct.size()) / sent;
+    return encoded / sent;
   }
 
   RigRoom room;
@@ -62,7 +63,10 @@ TEST_F(Marching, PlayersShareEncodingsOfSeveralDatagramsThoughTheirAcknowledgeme
   EXPECT_LT(share_encoded(100'000, 0.03), 0.07);
 }
 
-TEST_F(Marching, PlayersShareEncodingsWhenTheBudgetBites) { EXPECT_LT(share_encoded(800, 0), 0.25); }
+TEST_F(Marching, PlayersShareEncodingsWhenTheBudgetBites) {
+  EXPECT_LT(share_encoded(400, 0), 0.2);
+  EXPECT_LT(share_encoded(800, 0.03), 0.4);
+}
 
 TEST_F(Marching, PlayersShareEncodingsThroughAnOutageThatOutlastsTheirBaselines) {
   has_exits = true;
@@ -91,6 +95,82 @@ TEST_F(Marching, APlayerOverBudgetGetsTheirOwnEntityEachTimeAndTheRestInTurn) {
     ASSERT_GT(life.states.tick(life.states.size() - 1), room.tick - 10) << "entity " << life.id.key << " is starved";
   }
 }
+
+// Each player's entity moves. Sparks appear on each tick, and lie still until they go.
+struct Sparks {
+  std::string_view name;
+  PlayerId players = 0;
+  bool reuses_indices = false;
+  std::uint32_t per_tick = 8;
+  double loss = 0;
+};
+
+// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest looks for this name
+void PrintTo(const Sparks& sparks, std::ostream* out) { *out << sparks.name; }
+
+struct APlayerFarOverBudget : ::testing::TestWithParam<Sparks> {
+  static constexpr std::uint32_t first_spark = 100'000;
+  static constexpr std::uint32_t live_sparks = 480;
+
+  void step() {
+    room.record([this](Scene& scene) {
+      const auto now = static_cast<std::uint32_t>(room.tick) + 1;
+      for (PlayerId player = 0; player < room.players; ++player)
+        scene.add(1, {player}, {.owner = player}).set(position, 10 * sin(now / 30.0 + player));
+      const auto oldest = GetParam().per_tick * now;
+      for (auto spark = oldest; spark < oldest + live_sparks; ++spark) {
+        const EntityId reused{first_spark + spark % live_sparks, spark / live_sparks};
+        scene.add(1, GetParam().reuses_indices ? reused : EntityId{first_spark + spark}).set(position, spark % 900);
+      }
+    });
+  }
+
+  // In ticks: of the oldest state of a player's entity, and of the oldest spark that the client still shows.
+  [[nodiscard]] std::int64_t greatest_age() const {
+    std::int64_t age = 0;
+    for (const auto& life : client.replica.lives()) {
+      if (space_of(life.id.key) == Space::entity && life.end == Replica::never)
+        age = std::max(age, room.tick - life.states.tick(life.states.size() - 1));
+    }
+    return age;
+  }
+
+  RigRoom room{GetParam().players};
+  RigClient client{room, 7};
+};
+
+TEST_P(APlayerFarOverBudget, StaysWithinItHasTheirOwnEntityAndSeesNothingFreeze) {
+  constexpr std::int64_t budget_bytes = 70;
+  constexpr int ticks = 900;
+  RigLink link{.random = Random{1}, .loss = GetParam().loss, .least_delay = 0};
+  std::int64_t credit = 0;
+  std::int64_t spent = 0;
+  int own_updates = 0;
+  for (int count = -ticks; count < ticks; ++count) {
+    step();
+    const auto packets = client.send(credit = std::min(credit + budget_bytes, 6 * budget_bytes));
+    ASSERT_TRUE(link.carry(client, packets));
+    for (const auto& packet : packets) {
+      credit = std::max(credit - std::ssize(packet.bytes), -60 * budget_bytes);
+      if (count >= 0) spent += std::ssize(packet.bytes);
+    }
+    if (count < 0) continue;
+    own_updates += client.replica.has_news_of({client.player}, room.tick - 2) ? 1 : 0;
+    if (count % 30 == 0) {
+      ASSERT_LT(greatest_age(), 600) << "at " << count;
+    }
+  }
+  EXPECT_GT(own_updates, 0.95 * ticks);
+  EXPECT_NEAR(static_cast<double>(spent) / ticks, budget_bytes, 0.05 * budget_bytes);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    With, APlayerFarOverBudget,
+    ::testing::Values(Sparks{.name = "ACrowd", .players = 300},
+                      Sparks{.name = "ACrowdAndLoss", .players = 300, .loss = 0.1},
+                      Sparks{.name = "ACrowdAndReuse", .players = 300, .reuses_indices = true},
+                      Sparks{.name = "FewPlayersAndReuse", .players = 30, .reuses_indices = true, .per_tick = 24}),
+    ::testing::PrintToStringParamName{});
 
 TEST(ACrowd, DecodesToTheServersStateWhateverIsLostSkippedOrDeferred) {
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
