@@ -26,9 +26,9 @@ void write_seat(const RoomImage::Seat& seat, std::size_t axis_count, wire::RoomR
   for (const auto axis : std::span{seat.axes}.first(axis_count)) out.add_axes(axis);
 }
 
-std::optional<RoomImage::Seat> read_seat(const wire::RoomRecord::Seat& in) {
+std::optional<RoomImage::Seat> read_seat(const wire::RoomRecord::Seat& in, std::size_t axis_count) {
   if (in.player() >= max_room_size || in.name().size() > max_name_bytes || in.leaving() > UINT16_MAX ||
-      in.commands() >= max_start || std::cmp_greater(in.axes_size(), max_axes) ||
+      in.commands() >= max_start || std::cmp_greater(in.axes_size(), std::min(axis_count, max_axes)) ||
       !std::all_of(in.axes().begin(), in.axes().end(), [](double axis) { return std::isfinite(axis); }))
     return std::nullopt;
   RoomImage::Seat seat{static_cast<PlayerId>(in.player()), in.name(),   in.away(),
@@ -85,13 +85,13 @@ void read_room_record(const Block& block, RoomImage& image) {
   if (in.first_audience_size() > 0) image.first_audience = in.first_audience(0);
 
   for (const auto& entry : in.seats()) {
-    const auto seat = read_seat(entry);
+    const auto seat = read_seat(entry, image.setup.schema.axes.size());
     const bool is_in_order = image.seats.empty() || image.seats.back().player < entry.player();
     expect(seat && is_in_order && seat->player < image.setup.origin->room_size, "a seat is malformed");
     image.seats.push_back(*seat);
   }
   for (const auto& entry : in.spectators()) {
-    const auto spectator = read_seat(entry);
+    const auto spectator = read_seat(entry, 0);
     expect(spectator && image.spectators.size() < max_room_size, "a spectator is malformed");
     image.spectators.push_back(*spectator);
   }

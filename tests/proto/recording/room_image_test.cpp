@@ -5,6 +5,7 @@
 #include "farm.hpp"
 #include "play.hpp"
 #include "recording/replayer.hpp"
+#include "sim/state_compression.hpp"
 #include "swarm.hpp"
 
 namespace tactus::testing {
@@ -68,6 +69,17 @@ TEST(ARoomImage, ThatIsOfNoUseSaysWhy) {
               ThrowsMessage<std::runtime_error>(HasSubstr("fields")));
   image.seats.back().player = 10;
   EXPECT_THAT([&] { return decode_room_image(encode(image)); }, ThrowsMessage<std::runtime_error>(HasSubstr("seat")));
+}
+
+TEST(ARoomImage, IsRefusedIfASeatHasMoreAxesThanItsSchema) {
+  auto image = decode_room_image(first_image());
+  Buffer file;
+  append_file_header(file, room_image_format);
+  append_block(file, BlockType::setup, image.setup.tick, encode(image.setup));
+  image.setup.schema.axes.push_back(Field::scalar("extra", 0, 1, 0.5));
+  append_room_record(file, image);
+  append_block(file, BlockType::state, image.setup.tick, compress_state(image.state));
+  EXPECT_THAT([&] { return decode_room_image(file); }, ThrowsMessage<std::runtime_error>(HasSubstr("seat")));
 }
 
 TEST(AGameOutsideARoom, IsSavedLoadedAndMigratedAndARoomOpensFromIt) {
