@@ -64,8 +64,11 @@ void Interest::follow_traits(const SceneLog& log, const Scene& scene) {
     const auto priority = priorities_[entry] = static_cast<float>(tamed(placed.priority, 0.01, 100));
     if (!placed.has_place || views_.empty()) continue;
     has_place_[entry] = true;
-    const auto [x, y] = tamed(placed.place);
-    (log.is_hidden(entry) ? hidden_points_ : points_).emplace_back() = {x, y, entry, priority};
+    auto& point = (log.is_hidden(entry) ? hidden_points_ : points_).emplace_back();
+    point.x = tamed(placed.place.x, -farthest, farthest);
+    point.y = tamed(placed.place.y, -farthest, farthest);
+    point.id = entry;
+    point.weight = priority;
   }
   if (views_.empty()) return;
 

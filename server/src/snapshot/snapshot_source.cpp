@@ -11,6 +11,7 @@ using Form = RecordHeading::Form;
 
 // A larger slice would be too coarse a step for a budget.
 constexpr std::uint32_t max_slice_words = 4096;
+constexpr std::size_t max_sliced_entries = slice_count * max_slice_words / first_field_word;
 
 // A snapshot is a baseline only once all its datagrams have come. So outside a crowd, a longer one is left to each
 // client's own baselines, which a loss sets back less.
@@ -44,7 +45,9 @@ std::size_t SnapshotSource::record(std::int64_t tick, const Scene& scene) {
   unchanged_since_.reset();
   const auto clamped = log_.record(tick, scene);
   interest_.follow(log_, scene);
-  is_crowd_ = scene.players().size() * log_.entries().size() >= least_crowd_ && !interest_.has_priorities();
+  const auto entries = log_.entries().size();
+  is_crowd_ =
+      scene.players().size() * entries >= least_crowd_ && entries <= max_sliced_entries && !interest_.has_priorities();
   if (is_crowd_) weigh_slices();
   log_.keep_exits(is_crowd_ ? exits_kept_in_crowd : 0);
   return clamped;
