@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::uint32_t new_word_load = 3;
 constexpr std::uint32_t exit_load = 4;
+// For each snapshot, as headers and the player's own records may use up a small budget.
+constexpr double least_load = 16;
 
 double load_of(Turn turn, const SlicedScene::Loads& loads) noexcept {
   std::uint32_t load = 0;
@@ -49,14 +51,16 @@ SlicedScene::Loads SlicedScene::loads_for(const AckedScenes& acked) const noexce
   return loads;
 }
 
-Slices SliceTurns::choose(SlicedScene& scene, const AckedScenes& acked, std::int64_t budget_bits,
-                          std::int64_t longest_wait_ticks) noexcept {
+Slices SliceTurns::choose(SlicedScene& scene, const AckedScenes& acked, std::int64_t budget_bits) noexcept {
   const auto loads = scene.loads_for(acked);
-  const bool is_overdue = scene.tick() - last_turn_tick_ >= longest_wait_ticks;
-  const auto affordable = std::max(static_cast<double>(budget_bits) / bits_per_word_, is_overdue ? 1.0 : 0.0);
+  const auto affordable = static_cast<double>(budget_bits) / bits_per_word_;
+  owed_load_ += least_load;
   Turn turn{.first = next_};
-  for (load_ = 0; turn.count < slice_count && (load_ < affordable || loads[turn.end()] == 0); ++turn.count)
-    load_ += loads[turn.end()];
+  for (load_ = 0; turn.count < slice_count; ++turn.count) {
+    const auto load = loads[turn.end()];
+    if (load > 0 && load_ >= affordable && load_ + load > owed_load_) break;
+    load_ += load;
+  }
 
   // Another's turn will do if it is about as large, and passes over no slice that is due.
   const auto will_do = [&](Turn other) {
@@ -70,7 +74,7 @@ Slices SliceTurns::choose(SlicedScene& scene, const AckedScenes& acked, std::int
       load_ = load_of(turn = *joined, loads);
     }
   }
-  if (load_ > 0 || turn.count == slice_count) last_turn_tick_ = scene.tick();
+  owed_load_ = turn.count == slice_count ? 0 : std::max(owed_load_ - load_, 0.0);
   next_ = turn.end();
 
   auto chosen = turn.slices();

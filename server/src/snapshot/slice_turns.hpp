@@ -26,7 +26,6 @@ class SlicedScene {
 
   void weigh(const SceneLog& log) noexcept;
 
-  [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
   [[nodiscard]] std::uint32_t most_words_in_a_slice() const noexcept { return std::ranges::max(words_); }
   [[nodiscard]] Loads loads_for(const AckedScenes& acked) const noexcept;
 
@@ -53,9 +52,8 @@ class SlicedScene {
 // an encoding, which those who are each sent their own choice of entities cannot.
 class SliceTurns {
  public:
-  // It may go a slice or a quarter beyond the budget. After the longest wait, one slice goes whatever the budget.
-  [[nodiscard]] Slices choose(SlicedScene& scene, const AckedScenes& acked, std::int64_t budget_bits,
-                              std::int64_t longest_wait_ticks) noexcept;
+  // It may go a slice or a quarter beyond the budget. Whatever the budget, a few records' worth goes on average.
+  [[nodiscard]] Slices choose(SlicedScene& scene, const AckedScenes& acked, std::int64_t budget_bits) noexcept;
 
   // What those took.
   void learn(std::int64_t bits) noexcept {
@@ -64,7 +62,7 @@ class SliceTurns {
 
  private:
   std::size_t next_ = 0;
-  std::int64_t last_turn_tick_ = 0;
+  double owed_load_ = 0;
   double load_ = 0;
   double bits_per_word_ = 4;
 };

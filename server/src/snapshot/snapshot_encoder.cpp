@@ -23,7 +23,7 @@ void SnapshotEncoder::begin(SnapshotSource& source, PlayerId viewer, std::int64_
 
   const auto budget_bits = 8 * budget_bytes;
   const bool takes_turns = is_plain_ && source.is_crowd();
-  slices_ = takes_turns ? turns_.choose(source.sliced_scene(), acked_, budget_bits, history_ticks) : all_slices;
+  slices_ = takes_turns ? turns_.choose(source.sliced_scene(), acked_, budget_bits) : all_slices;
   const SnapshotSource::Knowledge known{acked_, in_step_ ? first_tick_ : AckedTicks::never};
   const auto shared = source.shared(known, slices_, history_ticks);
   own_page_.begin(shared && sends_slices() ? source.plan_own(known, viewer, slices_, history_ticks)

@@ -96,6 +96,19 @@ TEST_F(Marching, APlayerOverBudgetGetsTheirOwnEntityEachTimeAndTheRestInTurn) {
   }
 }
 
+TEST_F(Marching, TheTurnsGoOnThoughNothingIsLeftOfTheBudget) {
+  RigClient client{room, 333};
+  RigLink link{.random = Random{1}};
+  for (int count = 0; count < 150; ++count) {
+    step();
+    ASSERT_TRUE(link.carry(client, client.send(count < 20 ? 100'000 : -100)));
+  }
+  const auto has_had_a_turn = [&](const Replica::Life& life) {
+    return space_of(life.id.key) == Space::entity && life.states.tick(life.states.size() - 1) > 20;
+  };
+  EXPECT_NEAR(static_cast<double>(std::ranges::count_if(client.replica.lives(), has_had_a_turn)), 4 * 130, 64);
+}
+
 // Each player's entity moves. Sparks appear on each tick, and lie still until they go.
 struct Sparks {
   std::string_view name;
