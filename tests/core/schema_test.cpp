@@ -51,6 +51,14 @@ TEST(Scene, CutsTextBetweenCharacters) {
   EXPECT_EQ(scene.entity({7, 1}), nullptr);
 }
 
+TEST(NumberFormat, OfAnAngleIgnoresARangeThatAPeerGaveIt) {
+  auto angle = Field::angle("x", 4);
+  angle.min = -1e80;
+  const NumberFormat format{angle};
+  EXPECT_EQ(format.clamp(-1), NumberFormat{Field::angle("x", 4)}.clamp(-1));
+  EXPECT_EQ(format.quantise(pi), 2U);
+}
+
 TEST(NumberFormat, IsWithinHalfItsPrecisionAndKeepsZeroExact) {
   const NumberFormat format{Field::scalar("x", -1.03, 2, 1.0 / 127)};
   Random random{1};

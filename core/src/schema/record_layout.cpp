@@ -50,7 +50,7 @@ Cell first_cell_of(const Field& field) noexcept {
     case Field::Type::scalar: return scalar;
     case Field::Type::real: return real;
     case Field::Type::vector: return field.precision == 0 ? real : scalar;
-    case Field::Type::angle: return {.type = Cell::Type::angle, .min = field.min, .max = field.max, .size = field.size};
+    case Field::Type::angle: return {.type = Cell::Type::angle, .size = field.size};
     case Field::Type::rotation: return {.type = Cell::Type::rotation, .size = field.size};
     case Field::Type::text: return {.type = Cell::Type::text, .size = field.size, .is_stepped = true};
     case Field::Type::bytes: return {.type = Cell::Type::bytes, .size = field.size, .is_stepped = true};
