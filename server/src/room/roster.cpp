@@ -4,12 +4,13 @@
 
 namespace tactus {
 
-// On an open server a name proves nothing, so it takes no seat from a client.
+// On an open server a name proves nothing, so it takes no seat from a client, nor from one that may yet come back.
 std::optional<std::size_t> Roster::find(std::string_view subject) const noexcept {
-  const auto found = std::ranges::find_if(members_, [&](const auto& member) {
-    return member && (settings_->is_open() ? member->awaited != nullptr : member->has_place()) &&
-           member->name == subject;
-  });
+  const auto goes_by_name = [&](const Member& member) {
+    return settings_->is_open() ? member.awaited && member.awaited->ticket == 0 : member.has_place();
+  };
+  const auto found = std::ranges::find_if(
+      members_, [&](const auto& member) { return member && goes_by_name(*member) && member->name == subject; });
   return found == members_.end() ? std::nullopt : std::optional{static_cast<std::size_t>(found - members_.begin())};
 }
 

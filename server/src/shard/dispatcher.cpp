@@ -95,8 +95,9 @@ std::optional<Drop> Dispatcher::join(Admission admission, const Datagram& datagr
     if (const auto* refusal = std::get_if<Reason>(&room)) {
       closing_->add(std::move(seat), {*refusal});
     } else {
-      std::get<HostedRoom*>(room)->newcomers.take(now);
-      std::get<HostedRoom*>(room)->room.admit(std::move(seat), claims);
+      auto& entered = *std::get<HostedRoom*>(room);
+      entered.newcomers.take(now);
+      entered.room.admit(std::move(seat), claims);
     }
   }
   admissions_.erase(session_of(datagram.bytes));

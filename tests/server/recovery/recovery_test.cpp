@@ -199,6 +199,20 @@ TEST_P(CrashRecovery, TellsPlayersOfOneNameApartOnAnOpenServer) {
   EXPECT_EQ(harness->rooms().at(0).players, 2U);
 }
 
+TEST_P(CrashRecovery, GivesANewcomerOnAnOpenServerNoSeatOfANamesakeWhoCanComeBack) {
+  options.server.keys.clear();
+  for (const auto* room : {"home", ""}) {
+    start(game);
+    auto& first = enter("twin", room);
+    first.set_link(dead_link());
+    crash();
+    EXPECT_EQ(enter("twin", room).client().match()->player, 1);
+    first.set_link(Link::lan());
+    expect_back(first);
+    EXPECT_EQ(harness->rooms().at(0).players, 2U);
+  }
+}
+
 TEST_P(CrashRecovery, SetsAsideARoomThatCrashesTheServerTwiceAndRecoversTheOthers) {
   auto& ada = enter("ada");
   auto& bo = enter("bo", "other");
