@@ -64,6 +64,7 @@ void Interest::follow_traits(const SceneLog& log, const Scene& scene) {
     const auto priority = priorities_[entry] = static_cast<float>(tamed(placed.priority, 0.01, 100));
     if (!placed.has_place || views_.empty()) continue;
     has_place_[entry] = true;
+    // Filled where it lies, which is faster than copying one that has just been written.
     auto& point = (log.is_hidden(entry) ? hidden_points_ : points_).emplace_back();
     point.x = tamed(placed.place.x, -farthest, farthest);
     point.y = tamed(placed.place.y, -farthest, farthest);

@@ -87,7 +87,11 @@ void EntityBaselines::begin(SnapshotSource& source, PlayerId viewer, Slices slic
                             std::int64_t history_ticks) {
   queue_news(source, viewer);
   const auto is_in_turn = [&](const Baseline* baseline) { return slices[slice_of(baseline->key)]; };
-  std::erase_if(queue_, [&](const Baseline* baseline) { return !is_in_turn(baseline) && !baseline->is_own; });
+  const auto goes_first = [&](const Baseline* baseline) {
+    return baseline->is_own || baseline->key == make_key(Space::player, viewer) ||
+           space_of(baseline->key) == Space::room;
+  };
+  std::erase_if(queue_, [&](const Baseline* baseline) { return !is_in_turn(baseline) && !goes_first(baseline); });
   const auto own = std::partition(queue_.begin(), queue_.end(), is_in_turn);
   const auto end = own + std::min(queue_.end() - own, records_in(own_bits));
   std::nth_element(own, end, queue_.end(), is_more_urgent);

@@ -19,6 +19,11 @@ struct Marching : ::testing::Test {
         const auto angle = static_cast<double>(room.tick) / 30 + player;
         scene.add(1, {player}, {.owner = player}).set(position, 10 * sin(angle)).set(heading, angle);
       }
+      if (has_view) scene.set_view(333, {0, 0}, 1);
+      if (has_clocks) {
+        scene.edit_room().set(0, static_cast<double>(room.tick));
+        scene.edit_player(333).set(0, static_cast<double>(room.tick % 100));
+      }
       if (has_exits) scene.add(1, {static_cast<std::uint32_t>(1000 + room.tick)});
     });
   }
@@ -57,6 +62,8 @@ struct Marching : ::testing::Test {
 
   RigRoom room;
   bool has_exits = false;
+  bool has_view = false;
+  bool has_clocks = false;  // in the room's record and in one player's
 };
 
 TEST_F(Marching, PlayersShareEncodingsOfSeveralDatagramsThoughTheirAcknowledgementsDiffer) {
@@ -93,6 +100,27 @@ TEST_F(Marching, APlayerOverBudgetGetsTheirOwnEntityEachTimeAndTheRestInTurn) {
   for (const auto& life : client.replica.lives()) {
     if (space_of(life.id.key) != Space::entity) continue;
     ASSERT_GT(life.states.tick(life.states.size() - 1), room.tick - 10) << "entity " << life.id.key << " is starved";
+  }
+}
+
+TEST_F(Marching, APlayerOverBudgetGetsTheirOwnRecordAndTheRoomsEachTimeThoughTheyShareNothing) {
+  has_clocks = true;
+  RigClient client{room, 333};
+  RigLink link{.random = Random{1}};
+  for (int count = 0; count < 200; ++count) {
+    // Whoever has had a view keeps baselines of their own for as long as they miss snapshots.
+    has_view = count < 10;
+    step();
+    if (count % 2 == 0) {
+      client.encoder.skip(room.source, client.player);
+      continue;
+    }
+    ASSERT_TRUE(link.carry(client, client.send(200)));
+    if (has_view) continue;
+    const auto news = client.belief(/*only_news=*/true);
+    ASSERT_TRUE(client.encoder.deferred());
+    ASSERT_TRUE(news.contains(make_key(Space::room, 0))) << "at " << count;
+    ASSERT_TRUE(news.contains(make_key(Space::player, client.player))) << "at " << count;
   }
 }
 
