@@ -62,11 +62,11 @@ class HandOvers : Dice {
   struct Guest {
     Guest(Harness& harness, const World& world, VisitorId id, const PlayerOptions& options, std::uint64_t seed,
           Match& its)
-        : visitor{harness, world, id, options, seed}, link{options.link}, joined_harshly{is_harsh(link)}, match{&its} {}
+        : visitor{harness, world, id, options, seed}, link{options.link}, may_go_silent{is_harsh(link)}, match{&its} {}
 
     Visitor visitor;
     Link link;
-    bool joined_harshly;
+    bool may_go_silent;
     Match* match;
     TimePoint cut_off_until;
     std::set<Reason> excuses;
@@ -161,11 +161,13 @@ class HandOvers : Dice {
       servers_cut_off_until_ = harness_.now() + span;
     } else if (dice < 35) {
       harness_.stall_server(span);
+      for (auto& any : guests_) any.may_go_silent = true;
     } else if (dice < 50) {
       crash();
     } else if (dice < 68) {
       set_link_one_way(player, pick({Direction::to_server, Direction::to_client}), {.loss = 1});
       guest.cut_off_until = harness_.now() + span;
+      guest.may_go_silent = true;
     } else if (dice < 74) {
       player.pause(span);
     } else if (dice < 80) {
@@ -267,7 +269,7 @@ class HandOvers : Dice {
       coverage_->recoveries += client.stats().recoveries;
       if (reason != Reason::none) {
         // Until it is seated a client has nothing to resume, so one silence ends it.
-        const bool failed_to_join = reason == Reason::timed_out && client.match() == nullptr && guest.joined_harshly;
+        const bool failed_to_join = reason == Reason::timed_out && client.match() == nullptr && guest.may_go_silent;
         require(match.may_lose_players || failed_to_join || guest.excuses.contains(reason),
                 "a client had cause to close as " + std::string{name_of(reason)} + " " + client.ending().text);
       } else if (!match.may_lose_players || game.seat_of(guest.visitor.id()) != nullptr) {
