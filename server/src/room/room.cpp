@@ -57,8 +57,14 @@ void Room::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
     return admit_delayed(std::move(seat), claims.subject);
   seat->enter(name(), frame_.tick, *replication_);
   if (checkpointer_) checkpointer_->hurry();
-  if (claims.spectator) return spectators_.admit(std::move(seat), claims.subject);
-  roster_.admit(std::move(seat), claims);
+  if (claims.spectator) {
+    spectators_.admit(std::move(seat), claims.subject);
+    if (!context_->settings.is_open())
+      spectators_.stop_awaiting(roster_.lapsed_tickets(), Reason::replaced, claims.subject);
+  } else {
+    roster_.admit(std::move(seat), claims);
+  }
+  report_lapsed_tickets();
 }
 
 void Room::admit_delayed(std::unique_ptr<Seat> seat, std::string_view name) {
@@ -87,7 +93,8 @@ void Room::enter_shard(ShardContext& context, ClosingSessions& closing, Profiler
 bool Room::kick(std::string_view name, const std::string& text) {
   const Goodbye goodbye{Reason::kicked, text};
   const bool was_playing = roster_.dismiss_if([&](std::string_view its, const Seat*) { return its == name; }, goodbye);
-  spectators_.stop_awaiting(roster_.lapsed_tickets(), name);
+  spectators_.stop_awaiting(roster_.lapsed_tickets(), Reason::kicked, name);
+  report_lapsed_tickets();
   return (delayed_ ? delayed_->list() : spectators_).dismiss(name, goodbye) || was_playing;
 }
 
@@ -148,8 +155,9 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   roster_.gather_news(frame_, frame_.tick + rested_slots_, terms());
   if (!frame_.commands.empty()) drop_malformed_commands();
   spectators_.follow_connections(frame_);
-  if (frame_.tick + rested_slots_ >= awaits_until_) spectators_.stop_awaiting(roster_.lapsed_tickets());
-  if (!roster_.lapsed_tickets().empty()) report_lapsed_tickets();
+  if (frame_.tick + rested_slots_ >= awaits_until_)
+    spectators_.stop_awaiting(roster_.lapsed_tickets(), Reason::timed_out);
+  report_lapsed_tickets();
   frame_.recovered = std::exchange(owes_recovery_notice_, false);
   jobs_.collect(frame_);
   if (!backlogged_ || closing_text_) backend_.give_messages(frame_);
@@ -167,8 +175,12 @@ void Room::drop_malformed_commands() {
 }
 
 void Room::report_lapsed_tickets() {
-  for (const auto ticket : std::exchange(roster_.lapsed_tickets(), {}))
-    context_->placement.tell({.kind = PlacementEvent::Kind::left, .ticket = ticket, .reason = Reason::timed_out});
+  if (roster_.lapsed_tickets().empty()) return;
+  for (auto lapsed : std::exchange(roster_.lapsed_tickets(), {})) {
+    if (lapsed.reason == Reason::moved) lapsed.reason = Reason::timed_out;  // the heir keeps its seat by name alone
+    context_->tickets.make_void(lapsed, context_->time.now());
+    context_->placement.tell({.kind = PlacementEvent::Kind::left, .ticket = lapsed.ticket, .reason = lapsed.reason});
+  }
 }
 
 void Room::step(const Claim& claim) {
@@ -191,6 +203,7 @@ void Room::step(const Claim& claim) {
   seating_.tick = frame_.tick;
   roster_.deliver(simulation_.output(), seating_);
   spectators_.deliver(simulation_.output(), seating_);
+  report_lapsed_tickets();
   backend_.after_step(frame_, simulation_.output(), *context_);
 }
 
@@ -262,7 +275,7 @@ void Room::close(const Goodbye& goodbye, std::string error, const Ledger& ledger
     delayed_->end_with(goodbye, has_final_state);
     goodbye.reason == Reason::moved ? delayed_->cut_short() : closing_->add(std::move(delayed_));
   }
-  spectators_.stop_awaiting(roster_.lapsed_tickets());
+  spectators_.stop_awaiting(roster_.lapsed_tickets(), goodbye.reason);
   report_lapsed_tickets();
 
   auto& report = match_->report;

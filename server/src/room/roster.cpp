@@ -34,8 +34,12 @@ void Roster::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   const auto returning = find_awaited(seat->ticket());
   if (const auto player = returning ? returning : find(claims.subject)) {
     auto& member = *members_[*player];
-    stop_awaiting(member, seat->ticket());
-    if (!returning) member.commands_before = 0;
+    if (returning) {
+      member.awaited.reset();
+    } else {
+      stop_awaiting(member, Reason::replaced);
+      member.commands_before = 0;
+    }
     if (auto older = std::exchange(member.seat, std::move(seat))) closing_->add(std::move(older), {Reason::replaced});
     return;
   }
@@ -163,14 +167,14 @@ void Roster::await(Member& member, PlayerId player, InputFrame& frame, std::int6
     frame.away.push_back(player);
 }
 
-void Roster::stop_awaiting(Member& member, Ticket used) {
+void Roster::stop_awaiting(Member& member, Reason reason) {
   const auto awaited = std::move(member.awaited);
-  if (awaited && awaited->ticket != 0 && awaited->ticket != used) lapsed_tickets_.push_back(awaited->ticket);
+  if (awaited && awaited->ticket != 0) lapsed_tickets_.push_back({awaited->ticket, reason});
 }
 
 void Roster::remove(Member& member, const Goodbye& goodbye) {
   member.leaving = goodbye.reason;
-  stop_awaiting(member);
+  stop_awaiting(member, goodbye.reason);
   if (member.seat) closing_->add(std::move(member.seat), goodbye);
 }
 
@@ -214,7 +218,7 @@ void Roster::send_chat(PlayerId player, const ChatMessage& message) {
 
 void Roster::dismiss_all(const Goodbye& goodbye, const std::optional<Broadcast>& final_state) {
   for (auto& member : members_) {
-    if (member) stop_awaiting(*member);
+    if (member) stop_awaiting(*member, goodbye.reason);
     if (member && member->seat) closing_->add(std::move(member->seat), goodbye, final_state);
   }
   members_.clear();

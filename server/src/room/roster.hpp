@@ -43,7 +43,7 @@ class Roster {
   // Null unless that ticket is awaited.
   [[nodiscard]] const std::string* awaited_name(Ticket ticket) const noexcept;
   // Those that are no longer awaited, and were not used. The caller clears the list.
-  [[nodiscard]] std::vector<Ticket>& lapsed_tickets() noexcept { return lapsed_tickets_; }
+  [[nodiscard]] std::vector<LapsedTicket>& lapsed_tickets() noexcept { return lapsed_tickets_; }
 
   void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
   void prefetch() const noexcept { prefetch_all(std::span{members_}); }
@@ -111,7 +111,7 @@ class Roster {
   [[nodiscard]] Member* staying(PlayerId player) noexcept;
   void follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, StepTerms terms);
   void await(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot);
-  void stop_awaiting(Member& member, Ticket used = 0);
+  void stop_awaiting(Member& member, Reason reason);
   void remove(Member& member, const Goodbye& goodbye);
 
   const Settings* settings_;
@@ -120,7 +120,7 @@ class Roster {
   std::size_t size_;
   std::size_t taken_ = 0;
   Patience patience_;
-  std::vector<Ticket> lapsed_tickets_;
+  std::vector<LapsedTicket> lapsed_tickets_;
 };
 
 }  // namespace tactus

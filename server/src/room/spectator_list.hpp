@@ -30,7 +30,8 @@ class SpectatorList {
   // Null unless that ticket is awaited.
   [[nodiscard]] const std::string* awaited_name(Ticket ticket) const noexcept;
   // Adds their tickets to the list: those of this name, or all.
-  void stop_awaiting(std::vector<Ticket>& lapsed, std::optional<std::string_view> name = std::nullopt);
+  void stop_awaiting(std::vector<LapsedTicket>& lapsed, Reason reason,
+                     std::optional<std::string_view> name = std::nullopt);
 
   void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
 

@@ -179,11 +179,37 @@ TEST_P(CrashRecovery, HoldsASeatInAnAutomaticRoomForANewJoinAndThenGivesItUp) {
   const auto* again = enter("bo", "").client().match();
   EXPECT_EQ(std::pair(again->room, again->player), std::pair(std::string{"auto-1"}, PlayerId{1}));
   bo.set_link(Link::lan());
-  EXPECT_EQ(run_until_closed(*harness, bo).reason, Reason::timed_out);
+  EXPECT_EQ(run_until_closed(*harness, bo).reason, Reason::replaced);
 
   harness->run_for(30s);
   EXPECT_THAT(farm("auto-1").log, ElementsAre("+ada", "+bo", "recovered", "ada away", "ada timed_out"));
   EXPECT_EQ(enter("di", "").client().match()->room, "auto-1");
+}
+
+TEST_P(CrashRecovery, TellsThoseWhoComeBackLateWhatBecameOfTheirPlaces) {
+  const auto watch = [this](const char* name) -> HarnessPlayer& {
+    return join_and_play(*harness, with_token({.player = name, .room = "home", .spectator = true}));
+  };
+  const auto expect_told = [this](HarnessPlayer& player, Reason reason) {
+    player.set_link(Link::lan());
+    EXPECT_EQ(name_of(run_until_closed(*harness, player).reason), name_of(reason));
+  };
+  const std::array kicked{&enter("ada"), &watch("bo")};
+  const std::array replaced{&enter("cy"), &watch("di")};
+  const std::array too_late{&enter("ed"), &watch("flo")};
+  harness->run_for(1s);
+  for (const auto& pair : {kicked, replaced, too_late}) {
+    for (auto* player : pair) player->set_link(dead_link());
+  }
+  crash();
+
+  for (const auto* name : {"ada", "bo"}) harness->kick("home", name);
+  enter("cy");
+  watch("di");
+  for (auto* player : kicked) expect_told(*player, Reason::kicked);
+  for (auto* player : replaced) expect_told(*player, Reason::replaced);
+  order("end");
+  for (auto* player : too_late) expect_told(*player, Reason::match_over);
 }
 
 TEST_P(CrashRecovery, TellsPlayersOfOneNameApartOnAnOpenServer) {
