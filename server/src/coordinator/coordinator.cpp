@@ -105,7 +105,7 @@ void Coordinator::follow_placement(std::size_t thread, PlacementEvent event, Tim
   if (kind == left) seats_.on_left(event.ticket);
   if (reason == Reason::overloaded) placement_.note_overloaded(thread);
 
-  handshakes_.follow(std::move(event), now);
+  handshakes_.follow(thread, std::move(event), now);
   if (kind == room_closed) {
     mover_.on_closed(room);
     giver_.on_closed(room, reason, now);

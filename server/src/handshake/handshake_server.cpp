@@ -148,12 +148,12 @@ Buffer HandshakeServer::admit(const Noise& noise, JoinReply reply, Lane lane, Ad
   return refuse(noise, {Reason::server_full}, admission.route, admission.claims.value_or(Claims{}));
 }
 
-void HandshakeServer::follow(PlacementEvent event, TimePoint now) {
-  auto again = placement_->follow(std::move(event), now);
+void HandshakeServer::follow(std::size_t thread, PlacementEvent event, TimePoint now) {
+  auto again = placement_->follow(thread, std::move(event), now);
   if (!again) return;
   const auto ticket = again->ticket;
-  const auto thread = placement_->thread_of(again->session.id);
-  if (!links_.admit(thread, std::move(*again))) placement_->cancel(ticket);
+  const auto next_thread = placement_->thread_of(again->session.id);
+  if (!links_.admit(next_thread, std::move(*again))) placement_->cancel(ticket);
 }
 
 // A backend that does this does it with every token.

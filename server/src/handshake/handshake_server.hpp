@@ -34,7 +34,7 @@ class HandshakeServer {
   // Returns the reply, which is empty if there is none, and never longer than a request from an unproven address.
   [[nodiscard]] Buffer receive(const Datagram& datagram, WallTime wall_time);
   // Passes on what a tick thread said, and gives it back an admission that was placed anew.
-  void follow(PlacementEvent event, TimePoint now);
+  void follow(std::size_t thread, PlacementEvent event, TimePoint now);
 
   [[nodiscard]] const SocketCounters& counters() const noexcept { return counters_; }
   [[nodiscard]] TicketOffice& tickets() noexcept { return tickets_; }

@@ -15,11 +15,11 @@ constexpr double least_room_load = 0.001;
 RoomPlacement::RoomPlacement(const Settings& settings, LaneTable& lanes)
     : settings_{&settings}, lanes_{&lanes}, registry_{settings, lanes}, threads_(settings.threads) {}
 
-std::optional<Admission> RoomPlacement::follow(PlacementEvent event, TimePoint now) {
+std::optional<Admission> RoomPlacement::follow(std::size_t thread, PlacementEvent event, TimePoint now) {
   using enum PlacementEvent::Kind;
   switch (event.kind) {
     case arrived: registry_.arrive(*event.admission, now); break;
-    case left: registry_.leave(event.ticket, event.reason, now); break;
+    case left: registry_.leave(event.ticket, event.reason, thread, now); break;
     case room_closed: registry_.close(event.room, event.reason); break;
     case misplaced: return place_again(std::move(*event.admission), now);
     default: break;

@@ -31,7 +31,7 @@ class RoomPlacement {
   // From now on no room opens, and automatic ones take no strangers.
   void drain() noexcept { draining_ = true; }
   // Returns a misplaced admission, with its new destination. That may change the lane table.
-  [[nodiscard]] std::optional<Admission> follow(PlacementEvent event, TimePoint now);
+  [[nodiscard]] std::optional<Admission> follow(std::size_t thread, PlacementEvent event, TimePoint now);
 
   // Books the place that it gives.
   [[nodiscard]] Destination place(const Claims& claims, Ticket ticket, TimePoint now) {

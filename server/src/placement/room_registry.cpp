@@ -158,10 +158,9 @@ void RoomRegistry::release(RoomId room, bool has_opened) {
   forget_if_unused(room);
 }
 
-void RoomRegistry::leave(Ticket ticket, Reason reason, TimePoint now) {
+void RoomRegistry::leave(Ticket ticket, Reason reason, std::size_t thread, TimePoint now) {
   // A client that did not hear of the end will try to resume, and the seat's thread can tell it why not.
-  const auto lane = lane_of(ticket, now);
-  if (lane && reason != Reason::left && !is_refusal(reason)) ended_seats_.put(ticket, *lane, now);
+  if (lane_of(ticket, now) && reason != Reason::left && !is_refusal(reason)) ended_seats_.put(ticket, thread, now);
   cancel(ticket);
 }
 
@@ -237,8 +236,11 @@ bool RoomRegistry::is_retired(std::string_view name) const noexcept {
 
 std::optional<Lane> RoomRegistry::lane_of(Ticket ticket, TimePoint now) {
   if (const auto found = bookings_.find(ticket); found != bookings_.end()) return at(found->second.room).room.lane;
-  const auto* lane = ended_seats_.find(ticket, now);
-  return lane != nullptr ? std::optional{*lane} : std::nullopt;
+  const auto* thread = ended_seats_.find(ticket, now);
+  for (Lane lane = 1; thread != nullptr && lane <= lanes_->size(); ++lane) {
+    if (lanes_->thread_of(lane) == *thread) return lane;
+  }
+  return std::nullopt;
 }
 
 }  // namespace tactus

@@ -59,7 +59,7 @@ class RoomRegistry {
   void expire(TimePoint now);
 
   void arrive(const Admission& admission, TimePoint now);
-  void leave(Ticket ticket, Reason reason, TimePoint now);
+  void leave(Ticket ticket, Reason reason, std::size_t thread, TimePoint now);
   void close(RoomId room, Reason reason);
   void retire(std::string_view name);
   // As hashes, oldest first, for another server's registry.
@@ -86,7 +86,7 @@ class RoomRegistry {
   [[nodiscard]] RoomCount rooms_on(std::size_t thread) const noexcept { return by_thread_[thread]; }
   [[nodiscard]] std::size_t rooms_in(Lane lane) const noexcept { return by_lane_[lane]; }
   [[nodiscard]] bool is_booked(Ticket ticket) const noexcept { return bookings_.contains(ticket); }
-  // Where a ticket's seat is, or lately was.
+  // That of a ticket's room. If its seat has lately ended, one that leads to the thread on which it did.
   [[nodiscard]] std::optional<Lane> lane_of(Ticket ticket, TimePoint now);
 
  private:
@@ -132,7 +132,7 @@ class RoomRegistry {
   PlayerIndex by_player_;
   Ring<Dated> expected_;
   Ring<Dated> overdue_;
-  RecentTable<Ticket, Lane> ended_seats_;
+  RecentTable<Ticket, std::size_t> ended_seats_;  // and their threads
 };
 
 }  // namespace tactus

@@ -177,6 +177,21 @@ TEST_F(Moves, AreNotSeenByThePlayersWhoCanStillResume) {
   EXPECT_EQ(metric("tactus_clients"), 3);
 }
 
+TEST_F(Moves, DoNotKeepAPlayerFromLearningWhyTheirSeatEndedBefore) {
+  start(2);
+  open({"neighbour", "1", "a"});
+  auto& player = join_and_play(*harness, {.client = {.name = "ada", .room = "a"}});
+  player.set_link(dead_link());
+  ASSERT_TRUE(harness->kick("a", "ada").get().ok());
+  harness->close_room("1").get();
+  const auto thread = room("a").thread;
+  harness->set_room_step_cost("a", 100ms);
+  pass(12s);
+  ASSERT_NE(room("a").thread, thread);
+  player.set_link(Link::lan());
+  EXPECT_EQ(name_of(run_until_closed(*harness, player).reason), "kicked");
+}
+
 TEST_F(Moves, AreNotNeededToAdmitEverybodyWhileOneThreadIsFree) {
   const Script script;
   start(2, script.type());

@@ -23,17 +23,20 @@ struct Placement : ::testing::Test {
 
   Admission join(std::string room, std::string player = {}) {
     auto admission = ask(std::move(room), std::move(player));
-    EXPECT_FALSE(placement.follow({Kind::arrived, std::make_unique<Admission>(admission)}, now));
+    EXPECT_FALSE(placement.follow(thread_of(admission), {Kind::arrived, std::make_unique<Admission>(admission)}, now));
     return admission;
   }
 
   void close(const Admission& last_player, Reason reason) {
-    EXPECT_FALSE(placement.follow({.kind = Kind::left, .ticket = last_player.ticket, .reason = reason}, now));
-    EXPECT_FALSE(placement.follow({.kind = Kind::room_closed, .room = room_of(last_player).id, .reason = reason}, now));
+    const auto thread = thread_of(last_player);
+    EXPECT_FALSE(placement.follow(thread, {.kind = Kind::left, .ticket = last_player.ticket, .reason = reason}, now));
+    EXPECT_FALSE(
+        placement.follow(thread, {.kind = Kind::room_closed, .room = room_of(last_player).id, .reason = reason}, now));
   }
 
   Admission hand_back(const Admission& admission) {
-    return placement.follow({Kind::misplaced, std::make_unique<Admission>(admission)}, now).value();
+    return placement.follow(thread_of(admission), {Kind::misplaced, std::make_unique<Admission>(admission)}, now)
+        .value();
   }
 
   static RoomAssignment room_of(const Admission& admission) { return std::get<RoomAssignment>(admission.destination); }
@@ -68,7 +71,8 @@ TEST_F(Placement, KeepsTheLaneOfAClosedRoomWhileAnybodyIsStillSeatedInIt) {
   const auto lane = room_of(watcher).lane;
   close(join("final"), Reason::match_over);
   EXPECT_EQ(placement.registry().rooms_in(lane), 1U);
-  EXPECT_FALSE(placement.follow({.kind = Kind::left, .ticket = watcher.ticket, .reason = Reason::match_over}, now));
+  EXPECT_FALSE(placement.follow(thread_of(watcher),
+                                {.kind = Kind::left, .ticket = watcher.ticket, .reason = Reason::match_over}, now));
   EXPECT_EQ(placement.registry().rooms_in(lane), 0U);
 }
 
@@ -158,12 +162,12 @@ TEST_F(Placement, GivesAPlayerWhoCameTooLateAnotherRoomOnTheirThread) {
   EXPECT_EQ(lanes.thread_of(room.lane), thread_of(slow));
 }
 
-TEST_F(Placement, SendsAResumeToItsSeatsLaneEvenAfterTheSeatHasEnded) {
+TEST_F(Placement, SendsAResumeToItsSeatsThreadEvenAfterTheSeatHasEnded) {
   join("first");
   const auto player = join("second");
   EXPECT_EQ(placement.registry().lane_of(player.ticket, now), room_of(player).lane);
   close(player, Reason::match_over);
-  EXPECT_EQ(placement.registry().lane_of(player.ticket, now + 9min), room_of(player).lane);
+  EXPECT_EQ(lanes.thread_of(placement.registry().lane_of(player.ticket, now + 9min).value()), thread_of(player));
 }
 
 TEST(SeveralThreads, SeatABurstOnBadLinksInFullRoomsThatTickApart) {
