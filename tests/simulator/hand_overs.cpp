@@ -117,6 +117,7 @@ class HandOvers : Dice {
                                                                 .spectator = spectates});
     auto& guest = guests_.emplace_back(harness_, world_, static_cast<VisitorId>(guests_.size() + 1), options,
                                        random_.next(), match);
+    guest.may_go_silent |= harness_.now() < joins_held_up_until_;
     // Damaged hellos bring hints.
     if (is_harsh(guest.link)) guest.excuses = {Reason::wrong_key, Reason::wrong_protocol};
     if (spectates) guest.excuses.insert(Reason::timed_out);  // their places are not held
@@ -159,9 +160,10 @@ class HandOvers : Dice {
     if (dice < 20) {
       harness_.set_server_link({.loss = 1});
       servers_cut_off_until_ = harness_.now() + span;
+      hold_up_joins(span);
     } else if (dice < 35) {
       harness_.stall_server(span);
-      for (auto& any : guests_) any.may_go_silent = true;
+      hold_up_joins(span);
     } else if (dice < 50) {
       crash();
     } else if (dice < 68) {
@@ -183,6 +185,12 @@ class HandOvers : Dice {
     } else {
       for (int count = 0; count < 20; ++count) harness_.inject(tap_.replayable);
     }
+  }
+
+  // Whoever comes to an heir waits for the hand-over's outcome, or until the heir gives up on a silent giver.
+  void hold_up_joins(Duration span) {
+    for (auto& guest : guests_) guest.may_go_silent = true;
+    joins_held_up_until_ = std::max(joins_held_up_until_, harness_.now() + span + 3s);
   }
 
   // An heir that dies before it holds the room must cost nothing.
@@ -290,6 +298,7 @@ class HandOvers : Dice {
   Harness harness_;
   std::vector<std::string> servers_;
   std::optional<TimePoint> servers_cut_off_until_;
+  TimePoint joins_held_up_until_;
   bool has_emptied_one_ = false;
   int messages_sent_ = 0;
 };
