@@ -88,7 +88,7 @@ std::vector<Buffer> hand_over_seeds() {
     seeds.push_back(tape_of(choice, peer::encode(peer::Offer{"a", "b:1", record, {{7, {Key{}}}}}),
                             peer::encode(peer::Image{encode(image)}),
                             peer::encode(peer::Final{record, {.seats = {seat}}, {}, hash_of_word(word)}),
-                            peer::encode(peer::Commit{word}), peer::encode(peer::RetiredNames{{1}})));
+                            peer::encode(peer::Commit{word}), peer::encode(peer::RoomNames{{1}, {"home"}})));
     bool has_committed = false;
     require(rooms_after(seeds.back(), has_committed) == 1, "a seed is a whole hand-over");
   }

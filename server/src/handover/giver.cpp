@@ -72,7 +72,7 @@ std::optional<TimePoint> Giver::serve(bool expects_rooms, TimePoint now) {
   rooms_.remove_if([](const auto& room) { return room.stage() == Stage::finished; });
   if (!exodus_) return std::nullopt;
 
-  if (exodus_->names) send_retired_names(now);
+  if (exodus_->names) send_room_names(now);
   const bool is_done = !has_more && !exodus_->names && rooms_.empty();
   // A commit may be waiting for a disk that hangs.
   if (!is_done && now < exodus_->deadline + OutgoingRoom::straggler_time) return std::nullopt;
@@ -97,13 +97,13 @@ bool Giver::begin_next_rooms(TimePoint now) {
 }
 
 // If they do not arrive, the heir is as any other server that has not heard of those matches.
-void Giver::send_retired_names(TimePoint now) try {
+void Giver::send_room_names(TimePoint now) try {
   auto& exodus = *exodus_;
   exodus.names->connect(now);
   auto* link = exodus.names->link();
   if (link == nullptr) return;
   if (!std::exchange(exodus.has_sent_names, true))
-    link->send(peer::RetiredNames{context_->placement.registry().retired_names()});
+    link->send(peer::RoomNames{context_->placement.registry().retired_names(), context_->placement.names_in_use()});
   link->flush(now, context_->links.send);
   if (link->backlog_bytes() == 0 || link->is_silent(now) || now >= exodus.deadline) exodus.names.reset();
 } catch (const std::runtime_error&) {

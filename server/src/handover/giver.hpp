@@ -62,7 +62,7 @@ class Giver {
 
   // Returns whether any room is yet to be tried.
   bool begin_next_rooms(TimePoint now);
-  void send_retired_names(TimePoint now);
+  void send_room_names(TimePoint now);
   [[nodiscard]] std::size_t count_up_to(Stage stage) const noexcept;
   [[nodiscard]] std::optional<std::string> why_not_possible() const;
 

@@ -57,9 +57,10 @@ void IncomingRoom::take(peer::Message message, TimePoint now) {
     cancel("the other server keeps it: " + std::string{clip_text(cancelled->why, 512)}, now);
   } else if (const auto* commit = std::get_if<peer::Commit>(&message)) {
     take_word(commit->word, now);
-  } else if (const auto* names = std::get_if<peer::RetiredNames>(&message)) {
-    context_->placement.registry().retire_hashes(names->hashes);
-    for (auto& room : context_->placement.forget_moves_to(link_.peer())) context_->links.note_move({std::move(room)});
+  } else if (auto* names = std::get_if<peer::RoomNames>(&message)) {
+    context_->placement.registry().retire_hashes(names->retired_hashes);
+    for (auto& room : context_->placement.forget_moves_to(link_.peer(), std::move(names->in_use), now))
+      context_->links.note_move({std::move(room)});
   } else if (auto* offer = std::get_if<peer::Offer>(&message); offer != nullptr && stage_ == Stage::listening) {
     take(std::move(*offer), now);
   } else if (auto* image = std::get_if<peer::Image>(&message); image != nullptr && stage_ == Stage::preparing) {

@@ -57,11 +57,12 @@ struct Commit {
   CommitWord word{};
 };
 
-// Their hashes, from a server that is handing over all its rooms. It has a link of its own.
-struct RetiredNames {
-  static auto members(auto& self) { return std::tie(self.hashes); }
+// From a server that is handing over all its rooms. It has a link of its own.
+struct RoomNames {
+  static auto members(auto& self) { return std::tie(self.retired_hashes, self.in_use); }
 
-  std::vector<std::uint64_t> hashes;
+  std::vector<std::uint64_t> retired_hashes;
+  std::vector<std::string> in_use;  // by its rooms, and by those that it has sent on
 };
 
 // From the heir.
@@ -94,7 +95,7 @@ struct Cancel {
   std::string why;
 };
 
-using Message = std::variant<Offer, Image, Frames, Final, Commit, RetiredNames, Progress, Holding, Started, Cancel>;
+using Message = std::variant<Offer, Image, Frames, Final, Commit, RoomNames, Progress, Holding, Started, Cancel>;
 
 // Throws std::length_error for one that is over 64 MiB.
 [[nodiscard]] Buffer encode(const Message& message);

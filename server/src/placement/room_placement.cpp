@@ -80,8 +80,22 @@ Destination RoomPlacement::place_inherited(const std::string& name, const RoomIm
   return room;
 }
 
-std::vector<std::string> RoomPlacement::forget_moves_to(const std::string& peer) {
-  return moved_.erase_if([&](const HeirAddress& heir) { return heir.peer == peer; });
+std::vector<std::string> RoomPlacement::names_in_use() const {
+  auto names = moved_.ids();
+  for (auto& room : registry_.open_rooms(/*or_planned=*/true)) names.push_back(std::move(room.name));
+  return names;
+}
+
+std::vector<std::string> RoomPlacement::forget_moves_to(const std::string& peer, std::vector<std::string> in_use,
+                                                        TimePoint now) {
+  std::ranges::sort(in_use);
+  auto names = moved_.ids();
+  std::erase_if(names, [&](const std::string& name) {
+    const auto* heir = moved_.find(name, now);
+    return heir == nullptr || heir->peer != peer || std::ranges::binary_search(in_use, name);
+  });
+  for (const auto& name : names) moved_.erase(name);
+  return names;
 }
 
 std::optional<std::string> RoomPlacement::first_audience_for(const Claims& claims) const {

@@ -196,10 +196,10 @@ void RoomRegistry::retire_hashes(const std::vector<std::uint64_t>& hashes) {
   }
 }
 
-std::vector<RoomAssignment> RoomRegistry::open_rooms() const {
+std::vector<RoomAssignment> RoomRegistry::open_rooms(bool or_planned) const {
   std::vector<RoomAssignment> open;
   for (const auto& [id, entry] : rooms_) {
-    if (entry.stage == Stage::open) open.push_back(entry.room);
+    if (entry.stage == Stage::open || (or_planned && entry.stage == Stage::planned)) open.push_back(entry.room);
   }
   return open;
 }

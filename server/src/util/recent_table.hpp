@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <vector>
 
 #include <tactus/time.hpp>
 
@@ -28,15 +29,17 @@ class RecentTable {
   }
 
   void erase(const Id& id) { entries_.erase(id); }
-  // Erases the values that `take(value)` returns true for, and returns their ids.
+  // Erases the values that `take(value)` returns true for.
   template <class Take>
-  std::vector<Id> erase_if(Take take) {
-    std::vector<Id> taken;
-    for (const auto& [id, entry] : entries_) {
-      if (take(entry.value)) taken.push_back(id);
-    }
-    for (const auto& id : taken) entries_.erase(id);
-    return taken;
+  void erase_if(Take take) {
+    std::erase_if(entries_, [&](const auto& entry) { return take(entry.second.value); });
+  }
+  // In order. Some may have grown old since the last `find`.
+  [[nodiscard]] std::vector<Id> ids() const {
+    std::vector<Id> all;
+    all.reserve(entries_.size());
+    for (const auto& entry : entries_) all.push_back(entry.first);
+    return all;
   }
 
  private:

@@ -288,6 +288,34 @@ TEST_P(HandOver, ForgetsWhereARoomWentOnceThatServerLeaves) {
   EXPECT_EQ(harness->open_room("home").get().status, BackendStatus::done);
 }
 
+TEST_P(HandOver, OpensNoSecondRoomForAMatchThatALeavingServerStillRunsOrHasSentOn) {
+  const auto first = giver;
+  const auto second = heir;
+  const auto third = harness->add_server();
+  for (const auto* room : {"home", "away"}) {
+    harness->use_server(first);
+    enter(room, room);
+    ASSERT_TRUE(harness->hand_over_room(room, second).get().ok());
+  }
+  harness->use_server(second);
+  ASSERT_TRUE(harness->hand_over_room("away", third).get().ok());
+  enter("cy", "over");
+  order("end", "over");
+  harness->run_for(1s);
+
+  // The names arrive, and then the two lose touch.
+  harness->set_server_link({.latency = 100ms});
+  harness->hand_over_server(first, 1h);
+  harness->run_for(550ms);
+  harness->set_server_link({.loss = 1});
+  harness->run_for(5s);
+  harness->use_server(first);
+  ASSERT_EQ(harness->open_room("over").get().status, BackendStatus::already_ended);
+  EXPECT_EQ(harness->open_room("home").get().address, second);
+  EXPECT_EQ(harness->open_room("away").get().address, second);
+  EXPECT_EQ(enter("bo").client().match()->player, 1);
+}
+
 TEST_P(HandOver, TellsAPlayerWhoseAddressChangesWhileTheRoomIsStopped) {
   auto& ada = enter("ada");
   run_until_frozen();
