@@ -174,7 +174,7 @@ void LockstepSimulation::step(Run& run) {
   const auto cost = timed_step(simulation, frame);
 
   // Whichever run reaches a tick first gives its events, so a repair repeats none.
-  if (frame.tick > events_through_) {
+  if (!has_given_events_of(frame.tick)) {
     events_through_ = frame.tick;
     if (!add_events(frame.tick, simulation.output())) overwhelmed_ = true;
   }

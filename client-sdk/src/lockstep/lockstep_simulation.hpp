@@ -63,6 +63,8 @@ class LockstepSimulation : public SceneSource {
   // Null until the client plays.
   [[nodiscard]] Simulation* verified() noexcept { return current_ ? &current_->simulation : nullptr; }
   [[nodiscard]] bool has_run_all() const noexcept { return newest_tick() == frames_.newest_tick(); }
+  // It may be true of a tick that has yet to be run, as the server sends events during a join.
+  [[nodiscard]] bool has_given_events_of(std::int64_t tick) const noexcept { return tick <= events_through_; }
   [[nodiscard]] const RoomSetup& room() const noexcept { return room_; }
   [[nodiscard]] TimePoint work_time() const { return clock_(steps_); }
   // Returns how long it took.

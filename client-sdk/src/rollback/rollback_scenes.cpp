@@ -144,7 +144,7 @@ void RollbackScenes::step_ahead(std::size_t count, double tick, const std::vecto
     predicted_.push_back(parts[predicted_.size()]);
     if (game.tick() <= furthest_predicted_) ++stats_.resimulated_steps;
     furthest_predicted_ = std::max(furthest_predicted_, game.tick());
-    events_.add_predicted(game.tick(), game.output(), predicted_.back().actions);
+    if (!has_given_events_of(game.tick())) events_.add_predicted(game.tick(), game.output(), predicted_.back().actions);
     if (static_cast<double>(game.tick() + 1) > tick || game.tick() == compared_tick()) add_scene_if_new(game);
   }
   if (restores) budget_.note_overhead(work_time() - overhead_from);

@@ -120,6 +120,13 @@ TEST_F(Corrections, CancelAnEventThatNeverHappens) {
   EXPECT_THAT(news, ElementsAre("shown bang 12", "cancelled bang 32"));
 }
 
+TEST_F(Corrections, PredictNoEventThatTheServerSentAheadOfItsFrameDuringTheJoin) {
+  client.source().note_event(20);
+  ASSERT_TRUE(client.events().add(20, "bang"));
+  run_to(50);
+  EXPECT_THAT(news, ElementsAre("shown bang 12", "confirmed bang 12"));
+}
+
 TEST(AnEventThatMoves, IsShownOnceAndConfirmedAtItsTrueTick) {
   EventQueue queue;
   EventMatcher matcher{queue, 0, 10};
