@@ -95,7 +95,8 @@ void RateLimit::end_round(const Round& round, const RoundEnd& end) noexcept {
     reading.slope = (round.one_way - last_->one_way) / (time - last_->time);
     reading.delivery_rate = bytes / (time - last_->time);
     reading.loss = 1 - acked / std::max(static_cast<double>(delivery.covered - before.covered), acked);
-    if (granted_ > 0 && spent_ > full_use * granted_) held_back_at_ = time;
+    // One that is paying off a debt spends little, however much it has to send.
+    if (granted_ > 0 && (spent_ > full_use * granted_ || credit_ < 0)) held_back_at_ = time;
 
     if (phase_ == Phase::draining) {
       drain(reading);

@@ -6,6 +6,7 @@
 #include "play.hpp"
 #include "rollback_drills.hpp"
 #include "simulation/one_way_link.hpp"
+#include "transport/rate_limit.hpp"
 
 namespace tactus::testing {
 namespace {
@@ -82,6 +83,33 @@ TEST(ALinkThatNarrows, OneWayIsLeftAloneTheOtherWay) {
 TEST(ALinkThatNarrows, CarriesAStateTransferAtItsSpeed) {
   const Link link{.latency = 25ms, .bytes_per_second = 32'000, .queue = 4s};
   EXPECT_LT(measure_late_join(link, {{"bytes", "500000"}, {"random_percent", "100"}}), 24s);
+}
+
+TEST(ALimitAtItsLeast, GrowsWhileItsSenderPaysOffADebtOnALinkThatHasHealed) {
+  RateLimit limit;
+  SendLog::Delivery delivery;
+  TimePoint now;
+  // A sender without credit sends only a small packet in each.
+  const auto play_round = [&](int lost) {
+    now += 250ms;
+    if (limit.has_limit()) {
+      ASSERT_TRUE(limit.may_send(1200, 20, now));
+      limit.on_sent(30, now);
+    }
+    delivery.bytes += 30;
+    ++delivery.acked;
+    delivery.covered += 1 + lost;
+    limit.end_round({.first_sent = now, .quickest_sent = now, .one_way = 0.01, .round_trip = 0.02},
+                    {.time = to_seconds(now.time_since_epoch()), .delivery = delivery, .last_sent = now});
+  };
+  for (int count = 0; count < 6; ++count) play_round(/*lost=*/2);
+  ASSERT_TRUE(limit.has_limit());
+  for (int count = 0; count < 5; ++count) play_round(/*lost=*/0);
+
+  for (int count = 0; count < 2; ++count) limit.on_sent(1200, now);
+  const auto began = now;
+  while (limit.credit_bytes() <= 0 && now < began + 1min) play_round(/*lost=*/0);
+  EXPECT_LT(to_seconds(now - began), 2.5);
 }
 
 TEST(RandomLoss, IsNoCongestionAndIsMeasuredEachWay) {
