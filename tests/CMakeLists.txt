@@ -133,6 +133,10 @@ if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
   add_test(NAME simulator COMMAND simulator 1 30)
 else()
   add_test(NAME simulator COMMAND simulator 1 500)
+  # These have rare histories, and each has failed once.
+  foreach(seed 7571 11539 14487 25112 33022 35622 51162 73576 81284 93384)
+    add_test(NAME simulator_${seed} COMMAND simulator ${seed} 1)
+  endforeach()
 endif()
 
 # A game that can be told to crash its process, for the tests of recovery.

@@ -117,7 +117,8 @@ class HandOvers : Dice {
                                                                 .spectator = spectates});
     auto& guest = guests_.emplace_back(harness_, world_, static_cast<VisitorId>(guests_.size() + 1), options,
                                        random_.next(), match);
-    guest.may_go_silent |= harness_.now() < joins_held_up_until_;
+    const bool comes_to_heir = harness_.server_address() == match.heir && match.heir != match.owner;
+    guest.may_go_silent |= comes_to_heir || harness_.now() < joins_held_up_until_;
     // Damaged hellos bring hints.
     if (is_harsh(guest.link)) guest.excuses = {Reason::wrong_key, Reason::wrong_protocol};
     if (spectates) guest.excuses.insert(Reason::timed_out);  // their places are not held
