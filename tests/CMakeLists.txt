@@ -134,7 +134,7 @@ if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
 else()
   add_test(NAME simulator COMMAND simulator 1 500)
   # These have rare histories, and each has failed once.
-  foreach(seed 7571 11539 14487 25112 33022 35622 51162 73576 81284 93384)
+  foreach(seed 7571 11539 14487 25112 33022 35622 51162 73576 81284 93384 96228)
     add_test(NAME simulator_${seed} COMMAND simulator ${seed} 1)
   endforeach()
 endif()

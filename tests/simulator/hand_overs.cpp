@@ -120,7 +120,7 @@ class HandOvers : Dice {
     const bool comes_to_heir = harness_.server_address() == match.heir && match.heir != match.owner;
     guest.may_go_silent |= comes_to_heir || harness_.now() < joins_held_up_until_;
     // Damaged hellos bring hints.
-    if (is_harsh(guest.link)) guest.excuses = {Reason::wrong_key, Reason::wrong_protocol};
+    if (guest.link.corruption > 0) guest.excuses = {Reason::wrong_key, Reason::wrong_protocol};
     if (spectates) guest.excuses.insert(Reason::timed_out);  // their places are not held
     ++coverage_->visitors;
   }

@@ -82,6 +82,7 @@ class Scenario : Dice {
     std::int64_t confirmed = 0;
     bool may_have_gone_silent = false;
     bool has_heir = false;
+    bool has_had_corruption = link.corruption > 0;
   };
 
   HarnessOptions draw_options(std::uint64_t seed) {
@@ -172,6 +173,7 @@ class Scenario : Dice {
       player.change_address();
     } else if (dice < 55) {
       guest.link = draw_link();
+      guest.has_had_corruption |= guest.link.corruption > 0;
       if (is_harsh(guest.link)) excuse_a_drop(guest);
       if (!guest.partition) player.set_link(guest.link);
     } else if (dice < 64) {
@@ -405,6 +407,9 @@ class Scenario : Dice {
 
   [[nodiscard]] bool is_excused(const Guest& guest, Reason reason) const {
     if (reason == Reason::overloaded) return was_slow_ && options_.server.max_load < 1;
+    // Damaged hellos bring hints.
+    if ((reason == Reason::wrong_key || reason == Reason::wrong_protocol) && guest.has_had_corruption)
+      return guest.visitor.client().match() == nullptr;
     if (guest.excuses.contains(reason) || reason != Reason::room_full) return guest.excuses.contains(reason);
     const auto is_rival = [&](const Guest& other) {
       return !other.identity.spectates && other.identity.room == guest.identity.room;
