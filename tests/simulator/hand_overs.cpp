@@ -53,6 +53,7 @@ class HandOvers : Dice {
     std::string last_owner;
     std::string heir;               // of its latest hand-over
     std::set<std::string> visited;  // its players may need any of them to show the way
+    bool is_offered = false;        // to that heir, which has yet to take it or give it up
     bool has_stopped = false;
     bool may_be_lost = false;
     bool may_lose_players = false;
@@ -89,6 +90,9 @@ class HandOvers : Dice {
     server.log = [this](const LogEntry& entry) {
       if (entry.message == "room taken over") ++coverage_->hand_overs;
       if (entry.message == "room not handed over") ++coverage_->failed_hand_overs;
+      if (entry.message == "room taken over" || entry.message == "room not taken over") {
+        for (auto& match : matches_) match.is_offered &= match.room != std::get<std::string>(entry.fields[0].value);
+      }
       if (entry.message.starts_with("room given up")) is_any_unconfirmed_ = true;
     };
     return options;
@@ -117,7 +121,7 @@ class HandOvers : Dice {
                                                                 .spectator = spectates});
     auto& guest = guests_.emplace_back(harness_, world_, static_cast<VisitorId>(guests_.size() + 1), options,
                                        random_.next(), match);
-    const bool comes_to_heir = harness_.server_address() == match.heir && match.heir != match.owner;
+    const bool comes_to_heir = match.is_offered && harness_.server_address() == match.heir;
     guest.may_go_silent |= comes_to_heir || harness_.now() < joins_held_up_until_;
     // Damaged hellos bring hints.
     if (guest.link.corruption > 0) guest.excuses = {Reason::wrong_key, Reason::wrong_protocol};
@@ -131,9 +135,14 @@ class HandOvers : Dice {
     match.heir = pick_from(servers_);
     harness_.use_server(match.owner);
     if (random_.chance(0.8)) {
+      match.is_offered = true;
       harness_.hand_over_room(match.room, match.heir);
     } else if (match.heir != match.owner && !std::exchange(has_emptied_one_, true)) {
-      for (auto& other : matches_) other.heir = other.owner == match.owner ? match.heir : other.heir;
+      for (auto& other : matches_) {
+        if (other.owner != match.owner) continue;
+        other.heir = match.heir;
+        other.is_offered = true;
+      }
       harness_.hand_over_server(match.heir, 1h);
     }
   }
