@@ -62,7 +62,7 @@ struct RoomNames {
   static auto members(auto& self) { return std::tie(self.retired_hashes, self.in_use); }
 
   std::vector<std::uint64_t> retired_hashes;
-  std::vector<std::string> in_use;  // by its rooms, and by those that it has sent on
+  std::vector<std::string> in_use;  // by its rooms, awake or asleep, and by those that it has sent on
 };
 
 // From the heir.

@@ -54,7 +54,7 @@ class RoomPlacement {
   // For a while, whoever names that room is sent after it.
   void note_moved(const std::string& name, HeirAddress heir, TimePoint now) { moved_.put(name, std::move(heir), now); }
   void note_back(const std::string& name) { moved_.erase(name); }
-  // Of the rooms that have not closed, and of those that have lately moved.
+  // Of the rooms that have not closed, that sleep, and that have lately moved.
   [[nodiscard]] std::vector<std::string> names_in_use() const;
   // For a server that is leaving, except where it has a name in use. Returns the names.
   [[nodiscard]] std::vector<std::string> forget_moves_to(const std::string& peer, std::vector<std::string> in_use,

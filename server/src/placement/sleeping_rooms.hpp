@@ -19,6 +19,7 @@ class SleepingRooms {
   // Returns whether it was there.
   bool remove(const std::string& name) { return names_.erase(name) > 0; }
   [[nodiscard]] bool contains(const std::string& name) const { return names_.contains(name); }
+  [[nodiscard]] const std::set<std::string>& names() const noexcept { return names_; }
 
   // Its players are told this for a few seconds, and then it is tried again.
   void note_failure(const std::string& name, Goodbye refusal, TimePoint now) {

@@ -316,6 +316,21 @@ TEST_P(HandOver, OpensNoSecondRoomForAMatchThatALeavingServerStillRunsOrHasSentO
   EXPECT_EQ(enter("bo").client().match()->player, 1);
 }
 
+TEST_P(HandOver, OpensNoBlankWorldForOneThatSleepsAtALeavingServer) {
+  options.server.empty_rooms = EmptyRooms::sleep;
+  start_both(game);
+  auto& ada = enter("ada");
+  move();
+  expect_to_play_on(ada, 1);
+  ada.client().leave();
+  ASSERT_TRUE(harness->run_until([&] { return harness->rooms().empty(); }));
+  harness->run_for(1s);
+  harness->hand_over_server(heir);
+  harness->run_for(1s);
+  harness->use_server(heir);
+  EXPECT_EQ(harness->open_room("home").get().address, giver);
+}
+
 TEST_P(HandOver, TellsAPlayerWhoseAddressChangesWhileTheRoomIsStopped) {
   auto& ada = enter("ada");
   run_until_frozen();
