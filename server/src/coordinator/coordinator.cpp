@@ -80,6 +80,7 @@ void Coordinator::follow(std::size_t thread, PlacementEvent event, TimePoint now
     case departed: return mover_.on_departed(event.room, std::move(event.moving));
     case hand_over: return follow_hand_over(std::move(event), now);
     case seated: return seats_.on_seated(event.ticket);
+    case awaited: return seats_.on_awaited(event.ticket);
     case fell_asleep: return placement_.sleeping_rooms().add(std::move(event.name));
     case outlived: return waker_.on_ended(event.name, std::move(event.reply.match_id), event.reason);
     case woke:

@@ -16,9 +16,12 @@ class SeatKeeper {
 
   void on_seated(Ticket ticket) {
     const auto older = std::exchange(seats_[arrivals_.at(ticket).player], ticket);
-    const auto found = arrivals_.find(older);
-    if (older != ticket && found != arrivals_.end())
-      mover_->send({.kind = RoomOrder::Kind::replace_seat, .room = found->second.room, .ticket = older});
+    if (older != ticket) replace(older);
+  }
+
+  // Its room may have recovered only after the player joined another.
+  void on_awaited(Ticket ticket) {
+    if (!seats_.try_emplace(arrivals_.at(ticket).player, ticket).second) replace(ticket);
   }
 
   void on_left(Ticket ticket) {
@@ -32,6 +35,11 @@ class SeatKeeper {
     std::string player;
     RoomAssignment room;
   };
+
+  void replace(Ticket ticket) {
+    if (const auto found = arrivals_.find(ticket); found != arrivals_.end())
+      mover_->send({.kind = RoomOrder::Kind::replace_seat, .room = found->second.room, .ticket = ticket});
+  }
 
   RoomMover* mover_;
   std::map<Ticket, Arrival> arrivals_;

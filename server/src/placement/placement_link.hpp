@@ -18,6 +18,7 @@ struct PlacementEvent {
     room_closed,  // or would not open, for the reason
     misplaced,    // the admission's room had closed, filled up or moved, so it needs another
     seated,       // the game accepted the ticket's player; told only with one_seat_per_player
+    awaited,      // instead of that, for a player who had the seat before a crash
     answered,     // the order with the serial was carried out, or not
     departed,     // the room has left its thread
     captured,     // the order with the serial no longer needs its room, and is answered once that is on the disk

@@ -99,8 +99,12 @@ bool Room::kick(std::string_view name, const std::string& text) {
 }
 
 void Room::replace_seat(Ticket ticket) {
-  roster_.dismiss_if([&](std::string_view, const Seat* seat) { return seat != nullptr && seat->ticket() == ticket; },
-                     {Reason::replaced});
+  const auto* awaited = roster_.awaited_name(ticket);
+  const auto is_its = [&](std::string_view name, const Seat* seat) {
+    return seat != nullptr ? seat->ticket() == ticket : awaited != nullptr && name == *awaited;
+  };
+  roster_.dismiss_if(is_its, {Reason::replaced});
+  report_lapsed_tickets();
 }
 
 void Room::list_players(std::vector<PlayerStatus>& list, TimePoint now) {

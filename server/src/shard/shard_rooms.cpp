@@ -135,7 +135,11 @@ void ShardRooms::recover(const RoomAssignment& assigned, const Recovery& recover
 void ShardRooms::book_awaited(const RoomAssignment& assigned, const Room& room, const RoomImage& image) {
   for (const auto* seats : {&image.seats, &image.spectators}) {
     for (const auto& seat : *seats) {
-      if (auto claims = room.awaited(seat.ticket)) book(assigned, seat.ticket, std::move(*claims));
+      const auto claims = room.awaited(seat.ticket);
+      if (!claims) continue;
+      book(assigned, seat.ticket, *claims);
+      if (context_->settings.options.one_seat_per_player && !claims->spectator)
+        context_->placement.tell({.kind = PlacementEvent::Kind::awaited, .ticket = seat.ticket});
     }
   }
 }

@@ -212,6 +212,20 @@ TEST_P(CrashRecovery, TellsThoseWhoComeBackLateWhatBecameOfTheirPlaces) {
   for (auto* player : too_late) expect_told(*player, Reason::match_over);
 }
 
+TEST_P(CrashRecovery, EndsTheAwaitedSeatOfAnAccountThatMayHaveOnlyOneAndJoinsElsewhere) {
+  options.server.one_seat_per_player = true;
+  start(game);
+  auto& older = enter("ada");
+  enter("bo");
+  older.set_link(dead_link());
+  crash();
+  auto& newer = enter("ada", "away");
+  older.set_link(Link::lan());
+  EXPECT_EQ(name_of(run_until_closed(*harness, older).reason), "replaced");
+  EXPECT_EQ(newer.client().state(), ClientState::playing);
+  EXPECT_THAT(farm().log, ::testing::Contains("ada replaced"));
+}
+
 TEST_P(CrashRecovery, TellsPlayersOfOneNameApartOnAnOpenServer) {
   options.server.keys.clear();
   start(game);
