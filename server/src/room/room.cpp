@@ -29,7 +29,7 @@ Room::Room(ShardContext& context, ClosingSessions& closing, std::shared_ptr<Trac
       loop_{origin, setup.rate, context.settings.options.max_catch_up, context.settings.options.merge_catch_up},
       replication_{choose_replication(context, setup)},
       seating_{replication_->seating_from(describe_match(context.settings, setup, simulation_.tick()))},
-      roster_{context.settings, closing, setup.room_size},
+      roster_{context, closing, setup.room_size},
       spectators_{context.settings, closing},
       jobs_{context},
       frame_{.tick = seating_.tick},
@@ -59,12 +59,10 @@ void Room::admit(std::unique_ptr<Seat> seat, const Claims& claims) {
   if (checkpointer_) checkpointer_->hurry();
   if (claims.spectator) {
     spectators_.admit(std::move(seat), claims.subject);
-    if (!context_->settings.is_open())
-      spectators_.stop_awaiting(roster_.lapsed_tickets(), Reason::replaced, claims.subject);
+    if (!context_->settings.is_open()) spectators_.stop_awaiting(*context_, Reason::replaced, claims.subject);
   } else {
     roster_.admit(std::move(seat), claims);
   }
-  report_lapsed_tickets();
 }
 
 void Room::admit_delayed(std::unique_ptr<Seat> seat, std::string_view name) {
@@ -83,7 +81,7 @@ void Room::enter_shard(ShardContext& context, ClosingSessions& closing, Profiler
   closing_ = &closing;
   simulation_.set_profiler(&profiler);
   replication_->move_to(context.counters, context.outbox, context.scratch_scene);
-  roster_.move_to(closing);
+  roster_.move_to(context, closing);
   spectators_.move_to(closing);
   jobs_.move_to(context);
   if (delayed_) delayed_->move_to(context, closing);
@@ -92,19 +90,9 @@ void Room::enter_shard(ShardContext& context, ClosingSessions& closing, Profiler
 
 bool Room::kick(std::string_view name, const std::string& text) {
   const Goodbye goodbye{Reason::kicked, text};
-  const bool was_playing = roster_.dismiss_if([&](std::string_view its, const Seat*) { return its == name; }, goodbye);
-  spectators_.stop_awaiting(roster_.lapsed_tickets(), Reason::kicked, name);
-  report_lapsed_tickets();
+  const bool was_playing = roster_.dismiss(name, goodbye);
+  spectators_.stop_awaiting(*context_, Reason::kicked, name);
   return (delayed_ ? delayed_->list() : spectators_).dismiss(name, goodbye) || was_playing;
-}
-
-void Room::replace_seat(Ticket ticket) {
-  const auto* awaited = roster_.awaited_name(ticket);
-  const auto is_its = [&](std::string_view name, const Seat* seat) {
-    return seat != nullptr ? seat->ticket() == ticket : awaited != nullptr && name == *awaited;
-  };
-  roster_.dismiss_if(is_its, {Reason::replaced});
-  report_lapsed_tickets();
 }
 
 void Room::list_players(std::vector<PlayerStatus>& list, TimePoint now) {
@@ -159,9 +147,7 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
   roster_.gather_news(frame_, frame_.tick + rested_slots_, terms());
   if (!frame_.commands.empty()) drop_malformed_commands();
   spectators_.follow_connections(frame_);
-  if (frame_.tick + rested_slots_ >= awaits_until_)
-    spectators_.stop_awaiting(roster_.lapsed_tickets(), Reason::timed_out);
-  report_lapsed_tickets();
+  if (frame_.tick + rested_slots_ >= awaits_until_) spectators_.stop_awaiting(*context_, Reason::timed_out);
   frame_.recovered = std::exchange(owes_recovery_notice_, false);
   jobs_.collect(frame_);
   if (!backlogged_ || closing_text_) backend_.give_messages(frame_);
@@ -176,15 +162,6 @@ void Room::gather_news(std::int64_t ticks, std::int64_t backlog) {
 void Room::drop_malformed_commands() {
   context_->counters.malformed_commands += std::erase_if(
       frame_.commands, [this](const Command& command) { return !context_->settings.commands.admits(command.data); });
-}
-
-void Room::report_lapsed_tickets() {
-  if (roster_.lapsed_tickets().empty()) return;
-  for (auto lapsed : std::exchange(roster_.lapsed_tickets(), {})) {
-    if (lapsed.reason == Reason::moved) lapsed.reason = Reason::timed_out;  // the heir keeps its seat by name alone
-    context_->tickets.make_void(lapsed, context_->time.now());
-    context_->placement.tell({.kind = PlacementEvent::Kind::left, .ticket = lapsed.ticket, .reason = lapsed.reason});
-  }
 }
 
 void Room::step(const Claim& claim) {
@@ -207,7 +184,6 @@ void Room::step(const Claim& claim) {
   seating_.tick = frame_.tick;
   roster_.deliver(simulation_.output(), seating_);
   spectators_.deliver(simulation_.output(), seating_);
-  report_lapsed_tickets();
   backend_.after_step(frame_, simulation_.output(), *context_);
 }
 
@@ -279,8 +255,7 @@ void Room::close(const Goodbye& goodbye, std::string error, const Ledger& ledger
     delayed_->end_with(goodbye, has_final_state);
     goodbye.reason == Reason::moved ? delayed_->cut_short() : closing_->add(std::move(delayed_));
   }
-  spectators_.stop_awaiting(roster_.lapsed_tickets(), goodbye.reason);
-  report_lapsed_tickets();
+  spectators_.stop_awaiting(*context_, goodbye.reason);
 
   auto& report = match_->report;
   if (recorder_) {

@@ -45,7 +45,7 @@ class Room {
   // False if nobody has that name.
   [[nodiscard]] bool kick(std::string_view name, const std::string& text);
   // For a player who has been seated in another room.
-  void replace_seat(Ticket ticket);
+  void replace_seat(Ticket ticket) { roster_.dismiss(ticket, {Reason::replaced}); }
   // Makes the step that has its last message the last.
   void close_for_backend(std::string text) { closing_text_ = std::move(text); }
   void list_players(std::vector<PlayerStatus>& list, TimePoint now);
@@ -121,7 +121,6 @@ class Room {
   [[nodiscard]] bool is_deserted() const noexcept;
   [[nodiscard]] bool sending_is_due() const noexcept;
   void gather_news(std::int64_t ticks, std::int64_t backlog);
-  void report_lapsed_tickets();
   void go_on_from(const RoomBeginning& beginning);
 
   // These, and the public calls about saves, are in room_images.cpp.

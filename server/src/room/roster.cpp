@@ -7,7 +7,7 @@ namespace tactus {
 // On an open server a name proves nothing, so it takes no seat from a client, nor from one that may yet come back.
 std::optional<std::size_t> Roster::find(std::string_view subject) const noexcept {
   const auto goes_by_name = [&](const Member& member) {
-    return settings_->is_open() ? member.awaited && member.awaited->ticket == 0 : member.has_place();
+    return context_->settings.is_open() ? member.awaited && member.ticket() == 0 : member.has_place();
   };
   const auto found = std::ranges::find_if(
       members_, [&](const auto& member) { return member && goes_by_name(*member) && member->name == subject; });
@@ -62,7 +62,7 @@ void Roster::write_to(RoomImage& image, const InputFrame& frame) const {
     seat.name = member->name;
     seat.away = member->told == Told::away;
     seat.leaving = member->leaving;
-    seat.ticket = member->seat ? member->seat->ticket() : member->awaited ? member->awaited->ticket : 0;
+    seat.ticket = member->ticket();
     seat.commands = member->commands_before + (member->seat ? member->seat->commands_given() : 0);
     const auto input = std::ranges::lower_bound(frame.inputs, seat.player, {}, &PlayerInput::player);
     seat.axes = input != frame.inputs.end() ? input->axes : decltype(seat.axes){};
@@ -71,7 +71,7 @@ void Roster::write_to(RoomImage& image, const InputFrame& frame) const {
 }
 
 void Roster::restore(const RoomImage& image, Patience slots, bool keeps_tickets) {
-  const auto& format = settings_->input_format;
+  const auto& format = context_->settings.input_format;
   for (const auto& seat : image.seats) {
     members_.resize(seat.player + std::size_t{1});
     auto& member = members_.back().emplace(Member{.name = seat.name,
@@ -133,7 +133,7 @@ void Roster::gather_inputs(InputFrame& frame, StepTerms terms) {
 
 // Tells the game of at most one change a step, and of an end only after the player's last command.
 void Roster::follow_connection(Member& member, PlayerId player, InputFrame& frame, std::int64_t slot, StepTerms terms) {
-  const auto& options = settings_->options;
+  const auto& options = context_->settings.options;
   auto& seat = *member.seat;
   const auto commands_before = frame.commands.size();
   seat.read_messages(player, frame, terms);
@@ -169,7 +169,7 @@ void Roster::await(Member& member, PlayerId player, InputFrame& frame, std::int6
 
 void Roster::stop_awaiting(Member& member, Reason reason) {
   const auto awaited = std::move(member.awaited);
-  if (awaited && awaited->ticket != 0) lapsed_tickets_.push_back({awaited->ticket, reason});
+  if (awaited && awaited->ticket != 0) context_->stop_awaiting(awaited->ticket, reason);
 }
 
 void Roster::remove(Member& member, const Goodbye& goodbye) {
@@ -202,6 +202,22 @@ void Roster::deliver(const StepOutput& output, const Seating& seating) {
     if (member == nullptr) continue;
     const auto reason = member->joined_at == tick ? Reason::refused_by_game : Reason::kicked;
     remove(*member, {reason, std::string{output.view(kick.text)}});
+  }
+}
+
+bool Roster::dismiss(std::string_view name, const Goodbye& goodbye) {
+  bool any = false;
+  for (auto& member : members_) {
+    if (!member || !member->has_place() || member->name != name) continue;
+    any = true;
+    remove(*member, goodbye);
+  }
+  return any;
+}
+
+void Roster::dismiss(Ticket ticket, const Goodbye& goodbye) {
+  for (auto& member : members_) {
+    if (member && ticket != 0 && member->ticket() == ticket) remove(*member, goodbye);
   }
 }
 

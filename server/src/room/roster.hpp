@@ -13,8 +13,8 @@ namespace tactus {
 // Who is in a room. It turns what happens to connections, at any time, into what the game is told, one step at a time.
 class Roster {
  public:
-  Roster(const Settings& settings, ClosingSessions& closing, std::size_t size)
-      : settings_{&settings}, closing_{&closing}, size_{size} {}
+  Roster(ShardContext& context, ClosingSessions& closing, std::size_t size)
+      : context_{&context}, closing_{&closing}, size_{size} {}
 
   // Whether a token with this subject takes over a seat.
   [[nodiscard]] bool holds_seat_for(std::string_view subject) const noexcept { return find(subject).has_value(); }
@@ -42,10 +42,11 @@ class Roster {
 
   // Null unless that ticket is awaited.
   [[nodiscard]] const std::string* awaited_name(Ticket ticket) const noexcept;
-  // Those that are no longer awaited, and were not used. The caller clears the list.
-  [[nodiscard]] std::vector<LapsedTicket>& lapsed_tickets() noexcept { return lapsed_tickets_; }
 
-  void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
+  void move_to(ShardContext& context, ClosingSessions& closing) noexcept {
+    context_ = &context;
+    closing_ = &closing;
+  }
   void prefetch() const noexcept { prefetch_all(std::span{members_}); }
   // Between them, these fill in all of a frame but its time. `slot` counts the room's ticks and the slots of its
   // pauses.
@@ -53,20 +54,10 @@ class Roster {
   void gather_inputs(InputFrame& frame, StepTerms terms);
 
   // Seats those whom the step accepted, queues its events, and carries out its kicks.
-
   void deliver(const StepOutput& output, const Seating& seating);
-  // Between steps: removes those for whom `is_chosen(name, seat)` holds, and returns whether there were any. The
-  // seat is null for a player who is awaited.
-  template <class Chosen>
-  bool dismiss_if(Chosen is_chosen, const Goodbye& goodbye) {
-    bool any = false;
-    for (auto& member : members_) {
-      if (!member || !member->has_place() || !is_chosen(member->name, member->seat.get())) continue;
-      any = true;
-      remove(*member, goodbye);
-    }
-    return any;
-  }
+  // Both are for between steps. The first returns whether there was anybody of that name.
+  bool dismiss(std::string_view name, const Goodbye& goodbye);
+  void dismiss(Ticket ticket, const Goodbye& goodbye);
   // Adds those who have been told of their seat to the list, in order.
   void list_seated(std::vector<PlayerId>& players) const;
   void send_chat(PlayerId player, const ChatMessage& message);
@@ -94,6 +85,7 @@ class Roster {
 
   struct Member {
     [[nodiscard]] bool has_place() const noexcept { return seat || awaited; }
+    [[nodiscard]] Ticket ticket() const noexcept { return seat ? seat->ticket() : awaited ? awaited->ticket : 0; }
 
     std::string name;
     std::string claims;
@@ -114,13 +106,12 @@ class Roster {
   void stop_awaiting(Member& member, Reason reason);
   void remove(Member& member, const Goodbye& goodbye);
 
-  const Settings* settings_;
+  ShardContext* context_;
   ClosingSessions* closing_;
   std::vector<std::optional<Member>> members_;  // by player id
   std::size_t size_;
   std::size_t taken_ = 0;
   Patience patience_;
-  std::vector<LapsedTicket> lapsed_tickets_;
 };
 
 }  // namespace tactus

@@ -27,11 +27,10 @@ const std::string* SpectatorList::awaited_name(Ticket ticket) const noexcept {
   return found != awaited_.end() ? &found->name : nullptr;
 }
 
-void SpectatorList::stop_awaiting(std::vector<LapsedTicket>& lapsed, Reason reason,
-                                  std::optional<std::string_view> name) {
+void SpectatorList::stop_awaiting(ShardContext& context, Reason reason, std::optional<std::string_view> name) {
   std::erase_if(awaited_, [&](const auto& awaited) {
     if (name && awaited.name != *name) return false;
-    lapsed.push_back({awaited.ticket, reason});
+    context.stop_awaiting(awaited.ticket, reason);
     return true;
   });
 }

@@ -29,9 +29,8 @@ class SpectatorList {
   void restore(const RoomImage& image) { awaited_ = image.spectators; }
   // Null unless that ticket is awaited.
   [[nodiscard]] const std::string* awaited_name(Ticket ticket) const noexcept;
-  // Adds their tickets to the list: those of this name, or all.
-  void stop_awaiting(std::vector<LapsedTicket>& lapsed, Reason reason,
-                     std::optional<std::string_view> name = std::nullopt);
+  // Ends the tickets of those with this name, or of all.
+  void stop_awaiting(ShardContext& context, Reason reason, std::optional<std::string_view> name = std::nullopt);
 
   void move_to(ClosingSessions& closing) noexcept { closing_ = &closing; }
 

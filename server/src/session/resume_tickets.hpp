@@ -11,12 +11,6 @@ namespace tactus {
 
 class Seat;
 
-// Of a client from before a crash, whose place has gone before it came back.
-struct LapsedTicket {
-  Ticket ticket = 0;
-  Reason reason = Reason::timed_out;
-};
-
 // The seats that can be resumed, and why those that lately ended cannot.
 class ResumeTickets {
  public:
@@ -27,7 +21,8 @@ class ResumeTickets {
     if (held_.erase(ticket) > 0 && reason != Reason::left) voided_.put(ticket, reason, now);
   }
 
-  void make_void(const LapsedTicket& lapsed, TimePoint now) { voided_.put(lapsed.ticket, lapsed.reason, now); }
+  // For one from before a crash, which no seat has held since.
+  void let_lapse(Ticket ticket, Reason reason, TimePoint now) { voided_.put(ticket, reason, now); }
 
   // Null if the ticket is void.
   [[nodiscard]] Seat* seat_of(Ticket ticket) const noexcept {

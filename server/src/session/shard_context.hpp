@@ -46,6 +46,13 @@ struct ShardContext : ShardHost {
     counters.socket.out.count(datagram.size());
     socket.send(route, datagram);
   }
+
+  // For a client from before a crash, whose place has gone before it came back.
+  void stop_awaiting(Ticket ticket, Reason reason) {
+    if (reason == Reason::moved) reason = Reason::timed_out;  // the heir keeps its seat by name alone
+    tickets.let_lapse(ticket, reason, time.now());
+    placement.tell({.kind = PlacementEvent::Kind::left, .ticket = ticket, .reason = reason});
+  }
 };
 
 }  // namespace tactus
