@@ -83,7 +83,7 @@ Destination RoomPlacement::place_inherited(const std::string& name, const RoomIm
 std::vector<std::string> RoomPlacement::names_in_use() const {
   auto names = moved_.ids();
   names.insert(names.end(), sleeping_.names().begin(), sleeping_.names().end());
-  for (auto& room : registry_.open_rooms(/*or_planned=*/true)) names.push_back(std::move(room.name));
+  std::ranges::move(registry_.names_in_use(), std::back_inserter(names));
   return names;
 }
 

@@ -160,7 +160,8 @@ void RoomRegistry::release(RoomId room, bool has_opened) {
 
 void RoomRegistry::leave(Ticket ticket, Reason reason, std::size_t thread, TimePoint now) {
   // A client that did not hear of the end will try to resume, and the seat's thread can tell it why not.
-  if (lane_of(ticket, now) && reason != Reason::left && !is_refusal(reason)) ended_seats_.put(ticket, thread, now);
+  const bool is_known = is_booked(ticket) || ended_seats_.find(ticket, now) != nullptr;
+  if (is_known && reason != Reason::left && !is_refusal(reason)) ended_seats_.put(ticket, thread, now);
   cancel(ticket);
 }
 
@@ -196,12 +197,20 @@ void RoomRegistry::retire_hashes(const std::vector<std::uint64_t>& hashes) {
   }
 }
 
-std::vector<RoomAssignment> RoomRegistry::open_rooms(bool or_planned) const {
+std::vector<RoomAssignment> RoomRegistry::open_rooms() const {
   std::vector<RoomAssignment> open;
   for (const auto& [id, entry] : rooms_) {
-    if (entry.stage == Stage::open || (or_planned && entry.stage == Stage::planned)) open.push_back(entry.room);
+    if (entry.stage == Stage::open) open.push_back(entry.room);
   }
   return open;
+}
+
+std::vector<std::string> RoomRegistry::names_in_use() const {
+  std::vector<std::string> names;
+  for (const auto& [id, entry] : rooms_) {
+    if (entry.stage != Stage::closed) names.push_back(entry.room.name);
+  }
+  return names;
 }
 
 const RoomAssignment* RoomRegistry::open_room(RoomId room) const {

@@ -74,7 +74,9 @@ class RoomRegistry {
   [[nodiscard]] const Entry& at(RoomId room) const { return rooms_.at(room); }
   // Null unless it is open.
   [[nodiscard]] const RoomAssignment* open_room(RoomId room) const;
-  [[nodiscard]] std::vector<RoomAssignment> open_rooms(bool or_planned = false) const;
+  [[nodiscard]] std::vector<RoomAssignment> open_rooms() const;
+  // Of the rooms that are open or planned.
+  [[nodiscard]] std::vector<std::string> names_in_use() const;
   // The newest room of this name, which may have closed; or null.
   [[nodiscard]] const Entry* named(const std::string& name) const;
   // Oldest first, and none that has closed.
