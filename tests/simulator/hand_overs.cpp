@@ -63,11 +63,14 @@ class HandOvers : Dice {
   struct Guest {
     Guest(Harness& harness, const World& world, VisitorId id, const PlayerOptions& options, std::uint64_t seed,
           Match& its)
-        : visitor{harness, world, id, options, seed}, link{options.link}, may_go_silent{is_harsh(link)}, match{&its} {}
+        : visitor{harness, world, id, options, seed},
+          link{options.link},
+          join_may_time_out{is_harsh(link)},
+          match{&its} {}
 
     Visitor visitor;
     Link link;
-    bool may_go_silent;
+    bool join_may_time_out;
     Match* match;
     TimePoint cut_off_until;
     std::set<Reason> excuses;
@@ -122,9 +125,7 @@ class HandOvers : Dice {
     auto& guest = guests_.emplace_back(harness_, world_, static_cast<VisitorId>(guests_.size() + 1), options,
                                        random_.next(), match);
     const bool comes_to_heir = match.is_offered && harness_.server_address() == match.heir;
-    guest.may_go_silent |= comes_to_heir || harness_.now() < joins_held_up_until_;
-    // Damaged hellos bring hints.
-    if (guest.link.corruption > 0) guest.excuses = {Reason::wrong_key, Reason::wrong_protocol};
+    guest.join_may_time_out |= comes_to_heir || harness_.now() < joins_held_up_until_;
     if (spectates) guest.excuses.insert(Reason::timed_out);  // their places are not held
     ++coverage_->visitors;
   }
@@ -179,7 +180,7 @@ class HandOvers : Dice {
     } else if (dice < 68) {
       set_link_one_way(player, pick({Direction::to_server, Direction::to_client}), {.loss = 1});
       guest.cut_off_until = harness_.now() + span;
-      guest.may_go_silent = true;
+      guest.join_may_time_out = true;
     } else if (dice < 74) {
       player.pause(span);
     } else if (dice < 80) {
@@ -199,7 +200,7 @@ class HandOvers : Dice {
 
   // Whoever comes to an heir waits for the hand-over's outcome, or until the heir gives up on a silent giver.
   void hold_up_joins(Duration span) {
-    for (auto& guest : guests_) guest.may_go_silent = true;
+    for (auto& guest : guests_) guest.join_may_time_out = true;
     joins_held_up_until_ = std::max(joins_held_up_until_, harness_.now() + span + 3s);
   }
 
@@ -287,7 +288,9 @@ class HandOvers : Dice {
       coverage_->recoveries += client.stats().recoveries;
       if (reason != Reason::none) {
         // Until it is seated a client has nothing to resume, so one silence ends it.
-        const bool failed_to_join = reason == Reason::timed_out && client.match() == nullptr && guest.may_go_silent;
+        const bool failed_to_join =
+            (reason == Reason::timed_out && client.match() == nullptr && guest.join_may_time_out) ||
+            (guest.link.corruption > 0 && guest.visitor.was_refused_with_a_hint());
         require(match.may_lose_players || failed_to_join || guest.excuses.contains(reason),
                 "a client had cause to close as " + std::string{name_of(reason)} + " " + client.ending().text);
       } else if (!match.may_lose_players || game.seat_of(guest.visitor.id()) != nullptr) {

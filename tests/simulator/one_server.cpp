@@ -407,9 +407,7 @@ class Scenario : Dice {
 
   [[nodiscard]] bool is_excused(const Guest& guest, Reason reason) const {
     if (reason == Reason::overloaded) return was_slow_ && options_.server.max_load < 1;
-    // Damaged hellos bring hints.
-    if ((reason == Reason::wrong_key || reason == Reason::wrong_protocol) && guest.has_had_corruption)
-      return guest.visitor.client().match() == nullptr;
+    if (guest.has_had_corruption && guest.visitor.was_refused_with_a_hint()) return true;
     if (guest.excuses.contains(reason) || reason != Reason::room_full) return guest.excuses.contains(reason);
     const auto is_rival = [&](const Guest& other) {
       return !other.identity.spectates && other.identity.room == guest.identity.room;

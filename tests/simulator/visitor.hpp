@@ -20,6 +20,11 @@ class Visitor {
   [[nodiscard]] VisitorId id() const noexcept { return id_; }
   [[nodiscard]] HarnessPlayer& player() const noexcept { return *player_; }
   [[nodiscard]] Client& client() const noexcept { return player_->client(); }
+  // As happens when its hellos are damaged on the way.
+  [[nodiscard]] bool was_refused_with_a_hint() const noexcept {
+    const auto reason = client().ending().reason;
+    return (reason == Reason::wrong_key || reason == Reason::wrong_protocol) && client().match() == nullptr;
+  }
 
   void ask_for_kick() const;
   void fall_silent() noexcept { talks_ = false; }
