@@ -60,15 +60,15 @@ tactus_tests(server
   server/platform/cgroup_test.cpp
   server/recovery/checkpoint_store_test.cpp server/recovery/recovery_test.cpp
   server/results/letter_queue_test.cpp
-  server/room/chat_test.cpp server/room/job_test.cpp server/room/match_test.cpp server/room/pause_test.cpp
-  server/room/spectator_delay_test.cpp
+  server/room/chat_test.cpp server/room/job_test.cpp server/room/large_room_test.cpp server/room/match_test.cpp
+  server/room/pause_test.cpp server/room/spectator_delay_test.cpp
   server/saves/image_keeper_test.cpp server/saves/lasting_room_test.cpp server/saves/save_test.cpp
   server/session/connection_test.cpp server/session/final_state_test.cpp server/session/input_test.cpp
   server/session/order_test.cpp server/session/typed_message_test.cpp
   server/shard/loop_test.cpp server/shard/phase_schedule_test.cpp server/shard/receive_rate_test.cpp
   server/snapshot/big_world_test.cpp server/snapshot/crowd_test.cpp server/snapshot/field_types_test.cpp
-  server/snapshot/parent_test.cpp server/snapshot/snapshot_test.cpp server/snapshot/sparse_sends_test.cpp
-  server/snapshot/visibility_test.cpp
+  server/snapshot/long_snapshot_test.cpp server/snapshot/parent_test.cpp server/snapshot/snapshot_test.cpp
+  server/snapshot/sparse_sends_test.cpp server/snapshot/visibility_test.cpp
   server/status/status_test.cpp
   server/telemetry/operation_test.cpp server/telemetry/overrun_attribution_test.cpp server/telemetry/report_test.cpp
   server/web/gateway_test.cpp server/web/quic_test.cpp server/web/web_files_test.cpp)

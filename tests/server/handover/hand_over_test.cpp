@@ -16,6 +16,16 @@ struct HandOver : HandOverFixture {
       parts.push_back({file.path().filename(), read_whole_file(file)});
     return parts;
   }
+
+  // Returns its one player.
+  HarnessPlayer& move_a_lasting_world() {
+    options.server.empty_rooms = EmptyRooms::sleep;
+    start_both(game);
+    auto& ada = enter("ada");
+    move();
+    expect_to_play_on(ada, 1);
+    return ada;
+  }
 };
 INSTANTIATE_TEST_SUITE_P(InEachMode, HandOver, ::testing::Values(Mode::snapshot, Mode::lockstep), name_of_mode);
 
@@ -261,11 +271,7 @@ TEST_P(HandOver, LeavesNothingToWakeOrRecoverFromAndIsRememberedAfterARestart) {
 }
 
 TEST_P(HandOver, LetsAWorldThatSleptElsewhereBeBroughtBackByHand) {
-  options.server.empty_rooms = EmptyRooms::sleep;
-  start_both(game);
-  auto& ada = enter("ada");
-  move();
-  expect_to_play_on(ada, 1);
+  move_a_lasting_world();
   harness->stop_server();
   const auto asleep = harness->sleeping_rooms();
   harness->use_server(heir);
@@ -317,12 +323,7 @@ TEST_P(HandOver, OpensNoSecondRoomForAMatchThatALeavingServerStillRunsOrHasSentO
 }
 
 TEST_P(HandOver, OpensNoBlankWorldForOneThatSleepsAtALeavingServer) {
-  options.server.empty_rooms = EmptyRooms::sleep;
-  start_both(game);
-  auto& ada = enter("ada");
-  move();
-  expect_to_play_on(ada, 1);
-  ada.client().leave();
+  move_a_lasting_world().client().leave();
   ASSERT_TRUE(harness->run_until([&] { return harness->rooms().empty(); }));
   harness->run_for(1s);
   harness->hand_over_server(heir);

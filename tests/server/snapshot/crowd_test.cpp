@@ -1,4 +1,4 @@
-// Snapshots of several datagrams, and rooms with so many players that they must share them.
+// Rooms with so many players that they must share their snapshots.
 #include <deque>
 #include <set>
 
@@ -21,8 +21,8 @@ struct Marching : ::testing::Test {
       }
       if (has_view) scene.set_view(333, {0, 0}, 1);
       if (has_clocks) {
-        scene.edit_room().set(0, static_cast<double>(room.tick));
-        scene.edit_player(333).set(0, static_cast<double>(room.tick % 100));
+        scene.edit_room().set(clock_field, static_cast<double>(room.tick));
+        scene.edit_player(333).set(score_field, static_cast<double>(room.tick % 100));
       }
       if (has_exits) scene.add(1, {static_cast<std::uint32_t>(1000 + room.tick)});
     });
@@ -349,75 +349,6 @@ TEST(ACrowd, OverItsBudgetIsSeenToMoveByAPlayerWhoJoinsLateAndHasAnOutage) {
   const auto has_moved = [&](const auto& entry) { return entry.second < before.at(entry.first) - 1; };
   EXPECT_GE(std::ranges::count_if(places, has_moved), players - 5) << "but for the watcher, and any in the corner";
   EXPECT_EQ(harness.metrics().value("tactus_disconnects_total"), 0);
-}
-
-struct ALargeRoom : ::testing::Test {
-  ALargeRoom() {
-    for (int count = 0; count < players; ++count) harness.join({.display_hz = 0});
-  }
-
-  static constexpr int players = 400;
-  Script script;
-  Harness harness{script.type(), {.server = {.send_rate = Rate{5}, .room_size = players}}};
-};
-
-TEST_F(ALargeRoom, SeatsThoseWhoComeAtOnceAtAPace) {
-  const auto clients = [this] { return harness.metrics().value("tactus_clients"); };
-  ASSERT_TRUE(harness.run_until([&] { return clients() > 0; }));
-  harness.run_for(100ms);
-  EXPECT_NEAR(clients(), 290, 30);
-  harness.run_for(300ms);
-  EXPECT_EQ(clients(), players);
-}
-
-TEST_F(ALargeRoom, IsHeardOutByAThreadThatIsFarBehind) {
-  harness.run_for(600ms);
-  harness.set_step_cost(60ms);
-  const auto heard = [this] { return harness.metrics().value("tactus_datagrams_total", "in"); };
-  const auto before = heard();
-  harness.run_for(1200ms);
-  EXPECT_GT(heard() - before, 0.9 * 1.2 * 60 * players);
-}
-
-struct ASnapshotOfSeveralDatagrams : ::testing::Test {
-  ASnapshotOfSeveralDatagrams() {
-    script.publish = [](Scene& scene, std::int64_t tick) {
-      Random random{static_cast<std::uint64_t>(tick)};
-      for (std::uint32_t index = 0; index < 1100; ++index)
-        scene.add(0, {index}).set(position, random.between(-900, 900));
-    };
-  }
-
-  Script script;
-};
-
-TEST_F(ASnapshotOfSeveralDatagrams, IsSentLessOftenToASilentPlayerUntilTheyAreHeard) {
-  Harness harness{script.type(), {.server = {.player_bytes_per_second = 1'000'000}}};
-  auto& player = join_and_play(harness);
-  const auto snapshots_in_a_second = [&] {
-    const auto before = harness.metrics().value("tactus_snapshots_total");
-    harness.run_for(1s);
-    return harness.metrics().value("tactus_snapshots_total") - before;
-  };
-  EXPECT_EQ(snapshots_in_a_second(), 60);
-  player.set_link(dead_link());
-  harness.run_for(300ms);
-  EXPECT_NEAR(snapshots_in_a_second(), 8, 2) << "each takes 7 or 8 datagrams";
-  player.set_link({});
-  harness.run_for(50ms);
-  EXPECT_EQ(snapshots_in_a_second(), 60);
-}
-
-TEST_F(ASnapshotOfSeveralDatagrams, HoldsUpNoLongEvent) {
-  script.step = [](Tick& tick) {
-    if (tick.number() % 60 == 0) tick.emit(std::string(max_message_bytes, 'x'));
-  };
-  Harness harness{script.type(), {.server = {.player_bytes_per_second = 1'000'000}}};
-  std::size_t events = 0;
-  const auto count = [&](Client&, const Frame& frame, TimePoint) { events += frame.events().size(); };
-  join_and_play(harness, {.link = {.latency = 10ms, .loss = 0.02}, .on_frame = count});
-  harness.run_for(10s + 500ms);
-  EXPECT_EQ(events, 10U);
 }
 
 }  // namespace
