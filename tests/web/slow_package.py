@@ -85,7 +85,8 @@ class Starter(unittest.TestCase):
         with serve("--mode", "lockstep", root=folder / "coins/build-web",
                    program=[BUILD / "examples/starter/coins"]) as server, Browser() as browser:
             browser.open(server.web)
-            eventually(lambda: browser.texts("#status") == ["Score: 0"])
+            eventually(lambda: browser.texts("#status") not in ([], ["Connecting"]))
+            self.assertRegex(browser.texts("#status")[0], r"^Score: \d+$")  # a coin may lie where the runner starts
             browser.act({"type": "key", "actions": [{"type": "keyDown", "value": "d"}]})
             eventually(lambda: server.scrape()("tactus_client_delay_seconds_count") >= 4)
             self.assertEqual(server.scrape()("tactus_desyncs_total"), 0)
