@@ -13,7 +13,7 @@ add_custom_command(
   COMMAND protoc --cpp_out . -I ${root}/proto control.proto
   DEPENDS ${root}/proto/control.proto)
 
-set(topics features input recording sim snapshot)
+set(topics features history input recording sim snapshot)
 list(TRANSFORM topics REPLACE .+ ${root}/proto/src/\\0/*.cpp)
 file(GLOB sources CONFIGURE_DEPENDS ${topics} ${root}/proto/src/messages/goodbye.cpp ${root}/proto/src/messages/seating.cpp)
 list(FILTER sources EXCLUDE REGEX "/recording/(checkpoint|room_image|save)[.]cpp$")
