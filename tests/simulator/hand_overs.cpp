@@ -66,11 +66,13 @@ class HandOvers : Dice {
         : visitor{harness, world, id, options, seed},
           link{options.link},
           join_may_time_out{is_harsh(link)},
+          has_had_corruption{link.corruption > 0},
           match{&its} {}
 
     Visitor visitor;
     Link link;
     bool join_may_time_out;
+    bool has_had_corruption;
     Match* match;
     TimePoint cut_off_until;
     std::set<Reason> excuses;
@@ -290,7 +292,7 @@ class HandOvers : Dice {
         // Until it is seated a client has nothing to resume, so one silence ends it.
         const bool failed_to_join =
             (reason == Reason::timed_out && client.match() == nullptr && guest.join_may_time_out) ||
-            (guest.link.corruption > 0 && guest.visitor.was_refused_with_a_hint());
+            (guest.has_had_corruption && guest.visitor.was_refused_with_a_hint());
         require(match.may_lose_players || failed_to_join || guest.excuses.contains(reason),
                 "a client had cause to close as " + std::string{name_of(reason)} + " " + client.ending().text);
       } else if (!match.may_lose_players || game.seat_of(guest.visitor.id()) != nullptr) {
