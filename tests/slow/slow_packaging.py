@@ -37,9 +37,10 @@ class Packaging(unittest.TestCase):
         self.build_test_and_play(f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
 
     def test_from_a_git_url(self):
+        """Each source is compiled alone, as the presets' unity builds can hide a missing include."""
         commit = run("git", "-C", ROOT, "rev-parse", "HEAD").strip()
         self.build_test_and_play(f"-DTACTUS_GIT_URL=file://{ROOT}", f"-DTACTUS_GIT_TAG={commit}",
-                                 "-DCMAKE_UNITY_BUILD=ON")
+                                 "-DCMAKE_BUILD_TYPE=None")
 
     @unittest.skipUnless(ENGINE, "needs Podman or Docker")
     def test_from_the_deb_on_a_clean_debian(self):

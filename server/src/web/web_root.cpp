@@ -4,6 +4,7 @@
 #include <http_parser.h>
 
 #include <fstream>
+#include <utility>
 
 #include "util/text.hpp"
 
